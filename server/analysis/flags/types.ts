@@ -1,0 +1,33 @@
+import type { Id } from '../../course/record.ts';
+import type { Time } from '../../course/time.ts';
+
+export type FlagKind = 'never-posted' | 'unanswered' | 'answers-nobody' | 'fading' | 'one-tie';
+
+export interface Flag {
+  kind: FlagKind;
+  /** An observed fact in plain words. It names no classmate. */
+  reason: string;
+}
+
+export interface StudentAttention {
+  /** The probability of no exchange in the next 14 days. */
+  risk: number;
+  /** The most pressing first. Empty when nothing is the matter. */
+  flags: Flag[];
+}
+
+export interface ClassAttention {
+  /** Every flagged student, those who can still be reached first. The short list is its head. */
+  order: Id[];
+  /** A silent group is flagged once. Its members are not flagged for the same silence. */
+  silentGroups: { groupId: Id; reason: string }[];
+  /** Why nobody can be flagged now, as a plain sentence. Null when flags are being raised. */
+  quiet: string | null;
+  /** The end of the last finished discussion cycle that the flags rest on. */
+  judgedUntil: Time | null;
+}
+
+export interface Attention {
+  students: Map<Id, StudentAttention>;
+  overall: ClassAttention;
+}

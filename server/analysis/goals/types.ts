@@ -1,0 +1,27 @@
+import type { Id } from '../../course/record.ts';
+
+export type GoalClass = 'setter' | 'participant' | 'bystander';
+
+/** By the best class among those a student has answered: odd as last week, even newly reached. */
+export type ConnectionClass = 'S1' | 'S2' | 'S3' | 'S4' | 'S5' | 'S6' | 'S7';
+
+export interface NoteVerdict {
+  /** A goal note's id, a post's id, or `assignment-<id>-<student id>`. */
+  noteId: Id;
+  hasGoal: boolean;
+  probability: number;
+  /** Doubtful, or in another language, and not yet corrected by an instructor. */
+  needsReview: boolean;
+  /** Where in the note's text the sentence that states the goal starts and ends. */
+  sentence: [number, number] | null;
+}
+
+export interface StudentGoals {
+  goalClass: GoalClass;
+  connectionClass: ConnectionClass;
+  /** One entry for each week of `weeksOf`. */
+  weeks: { goalClass: GoalClass; connectionClass: ConnectionClass }[];
+  notes: NoteVerdict[];
+}
+
+export type Goals = Map<Id, StudentGoals>;

@@ -1,0 +1,51 @@
+import type { CourseRecord, Duty, Person } from './record.ts';
+import type { Time } from './time.ts';
+
+/** A record as it stood at one time, with posts and events oldest first. Never changed. */
+export interface Course extends Readonly<CourseRecord> {
+  readonly asOf: Time;
+}
+
+/** Cuts off everything after `asOf`, so that nothing given the result can read the future. */
+export function courseAt(record: CourseRecord, asOf: Time): Course {
+  const upTo = <T>(rows: T[], timeOf: (row: T) => Time): T[] =>
+    rows.filter((row) => timeOf(row) <= asOf).sort((a, b) => timeOf(a) - timeOf(b));
+  const topics = upTo(record.topics, (topic) => topic.createdAt);
+  const topicIds = new Set(topics.map((topic) => topic.id));
+  return {
+    ...record,
+    asOf,
+    people: record.people.flatMap((person) => personAt(person, asOf)),
+    topics,
+    posts: upTo(record.posts, (post) => post.createdAt),
+    events: upTo(record.events, (event) => event.at),
+    duties: record.duties.map((duty) => dutyAt(duty, asOf)),
+    gaps: record.gaps.filter((gap) => gap.topicId === null || topicIds.has(gap.topicId)),
+    goalNotes: upTo(record.goalNotes, (note) => note.createdAt),
+    goalCorrections: upTo(record.goalCorrections, (correction) => correction.at),
+    dismissals: upTo(record.dismissals, (dismissal) => dismissal.at),
+  };
+}
+
+function personAt(person: Person, asOf: Time): Person[] {
+  const enrolments = person.enrolments
+    .filter(({ from }) => from <= asOf)
+    .map(({ from, to }) => ({ from, to: to !== null && to <= asOf ? to : null }));
+  if (enrolments.length === 0) return [];
+  return [{ ...person, enrolments, visits: person.visits?.filter((at) => at <= asOf) ?? null }];
+}
+
+function dutyAt(duty: Duty, asOf: Time): Duty {
+  if (duty.submittedAt === null || duty.submittedAt <= asOf) return duty;
+  const { text, score, ...owed } = duty;
+  return { ...owed, submittedAt: null };
+}
+
+/** Makes `compute` run once per course, however many parts of Kith ask for its result. */
+export function derived<T>(compute: (course: Course) => T): (course: Course) => T {
+  const results = new WeakMap<Course, T>();
+  return (course) => {
+    if (!results.has(course)) results.set(course, compute(course));
+    return results.get(course) as T;
+  };
+}

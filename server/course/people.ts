@@ -1,0 +1,29 @@
+import { derived } from './course.ts';
+import type { Course } from './course.ts';
+import type { Id, Person } from './record.ts';
+
+export function isEnrolled(person: Person): boolean {
+  return person.enrolments.at(-1)?.to === null;
+}
+
+/** Orders ids the same way in every locale. */
+export function compareIds(a: Id, b: Id): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+/** Everyone, staff and dropped students included. */
+export const peopleById = derived(
+  (course): Map<Id, Person> => new Map(course.people.map((person) => [person.id, person])),
+);
+
+/** The students on every list and in every norm, ordered by id. */
+export const studentsOf = derived((course): Person[] =>
+  course.people
+    .filter((person) => person.role === 'student' && isEnrolled(person))
+    .sort((a, b) => compareIds(a.id, b.id)),
+);
+
+/** True for dropped students too: the ties that they gave classmates are kept. */
+export function isStudent(course: Course, id: Id | null): id is Id {
+  return id !== null && peopleById(course).get(id)?.role === 'student';
+}

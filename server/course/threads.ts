@@ -1,0 +1,73 @@
+import { derived } from './course.ts';
+import type { Course } from './course.ts';
+import { isStudent } from './people.ts';
+import type { Id, Post, Topic } from './record.ts';
+
+/** What a student can join. */
+export interface Thread {
+  id: Id;
+  topic: Topic;
+  opening: Post;
+  /** Oldest first, the opening included. */
+  posts: Post[];
+}
+
+export const topicsById = derived(
+  (course): Map<Id, Topic> => new Map(course.topics.map((topic) => [topic.id, topic])),
+);
+
+export const postsById = derived(
+  (course): Map<Id, Post> => new Map(course.posts.map((post) => [post.id, post])),
+);
+
+/** Each author's posts, oldest first. */
+export const postsByAuthor = derived((course): Map<Id, Post[]> => {
+  const byAuthor = new Map<Id, Post[]>();
+  for (const post of course.posts) {
+    if (post.authorId === null) continue;
+    const posts = byAuthor.get(post.authorId);
+    if (posts) posts.push(post);
+    else byAuthor.set(post.authorId, [post]);
+  }
+  return byAuthor;
+});
+
+/** Threads by id, oldest first. */
+export const threadsOf = derived((course): Map<Id, Thread> => {
+  const topics = topicsById(course);
+  const threads = new Map<Id, Thread>();
+  for (const post of course.posts) {
+    const thread = threads.get(post.threadId);
+    const topic = topics.get(post.topicId);
+    if (thread) thread.posts.push(post);
+    else if (topic)
+      threads.set(post.threadId, { id: post.threadId, topic, opening: post, posts: [post] });
+  }
+  return threads;
+});
+
+/** A student opened it and no classmate has written in it. Staff replies do not count. */
+export function awaitsClassmate(course: Course, { opening, posts }: Thread): boolean {
+  return (
+    isStudent(course, opening.authorId) &&
+    !posts.some(({ authorId }) => authorId !== opening.authorId && isStudent(course, authorId))
+  );
+}
+
+/** Whether a list of topic ids from the settings covers a topic, or the root that it hangs under. */
+export function isListed(topic: Topic, topicIds: readonly Id[]): boolean {
+  return (
+    topicIds.includes(topic.id) || (!!topic.group && topicIds.includes(topic.group.rootTopicId))
+  );
+}
+
+/** The id of the post that holds an open Canvas topic's own text, which is not an entry. */
+export function openingPostId(topicId: Id): Id {
+  return `topic-${topicId}`;
+}
+
+/** The Canvas address that lands on the post. */
+export function linkTo(topic: Topic, post: Post): string | null {
+  if (topic.url === null || post.id === openingPostId(topic.id)) return topic.url;
+  return `${topic.url}?entry_id=${encodeURIComponent(post.id)}`;
+}
