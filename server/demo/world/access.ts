@@ -1,0 +1,117 @@
+import type { Id } from '../../course/record.ts';
+import { datesFor, isTargeted } from './assigning.ts';
+import { activeEnrolments, STAFF_ROLES } from './roster.ts';
+import type { Dates, Module, Permission, SimCourse, SimTopic } from './types.ts';
+
+export function isStaff(course: SimCourse, userId: Id): boolean {
+  return (
+    !!course.world.users.get(userId)?.admin ||
+    activeEnrolments(course, userId).some(({ role }) => STAFF_ROLES.includes(role))
+  );
+}
+
+export function isMember(course: SimCourse, userId: Id): boolean {
+  return (
+    isStaff(course, userId) || (course.published && activeEnrolments(course, userId).length > 0)
+  );
+}
+
+export function hasPermission(course: SimCourse, userId: Id, permission: Permission): boolean {
+  if (course.world.users.get(userId)?.admin) return true;
+  return activeEnrolments(course, userId).some(({ role, denied }) => {
+    if (denied.includes(permission)) return false;
+    if (permission === 'send_messages') return true;
+    if (role === 'designer') return !['view_all_grades', 'read_reports'].includes(permission);
+    return STAFF_ROLES.includes(role);
+  });
+}
+
+/** Null for someone who sees every section. */
+export function limitedSectionIds(course: SimCourse, userId: Id): Id[] | null {
+  const rows = activeEnrolments(course, userId);
+  const limited = rows.length > 0 && rows.every(({ sectionLimited }) => sectionLimited);
+  return limited ? rows.map(({ sectionId }) => sectionId) : null;
+}
+
+export function modulesHolding(topic: SimTopic): Module[] {
+  const { id } = topic.root ?? topic;
+  return topic.course.modules.filter(({ topicIds }) => topicIds.includes(id));
+}
+
+function isModuleAssigned(course: SimCourse, { overrides }: Module, userId: Id): boolean {
+  return (
+    overrides.length === 0 || overrides.some(({ target }) => isTargeted(course, target, userId))
+  );
+}
+
+function isModuleOpen(course: SimCourse, module: Module, userId: Id): boolean {
+  const unmet = course.modules.some(
+    ({ id, completedByIds }) =>
+      module.prerequisiteIds.includes(id) && !completedByIds.includes(userId),
+  );
+  return (
+    module.published &&
+    (module.unlockAt ?? -Infinity) <= course.world.clock.now() &&
+    !unmet &&
+    isModuleAssigned(course, module, userId)
+  );
+}
+
+/**
+ * The student's dates, or null if the topic is not for them. Where a topic and its module both
+ * name an audience, the simulator takes the strict reading: the student must be in both.
+ */
+export function topicDatesFor(topic: SimTopic, userId: Id): Dates | null {
+  const { course, sectionIds, group } = topic;
+  const modules = modulesHolding(topic);
+  const inAudience =
+    topic.published &&
+    (group?.memberIds.has(userId) ?? true) &&
+    (sectionIds?.some((id) => isTargeted(course, { kind: 'section', id }, userId)) ?? true) &&
+    (modules.length === 0 || modules.some((module) => isModuleAssigned(course, module, userId)));
+  return inAudience ? datesFor(course, topic.assigning, userId) : null;
+}
+
+/** Whether the user may open the topic and read its prompt now. */
+export function mayOpen(topic: SimTopic, userId: Id): boolean {
+  const { course } = topic;
+  if (isStaff(course, userId)) return true;
+  const dates = isMember(course, userId) ? topicDatesFor(topic, userId) : null;
+  const modules = modulesHolding(topic);
+  return (
+    dates !== null &&
+    (dates.unlockAt ?? -Infinity) <= course.world.clock.now() &&
+    (modules.length === 0 || modules.some((module) => isModuleOpen(course, module, userId)))
+  );
+}
+
+/** Whether post-first still hides the entries from the user. */
+export function mustPostFirst(topic: SimTopic, userId: Id): boolean {
+  if (!topic.postFirst || isStaff(topic.course, userId)) return false;
+  return ![...topic.entries.values()].some(
+    ({ authorId, parentId, deleted }) => authorId === userId && parentId === null && !deleted,
+  );
+}
+
+/** Whether the user may read the topic's entries now. */
+export function mayRead(topic: SimTopic, userId: Id): boolean {
+  return mayOpen(topic, userId) && !mustPostFirst(topic, userId);
+}
+
+/** Whether the user may add a top-level entry now. */
+export function mayPost(topic: SimTopic, userId: Id): boolean {
+  const { course } = topic;
+  if (isStaff(course, userId)) return true;
+  return (
+    mayOpen(topic, userId) &&
+    activeEnrolments(course, userId).some(({ role }) => role !== 'observer') &&
+    !topic.locked &&
+    !topic.root?.locked &&
+    course.world.clock.now() < (topicDatesFor(topic, userId)?.lockAt ?? Infinity)
+  );
+}
+
+/** Whether the user may read the entries and answer one now. */
+export function mayReply(topic: SimTopic, userId: Id): boolean {
+  return mayRead(topic, userId) && mayPost(topic, userId);
+}

@@ -1,0 +1,211 @@
+import type { Id } from '../../course/record.ts';
+import type { Time } from '../../course/time.ts';
+import type { Clock } from './clock.ts';
+
+/** One school's Canvas, in Canvas's own terms. Every time is a whole second. */
+export interface World {
+  name: string;
+  clock: Clock;
+  /** Gives every object an id past 2^53. Otherwise only every fifth user has one. */
+  longIds: boolean;
+  lastId: number;
+  users: Map<Id, User>;
+  courses: SimCourse[];
+  conversations: Conversation[];
+}
+
+export interface User {
+  id: Id;
+  name: string;
+  timeZone: string;
+  highContrast: boolean;
+  admin: 'root' | 'sub-account' | null;
+}
+
+export interface SimCourse {
+  world: World;
+  id: Id;
+  name: string;
+  code: string;
+  timeZone: string;
+  startAt: Time | null;
+  endAt: Time | null;
+  published: boolean;
+  sections: { id: Id; name: string }[];
+  /** By user. A user has one row for each section and role. */
+  enrolments: Map<Id, Enrolment[]>;
+  groupSets: GroupSet[];
+  topics: Map<Id, SimTopic>;
+  modules: Module[];
+  assignments: SimAssignment[];
+  pages: Page[];
+}
+
+export type Role = 'student' | 'teacher' | 'ta' | 'designer' | 'observer' | 'test-student';
+
+export type Permission =
+  | 'read_reports'
+  | 'view_all_grades'
+  | 'moderate_forum'
+  | 'manage_assignments_edit'
+  | 'manage_wiki_update'
+  | 'manage_tags_manage'
+  | 'send_messages';
+
+export interface Enrolment {
+  id: Id;
+  userId: Id;
+  role: Role;
+  sectionId: Id;
+  state: 'active' | 'invited' | 'inactive' | 'completed' | 'deleted';
+  sectionLimited: boolean;
+  /** Rights that a custom role takes away from its base role. */
+  denied: Permission[];
+  createdAt: Time;
+  updatedAt: Time;
+  /** Oldest first. Canvas reveals only the last. */
+  visits: Time[];
+  finalScore: number | null;
+}
+
+export interface GroupSet {
+  id: Id;
+  name: string;
+  /** Differentiation tags: groups that their members cannot see, used only for assigning. */
+  tags: boolean;
+  groups: SimGroup[];
+}
+
+export interface SimGroup {
+  id: Id;
+  name: string;
+  setId: Id;
+  memberIds: Set<Id>;
+}
+
+export interface Dates {
+  dueAt: Time | null;
+  unlockAt: Time | null;
+  lockAt: Time | null;
+}
+
+export type Target =
+  | { kind: 'students'; ids: Id[] }
+  | { kind: 'section'; id: Id }
+  | { kind: 'group'; id: Id }
+  | { kind: 'course' }
+  | { kind: 'mastery-path' };
+
+export interface Override extends Dates {
+  id: Id;
+  target: Target;
+  unassign: boolean;
+}
+
+/** Canvas's "Assign To" tray. */
+export interface Assigning extends Dates {
+  onlyVisibleToOverrides: boolean;
+  overrides: Override[];
+}
+
+export interface SimTopic {
+  course: SimCourse;
+  id: Id;
+  title: string;
+  text: string;
+  authorId: Id | null;
+  createdAt: Time;
+  published: boolean;
+  locked: boolean;
+  announcement: boolean;
+  anonymous: 'partial_anonymity' | 'full_anonymity' | null;
+  postFirst: boolean;
+  threaded: boolean;
+  /** Null unless the topic is section-specific. */
+  sectionIds: Id[] | null;
+  /** One object, shared with its assignment and its groups' topics. */
+  assigning: Assigning;
+  assignment: SimAssignment | null;
+  groupSetId: Id | null;
+  children: SimTopic[];
+  /** Set on one group's copy of a group discussion, and `group` alone on a group's own topic. */
+  root: SimTopic | null;
+  group: SimGroup | null;
+  lastReplyAt: Time | null;
+  /** In the order that they were made. */
+  entries: Map<Id, Entry>;
+  /** Counts changes to the entries, so that a cached view knows when it is stale. */
+  version: number;
+}
+
+export interface Entry {
+  id: Id;
+  parentId: Id | null;
+  authorId: Id | null;
+  /** Plain text, with a blank line between paragraphs and each mention as `@Name`. */
+  text: string;
+  /** What Canvas serves in place of the text's own markup. */
+  html?: string;
+  mentionIds: Id[];
+  createdAt: Time;
+  updatedAt: Time;
+  editorId: Id | null;
+  deleted: boolean;
+  likes: { userId: Id; at: Time }[];
+}
+
+export interface Module {
+  id: Id;
+  name: string;
+  published: boolean;
+  unlockAt: Time | null;
+  prerequisiteIds: Id[];
+  overrides: Override[];
+  topicIds: Id[];
+  completedByIds: Id[];
+}
+
+export interface SimAssignment {
+  course: SimCourse;
+  id: Id;
+  name: string;
+  createdAt: Time;
+  published: boolean;
+  submissionType: 'discussion_topic' | 'online_text_entry' | 'online_upload' | 'none';
+  assigning: Assigning;
+  groupSetId: Id | null;
+  peerReviews: 'named' | 'anonymous' | null;
+  /** By student. */
+  submissions: Map<Id, Submission>;
+}
+
+export interface Submission {
+  id: Id;
+  userId: Id;
+  submittedAt: Time | null;
+  text: string | null;
+  excused: boolean;
+  score: number | null;
+  comments: { id: Id; authorId: Id; text: string; createdAt: Time }[];
+  reviews: { id: Id; assessorId: Id; completed: boolean }[];
+}
+
+export interface Page {
+  id: Id;
+  title: string;
+  text: string;
+  published: boolean;
+  group: SimGroup | null;
+  /** Oldest first. */
+  revisions: { editorId: Id | null; at: Time }[];
+  /** Tool links placed by deep linking. */
+  embeds: { title: string; url: string; custom: Record<string, string>; height: number }[];
+}
+
+export interface Conversation {
+  id: Id;
+  subject: string;
+  courseId: Id | null;
+  participantIds: Id[];
+  messages: { id: Id; authorId: Id; body: string; createdAt: Time }[];
+}
