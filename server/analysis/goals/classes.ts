@@ -1,0 +1,96 @@
+import { group } from 'd3-array';
+import { derived } from '../../course/course.ts';
+import type { Course } from '../../course/course.ts';
+import { exchangesOf } from '../../course/exchanges.ts';
+import type { Id } from '../../course/record.ts';
+import type { Time } from '../../course/time.ts';
+import { weeksOf } from '../../course/weeks.ts';
+import { judgeGoal } from './judge.ts';
+import { notesOf } from './notes.ts';
+import type { ConnectionClass, GoalClass, Goals, NoteVerdict, StudentGoals } from './types.ts';
+
+/** When someone first reached each class. Infinity if they have not. */
+type Reached = Record<GoalClass, Time>;
+
+const BEST_FIRST: GoalClass[] = ['setter', 'participant', 'bystander'];
+const CONNECTION: Record<GoalClass, { kept: ConnectionClass; new: ConnectionClass }> = {
+  setter: { kept: 'S1', new: 'S2' },
+  participant: { kept: 'S3', new: 'S4' },
+  bystander: { kept: 'S5', new: 'S6' },
+};
+
+/** Each note's verdict by its id. An instructor's latest correction wins over the classifier. */
+export const verdictsOf = derived((course): Map<Id, NoteVerdict> => {
+  const corrected = new Map(course.goalCorrections.map(({ noteId, hasGoal }) => [noteId, hasGoal]));
+  return new Map(
+    notesOf(course).map(({ id, text }) => [
+      id,
+      correct({ noteId: id, ...judgeGoal(text) }, corrected.get(id)),
+    ]),
+  );
+});
+
+export function correct(verdict: NoteVerdict, hasGoal: boolean | undefined): NoteVerdict {
+  if (hasGoal === undefined) return verdict;
+  return { ...verdict, hasGoal, needsReview: false, sentence: hasGoal ? verdict.sentence : null };
+}
+
+/** Goal and connection classes, dropped students included. A week uses what was known by its end. */
+export const classifyGoals = derived((course): Goals => {
+  const verdicts = verdictsOf(course);
+  const notes = group(notesOf(course), (note) => note.authorId);
+  const own = new Map<Id, Reached>();
+  for (const { id, role } of course.people) {
+    if (role !== 'student') continue;
+    const written = notes.get(id) ?? [];
+    own.set(id, {
+      setter: written.find((note) => verdicts.get(note.id)!.hasGoal)?.createdAt ?? Infinity,
+      participant: written[0]?.createdAt ?? Infinity,
+      bystander: -Infinity,
+    });
+  }
+  const followed = bestFollowed(course, own);
+  const weeks = weeksOf(course);
+  return new Map(
+    [...own].map(([id, reached]): [Id, StudentGoals] => {
+      const classesIn = (from: Time, to: Time): StudentGoals['weeks'][number] => ({
+        goalClass: bestBefore(reached, to)!,
+        connectionClass: connectionIn(followed.get(id), from, to),
+      });
+      return [
+        id,
+        {
+          ...classesIn(weeks.at(-1)!.from, Infinity),
+          weeks: weeks.map(({ from, to }, week) => classesIn(week === 0 ? -Infinity : from, to)),
+          notes: (notes.get(id) ?? []).map((note) => verdicts.get(note.id)!),
+        },
+      ];
+    }),
+  );
+});
+
+/** When each student first followed someone of each class. Having answered stands in for following. */
+function bestFollowed(course: Course, own: Map<Id, Reached>): Map<Id, Reached> {
+  const followed = new Map<Id, Reached>();
+  for (const { fromId, toId, at } of exchangesOf(course)) {
+    const reached = followed.get(fromId) ?? {
+      setter: Infinity,
+      participant: Infinity,
+      bystander: at,
+    };
+    const theirs = own.get(toId)!;
+    reached.setter = Math.min(reached.setter, Math.max(at, theirs.setter));
+    reached.participant = Math.min(reached.participant, Math.max(at, theirs.participant));
+    followed.set(fromId, reached);
+  }
+  return followed;
+}
+
+function bestBefore(reached: Reached, time: Time): GoalClass | undefined {
+  return BEST_FIRST.find((goalClass) => reached[goalClass] < time);
+}
+
+function connectionIn(followed: Reached | undefined, from: Time, to: Time): ConnectionClass {
+  const best = followed && bestBefore(followed, to);
+  return best ? CONNECTION[best][followed[best] < from ? 'kept' : 'new'] : 'S7';
+}

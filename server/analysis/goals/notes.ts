@@ -1,0 +1,56 @@
+import { derived } from '../../course/course.ts';
+import { isStudent } from '../../course/people.ts';
+import type { GoalNote, Id, Topic } from '../../course/record.ts';
+import { isListed, postsById } from '../../course/threads.ts';
+import { proposeGoalPrompts } from './prompts.ts';
+
+/** Anything that a student wrote when asked for their goals. */
+export interface Note extends GoalNote {
+  source: { kind: 'kith' } | { kind: 'topic' | 'assignment'; id: Id };
+}
+
+/** The topics whose entries count as goal notes: the staff's choice, or else Kith's proposal. */
+export const goalTopicsOf = derived((course): Topic[] => {
+  const ids = course.settings.goalTopicIds ?? proposeGoalPrompts(course);
+  return course.topics.filter((topic) => isListed(topic, ids));
+});
+
+const postedNotesOf = derived((course): Note[] => {
+  const kinds = new Map(goalTopicsOf(course).map(({ id, kind }) => [id, kind]));
+  if (kinds.size === 0) return [];
+  return course.posts.flatMap(({ id, topicId, parentId, authorId, createdAt, text }) => {
+    const kind = kinds.get(topicId);
+    if (kind === undefined || authorId === null) return [];
+    // In an open topic, the top-level entries hang under the topic's own text.
+    const topLevel =
+      parentId === null || (kind === 'open' && postsById(course).get(parentId)?.parentId === null);
+    return topLevel
+      ? { id, authorId, createdAt, text, source: { kind: 'topic', id: topicId } }
+      : [];
+  });
+});
+
+const submittedNotesOf = derived(({ duties, settings }): Note[] =>
+  duties.flatMap(({ assignmentId, studentId, submittedAt, text }) =>
+    text !== undefined && submittedAt !== null && settings.goalAssignmentIds.includes(assignmentId)
+      ? {
+          id: `assignment-${assignmentId}-${studentId}`,
+          authorId: studentId,
+          createdAt: submittedAt,
+          text,
+          source: { kind: 'assignment', id: assignmentId },
+        }
+      : [],
+  ),
+);
+
+/** Students' notes from their Kith pages, goal prompts and goal assignments, oldest first. */
+export const notesOf = derived((course): Note[] =>
+  [
+    ...course.goalNotes.map((note): Note => ({ ...note, source: { kind: 'kith' } })),
+    ...postedNotesOf(course),
+    ...submittedNotesOf(course),
+  ]
+    .filter(({ authorId, text }) => isStudent(course, authorId) && text.trim() !== '')
+    .sort((a, b) => a.createdAt - b.createdAt),
+);

@@ -1,0 +1,43 @@
+import { derived } from '../../course/course.ts';
+import type { Id, Topic } from '../../course/record.ts';
+
+const GOALS = '(?:goals?|objectives|aspirations|intentions|hopes|ambitions)';
+const PERSONAL = '(?:learning|course|personal|career|study|semester|term|smart|weekly)';
+
+const INVITING_TITLE = new RegExp(
+  [
+    'introduce (?:yourself|yourselves)',
+    '\\bintroductions\\b(?! (?:to|of|and conclusions)\\b)',
+    '(?:self|student|class|personal)[- ]intro',
+    '^(?:(?:week|module|unit|discussion) ?\\d*\\W+)?intro(?:s|duction)?(?: (?:forum|discussion|posts?))?\\W*$',
+    'getting to know (?:you|each other|one another)',
+    'meet (?:and greet|your (?:classmates|peers))',
+    'ice[- ]?breaker',
+    `\\b(?:your|my) (?:own )?(?:${PERSONAL} )?${GOALS}`,
+    `\\b${PERSONAL} goals?\\b`,
+    `^${GOALS}(?:\\W*$| for (?:the|this) (?:course|term|semester|week|class))`,
+    'goal[- ]setting(?! theory)',
+  ].join('|'),
+  'i',
+);
+
+const INVITING_TEXT = new RegExp(
+  [
+    'introduce yourself',
+    `(?:what (?:are|is)|share|post|describe|state|set|tell us(?: about)?) your (?:own )?(?:${PERSONAL} )?${GOALS}`,
+    'what (?:do )?you (?:hope|want|would like) to (?:learn|get|gain|achieve)\\b[^.?!]{0,30}\\b(?:course|class|term|semester)',
+  ].join('|'),
+  'i',
+);
+
+function asksForGoals({ kind, title, text }: Topic): boolean {
+  return kind === 'prompt' && (INVITING_TITLE.test(title) || INVITING_TEXT.test(text));
+}
+
+/**
+ * The ids of staff prompts that seem to ask for goals. A group discussion is named by its root.
+ * A topic that a student opened is never one, whatever its title.
+ */
+export const proposeGoalPrompts = derived((course): Id[] => [
+  ...new Set(course.topics.filter(asksForGoals).map(({ id, group }) => group?.rootTopicId ?? id)),
+]);

@@ -1,0 +1,29 @@
+/** Links, addresses, mentions, TeX and code say which medium a text came by, not what it is about. */
+const MARKUP =
+  /https?:\/\/\S+|www\.\S+|@[\p{L}\p{N}_.-]+|\$\$[^$]{1,2000}\$\$|\$(?![\d\s])[^$\n]{1,300}\$|\\[a-z]+|`[^`\n]{1,300}`/giu;
+const WORD = /\p{L}[\p{L}\p{M}\p{N}\u200c]*(?:'\p{L}+)?/gu;
+const ASCII_WORD = /[a-z][a-z\d]*(?:'[a-z]+)?/g;
+const BEYOND_ASCII = /[\u0080-\uffff]/;
+const UNSPACED_SCRIPT =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+/** The segmenter slows down on long input, so an unbroken run is handed to it in pieces. */
+const PIECE = /.{1,200}/gu;
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** The words of a text in lower case, in any script. */
+export function tokensOf(text: string): string[] {
+  const prose = text.replace(MARKUP, ' ').toLowerCase();
+  if (!BEYOND_ASCII.test(prose)) return prose.match(ASCII_WORD) ?? [];
+  const runs = prose.normalize('NFKC').replaceAll('’', "'").match(WORD) ?? [];
+  return UNSPACED_SCRIPT.test(prose) ? runs.flatMap(splitRun) : runs;
+}
+
+/** Scripts written without spaces need a dictionary, which is far slower than a pattern. */
+function splitRun(run: string): string[] {
+  if (!UNSPACED_SCRIPT.test(run)) return [run];
+  const words = (segmenter ??= new Intl.Segmenter('en', { granularity: 'word' }));
+  return (run.match(PIECE) ?? []).flatMap((piece) =>
+    Array.from(words.segment(piece), ({ segment }) => segment),
+  );
+}
