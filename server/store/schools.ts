@@ -1,0 +1,88 @@
+import mongoose from 'mongoose';
+import type { Sealed } from './secrets.ts';
+
+export interface Switches {
+  grades: boolean;
+  submissions: boolean;
+  messaging: boolean;
+  optOutStopsFlags: boolean;
+}
+
+export const DEFAULT_SWITCHES: Switches = {
+  grades: false,
+  submissions: true,
+  messaging: true,
+  optOutStopsFlags: false,
+};
+
+/** A tenant: one registration of Kith in one Canvas. */
+export interface School {
+  /** Part of the school's own login and key URLs. */
+  id: string;
+  name: string;
+  /** The only origin that is ever sent this school's tokens. */
+  canvasUrl: string;
+  issuer: string;
+  /** Null until the LTI key has been made in Canvas. */
+  clientId: string | null;
+  authorizeUrl: string;
+  keysUrl: string;
+  /** Canvas's id of the institution, pinned at registration or by the first launch. */
+  guid: string | null;
+  /** The installs that may launch. Empty means every install of the key in this institution. */
+  deploymentIds: string[];
+  signingKey: { id: string; publicKey: string; privateKey: Sealed };
+  apiKey: { clientId: string; secret: Sealed } | null;
+  switches: Switches;
+  policyUrl: string | null;
+}
+
+const schema = new mongoose.Schema<School>(
+  {
+    id: { type: String, required: true, unique: true },
+    name: String,
+    canvasUrl: String,
+    issuer: String,
+    clientId: String,
+    authorizeUrl: String,
+    keysUrl: String,
+    guid: String,
+    deploymentIds: [String],
+    signingKey: Object,
+    apiKey: Object,
+    switches: Object,
+    policyUrl: String,
+  },
+  { id: false, versionKey: false },
+);
+
+const Schools = mongoose.model('School', schema);
+
+export async function insertSchool(school: School): Promise<void> {
+  await Schools.create(school);
+}
+
+export function findSchool(id: string): Promise<School | null> {
+  return Schools.findOne({ id }, { _id: 0 }).lean();
+}
+
+export function listSchools(): Promise<School[]> {
+  return Schools.find({}, { _id: 0 }).sort({ name: 1 }).lean();
+}
+
+export async function updateSchool(
+  id: string,
+  changes: Partial<Omit<School, 'id'>>,
+): Promise<void> {
+  await Schools.updateOne({ id }, { $set: changes });
+}
+
+/** Pins the institution unless one is pinned already, and says whether it is this one. */
+export async function pinGuid(id: string, guid: string): Promise<boolean> {
+  const { matchedCount } = await Schools.updateOne({ id, guid: { $in: [null, guid] } }, { guid });
+  return matchedCount === 1;
+}
+
+export async function deleteSchool(id: string): Promise<void> {
+  await Schools.deleteOne({ id });
+}

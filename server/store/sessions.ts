@@ -1,0 +1,90 @@
+import mongoose from 'mongoose';
+import { HOUR, MINUTE } from '../course/time.ts';
+import { fingerprint, randomToken } from './secrets.ts';
+
+/** Which pages a launch opens. An editor is placing Kith in a Canvas page, and sees no student. */
+export type PageAudience = 'staff' | 'student' | 'editor' | 'admin';
+
+export type Role = 'teacher' | 'ta' | 'designer' | 'student' | 'test-student' | 'admin';
+
+/** What Canvas needs back when an editor has chosen what to embed. */
+export interface DeepLinkRequest {
+  deploymentId: string;
+  returnUrl: string;
+  acceptTypes: string[];
+  data: string | null;
+}
+
+/** One launch: one person, in one course, in one tab. */
+export interface Session {
+  schoolId: string;
+  /** Null for an admin, who launches from the account. */
+  courseKey: string | null;
+  /** Canvas's REST id. */
+  userId: string;
+  /** The LTI id of the same person. */
+  subject: string;
+  /** Empty when the key's privacy level withholds it. */
+  name: string;
+  audience: PageAudience;
+  role: Role;
+  /** The only sections that this staff member may see, or null for the whole course. */
+  sectionLimit: string[] | null;
+  /** An IANA name, or null when Canvas sent none. */
+  timeZone: string | null;
+  locale: string;
+  highContrast: boolean;
+  /** Nothing may be stored: this is "Act as user" or Student View. */
+  readOnly: boolean;
+  /** Who is really at the keyboard under "Act as user". */
+  realUserId: string | null;
+  deepLink: DeepLinkRequest | null;
+}
+
+interface StoredSession {
+  _id: string;
+  session: Session;
+  startedAt: Date;
+  expiresAt: Date;
+}
+
+const IDLE_LIMIT = 2 * HOUR;
+const AGE_LIMIT = 12 * HOUR;
+const RENEWAL_STEP = 5 * MINUTE;
+
+const Sessions = mongoose.model(
+  'Session',
+  new mongoose.Schema<StoredSession>(
+    { _id: String, session: Object, startedAt: Date, expiresAt: { type: Date, expires: 0 } },
+    { versionKey: false },
+  ),
+);
+
+/** Returns the token that the page holds in memory. */
+export async function startSession(session: Session): Promise<string> {
+  const token = randomToken();
+  const startedAt = new Date();
+  const expiresAt = new Date(startedAt.getTime() + IDLE_LIMIT);
+  await Sessions.create({ _id: fingerprint(token), session, startedAt, expiresAt });
+  return token;
+}
+
+/** Finds a live session, and keeps it alive up to its age limit. */
+export async function resumeSession(token: string): Promise<Session | null> {
+  const _id = fingerprint(token);
+  const stored = await Sessions.findOne({ _id, expiresAt: { $gt: new Date() } }).lean();
+  if (!stored) return null;
+  const expiry = Math.min(Date.now() + IDLE_LIMIT, stored.startedAt.getTime() + AGE_LIMIT);
+  if (expiry - stored.expiresAt.getTime() > RENEWAL_STEP) {
+    await Sessions.updateOne({ _id }, { expiresAt: new Date(expiry) });
+  }
+  return stored.session;
+}
+
+/** Ends the sessions of a school, a course or one person in it. */
+export async function endSessions(
+  match: Partial<Pick<Session, 'schoolId' | 'courseKey' | 'userId'>>,
+): Promise<void> {
+  const conditions = Object.entries(match).map(([field, value]) => [`session.${field}`, value]);
+  await Sessions.deleteMany(Object.fromEntries(conditions) as Record<string, string>);
+}
