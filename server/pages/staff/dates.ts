@@ -1,0 +1,31 @@
+import { DateTime } from 'luxon';
+import type { Span, Time } from '../../course/time.ts';
+
+export interface Dates {
+  /** "Mar 4", with the year if it is not this one. */
+  day(at: Time): string;
+  /** "Mar 4, 2:05 PM EST" */
+  moment(at: Time): string;
+  /** "3 days ago" */
+  ago(at: Time): string;
+  /** The day that a course's week starts. It is a Monday in the course's zone, wherever one reads it. */
+  week(week: Span): string;
+}
+
+export function datesFor(readerZone: string, courseZone: string, now: Time): Dates {
+  const inZone = (at: Time, zone: string): DateTime =>
+    DateTime.fromMillis(at, { zone, locale: 'en-US' });
+  const base = inZone(now, readerZone);
+  const dayOf = (date: DateTime): string =>
+    date.toFormat(date.year === base.year ? 'LLL d' : 'LLL d, yyyy');
+  return {
+    day: (at) => dayOf(inZone(at, readerZone)),
+    moment: (at) => {
+      const date = inZone(at, readerZone);
+      return `${dayOf(date)}, ${date.toFormat('h:mm a ZZZZ')}`;
+    },
+    ago: (at) =>
+      inZone(at, readerZone).toRelative({ base, unit: ['days', 'hours', 'minutes'] }) ?? '',
+    week: ({ from }) => inZone(from, courseZone).toFormat('LLL d'),
+  };
+}
