@@ -1,0 +1,33 @@
+import { courseAt } from '../course/course.ts';
+import type { CourseRecord } from '../course/record.ts';
+import type { Time } from '../course/time.ts';
+import { fit } from './fit.ts';
+import type { Models } from './fit.ts';
+import { score } from './score.ts';
+import type { Snapshot } from './score.ts';
+import { survey } from './survey.ts';
+import type { Survey } from './survey.ts';
+import { SHIPPED_WEIGHTS } from './weights.ts';
+
+export interface AnalysisInput {
+  record: CourseRecord;
+  asOf: Time;
+  /** Null to learn them anew. */
+  models: Models | null;
+}
+
+export interface Analysis {
+  snapshot: Snapshot;
+  /** Null when the given models were used. */
+  learned: { models: Models; survey: Survey } | null;
+}
+
+/** The whole analysis, as one call that a job can hand to a thread. */
+export function analyse({ record, asOf, models: given }: AnalysisInput): Analysis {
+  const course = courseAt(record, asOf);
+  const models = given ?? fit(course, SHIPPED_WEIGHTS);
+  return {
+    snapshot: score(course, models),
+    learned: given ? null : { models, survey: survey(course, models, SHIPPED_WEIGHTS) },
+  };
+}

@@ -1,0 +1,49 @@
+import type { Course } from '../course/course.ts';
+import { studentsOf } from '../course/people.ts';
+import type { Id } from '../course/record.ts';
+import type { Time } from '../course/time.ts';
+import type { Models } from './fit.ts';
+import { raiseFlags } from './flags/flags.ts';
+import type { ClassAttention, StudentAttention } from './flags/types.ts';
+import { classifyGoals } from './goals/classes.ts';
+import type { StudentGoals } from './goals/types.ts';
+import { engagementPoints } from './points.ts';
+import { measureSociality } from './sociality.ts';
+import type { Sociality } from './sociality.ts';
+import { suggestThreads } from './suggestions/suggest.ts';
+import type { StudentSuggestions } from './suggestions/types.ts';
+
+export interface StudentResult extends StudentAttention, StudentGoals, StudentSuggestions {
+  id: Id;
+  sociality: Sociality;
+  points: number;
+  /** Null where there is no evidence for one. */
+  embedding: number[] | null;
+}
+
+/** Ids and scores only. Pages join it with current text, audiences and choices. */
+export interface Snapshot {
+  asOf: Time;
+  students: StudentResult[];
+  attention: ClassAttention;
+}
+
+/** Flags and suggestions for every enrolled student. Pure and seeded. */
+export function score(course: Course, models: Models): Snapshot {
+  const { embedding } = models;
+  const sociality = measureSociality(course);
+  const points = engagementPoints(course);
+  const goals = classifyGoals(course);
+  const attention = raiseFlags(course, models.risk);
+  const suggestions = suggestThreads(course, models.ranking, { embedding, goals, attention });
+  const students = studentsOf(course).map(({ id }) => ({
+    id,
+    sociality: sociality.get(id)!,
+    points: points.get(id)!,
+    embedding: embedding.get(id) ?? null,
+    ...attention.students.get(id)!,
+    ...goals.get(id)!,
+    ...suggestions.get(id)!,
+  }));
+  return { asOf: course.asOf, students, attention: attention.overall };
+}

@@ -1,0 +1,24 @@
+import type { Course } from '../course/course.ts';
+import { layOutClass } from './class-map/layout.ts';
+import type { ClassLayout } from './class-map/layout.ts';
+import type { Models } from './fit.ts';
+import { backtest } from './flags/backtest.ts';
+import type { Backtest } from './flags/backtest.ts';
+import { learnPaths } from './paths/learn.ts';
+import type { Paths } from './paths/learn.ts';
+import type { Weights } from './weights.ts';
+
+/** Slow-moving views of the whole term, made nightly. No flag or suggestion depends on them. */
+export interface Survey {
+  backtest: Backtest;
+  paths: Paths;
+  layout: ClassLayout;
+}
+
+export function survey(course: Course, models: Models, weights: Weights): Survey {
+  return {
+    backtest: backtest(course, weights.risk),
+    paths: learnPaths(course),
+    layout: layOutClass(course, models.embedding),
+  };
+}

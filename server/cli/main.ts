@@ -1,0 +1,44 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { UserError } from '../system/user-error.ts';
+import { analyzeCommand } from './analyze.ts';
+import { demoCommand } from './demo.ts';
+import { doctorCommand } from './doctor.ts';
+import { embedCommand } from './embed.ts';
+import { goalsCommand } from './goals.ts';
+import { pathsCommand } from './paths.ts';
+import { platformCommand } from './platform.ts';
+import { recordsCommand } from './records.ts';
+import { reportCommand } from './report.ts';
+import { serveCommand } from './serve.ts';
+
+const kith = new Command('kith').description(
+  'Finds isolated students in a Canvas course, and discussions for them to join.',
+);
+for (const command of [
+  analyzeCommand,
+  embedCommand,
+  goalsCommand,
+  pathsCommand,
+  reportCommand,
+  demoCommand,
+  serveCommand,
+  platformCommand,
+  doctorCommand,
+  recordsCommand,
+])
+  kith.addCommand(command);
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit(0);
+});
+
+try {
+  await kith.parseAsync();
+} catch (error) {
+  if (!(error instanceof UserError)) throw error;
+  console.error(`kith: ${error.message}`);
+  process.exit(1);
+}

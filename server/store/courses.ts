@@ -1,0 +1,165 @@
+import { randomUUID } from 'node:crypto';
+import mongoose, { Schema } from 'mongoose';
+import type { Id } from '../course/record.ts';
+import { DEFAULT_SETTINGS } from '../course/settings.ts';
+import type { CourseSettings } from '../course/settings.ts';
+import { HOUR } from '../course/time.ts';
+import type { Time } from '../course/time.ts';
+
+/** What the last successful job published. */
+export interface Generation {
+  /** Ids of blobs. Without a snapshot there are facts, but nothing to show yet. */
+  blobs: { reading: string; snapshot?: string; models?: string; survey?: string };
+  /** When the last reading of Canvas began: the "as of" time on pages. */
+  syncedAt: Time;
+  routineAt: Time;
+  fullAt: Time;
+  students: number;
+  endAt: Time | null;
+}
+
+export interface SyncStatus {
+  state: 'idle' | 'waiting' | 'running' | 'failed';
+  /** From 0 to 1. */
+  progress: number;
+  /** What is being done, in words for a page. */
+  step: string;
+  /** Why the last attempt failed, in words for a page. Null once one succeeds. */
+  error: string | null;
+  failures: number;
+}
+
+export interface StoredCourse {
+  key: string;
+  schoolId: string;
+  /** The launch's context id. A course copy has a new one, and so starts empty. */
+  contextId: string;
+  canvasId: Id;
+  name: string;
+  /** Whose token syncs. A dead one needs "Reconnect". */
+  connection: { userId: Id; dead: boolean; since: Time } | null;
+  settings: CourseSettings;
+  generation: Generation | null;
+  sync: SyncStatus;
+  /** The course's creation, if staff have not launched since. */
+  staffLaunchAt: Time;
+  /** Set, at least two weeks ahead, once staff are to be told that the data will be purged. */
+  purgeAt: Time | null;
+  /** The job queue's fields: see `work.ts`. */
+  work: {
+    wanted: number;
+    taken: number;
+    dueAt: Time;
+    restedAt: Time;
+    leaseUntil: Time | null;
+    epoch: number;
+  };
+}
+
+export const IDLE: SyncStatus = { state: 'idle', progress: 0, step: '', error: null, failures: 0 };
+
+const schema = new Schema<StoredCourse>(
+  {
+    key: { type: String, required: true, unique: true },
+    schoolId: { type: String, required: true },
+    contextId: { type: String, required: true },
+    canvasId: { type: String, required: true },
+    name: String,
+    connection: Schema.Types.Mixed,
+    settings: Schema.Types.Mixed,
+    generation: Schema.Types.Mixed,
+    sync: Schema.Types.Mixed,
+    staffLaunchAt: Number,
+    purgeAt: Number,
+    work: Schema.Types.Mixed,
+  },
+  { versionKey: false, minimize: false },
+)
+  .index({ schoolId: 1, contextId: 1 }, { unique: true })
+  .index({ 'work.dueAt': 1 })
+  .index({ 'work.leaseUntil': 1 });
+
+export const Courses = mongoose.model('courses', schema, 'courses');
+
+export interface CourseLaunch extends Pick<
+  StoredCourse,
+  'schoolId' | 'contextId' | 'canvasId' | 'name'
+> {
+  /** Staff launches keep a course syncing and its data kept. */
+  byStaff: boolean;
+}
+
+/** Finds the launch's course, making it on its first launch. */
+export function noteLaunch({
+  schoolId,
+  contextId,
+  canvasId,
+  name,
+  byStaff,
+}: CourseLaunch): Promise<StoredCourse> {
+  const now = Date.now();
+  const launched = { staffLaunchAt: now };
+  const fresh = {
+    key: randomUUID(),
+    connection: null,
+    settings: DEFAULT_SETTINGS,
+    generation: null,
+    sync: IDLE,
+    purgeAt: null,
+    work: { wanted: 0, taken: 0, dueAt: now + HOUR, restedAt: 0, leaseUntil: null, epoch: 0 },
+  };
+  return Courses.findOneAndUpdate(
+    { schoolId, contextId },
+    {
+      $set: { canvasId, name, ...(byStaff && launched) },
+      $setOnInsert: { ...fresh, ...(!byStaff && launched) },
+    },
+    { upsert: true, returnDocument: 'after' },
+  ).lean();
+}
+
+export function findCourse(key: string): Promise<StoredCourse | null> {
+  return Courses.findOne({ key }).lean();
+}
+
+export function listCourses(schoolId: string): Promise<StoredCourse[]> {
+  return Courses.find({ schoolId }).sort({ name: 1 }).lean();
+}
+
+/** From now on this staff member's token syncs the course. */
+export async function connectCourse(key: string, userId: Id): Promise<void> {
+  const connection = { userId, dead: false, since: Date.now() };
+  await Courses.updateOne({ key }, { connection, sync: { ...IDLE, state: 'waiting' } });
+}
+
+/** Stops syncing. The next epoch keeps a sync that is under way from publishing. */
+export async function disconnectCourse(key: string): Promise<void> {
+  await Courses.updateOne(
+    { key },
+    { connection: null, sync: IDLE, 'work.leaseUntil': null, $inc: { 'work.epoch': 1 } },
+  );
+}
+
+/** Does nothing if someone has reconnected since `connection` was read. */
+export async function markConnectionDead({ key, connection }: StoredCourse): Promise<void> {
+  await Courses.updateOne(
+    { key, 'connection.since': connection?.since ?? 0 },
+    { 'connection.dead': true },
+  );
+}
+
+/** Sets only the given fields, so that two people saving different parts lose nothing. */
+export async function saveSettings(key: string, changes: Partial<CourseSettings>): Promise<void> {
+  const fields = Object.entries(changes).map(
+    ([name, value]) => [`settings.${name}`, value] as const,
+  );
+  await Courses.updateOne({ key }, { $set: Object.fromEntries(fields) });
+}
+
+export async function setPurgeTime(key: string, purgeAt: Time | null): Promise<void> {
+  await Courses.updateOne({ key }, { purgeAt });
+}
+
+export async function deleteCourse(key: string): Promise<void> {
+  await Courses.deleteOne({ key });
+}

@@ -1,0 +1,24 @@
+import mongoose, { Schema } from 'mongoose';
+import type { Id } from '../course/record.ts';
+
+/** All that is kept of an erased student: enough to leave them out of every later sync. */
+const Erasures = mongoose.model(
+  'erasures',
+  new Schema<{ schoolId: string; userId: Id }>(
+    { schoolId: { type: String, required: true }, userId: { type: String, required: true } },
+    { versionKey: false },
+  ).index({ schoolId: 1, userId: 1 }, { unique: true }),
+  'erasures',
+);
+
+export async function markErased(schoolId: string, userId: Id): Promise<void> {
+  await Erasures.updateOne({ schoolId, userId }, { schoolId, userId }, { upsert: true });
+}
+
+export async function isErased(schoolId: string, userId: Id): Promise<boolean> {
+  return (await Erasures.exists({ schoolId, userId })) !== null;
+}
+
+export async function listErasedIds(schoolId: string): Promise<Set<Id>> {
+  return new Set(await Erasures.distinct('userId', { schoolId }));
+}

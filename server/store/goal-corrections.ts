@@ -1,0 +1,12 @@
+import type { GoalCorrection, Id } from '../course/record.ts';
+import { courseCollection } from './owned.ts';
+
+const Corrections = courseCollection<GoalCorrection & { courseKey: string; studentId: Id }>(
+  'goalCorrections',
+  { studentId: String, noteId: String, hasGoal: Boolean, at: Number },
+  [[{ courseKey: 1, noteId: 1 }, { unique: true }]],
+);
+
+export function listGoalCorrections(courseKey: string): Promise<GoalCorrection[]> {
+  return Corrections.find({ courseKey }, { _id: 0, courseKey: 0, studentId: 0 }).lean();
+}
