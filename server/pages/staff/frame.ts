@@ -1,0 +1,88 @@
+import { HOUR } from '../../course/time.ts';
+import type { StaffContext } from '../route.ts';
+import type { Dates } from './dates.ts';
+import type { Filter, Scope } from './scope.ts';
+
+interface Place {
+  path: string;
+  label: string;
+  /** It speaks of the whole course, so section-limited staff are not offered it. */
+  wholeCourse?: boolean;
+}
+
+const INSIGHTS: Place[] = [
+  { path: '/accuracy', label: 'How well does this work here?' },
+  { path: '/impact', label: 'Did it help?' },
+  { path: '/paths', label: 'Learning paths', wholeCourse: true },
+  { path: '/groups', label: 'Groups' },
+  { path: '/study', label: 'Study report', wholeCourse: true },
+];
+
+const TABS: (Place & { within?: Place[] })[] = [
+  { path: '/this-week', label: 'This week' },
+  { path: '/everyone', label: 'Everyone' },
+  { path: '/class-map', label: 'Class map' },
+  { path: '/goals', label: 'Goals' },
+  { path: '/accuracy', label: 'Insights', within: INSIGHTS },
+  { path: '/settings', label: 'Settings', wholeCourse: true },
+];
+
+/** Syncs are hourly, so data this old means that something has stopped. */
+const STALE_AFTER = 3 * HOUR;
+const MOST_GAPS = 12;
+
+type Link = Place & { current: boolean };
+
+/** What `views/staff/` draws around a page. */
+export interface Frame {
+  tabs: Link[];
+  subTabs: Link[];
+  filters: Filter[];
+  filter: Filter | null;
+  limited: boolean;
+  asOf: string | null;
+  staleSince: string | null;
+  purgeOn: string | null;
+  gaps: string[];
+}
+
+/** `scope` is null on a page that does not need the analysed course. */
+export function frameFor(
+  { course: { generation, purgeAt }, session, path, now }: StaffContext,
+  { scope, dates, filtered }: { scope: Scope | null; dates: Dates; filtered: boolean },
+): Frame {
+  const limited = session.sectionLimit !== null;
+  const isAt = (place: Place): boolean => `${path}/`.startsWith(`${place.path}/`);
+  const links = (places: typeof TABS): Link[] =>
+    places
+      .filter(({ wholeCourse }) => !(wholeCourse && limited))
+      .map((place) => ({ ...place, current: (place.within ?? [place]).some(isAt) }));
+  const isStale = generation && now - generation.syncedAt > STALE_AFTER;
+  return {
+    tabs: links(TABS),
+    subTabs: INSIGHTS.some(isAt) ? links(INSIGHTS) : [],
+    filters: scope && filtered ? scope.filters : [],
+    filter: scope?.filter ?? null,
+    limited,
+    asOf: generation && dates.moment(generation.syncedAt),
+    staleSince: isStale ? dates.ago(generation.syncedAt) : null,
+    purgeOn: purgeAt === null ? null : dates.day(purgeAt),
+    gaps: scope ? gapsFor(scope) : [],
+  };
+}
+
+/** The page of the navigation that a form came from, or else the first. */
+export function knownPage(path: string | null): string {
+  return [...TABS, ...INSIGHTS].find((place) => place.path === path)?.path ?? '/this-week';
+}
+
+function gapsFor({ course, limited }: Scope): string[] {
+  // A discussion's title can belong to another section.
+  const gaps = new Set(
+    course.gaps.map(({ topicId, explanation }) =>
+      limited && topicId !== null ? 'Some discussions could not be read in full.' : explanation,
+    ),
+  );
+  const more = gaps.size - MOST_GAPS;
+  return more > 0 ? [...[...gaps].slice(0, MOST_GAPS), `And ${more} more.`] : [...gaps];
+}

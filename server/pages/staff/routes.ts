@@ -1,0 +1,26 @@
+import { saveFilter } from '../../store/staff-filters.ts';
+import { fragment, redirect } from '../route.ts';
+import type { Reply, Route } from '../route.ts';
+import { knownPage } from './frame.ts';
+import { staffPage } from './page.ts';
+import type { Staff } from './page.ts';
+
+async function chooseFilter({ form, scope, stored, session }: Staff): Promise<Reply> {
+  const filter = scope.filters.find(({ value }) => value === form.get('filter'));
+  await saveFilter(stored.key, session.userId, filter?.value ?? '');
+  return redirect(knownPage(form.get('back')));
+}
+
+export const staffRoutes: Route[] = [
+  { method: 'post', path: '/filter', audience: 'staff', handle: staffPage(chooseFilter) },
+  {
+    method: 'get',
+    path: '/freshness',
+    audience: 'staff',
+    handle: ({ query }) =>
+      fragment('staff/freshness', {
+        shown: Number(query.get('shown')),
+        back: knownPage(query.get('back')),
+      }),
+  },
+];

@@ -1,0 +1,58 @@
+import type { FlagKind } from '../analysis/flags/types.ts';
+import type { Id } from '../course/record.ts';
+import type { Time } from '../course/time.ts';
+import { courseCollection } from './owned.ts';
+
+/** What a staff member did about a student. All of the course's staff share these. */
+export interface FollowUp {
+  courseKey: string;
+  studentId: Id;
+  /** Names the form or message that made it, so that a repeated request adds nothing. */
+  key: string;
+  kind: 'contacted' | 'snoozed' | 'dismissed';
+  at: Time;
+  /** When a snooze ends. */
+  until: Time | null;
+  /** The flags that the student had at the time. */
+  flagKinds: FlagKind[];
+  note: string;
+  staffId: Id;
+  staffName: string;
+}
+
+const FollowUps = courseCollection<FollowUp>(
+  'follow-ups',
+  {
+    studentId: String,
+    key: String,
+    kind: String,
+    at: Number,
+    until: Number,
+    flagKinds: [String],
+    note: String,
+    staffId: String,
+    staffName: String,
+  },
+  [[{ courseKey: 1, studentId: 1, key: 1 }, { unique: true }]],
+);
+
+export async function addFollowUp(followUp: FollowUp): Promise<void> {
+  const { courseKey, studentId, key } = followUp;
+  await FollowUps.updateOne(
+    { courseKey, studentId, key },
+    { $setOnInsert: followUp },
+    { upsert: true },
+  );
+}
+
+export async function removeFollowUp(courseKey: string, studentId: Id, key: string): Promise<void> {
+  await FollowUps.deleteOne({ courseKey, studentId, key });
+}
+
+/** Oldest first: the whole course's, or those about some students. */
+export function listFollowUps(courseKey: string, studentIds?: Id[]): Promise<FollowUp[]> {
+  const about = studentIds && { studentId: { $in: studentIds } };
+  return FollowUps.find({ courseKey, ...about }, { _id: 0 })
+    .sort({ at: 1 })
+    .lean();
+}

@@ -1,0 +1,92 @@
+import type { Id } from '../course/record.ts';
+import { MINUTE } from '../course/time.ts';
+import type { Time } from '../course/time.ts';
+import { courseCollection } from './owned.ts';
+
+/** `failed` is certain, so it may be tried again. `unknown` may have arrived, so it never is. */
+export type DeliveryStatus = 'waiting' | 'sending' | 'sent' | 'failed' | 'unknown';
+
+/** One message to one person. Its text is in Canvas, and is not kept here. */
+export interface Delivery {
+  courseKey: string;
+  /** The recipient, who for a staff digest is not a student. */
+  studentId: Id;
+  /** One key and recipient are sent to at most once. */
+  key: string;
+  senderId: Id;
+  subject: string;
+  status: DeliveryStatus;
+  /** Why it failed, in words for a page. */
+  why: string;
+  /** When the status last changed. */
+  at: Time;
+}
+
+type DeliveryId = Pick<Delivery, 'courseKey' | 'studentId' | 'key'>;
+
+/** No live process leaves a delivery unfinished for this long. */
+const ABANDONED_AFTER = 3 * MINUTE;
+
+const Deliveries = courseCollection<Delivery>(
+  'messages',
+  {
+    studentId: String,
+    key: String,
+    senderId: String,
+    subject: String,
+    status: String,
+    why: String,
+    at: Number,
+  },
+  [[{ courseKey: 1, key: 1, studentId: 1 }, { unique: true }], [{ courseKey: 1, studentId: 1 }]],
+);
+
+/** Records who is to be written to. Deliveries that already exist are left as they are. */
+export async function queueDeliveries(
+  deliveries: Omit<Delivery, 'status' | 'why' | 'at'>[],
+): Promise<void> {
+  // The unique index is what keeps two requests from both sending.
+  await Deliveries.init();
+  await Deliveries.bulkWrite(
+    deliveries.map(({ courseKey, key, studentId, ...rest }) => ({
+      updateOne: {
+        filter: { courseKey, key, studentId },
+        update: { $setOnInsert: { ...rest, status: 'waiting', why: '', at: Date.now() } },
+        upsert: true,
+      },
+    })),
+  );
+}
+
+/** True for the one caller who may now send it. */
+export async function claimDelivery(id: DeliveryId, subject: string): Promise<boolean> {
+  const { modifiedCount } = await Deliveries.updateOne(
+    { ...id, status: { $in: ['waiting', 'failed'] } },
+    { status: 'sending', subject, why: '', at: Date.now() },
+    { writeConcern: { w: 'majority', j: true } },
+  );
+  return modifiedCount === 1;
+}
+
+export async function finishDelivery(
+  id: DeliveryId,
+  status: 'sent' | 'failed' | 'unknown',
+  why: string,
+): Promise<void> {
+  await Deliveries.updateOne(id, { status, why, at: Date.now() });
+}
+
+/** Oldest first: those of one message, or those to one person. */
+export async function listDeliveries(
+  match: Pick<Delivery, 'courseKey' | 'key'> | Pick<Delivery, 'courseKey' | 'studentId'>,
+): Promise<Delivery[]> {
+  const deliveries = await Deliveries.find(match, { _id: 0 }).sort({ at: 1 }).lean();
+  return deliveries.map(afterAnyCrash);
+}
+
+function afterAnyCrash(delivery: Delivery): Delivery {
+  if (Date.now() - delivery.at < ABANDONED_AFTER) return delivery;
+  if (delivery.status === 'sending') return { ...delivery, status: 'unknown' };
+  if (delivery.status !== 'waiting') return delivery;
+  return { ...delivery, status: 'failed', why: 'Kith was interrupted before it could send this.' };
+}
