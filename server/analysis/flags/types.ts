@@ -1,7 +1,16 @@
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 
-export type FlagKind = 'never-posted' | 'unanswered' | 'answers-nobody' | 'fading' | 'one-tie';
+/** The most pressing first. */
+export const FLAG_KINDS = [
+  'never-posted',
+  'fading',
+  'unanswered',
+  'answers-nobody',
+  'one-tie',
+] as const;
+
+export type FlagKind = (typeof FLAG_KINDS)[number];
 
 export interface Flag {
   kind: FlagKind;
@@ -30,4 +39,11 @@ export interface ClassAttention {
 export interface Attention {
   students: Map<Id, StudentAttention>;
   overall: ClassAttention;
+}
+
+/** A flag that staff were really shown. */
+export interface RaisedFlag {
+  studentId: Id;
+  kind: FlagKind;
+  raisedAt: Time;
 }
