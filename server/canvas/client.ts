@@ -1,0 +1,154 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseLinkHeader } from 'got';
+import { z } from 'zod';
+import type { Id } from '../course/record.ts';
+import { SECOND } from '../course/time.ts';
+import { Bucket } from './bucket.ts';
+import { CanvasError, isCanvasError } from './errors.ts';
+import type { CanvasErrorKind } from './errors.ts';
+import { jsonOf, parsed, send } from './http.ts';
+import type { Reply } from './http.ts';
+import { ROUTES } from './scopes.ts';
+import type { RouteName } from './scopes.ts';
+
+export interface Tokens {
+  current(): string | Promise<string>;
+  /** Gives a token other than the rejected one, or throws. */
+  renew(rejectedToken: string): Promise<string>;
+}
+
+export interface ClientOptions {
+  origin: string;
+  tokens: Tokens;
+  signal?: AbortSignal;
+  /** Milliseconds allowed for one request. */
+  timeout?: number;
+  /** Milliseconds before the first retry. Each later wait is twice as long. */
+  retryDelay?: number;
+}
+
+export interface Call {
+  route: RouteName;
+  /** Fill the route's placeholders, in order. */
+  ids?: Id[];
+  query?: Record<string, string | string[]>;
+}
+
+export interface CanvasClient {
+  get<T>(call: Call, schema: z.ZodType<T>): Promise<T>;
+  /** The body of every page. */
+  pages<T>(call: Call, page: z.ZodType<T>): Promise<T[]>;
+  /** The rows of every page. */
+  list<T>(call: Call, row: z.ZodType<T>): Promise<T[]>;
+  /** Repeated only when Canvas has certainly not acted on it. */
+  post(call: Call, body: object): Promise<void>;
+  /** The same connection, whose requests also stop at `signal`. */
+  until(signal: AbortSignal): CanvasClient;
+}
+
+const ATTEMPTS = 8;
+const MOST_PAGES = 2000;
+const RETRIED: Record<'GET' | 'POST', CanvasErrorKind[]> = {
+  GET: ['throttled', 'unreachable', 'unavailable'],
+  POST: ['throttled'],
+};
+
+interface Connection extends Required<Omit<ClientOptions, 'signal'>> {
+  bucket: Bucket;
+  token: Promise<string> | null;
+}
+
+export function createCanvasClient({ signal, ...options }: ClientOptions): CanvasClient {
+  const defaults = { timeout: 60 * SECOND, retryDelay: SECOND / 2 };
+  const connection = { ...defaults, ...options, bucket: new Bucket(), token: null };
+  return clientOn(connection, signal ? [signal] : []);
+}
+
+function clientOn(connection: Connection, signals: AbortSignal[]): CanvasClient {
+  const signal = AbortSignal.any(signals);
+  setMaxListeners(0, signal);
+  const urlOf = (call: Call): URL => new URL(pathOf(call), connection.origin);
+
+  async function pages<T>(call: Call, page: z.ZodType<T>): Promise<T[]> {
+    const url = urlOf({ ...call, query: { ...call.query, per_page: '100' } });
+    const bodies: T[] = [];
+    while (bodies.length < MOST_PAGES) {
+      const { json, reply } = await request(connection, signal, call.route, url);
+      bodies.push(parsed(page, json, call.route));
+      const nextQuery = nextQueryOf(reply);
+      if (nextQuery === undefined) return bodies;
+      if (nextQuery === url.search) throw new CanvasError('unexpected', `${call.route}: paging`);
+      url.search = nextQuery;
+    }
+    throw new CanvasError('too-large', `${call.route}: over ${MOST_PAGES} pages`);
+  }
+
+  return {
+    pages,
+    list: async (call, row) => (await pages(call, z.array(row))).flat(),
+    async get(call, schema) {
+      const { json } = await request(connection, signal, call.route, urlOf(call));
+      return parsed(schema, json, call.route);
+    },
+    async post(call, body) {
+      await request(connection, signal, call.route, urlOf(call), body);
+    },
+    until: (other) => clientOn(connection, [...signals, other]),
+  };
+}
+
+function pathOf({ route, ids = [], query = {} }: Call): string {
+  const unused = [...ids];
+  const path = ROUTES[route].path.replace(/:\w+/g, () => encodeURIComponent(unused.shift() ?? ''));
+  const search = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) {
+    if (typeof value === 'string') search.append(name, value);
+    else for (const item of value) search.append(`${name}[]`, item);
+  }
+  return search.size > 0 ? `${path}?${search.toString()}` : path;
+}
+
+/** Only the query of a next link is used, so no link can lead the token anywhere else. */
+function nextQueryOf({ headers, url }: Reply): string | undefined {
+  if (!headers.link) return undefined;
+  const next = parseLinkHeader(String(headers.link)).find(({ parameters }) =>
+    ['next', '"next"'].includes(parameters.rel ?? ''),
+  );
+  return next && new URL(next.reference, url).search;
+}
+
+async function request(
+  connection: Connection,
+  signal: AbortSignal,
+  route: RouteName,
+  url: URL,
+  body?: object,
+): Promise<{ json: unknown; reply: Reply }> {
+  const { bucket, tokens, timeout, retryDelay } = connection;
+  const { method } = ROUTES[route];
+  let renewed = false;
+  for (let attempt = 1; ; attempt++) {
+    let token = connection.token;
+    try {
+      const reply = await bucket.run(async () => {
+        token = connection.token ??= Promise.resolve(tokens.current());
+        const headers = { authorization: `Bearer ${await token}` };
+        return send(url, { method, headers, json: body, signal, timeout: { request: timeout } });
+      }, signal);
+      return { json: jsonOf(reply, route), reply };
+    } catch (error) {
+      if (isCanvasError(error, 'reconnect') && token && !renewed) {
+        renewed = true;
+        // A renewal kills the token before it, so requests that fail together share one.
+        if (connection.token === token) connection.token = token.then((old) => tokens.renew(old));
+        await connection.token;
+      } else if (isCanvasError(error, ...RETRIED[method]) && attempt < ATTEMPTS) {
+        const wait = retryDelay * 2 ** (attempt - 1) * (0.75 + Math.random() / 2);
+        await sleep(wait, undefined, { signal });
+      } else {
+        throw error;
+      }
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import type { Id } from '../course/record.ts';
+import type { CanvasClient } from './client.ts';
+import { flag, listOf, optionalTime, orElse, text } from './fields.ts';
+
+const dates = z.object({ start_at: optionalTime, end_at: optionalTime });
+
+const courseReply = dates.extend({
+  name: text,
+  workflow_state: text,
+  time_zone: text,
+  term: orElse(dates, null),
+  /** The caller's own. */
+  enrollments: listOf(
+    z.object({
+      type: z.string(),
+      enrollment_state: text,
+      limit_privileges_to_course_section: flag,
+    }),
+  ),
+});
+
+export type CourseDetails = z.infer<typeof courseReply>;
+
+export function readDetails(client: CanvasClient, courseId: Id): Promise<CourseDetails> {
+  return client.get(
+    { route: 'course', ids: [courseId], query: { include: ['term'] } },
+    courseReply,
+  );
+}
+
+/**
+ * Canvas silently gives a section-limited caller only their own sections. Only teaching
+ * enrolments count: an observer or student enrolment does not lift the limit.
+ */
+export function coversWholeCourse({ enrollments }: CourseDetails): boolean {
+  return enrollments.some(
+    ({ type, enrollment_state: state, limit_privileges_to_course_section: limited }) =>
+      ['teacher', 'ta'].includes(type) && state === 'active' && !limited,
+  );
+}
+
+/** Whether the client's token may be the one that syncs the course. */
+export async function seesWholeCourse(client: CanvasClient, courseId: Id): Promise<boolean> {
+  return coversWholeCourse(await readDetails(client, courseId));
+}
