@@ -1,5 +1,7 @@
 import { DateTime } from 'luxon';
+import { derived } from '../../course/course.ts';
 import type { Span, Time } from '../../course/time.ts';
+import { weeksOf } from '../../course/weeks.ts';
 
 export interface Dates {
   /** "Mar 4", with the year if it is not this one. */
@@ -13,8 +15,6 @@ export interface Dates {
 }
 
 export function datesFor(readerZone: string, courseZone: string, now: Time): Dates {
-  const inZone = (at: Time, zone: string): DateTime =>
-    DateTime.fromMillis(at, { zone, locale: 'en-US' });
   const base = inZone(now, readerZone);
   const dayOf = (date: DateTime): string =>
     date.toFormat(date.year === base.year ? 'LLL d' : 'LLL d, yyyy');
@@ -26,6 +26,19 @@ export function datesFor(readerZone: string, courseZone: string, now: Time): Dat
     },
     ago: (at) =>
       inZone(at, readerZone).toRelative({ base, unit: ['days', 'hours', 'minutes'] }) ?? '',
-    week: ({ from }) => inZone(from, courseZone).toFormat('LLL d'),
+    week: (week) => weekLabel(week, courseZone),
   };
+}
+
+/** A label for each week of `weeksOf`, for views that are made once for all readers. */
+export const weekLabelsOf = derived((course): string[] =>
+  weeksOf(course).map((week) => weekLabel(week, course.calendar.timeZone)),
+);
+
+function weekLabel({ from }: Span, courseZone: string): string {
+  return inZone(from, courseZone).toFormat('LLL d');
+}
+
+function inZone(at: Time, zone: string): DateTime {
+  return DateTime.fromMillis(at, { zone, locale: 'en-US' });
 }

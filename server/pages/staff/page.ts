@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { loadCourse } from '../../actions/load-course.ts';
 import type { LoadedCourse } from '../../actions/load-course.ts';
 import { peopleById } from '../../course/people.ts';
@@ -28,7 +29,8 @@ interface StaffPageOptions {
 
 /**
  * Makes a route's handler out of one that needs the analysed course. A page that it returns gets
- * the navigation, its `title` as the heading, the state of the sync, and `dates` as a local.
+ * the navigation, its `title` as the heading and the state of the sync. Its locals gain `dates`,
+ * and a `formKey` by which a form that is posted twice can be known.
  */
 export function staffPage(
   handle: (staff: Staff) => Reply | Promise<Reply>,
@@ -48,7 +50,7 @@ export function staffPage(
     const reply = await handle({ ...context, ...loaded, stored, scope, dates });
     if (reply.kind !== 'page' && reply.kind !== 'fragment') return reply;
     const frame = frameFor(context, { scope, dates, filtered });
-    return { ...reply, locals: { dates, frame, ...reply.locals } };
+    return { ...reply, locals: { dates, frame, formKey: randomUUID(), ...reply.locals } };
   };
 }
 

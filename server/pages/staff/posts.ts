@@ -1,0 +1,51 @@
+import type { Post, Topic } from '../../course/record.ts';
+import {
+  awaitsClassmate,
+  isListed,
+  linkTo,
+  openingPostId,
+  postsById,
+  threadsOf,
+  topicsById,
+} from '../../course/threads.ts';
+import type { Thread } from '../../course/threads.ts';
+import type { Time } from '../../course/time.ts';
+import { scoped } from './scope.ts';
+import type { Scope } from './scope.ts';
+
+const EXCERPT_LENGTH = 240;
+
+export interface PostView {
+  topicTitle: string;
+  /** Longer than the two lines that a page shows of it. */
+  excerpt: string;
+  at: Time;
+  url: string | null;
+}
+
+/** For a post by someone whom the reader may see. */
+export function postView(scope: Scope, post: Post): PostView {
+  const topic = topicsById(scope.course).get(post.topicId);
+  return {
+    topicTitle: topic && mayName(scope, topic) ? topic.title : 'A classmate’s discussion',
+    excerpt: post.text.slice(0, EXCERPT_LENGTH),
+    at: post.createdAt,
+    url: topic ? linkTo(topic, post) : null,
+  };
+}
+
+/** A title that a student wrote is that student's text. */
+function mayName({ course, mayView }: Scope, topic: Topic): boolean {
+  const opening = postsById(course).get(openingPostId(topic.id));
+  return topic.kind === 'prompt' || mayView(opening?.authorId ?? null);
+}
+
+/** Threads that students in scope opened and no classmate has answered, oldest first. */
+export const unansweredThreadsOf = scoped(({ course, ids }): Thread[] =>
+  [...threadsOf(course).values()].filter(
+    (thread) =>
+      ids.has(thread.opening.authorId ?? '') &&
+      awaitsClassmate(course, thread) &&
+      !isListed(thread.topic, course.settings.excludedTopicIds),
+  ),
+);

@@ -1,0 +1,41 @@
+import { peopleById } from '../../course/people.ts';
+import type { FollowUp } from '../../store/follow-ups.ts';
+import { redirect } from '../route.ts';
+import type { Reply } from '../route.ts';
+import { knownPage } from './frame.ts';
+import type { Staff } from './page.ts';
+import { profilePath } from './person.ts';
+import type { Standing } from './standing.ts';
+import { counted } from './words.ts';
+
+/** What `staff/receipt` says about the follow-up that the reader has just made. */
+export interface Receipt {
+  verb: string;
+  who: string;
+  /** Null for a message, which cannot be taken back. */
+  undo: FollowUp | null;
+}
+
+const VERBS = { contacted: 'Marked as contacted:', snoozed: 'Snoozed:', dismissed: 'Dismissed:' };
+
+/** The page that a form names as `back`: one of the navigation, or a student's profile. */
+export function backPath(back: string | null, studentId: string | undefined): string {
+  return studentId !== undefined && back === profilePath(studentId) ? back : knownPage(back);
+}
+
+/** Returns to a page, which then confirms the follow-ups that have this key. */
+export function returnWithReceipt(path: string, what: 'sent' | 'marked', key: string): Reply {
+  return redirect(`${path}?${what}=${encodeURIComponent(key)}`);
+}
+
+export function receiptFor({ query, course }: Staff, { followUps }: Standing): Receipt | null {
+  const sentKey = query.get('sent');
+  const made = followUps.filter(({ key }) => key === (sentKey ?? query.get('marked')));
+  const [first] = made;
+  if (!first) return null;
+  const name = peopleById(course).get(first.studentId)?.name ?? '';
+  const who = made.length > 1 ? counted(made.length, 'student') : name;
+  return sentKey === null
+    ? { verb: VERBS[first.kind], who, undo: first }
+    : { verb: 'Message sent to', who, undo: null };
+}

@@ -1,0 +1,47 @@
+import { peopleById } from '../../course/people.ts';
+import type { Id } from '../../course/record.ts';
+import { followUpView, outcomeOf } from '../staff/follow-up.ts';
+import type { FollowUpView } from '../staff/follow-up.ts';
+import type { Staff } from '../staff/page.ts';
+import { personView } from '../staff/person.ts';
+import type { PersonView } from '../staff/person.ts';
+import type { Standing } from '../staff/standing.ts';
+import { counted } from '../staff/words.ts';
+
+const SHOWN = 5;
+
+export interface FollowedUp {
+  /** How those who were contacted have fared. Null until anyone has been. */
+  summary: string | null;
+  latest: { person: PersonView; followUp: FollowUpView }[];
+  count: number;
+}
+
+/** `listedIds` are on the short list, which shows their follow-ups itself. */
+export function followedUp(staff: Staff, standing: Standing, listedIds: Id[]): FollowedUp {
+  const followUps = [...standing.latestFollowUps.values()];
+  const latest = followUps
+    .filter(({ studentId }) => !listedIds.includes(studentId))
+    .sort((a, b) => b.at - a.at)
+    .slice(0, SHOWN)
+    .flatMap((followUp) => {
+      const student = peopleById(staff.course).get(followUp.studentId);
+      return student
+        ? { person: personView(student), followUp: followUpView(staff, followUp) }
+        : [];
+    });
+  return { summary: summarise(staff, standing), latest, count: followUps.length };
+}
+
+function summarise({ course }: Staff, { followUps }: Standing): string | null {
+  const contacts = followUps.filter(({ kind }) => kind === 'contacted');
+  const latestContacts = new Map(contacts.map((contact) => [contact.studentId, contact]));
+  const outcomes = [...latestContacts.values()].map((contact) => outcomeOf(course, contact));
+  if (outcomes.length === 0) return null;
+  const reconnected = outcomes.filter((outcome) => outcome === 'reconnected').length;
+  const waiting = outcomes.filter((outcome) => outcome === 'waiting').length;
+  const contacted = `${counted(outcomes.length, 'student')} contacted.`;
+  if (waiting === outcomes.length) return `${contacted} Kith will show here who reconnects.`;
+  const early = waiting > 0 ? ` For ${waiting} it is too early to tell.` : '';
+  return `${contacted} ${reconnected} had an exchange within two weeks.${early}`;
+}

@@ -1,0 +1,87 @@
+import { shortList } from '../../analysis/flags/flags.ts';
+import { peopleById } from '../../course/people.ts';
+import type { Id } from '../../course/record.ts';
+import { DAY, WEEK } from '../../course/time.ts';
+import { readFlagChanges } from '../../store/flag-history.ts';
+import type { FlagChange } from '../../store/flag-history.ts';
+import { activityOf, exchangeSparkline } from '../staff/activity.ts';
+import { followUpView, holds } from '../staff/follow-up.ts';
+import type { FollowUpView } from '../staff/follow-up.ts';
+import type { Staff } from '../staff/page.ts';
+import { personView } from '../staff/person.ts';
+import type { PersonView } from '../staff/person.ts';
+import type { LabelledFlag, Standing } from '../staff/standing.ts';
+import { counted } from '../staff/words.ts';
+import { finishedWeeksOf } from './pulse.ts';
+
+/** A contacted student keeps their place this long, so that working down the list finishes it. */
+const TICKED_FOR = DAY;
+
+export interface Entry {
+  person: PersonView;
+  flags: LabelledFlag[];
+  sparkline: string;
+  /** Their exchanges last week, against the week before. */
+  trend: string;
+  /** How their flags compare with a week ago. */
+  change: { label: string; isNew: boolean } | null;
+  followUp: FollowUpView | null;
+  done: boolean;
+}
+
+export interface ShortList {
+  entries: Entry[];
+  /** Flagged students who are neither on the list nor set aside. */
+  further: number;
+}
+
+export async function shortListFor(staff: Staff, standing: Standing): Promise<ShortList> {
+  const { course, stored, scope, now } = staff;
+  const isSetAside = (id: Id, at: number): boolean => {
+    const followUp = standing.latestFollowUps.get(id);
+    if (!followUp || (followUp.kind === 'contacted' && followUp.at > at)) return false;
+    return holds(course, followUp, standing.flagsOf(id), now);
+  };
+  const order = standing.flaggedIds.filter((id) => !isSetAside(id, now - TICKED_FOR));
+  const ids = shortList({ order }, stored.settings);
+  const changes = await readFlagChanges(stored.key, course.asOf - WEEK, ids);
+  const entries = ids.map((id): Entry => {
+    const followUp = standing.latestFollowUps.get(id);
+    const flags = standing.flagsOf(id);
+    return {
+      person: personView(peopleById(course).get(id) ?? { id, name: '' }),
+      flags,
+      sparkline: exchangeSparkline(scope, id),
+      trend: trendOf(activityOf(course, id).weekly.slice(0, finishedWeeksOf(course))),
+      change: changeOf(staff, flags, changes.get(id)),
+      followUp: followUp ? followUpView(staff, followUp) : null,
+      done: isSetAside(id, now),
+    };
+  });
+  return { entries, further: order.length - ids.length };
+}
+
+function trendOf(weekly: number[]): string {
+  const [latest, before = latest] = weekly.toReversed();
+  if (latest === undefined || before === undefined) return '';
+  const count = latest === 0 ? 'None' : counted(latest, 'exchange');
+  if (latest === before) return `${count} last week`;
+  return `${count} last week, ${latest > before ? 'up' : 'down'} from ${before}`;
+}
+
+function changeOf(
+  { course, stored, dates }: Staff,
+  flags: LabelledFlag[],
+  change: FlagChange | undefined,
+): Entry['change'] {
+  if (!change?.flaggedSince) return null;
+  const { kindsThen, flaggedSince } = change;
+  if (kindsThen.length === 0) {
+    // In Kith's first week every flag is new to it, which says nothing about the student.
+    const wasWatching = (stored.connection?.since ?? Infinity) < course.asOf - WEEK;
+    return wasWatching ? { label: 'New this week', isNew: true } : null;
+  }
+  return flags.every(({ kind }) => kindsThen.includes(kind))
+    ? { label: `Since ${dates.day(flaggedSince)}`, isNew: false }
+    : { label: 'New reason this week', isNew: true };
+}
