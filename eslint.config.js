@@ -83,7 +83,7 @@ export default defineConfig(
   },
   {
     // Numeric loops index typed arrays within bounds that the compiler cannot see.
-    files: ['server/analysis/**/*.ts', 'bench/**/*.ts'],
+    files: ['server/{analysis,files}/**/*.ts', 'bench/**/*.ts'],
     rules: { '@typescript-eslint/no-non-null-assertion': 'off' },
   },
 );

@@ -11,6 +11,7 @@ import { messagesRoutes } from './messages/routes.ts';
 import { pathsRoutes } from './paths/routes.ts';
 import { profileRoutes } from './profile/routes.ts';
 import { settingsRoutes } from './settings/routes.ts';
+import { staffRoutes } from './staff/routes.ts';
 import { studentRoutes } from './student/routes.ts';
 import { studyRoutes } from './study/routes.ts';
 import { thisWeekRoutes } from './this-week/routes.ts';
@@ -31,6 +32,7 @@ export const ROUTES: Route[] = [
   ...pathsRoutes,
   ...profileRoutes,
   ...settingsRoutes,
+  ...staffRoutes,
   ...studentRoutes,
   ...studyRoutes,
   ...thisWeekRoutes,
