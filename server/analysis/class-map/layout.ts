@@ -8,6 +8,7 @@ import { studentsOf } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import type { Embedding } from '../embedding/types.ts';
 import { strongestTies, tiesAmong } from './ties.ts';
+import type { Tie } from './ties.ts';
 
 /** The units are arbitrary: a page scales the students that it shows to fit. */
 export interface Place {
@@ -28,21 +29,27 @@ const TIES_PER_STUDENT = 3;
 const CLEARANCE = 12;
 /** Students times steps, which keeps the largest classes to a few seconds. */
 const STEP_BUDGET = 250_000;
-const MOST_STEPS = 300;
+const MOST_STEPS = 200;
 const FEWEST_STEPS = 30;
 
 /** Pure: d3-force seeds its own generator. */
 export function layOutClass(course: Course, embedding: Embedding): ClassLayout {
   const ids = studentsOf(course).map(({ id }) => id);
-  const similarity = project(ids, embedding);
-  return { network: layOutNetwork(course, ids), similarity: spreadOut(similarity) };
+  const ties = tiesAmong(exchangesOf(course), new Set(ids));
+  return {
+    network: layOutNetwork([...new Set(ties.flatMap((tie) => tie.ids))], ties),
+    similarity: spreadOut(project(ids, embedding), CLEARANCE),
+  };
 }
 
-function layOutNetwork(course: Course, ids: Id[]): Place[] {
-  const ties = strongestTies(tiesAmong(exchangesOf(course), new Set(ids)), TIES_PER_STUDENT);
+/** `ties` come strongest first, and join only students in `ids`. */
+export function layOutNetwork(ids: Id[], ties: Tie[]): Place[] {
   // d3-force gives a starting place to each node that has none.
-  const places = [...new Set(ties.flatMap((tie) => tie.ids))].map((id) => ({ id, x: NaN, y: NaN }));
-  const links = ties.map(({ ids: [source, target] }) => ({ source, target }));
+  const places = ids.map((id) => ({ id, x: NaN, y: NaN }));
+  const links = strongestTies(ties, TIES_PER_STUDENT).map(({ ids: [source, target] }) => ({
+    source,
+    target,
+  }));
   const pull = forceLink<Place, (typeof links)[number]>(links).id(({ id }) => id);
   return settle(
     forceSimulation(places)
@@ -73,9 +80,9 @@ function project(ids: Id[], embedding: Embedding): Place[] {
 }
 
 /** Moves students off each other, and no further than that. */
-function spreadOut(places: Place[]): Place[] {
+export function spreadOut(places: Place[], clearance: number): Place[] {
   return settle(
-    forceSimulation(places)
+    forceSimulation(places.map((place) => ({ ...place })))
       .force(
         'x',
         forceX<Place>(({ x }) => x),
@@ -84,7 +91,7 @@ function spreadOut(places: Place[]): Place[] {
         'y',
         forceY<Place>(({ y }) => y),
       )
-      .force('clear', forceCollide(CLEARANCE)),
+      .force('clear', forceCollide(clearance)),
   );
 }
 

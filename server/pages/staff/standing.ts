@@ -8,33 +8,41 @@ import { FLAG_LABELS } from './words.ts';
 
 export type LabelledFlag = Flag & { label: string };
 
-/** The snapshot's flags, joined with what people have chosen since. */
-export interface Standing {
+/** The snapshot's flags, less those that an opt-out has stopped since. */
+export interface Flags {
   /** The flagged students in scope, those who can still be reached first. */
   flaggedIds: Id[];
   flagsOf: (studentId: Id) => LabelledFlag[];
+}
+
+/** The flags, and what staff have done about them. */
+export interface Standing extends Flags {
   /** Oldest first. */
   followUps: FollowUp[];
   latestFollowUps: Map<Id, FollowUp>;
 }
 
-/** For everyone in scope, or for some students whom the caller has checked. */
-export async function loadStanding(staff: Staff, studentIds?: Id[]): Promise<Standing> {
+export async function loadFlags(staff: Staff): Promise<Flags> {
   const { stored, school, scope, results, snapshot } = staff;
-  const [all, optedOutIds] = await Promise.all([
-    listFollowUps(stored.key, studentIds),
-    school.switches.optOutStopsFlags ? listOptedOutIds(stored.key) : [],
-  ]);
-  const unflagged = new Set(optedOutIds);
-  const ids = studentIds ? new Set(studentIds) : scope.ids;
-  const followUps = all.filter(({ studentId }) => ids.has(studentId));
+  const unflagged = new Set(
+    school.switches.optOutStopsFlags ? await listOptedOutIds(stored.key) : [],
+  );
   return {
-    flaggedIds: snapshot.attention.order.filter((id) => ids.has(id) && !unflagged.has(id)),
+    flaggedIds: snapshot.attention.order.filter((id) => scope.ids.has(id) && !unflagged.has(id)),
     flagsOf: (id) => {
       const flags = unflagged.has(id) ? [] : (results.get(id)?.flags ?? []);
       return flags.map((flag) => ({ ...flag, label: FLAG_LABELS[flag.kind] }));
     },
-    followUps,
-    latestFollowUps: new Map(followUps.map((followUp) => [followUp.studentId, followUp])),
   };
+}
+
+/** With `studentIds`, it holds only those students' follow-ups. */
+export async function loadStanding(staff: Staff, studentIds?: Id[]): Promise<Standing> {
+  const [flags, stored] = await Promise.all([
+    loadFlags(staff),
+    listFollowUps(staff.stored.key, studentIds),
+  ]);
+  const followUps = stored.filter(({ studentId }) => staff.scope.ids.has(studentId));
+  const latestFollowUps = new Map(followUps.map((followUp) => [followUp.studentId, followUp]));
+  return { ...flags, followUps, latestFollowUps };
 }

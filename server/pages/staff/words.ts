@@ -1,4 +1,7 @@
 import type { FlagKind } from '../../analysis/flags/types.ts';
+import type { Sociality } from '../../analysis/sociality.ts';
+import type { Person } from '../../course/record.ts';
+import type { Staff } from './page.ts';
 
 export const FLAG_LABELS: Record<FlagKind, string> = {
   'never-posted': 'Never posted',
@@ -7,6 +10,20 @@ export const FLAG_LABELS: Record<FlagKind, string> = {
   fading: 'Fading',
   'one-tie': 'Relies on one classmate',
 };
+
+export const SOCIALITY_LABELS: Record<keyof Sociality, string> = {
+  assetsAuthored: 'Posts and work shared',
+  peerAssetsVisited: 'Classmates’ work responded to',
+  totalAssetPopularity: 'Attention received in all',
+  medianAssetPopularity: 'Attention for a typical piece',
+};
+
+/** The student's sections, as far as the reader may know them. */
+export function sectionNames({ course, session }: Staff, { sectionIds }: Person): string[] {
+  return course.sections
+    .filter(({ id }) => sectionIds.includes(id) && (session.sectionLimit?.includes(id) ?? true))
+    .map(({ name }) => name);
+}
 
 /** "1 student", "1,200 students" */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {

@@ -1,0 +1,96 @@
+import { sort } from 'd3-array';
+import type { Id, Person } from '../../course/record.ts';
+import { activityOf } from '../staff/activity.ts';
+import type { Staff } from '../staff/page.ts';
+import { scoped } from '../staff/scope.ts';
+import type { Standing } from '../staff/standing.ts';
+
+interface Column {
+  key: string;
+  label: string;
+  valueOf: (staff: Staff, id: Id) => number;
+}
+
+/** The columns that sort by a figure. Each starts with the lowest, where the need is. */
+export const COLUMNS: Column[] = [
+  {
+    key: 'last',
+    label: 'Last exchange',
+    valueOf: ({ course }, id) => activityOf(course, id).lastExchangeAt ?? 0,
+  },
+  { key: 'posts', label: 'Posts', valueOf: ({ course }, id) => activityOf(course, id).posts },
+  {
+    key: 'given',
+    label: 'Answers given',
+    valueOf: ({ course }, id) => activityOf(course, id).given,
+  },
+  {
+    key: 'received',
+    label: 'Answers received',
+    valueOf: ({ course }, id) => activityOf(course, id).received,
+  },
+  { key: 'points', label: 'Points', valueOf: ({ results }, id) => results.get(id)?.points ?? 0 },
+];
+
+const SHOWS = ['all', 'flagged', 'followed-up'] as const;
+
+/** Which students the reader asked for, and in what order. */
+export interface RosterQuery {
+  q: string;
+  show: (typeof SHOWS)[number];
+  /** `name`, `status`, or a column's key. */
+  sort: string;
+  order: 'ascending' | 'descending';
+}
+
+export function readRosterQuery(query: URLSearchParams): RosterQuery {
+  const show = SHOWS.find((value) => value === query.get('show')) ?? 'all';
+  const sorts = ['name', 'status', ...COLUMNS.map(({ key }) => key)];
+  return {
+    q: query.get('q')?.slice(0, 100) ?? '',
+    show,
+    sort:
+      sorts.find((key) => key === query.get('sort')) ?? (show === 'flagged' ? 'status' : 'name'),
+    order: query.get('order') === 'descending' ? 'descending' : 'ascending',
+  };
+}
+
+/** So that "jose" finds "José". */
+function searchable(text: string): string {
+  return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+}
+
+const searchableNamesOf = scoped(
+  ({ students }) => new Map(students.map(({ id, name }) => [id, searchable(name)])),
+);
+const ordersOf = scoped(() => new Map<Column, Person[]>());
+
+export function findStudents(staff: Staff, standing: Standing, query: RosterQuery): Person[] {
+  const words = searchable(query.q).split(/\s+/).filter(Boolean);
+  const names = searchableNamesOf(staff.scope);
+  const shown = {
+    all: null,
+    flagged: new Set(standing.flaggedIds),
+    'followed-up': standing.latestFollowUps,
+  }[query.show];
+  const found = sorted(staff, standing, query.sort).filter(
+    ({ id }) => (shown?.has(id) ?? true) && words.every((word) => names.get(id)?.includes(word)),
+  );
+  return query.order === 'descending' ? found.reverse() : found;
+}
+
+function sorted(staff: Staff, { flaggedIds }: Standing, key: string): Person[] {
+  const { scope } = staff;
+  if (key === 'status') {
+    const ranks = new Map(flaggedIds.map((id, rank) => [id, rank]));
+    const flagged = scope.students.filter(({ id }) => ranks.has(id));
+    const others = scope.students.filter(({ id }) => !ranks.has(id));
+    return [...sort(flagged, ({ id }) => ranks.get(id)), ...others];
+  }
+  const column = COLUMNS.find((candidate) => candidate.key === key);
+  if (!column) return scope.students;
+  const order =
+    ordersOf(scope).get(column) ?? sort(scope.students, ({ id }) => column.valueOf(staff, id));
+  ordersOf(scope).set(column, order);
+  return order;
+}

@@ -1,0 +1,66 @@
+import { download, page } from '../route.ts';
+import type { Reply, Route } from '../route.ts';
+import { activityOf, exchangeSparkline } from '../staff/activity.ts';
+import { followUpView } from '../staff/follow-up.ts';
+import { auditStaff, staffPage } from '../staff/page.ts';
+import type { Staff } from '../staff/page.ts';
+import { personView } from '../staff/person.ts';
+import { receiptFor } from '../staff/receipt.ts';
+import { loadStanding } from '../staff/standing.ts';
+import { counted } from '../staff/words.ts';
+import { COLUMNS, findStudents, readRosterQuery } from './roster.ts';
+import type { RosterQuery } from './roster.ts';
+import { rosterCsv } from './spreadsheet.ts';
+
+const PAGE_SIZE = 50;
+
+async function showEveryone(staff: Staff): Promise<Reply> {
+  const { course, scope, results } = staff;
+  const query = readRosterQuery(staff.query);
+  const standing = await loadStanding(staff);
+  const found = findStudents(staff, standing, query);
+  const pages = Math.max(1, Math.ceil(found.length / PAGE_SIZE));
+  const number = Math.min(pages, Math.max(1, parseInt(staff.query.get('page') ?? '') || 1));
+  const rows = found.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE).map((student) => {
+    const followUp = standing.latestFollowUps.get(student.id);
+    return {
+      ...activityOf(course, student.id),
+      person: personView(student),
+      flags: standing.flagsOf(student.id),
+      badges: followUp ? followUpView(staff, followUp).badges : [],
+      sparkline: exchangeSparkline(scope, student.id),
+      points: results.get(student.id)?.points,
+    };
+  });
+  return page('everyone/index', {
+    title: 'Everyone',
+    hasStudents: scope.students.length > 0,
+    receipt: receiptFor(staff, standing),
+    query,
+    queryWith: (changes: Partial<RosterQuery>) =>
+      new URLSearchParams({ ...query, ...changes }).toString(),
+    shows: [
+      { value: 'all', label: 'All', count: scope.students.length },
+      { value: 'flagged', label: 'Flagged', count: standing.flaggedIds.length },
+      { value: 'followed-up', label: 'Followed up', count: standing.latestFollowUps.size },
+    ],
+    columns: COLUMNS,
+    rows,
+    found: counted(found.length, 'student'),
+    paging: { number, pages },
+    mayMessage: staff.school.switches.messaging,
+  });
+}
+
+async function exportEveryone(staff: Staff): Promise<Reply> {
+  const standing = await loadStanding(staff);
+  const students = findStudents(staff, standing, readRosterQuery(staff.query));
+  const detail = `roster of ${counted(students.length, 'student')}`;
+  await auditStaff(staff, { action: 'export', detail });
+  return download('class-connections.csv', rosterCsv(staff, standing, students));
+}
+
+export const everyoneRoutes: Route[] = [
+  { method: 'get', path: '/everyone', audience: 'staff', handle: staffPage(showEveryone) },
+  { method: 'get', path: '/everyone.csv', audience: 'staff', handle: staffPage(exportEveryone) },
+];
