@@ -1,0 +1,42 @@
+import { wasm } from '../kernels/skip-gram.generated.ts';
+
+type KernelFunction =
+  | 'weighSentence'
+  | 'countSentence'
+  | 'mirrorCounts'
+  | 'pullByCounts'
+  | 'pullBySliding'
+  | 'pushBlock'
+  | 'climb';
+
+/** The functions of kernels/skip-gram.ts. Arrays are passed by address. */
+export type Kernel = Record<KernelFunction, (...values: number[]) => void>;
+
+export interface Workspace<Region extends string> {
+  kernel: Kernel;
+  buffer: ArrayBuffer;
+  /** The address of each region. */
+  at: Record<Region, number>;
+}
+
+const PAGE_BYTES = 65_536;
+const ALIGNMENT = 64;
+
+const compiled = new WebAssembly.Module(wasm);
+
+/** A fresh kernel with zeroed regions of so many 4-byte words each. It is freed like any object. */
+export function createWorkspace<Region extends string>(
+  words: Record<Region, number>,
+): Workspace<Region> {
+  const at = { ...words };
+  let end = 0;
+  for (const region in words) {
+    at[region] = end;
+    end += Math.ceil((4 * words[region]) / ALIGNMENT) * ALIGNMENT;
+  }
+  const kernel = new WebAssembly.Instance(compiled).exports as Kernel & {
+    memory: WebAssembly.Memory;
+  };
+  kernel.memory.grow(Math.ceil(end / PAGE_BYTES));
+  return { kernel, buffer: kernel.memory.buffer, at };
+}

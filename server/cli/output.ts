@@ -1,0 +1,33 @@
+const MAX_PADDING = 40;
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value));
+}
+
+/** Blanks the characters by which users' text could steer a terminal or reorder a line. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]+/gu, ' ');
+}
+
+/** Columns of numbers are right-aligned. A missing value is a dash. */
+export function printTable(header: string[], rows: (string | number | null)[][]): void {
+  const lines = [header, ...rows].map((row) => row.map((cell) => printable(String(cell ?? '-'))));
+  const columns = header.map((_, column) => {
+    const cells = lines.map((line) => line[column] ?? '');
+    return {
+      width: Math.min(
+        MAX_PADDING,
+        cells.reduce((most, cell) => Math.max(most, cell.length), 0),
+      ),
+      isNumeric: cells.slice(1).every((cell) => /^[+-]?[\d.]*%?$/.test(cell)),
+    };
+  });
+  const align = (line: string[]): string =>
+    columns
+      .map(({ width, isNumeric }, column) =>
+        (line[column] ?? '')[isNumeric ? 'padStart' : 'padEnd'](width),
+      )
+      .join('  ')
+      .trimEnd();
+  console.log(lines.map(align).join('\n'));
+}

@@ -1,0 +1,80 @@
+import { greatest } from 'd3-array';
+import Papa from 'papaparse';
+import { UserError } from '../system/user-error.ts';
+
+/** The columns of one kind of file. */
+export interface Layout {
+  kind: string;
+  required: string[];
+  optional: string[];
+}
+
+export interface Header {
+  layout: Layout;
+  delimiter: string;
+  /** Every cell of the header row, trimmed. */
+  names: string[];
+  /** Where each of the layout's columns is, if the file has it. */
+  indexes: Map<string, number>;
+  /** The offset in the text at which the rows start. */
+  end: number;
+}
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const MAX_TITLE_ROWS = 50;
+const MAX_HEAD_LENGTH = 100_000;
+
+/**
+ * The first row that names a layout's columns. Title rows and Excel's `sep=` line defeat guessing
+ * the separator from the look of the file, so the right one is whichever yields that row.
+ */
+export function findHeader(path: string, text: string, layouts: Layout[]): Header {
+  if (text.trim() === '') throw new UserError(`${path} is empty.`);
+  const candidates = DELIMITERS.flatMap((delimiter) =>
+    candidateHeaders(text.slice(0, MAX_HEAD_LENGTH), delimiter, layouts),
+  ).sort((a, b) => a.end - b.end);
+  const header = candidates.find((candidate) => missingFrom(candidate).length === 0);
+  if (!header) throw new UserError(`${path} ${describeLack(candidates, layouts)}.`);
+
+  for (const [name, index] of header.indexes) {
+    if (header.names.map(simplify).lastIndexOf(simplify(name)) !== index) {
+      throw new UserError(`${path} has two columns named ${name}. Rename or remove one.`);
+    }
+  }
+  return header;
+}
+
+function candidateHeaders(head: string, delimiter: string, layouts: Layout[]): Header[] {
+  let end = 0;
+  return head.split('\n', MAX_TITLE_ROWS + 1).flatMap((line) => {
+    end += line.length + 1;
+    const names = (Papa.parse<string[]>(line, { delimiter }).data[0] ?? []).map((name) =>
+      name.trim(),
+    );
+    const simplified = names.map(simplify);
+    return layouts.map((layout) => {
+      const found = [...layout.required, ...layout.optional]
+        .map((name) => [name, simplified.indexOf(simplify(name))] as const)
+        .filter(([, index]) => index >= 0);
+      return { layout, delimiter, names, indexes: new Map(found), end };
+    });
+  });
+}
+
+/** "Post ID", "postId" and "post_id" are one name. */
+function simplify(name: string): string {
+  return name.toLowerCase().replace(/[\s"#*._\u200b-]/g, '');
+}
+
+function missingFrom({ layout, indexes }: Header): string[] {
+  return layout.required.filter((name) => !indexes.has(name));
+}
+
+function describeLack(candidates: Header[], layouts: Layout[]): string {
+  const needs = ({ kind, required }: Layout): string =>
+    `${kind} files need the columns ${required.join(', ')}`;
+  const nearest = greatest(candidates, ({ indexes }) => indexes.size);
+  return nearest && nearest.indexes.size > 0
+    ? `has no column ${missingFrom(nearest).join(' or ')}: ${needs(nearest.layout)}`
+    : `has no header row that Kith knows: ${layouts.map(needs).join('; ')}`;
+}

@@ -1,0 +1,138 @@
+import { DateTime, Info } from 'luxon';
+import { DAY, HOUR, MINUTE, SECOND } from '../course/time.ts';
+import type { Time } from '../course/time.ts';
+import { UserError } from '../system/user-error.ts';
+import { quoted, rowError } from './table.ts';
+import type { Table } from './table.ts';
+
+export type DateOrder = 'dmy' | 'mdy';
+
+export interface TimeOptions {
+  /** The course's zone: its weeks are cut in it, and times without an offset are read in it. */
+  timeZone?: string;
+  /** Needed only when no date in the file shows whether day or month comes first. */
+  dateOrder?: DateOrder;
+}
+
+const ADVICE = 'Write it like 2024-03-25T14:30:00Z.';
+const EARLIEST = Date.UTC(1990, 0);
+const LATEST = Date.UTC(2100, 0);
+const SPREADSHEET_EPOCH = Date.UTC(1899, 11, 30);
+
+const CLOCK =
+  /(?:T|,?\s+(?:at\s)?)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(Z|UTC|GMT)?\s*(?:([+-])(\d\d?):?(\d\d)?)?$/i;
+const PLAIN_FORMATS = ['yyyy M d', 'yyyyMMdd', 'd MMM yy', 'd MMMM yy', 'MMM d yy', 'MMMM d yy'];
+const ORDERED_FORMATS = { dmy: 'd M yy', mdy: 'M d yy' };
+
+/** A column of dates and times, in the spellings of programs and spreadsheets. */
+export function readTimes(table: Table, name: string, options: TimeOptions): Time[] {
+  const cells = table.column(name);
+  const parse = timeParser(options.timeZone, (day) => {
+    const order = options.dateOrder ?? evidentOrder(cells);
+    if (order) return order;
+    const row = cells.findIndex((cell) => cell.startsWith(day));
+    const cause = `${name} ${quoted(cells[row] ?? day)} could be day first or month first. Add --date-order dmy or --date-order mdy.`;
+    throw rowError(table, row, cause);
+  });
+  return cells.map((cell, row) => {
+    const time = parse(cell);
+    if (!Number.isNaN(time)) return time;
+    const cause = cell === '' ? 'is empty' : `${quoted(cell)} is not a date that Kith can read`;
+    throw rowError(table, row, `${name} ${cause}. ${ADVICE}`);
+  });
+}
+
+/** One time that was typed as the value of `option`. */
+export function parseTime(option: string, value: string, options: TimeOptions = {}): Time {
+  const refuse = (): never => {
+    throw new UserError(`${option} ${quoted(value)} is not a clear date. ${ADVICE}`);
+  };
+  const parse = timeParser(
+    options.timeZone,
+    () => options.dateOrder ?? evidentOrder([value]) ?? refuse(),
+  );
+  const time = parse(value.trim());
+  return Number.isNaN(time) ? refuse() : time;
+}
+
+/** Dots mean day first wherever they are used. Otherwise a number over 12 gives the day away. */
+function evidentOrder(cells: string[]): DateOrder | null {
+  for (const cell of cells) {
+    const [, first, separator, second] = /^(\d\d?)([./-])\s?(\d\d?)[./-]/.exec(cell) ?? [];
+    if (Number(second) > 12) return 'mdy';
+    if (Number(first) > 12 || separator === '.') return 'dmy';
+  }
+  return null;
+}
+
+/**
+ * Gives NaN for what is not a time. luxon takes microseconds a call, and a file has many rows but
+ * few days, so it is asked once per day and the clock is added to that.
+ */
+function timeParser(
+  timeZone = 'UTC',
+  chooseOrder: (day: string) => DateOrder,
+): (cell: string) => Time {
+  if (!Info.normalizeZone(timeZone).isValid) {
+    throw new UserError(`${quoted(timeZone)} is not a time zone. Use a name like Europe/Paris.`);
+  }
+  let order: DateOrder | undefined;
+  const midnightOf = remembered((day: string) => parseDay(day, () => (order ??= chooseOrder(day))));
+  const shiftAt = remembered((hour: number) => {
+    const wall = DateTime.fromMillis(hour * HOUR, { zone: 'UTC' });
+    return wall.setZone(timeZone, { keepLocalTime: true }).toMillis() - hour * HOUR;
+  });
+  const fromWall = (wall: number): Time => wall + shiftAt(Math.floor(wall / HOUR));
+
+  const parse = (cell: string): Time => {
+    const clock = CLOCK.exec(cell);
+    if (!clock) return fromNumber(cell, fromWall) ?? fromWall(midnightOf(cell));
+    const wall = midnightOf(cell.slice(0, clock.index)) + sinceMidnight(clock);
+    const [, , , , , utc, sign, hours = 0, minutes = 0] = clock;
+    if (!utc && !sign) return fromWall(wall);
+    return wall - (sign === '-' ? -1 : 1) * (Number(hours) * HOUR + Number(minutes) * MINUTE);
+  };
+  return (cell) => {
+    const time = cell.length <= 60 ? parse(cell) : NaN;
+    return time >= EARLIEST && time < LATEST ? time : NaN;
+  };
+}
+
+function parseDay(day: string, order: () => DateOrder): Time {
+  const words = day
+    .replace(/^(mon|tue|wed|thu|fri|sat|sun)\w*|(?<=\d)(st|nd|rd|th)\b/gi, '')
+    .replace(/[\s,./-]+/g, ' ')
+    .trim();
+  const formats = /^\d\d? \d\d? \d+$/.test(words) ? [ORDERED_FORMATS[order()]] : PLAIN_FORMATS;
+  for (const format of formats) {
+    const date = DateTime.fromFormat(words, format, { zone: 'UTC', locale: 'en-US' });
+    if (date.isValid) return date.toMillis();
+  }
+  return NaN;
+}
+
+function sinceMidnight([, hours, minutes, seconds = '0', half]: RegExpExecArray): number {
+  const [hour, minute, second] = [Number(hours), Number(minutes), +seconds.replace(',', '.')];
+  if (hour > (half ? 12 : 23) || minute > 59 || second >= 61) return NaN;
+  const hourOfDay = half ? (hour % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : hour;
+  return hourOfDay * HOUR + minute * MINUTE + Math.round(second * SECOND);
+}
+
+/** A spreadsheet's day number, or Unix time in seconds or milliseconds. */
+function fromNumber(cell: string, fromWall: (wall: number) => Time): Time | null {
+  const digits = /^(\d+)([.,]\d+)?$/.exec(cell)?.[1]?.length;
+  const value = Number(cell.replace(',', '.'));
+  if (digits === 5)
+    return fromWall(SPREADSHEET_EPOCH + Math.round((value * DAY) / SECOND) * SECOND);
+  if (digits === 10) return Math.round(value * SECOND);
+  return digits === 13 ? Math.round(value) : null;
+}
+
+function remembered<Key>(compute: (key: Key) => number): (key: Key) => number {
+  const results = new Map<Key, number>();
+  return (key) => {
+    let result = results.get(key);
+    if (result === undefined) results.set(key, (result = compute(key)));
+    return result;
+  };
+}
