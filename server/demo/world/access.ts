@@ -1,7 +1,7 @@
 import type { Id } from '../../course/record.ts';
 import { datesFor, isTargeted } from './assigning.ts';
 import { activeEnrolments, STAFF_ROLES } from './roster.ts';
-import type { Dates, Module, Permission, SimCourse, SimTopic } from './types.ts';
+import type { Dates, Module, Permission, SimAssignment, SimCourse, SimTopic } from './types.ts';
 
 export function isStaff(course: SimCourse, userId: Id): boolean {
   return (
@@ -38,13 +38,13 @@ export function modulesHolding(topic: SimTopic): Module[] {
   return topic.course.modules.filter(({ topicIds }) => topicIds.includes(id));
 }
 
-function isModuleAssigned(course: SimCourse, { overrides }: Module, userId: Id): boolean {
+export function isModuleAssigned(course: SimCourse, { overrides }: Module, userId: Id): boolean {
   return (
     overrides.length === 0 || overrides.some(({ target }) => isTargeted(course, target, userId))
   );
 }
 
-function isModuleOpen(course: SimCourse, module: Module, userId: Id): boolean {
+export function isModuleOpen(course: SimCourse, module: Module, userId: Id): boolean {
   const unmet = course.modules.some(
     ({ id, completedByIds }) =>
       module.prerequisiteIds.includes(id) && !completedByIds.includes(userId),
@@ -114,4 +114,9 @@ export function mayPost(topic: SimTopic, userId: Id): boolean {
 /** Whether the user may read the entries and answer one now. */
 export function mayReply(topic: SimTopic, userId: Id): boolean {
   return mayRead(topic, userId) && mayPost(topic, userId);
+}
+
+/** The student's dates, or null if they do not owe the assignment. */
+export function assignmentDatesFor(assignment: SimAssignment, userId: Id): Dates | null {
+  return assignment.published ? datesFor(assignment.course, assignment.assigning, userId) : null;
 }

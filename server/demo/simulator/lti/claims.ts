@@ -1,0 +1,108 @@
+import type { JWTPayload } from 'jose';
+import type { Id } from '../../../course/record.ts';
+import { SECOND } from '../../../course/time.ts';
+import { opaqueId } from '../school.ts';
+import type { School } from '../school.ts';
+import type { Launch } from './launch.ts';
+import { rolesClaim } from './roles.ts';
+import { expandVariables } from './variables.ts';
+
+export const LTI = 'https://purl.imsglobal.org/spec/lti/claim/';
+export const DEEP_LINKING = 'https://purl.imsglobal.org/spec/lti-dl/claim/';
+const CANVAS = 'https://www.instructure.com/';
+
+function subjectOf(userId: Id): string {
+  return opaqueId('sub', userId).replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
+}
+
+/** The id_token's times are real ones, since the tool checks them against its own clock. */
+export function claimsOf(school: School, launch: Launch, nonce: string): JWTPayload {
+  const { url, world, ltiKey } = school;
+  const { user, course, placement, studentId } = launch;
+  const issuedAt = Math.floor(Date.now() / SECOND);
+  return {
+    iss: school.issuer,
+    aud: ltiKey.clientId,
+    azp: ltiKey.clientId,
+    sub: subjectOf(user.id),
+    iat: issuedAt,
+    exp: issuedAt + 3600,
+    nonce,
+    locale: 'en',
+    ...personalClaims(launch),
+    ...messageClaims(school, launch),
+    [`${LTI}message_type`]: placement.messageType,
+    [`${LTI}version`]: '1.3.0',
+    [`${LTI}deployment_id`]: ltiKey.deploymentId,
+    [`${LTI}target_link_uri`]: placement.targetLinkUri,
+    [`${LTI}roles`]: rolesClaim(world, course, user),
+    [`${LTI}custom`]: { ...expandVariables(school, launch), ...launch.custom },
+    [`${LTI}lti11_legacy_user_id`]: opaqueId('user', user.id),
+    [`${LTI}lti1p1`]: { user_id: opaqueId('user', user.id) },
+    [`${LTI}context`]: contextClaim(school, launch),
+    [`${LTI}tool_platform`]: {
+      guid: school.guid,
+      name: world.name,
+      version: 'cloud',
+      product_family_code: 'canvas',
+    },
+    [`${LTI}launch_presentation`]: {
+      document_target: 'iframe',
+      return_url: course ? `${url}/courses/${course.id}` : `${url}/accounts/1`,
+      locale: 'en',
+      height: 400,
+      width: 800,
+    },
+    [`${CANVAS}placement`]: placement.name ?? null,
+    ...(studentId && {
+      [`${CANVAS}lti_student_id`]: studentId,
+      [`${CANVAS}student_context`]: { id: subjectOf(studentId) },
+    }),
+    ...launch.claims,
+  };
+}
+
+function contextClaim({ world }: School, { course }: Launch): { id: string } & JWTPayload {
+  if (!course) return { id: opaqueId('account'), title: world.name, type: ['Account'] };
+  return {
+    id: opaqueId('course', course.id),
+    label: course.code,
+    title: course.name,
+    type: ['http://purl.imsglobal.org/vocab/lis/v2/course#CourseOffering'],
+  };
+}
+
+function personalClaims({ tool, user }: Launch): JWTPayload {
+  const [given, ...family] = user.name.split(' ');
+  return {
+    ...(['name_only', 'public'].includes(tool.privacyLevel) && {
+      name: user.name,
+      given_name: given,
+      family_name: family.join(' '),
+      [`${LTI}lis`]: { person_sourcedid: null, course_offering_sourcedid: null },
+    }),
+    ...(['email_only', 'public'].includes(tool.privacyLevel) && {
+      email: `user${user.id}@example.edu`,
+    }),
+  };
+}
+
+function messageClaims(school: School, launch: Launch): JWTPayload {
+  const { course, placement, embed, pageId = '' } = launch;
+  if (placement.messageType !== 'LtiDeepLinkingRequest') {
+    const id = embed ? opaqueId('link', embed.url, embed.title) : contextClaim(school, launch).id;
+    const title = embed?.title ?? course?.name ?? school.world.name;
+    return { [`${LTI}resource_link`]: { id, title, description: null } };
+  }
+  const returnPath = `/courses/${course?.id ?? ''}/deep_linking_response?data=${pageId}`;
+  return {
+    [`${DEEP_LINKING}deep_linking_settings`]: {
+      deep_link_return_url: school.url + returnPath,
+      accept_types: ['link', 'file', 'html', 'ltiResourceLink', 'image'],
+      accept_presentation_document_targets: ['embed', 'iframe', 'window'],
+      accept_media_types: 'image/*,text/html,application/vnd.ims.lti.v1.ltilink,*/*',
+      auto_create: false,
+      accept_multiple: true,
+    },
+  };
+}

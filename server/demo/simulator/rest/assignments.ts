@@ -1,0 +1,153 @@
+import { sort } from 'd3-array';
+import type { Id } from '../../../course/record.ts';
+import { assignmentDatesFor, hasPermission, isStaff } from '../../world/access.ts';
+import { submissionOf } from '../../world/coursework.ts';
+import { groupsInSet } from '../../world/roster.ts';
+import type { Dates, SimAssignment, SimCourse } from '../../world/types.ts';
+import { userOf } from '../../world/world.ts';
+import { listOf } from '../parameters.ts';
+import { courseOf, demand, pathValue } from './call.ts';
+import type { Call, Endpoints } from './call.ts';
+import { displayUser, iso, toHtml } from './json.ts';
+import { datesJson } from './overrides.ts';
+import { bookmarkPage, numberedPage, padded } from './paging.ts';
+import { found } from './refusal.ts';
+import { visibleEnrolments } from './roster.ts';
+
+export const assignmentEndpoints: Endpoints = {
+  'GET /courses/:course_id/assignments'(call) {
+    const course = courseOf(call);
+    const rows = course.assignments.filter(
+      (each) => isStaff(course, call.userId) || assignmentDatesFor(each, call.userId),
+    );
+    return numberedPage(call, rows).map((assignment) => assignmentJson(call, assignment));
+  },
+
+  'GET /courses/:course_id/students/submissions'(call) {
+    const course = courseOf(call);
+    const asked = listOf(call.query, 'student_ids');
+    const assignmentIds = listOf(call.query, 'assignment_ids');
+    const assignments = course.assignments.filter(
+      ({ id }) => assignmentIds.length === 0 || assignmentIds.includes(id),
+    );
+    if (asked.length === 0) return submissionsPage(call, assignments, [call.userId]);
+    demand(call, course, 'view_all_grades');
+    const ids = studentIds(call, course).filter((id) => asked[0] === 'all' || asked.includes(id));
+    return submissionsPage(call, assignments, ids);
+  },
+
+  'GET /courses/:course_id/assignments/:assignment_id/submissions'(call) {
+    const assignment = assignmentOf(call);
+    demand(call, assignment.course, 'view_all_grades');
+    return submissionsPage(call, [assignment], studentIds(call, assignment.course));
+  },
+
+  'GET /courses/:course_id/assignments/:assignment_id/peer_reviews'(call) {
+    const { course, submissions } = assignmentOf(call);
+    const grades = hasPermission(course, call.userId, 'view_all_grades');
+    return [...submissions.values()]
+      .filter(({ userId }) => grades || userId === call.userId)
+      .flatMap(({ id: submissionId, userId, reviews }) =>
+        reviews.map(({ id, assessorId, completed }) => ({
+          id,
+          user_id: userId,
+          assessor_id: assessorId,
+          asset_id: submissionId,
+          asset_type: 'Submission',
+          workflow_state: completed ? 'completed' : 'assigned',
+        })),
+      );
+  },
+};
+
+function assignmentOf(call: Call): SimAssignment {
+  return found(
+    courseOf(call).assignments.find(({ id }) => id === pathValue(call, 'assignment_id')),
+  );
+}
+
+/** The Test Student has submissions too. */
+function studentIds(call: Call, course: SimCourse): Id[] {
+  const rows = visibleEnrolments(call, course).filter(
+    ({ role, state }) => ['student', 'test-student'].includes(role) && state !== 'deleted',
+  );
+  const onlyActive = call.query.get('enrollment_state') === 'active';
+  const ids = rows.filter(({ state }) => !onlyActive || state === 'active').map((r) => r.userId);
+  return sort(new Set(ids), padded);
+}
+
+function submissionsPage(call: Call, assignments: SimAssignment[], userIds: Id[]): object[] {
+  const rows = assignments.flatMap((assignment) =>
+    userIds.map((userId) => ({ assignment, userId })),
+  );
+  const page = bookmarkPage(call, rows, (row) => padded(row.assignment.id) + padded(row.userId));
+  return page.flatMap(({ assignment, userId }) => {
+    const dates = assignmentDatesFor(assignment, userId);
+    return dates ? submissionJson(call, assignment, userId, dates) : [];
+  });
+}
+
+export function assignmentJson({ school }: Call, assignment: SimAssignment): object {
+  const { id, course, assigning, submissionType, peerReviews } = assignment;
+  return {
+    id,
+    name: assignment.name,
+    course_id: course.id,
+    created_at: iso(assignment.createdAt),
+    ...datesJson(assigning),
+    points_possible: 100,
+    published: assignment.published,
+    submission_types: [submissionType],
+    // A group discussion's set is on its topic.
+    group_category_id: submissionType === 'discussion_topic' ? null : assignment.groupSetId,
+    peer_reviews: peerReviews !== null,
+    anonymous_peer_reviews: peerReviews === 'anonymous',
+    only_visible_to_overrides: assigning.onlyVisibleToOverrides,
+    has_overrides: assigning.overrides.length > 0,
+    has_submitted_submissions: [...assignment.submissions.values()].some(
+      ({ submittedAt }) => submittedAt !== null,
+    ),
+    html_url: `${school.url}/courses/${course.id}/assignments/${id}`,
+  };
+}
+
+function submissionJson(call: Call, assignment: SimAssignment, userId: Id, dates: Dates): object {
+  const { course, submissionType, groupSetId } = assignment;
+  const { world } = course;
+  const { id, submittedAt, text, excused, score, comments } = submissionOf(assignment, userId);
+  const submitted = submittedAt !== null;
+  const overdue = !excused && (submittedAt ?? world.clock.now()) > (dates.dueAt ?? Infinity);
+  const group = groupsInSet(course, groupSetId).find(({ memberIds }) => memberIds.has(userId));
+  const graded = score !== null || excused;
+  return {
+    id,
+    assignment_id: assignment.id,
+    user_id: userId,
+    workflow_state: graded ? 'graded' : submitted ? 'submitted' : 'unsubmitted',
+    submission_type: submitted ? submissionType : null,
+    submitted_at: iso(submittedAt),
+    cached_due_date: iso(dates.dueAt),
+    attempt: submitted ? 1 : null,
+    score,
+    grade: score === null ? null : String(score),
+    late: overdue && submitted,
+    missing: overdue && !submitted,
+    excused: graded ? excused : null,
+    body: text === null ? null : toHtml(world, text),
+    ...(call.includes.includes('group') && {
+      group: submitted && group ? { id: group.id, name: group.name } : { id: null, name: null },
+    }),
+    ...(call.includes.includes('submission_comments') && {
+      submission_comments: comments.map((comment) => ({
+        id: comment.id,
+        author_id: comment.authorId,
+        author_name: userOf(world, comment.authorId).name,
+        author: displayUser(call.school, comment.authorId),
+        comment: comment.text,
+        created_at: iso(comment.createdAt),
+        edited_at: null,
+        attempt: 1,
+      })),
+    }),
+  };
+}

@@ -1,0 +1,67 @@
+import { modulesHolding } from '../../world/access.ts';
+import type { Dates, Override, SimTopic, Target } from '../../world/types.ts';
+import { iso } from './json.ts';
+
+export function datesJson({ dueAt, unlockAt, lockAt }: Dates): object {
+  return { due_at: iso(dueAt), unlock_at: iso(unlockAt), lock_at: iso(lockAt) };
+}
+
+function targetJson(topic: SimTopic, target: Target): object {
+  const { course } = topic;
+  switch (target.kind) {
+    case 'students':
+      return { title: `${target.ids.length} students`, student_ids: target.ids };
+    case 'section': {
+      const title = course.sections.find(({ id }) => id === target.id)?.name;
+      return { title, course_section_id: target.id };
+    }
+    case 'group': {
+      const set = course.groupSets.find(({ groups }) => groups.some(({ id }) => id === target.id));
+      const title = set?.groups.find(({ id }) => id === target.id)?.name;
+      return { title, group_id: target.id, non_collaborative: set?.tags ?? false };
+    }
+    case 'course':
+      return { title: 'Everyone else', course_id: course.id };
+    case 'mastery-path':
+      return { title: 'Mastery Paths', noop_id: '1' };
+  }
+}
+
+function overrideJson(topic: SimTopic, { id, target, unassign }: Override): object {
+  return { id, ...targetJson(topic, target), unassign_item: unassign };
+}
+
+export function ownOverridesJson(topic: SimTopic): object[] {
+  const { assignment, assigning } = topic;
+  const owner = assignment ? { assignment_id: assignment.id } : { discussion_topic_id: topic.id };
+  return assigning.overrides.map((each) => ({
+    ...overrideJson(topic, each),
+    ...owner,
+    ...datesJson(each),
+  }));
+}
+
+/** The topic's own, its modules', and its sections in the shape of overrides. */
+export function allOverridesJson(topic: SimTopic): object[] {
+  const ofModules = modulesHolding(topic).flatMap(({ id, name, overrides }) =>
+    overrides.map((each) => ({
+      ...overrideJson(topic, each),
+      context_module_id: id,
+      context_module_name: name,
+    })),
+  );
+  const ofSections = (topic.sectionIds ?? []).map((id) => ({
+    discussion_topic_id: topic.id,
+    course_section_id: id,
+  }));
+  return [...ownOverridesJson(topic), ...ofModules, ...ofSections];
+}
+
+export function isVisibleToEveryone(topic: SimTopic): boolean {
+  const modules = modulesHolding(topic);
+  return (
+    topic.sectionIds === null &&
+    !topic.assigning.onlyVisibleToOverrides &&
+    (modules.length === 0 || modules.some(({ overrides }) => overrides.length === 0))
+  );
+}
