@@ -20,6 +20,8 @@ export interface Session {
   schoolId: string;
   /** Null for an admin, who launches from the account. */
   courseKey: string | null;
+  /** The host that the person is using, which may be an alias of the school's registered one. */
+  canvasOrigin: string;
   /** Canvas's REST id. */
   userId: string;
   /** The LTI id of the same person. */
@@ -43,6 +45,9 @@ export interface Session {
 
 interface StoredSession {
   _id: string;
+  /** Repeated outside `session`, where erasure looks for them. */
+  courseKey: string | null;
+  studentId: string | null;
   session: Session;
   startedAt: Date;
   expiresAt: Date;
@@ -55,7 +60,14 @@ const RENEWAL_STEP = 5 * MINUTE;
 const Sessions = mongoose.model(
   'Session',
   new mongoose.Schema<StoredSession>(
-    { _id: String, session: Object, startedAt: Date, expiresAt: { type: Date, expires: 0 } },
+    {
+      _id: String,
+      courseKey: String,
+      studentId: String,
+      session: Object,
+      startedAt: Date,
+      expiresAt: { type: Date, expires: 0 },
+    },
     { versionKey: false },
   ),
 );
@@ -65,7 +77,14 @@ export async function startSession(session: Session): Promise<string> {
   const token = randomToken();
   const startedAt = new Date();
   const expiresAt = new Date(startedAt.getTime() + IDLE_LIMIT);
-  await Sessions.create({ _id: fingerprint(token), session, startedAt, expiresAt });
+  await Sessions.create({
+    _id: fingerprint(token),
+    courseKey: session.courseKey,
+    studentId: session.audience === 'student' ? session.userId : null,
+    session,
+    startedAt,
+    expiresAt,
+  });
   return token;
 }
 
@@ -81,10 +100,6 @@ export async function resumeSession(token: string): Promise<Session | null> {
   return stored.session;
 }
 
-/** Ends the sessions of a school, a course or one person in it. */
-export async function endSessions(
-  match: Partial<Pick<Session, 'schoolId' | 'courseKey' | 'userId'>>,
-): Promise<void> {
-  const conditions = Object.entries(match).map(([field, value]) => [`session.${field}`, value]);
-  await Sessions.deleteMany(Object.fromEntries(conditions) as Record<string, string>);
+export async function endSessions(schoolId: string): Promise<void> {
+  await Sessions.deleteMany({ 'session.schoolId': schoolId });
 }

@@ -1,0 +1,78 @@
+import type { Launch } from '../lti/claims.ts';
+import { LaunchError } from '../lti/launch-error.ts';
+import { accessFor, sectionLimitOf } from '../lti/roles.ts';
+import { audit } from '../store/audit.ts';
+import { noteLaunch } from '../store/courses.ts';
+import type { StoredCourse } from '../store/courses.ts';
+import { findGrant } from '../store/grants.ts';
+import type { School } from '../store/schools.ts';
+import type { Session } from '../store/sessions.ts';
+import { requestWork } from '../store/work.ts';
+
+async function enterCourse(
+  school: School,
+  launch: Launch,
+  staffId: string | null,
+): Promise<StoredCourse> {
+  if (!launch.courseId) throw new LaunchError('fields');
+  const course = await noteLaunch({
+    schoolId: school.id,
+    contextId: launch.context.id,
+    canvasId: launch.courseId,
+    name: launch.context.title,
+    staffId,
+  });
+  if (course.canvasId !== launch.courseId) throw new LaunchError('fields');
+  if (course.connection) await requestWork(course.key, 'active');
+  return course;
+}
+
+/** An edited custom field must not lend one staff member the token of another. */
+async function checkGrantIsTheirs(school: School, { userId, subject }: Launch): Promise<void> {
+  const grant = await findGrant({ schoolId: school.id, userId });
+  if (grant && grant.subject !== subject) throw new LaunchError('identity');
+}
+
+/** Turns a verified launch into what its person may do. */
+export async function admit(
+  school: School,
+  launch: Launch,
+): Promise<{ session: Session; course: StoredCourse | null }> {
+  const { role, audience } = accessFor(launch);
+  const { userId, subject, name, timeZone, locale, highContrast, deepLink } = launch;
+  const isStaff = audience === 'staff';
+  // Student View is a masquerade too, but of nobody's account.
+  const realUserId = role === 'test-student' ? null : launch.realUserId;
+
+  if (isStaff) await checkGrantIsTheirs(school, launch);
+  const staffId = isStaff && !realUserId ? userId : null;
+  const course = audience === 'admin' ? null : await enterCourse(school, launch, staffId);
+  if (realUserId) {
+    await audit({
+      schoolId: school.id,
+      action: 'act-as-user',
+      actorId: realUserId,
+      subjectId: userId,
+      courseId: course?.canvasId,
+    });
+  }
+
+  const session: Session = {
+    schoolId: school.id,
+    courseKey: course?.key ?? null,
+    canvasOrigin: launch.canvasOrigin ?? school.canvasUrl,
+    userId,
+    subject,
+    name,
+    audience,
+    role,
+    sectionLimit: isStaff ? sectionLimitOf(launch, course?.connection?.userId === userId) : null,
+    timeZone,
+    locale,
+    highContrast,
+    readOnly: realUserId !== null || role === 'test-student',
+    realUserId,
+    deepLink,
+  };
+  return { session, course };
+}

@@ -1,0 +1,132 @@
+import { IANAZone } from 'luxon';
+import { z } from 'zod';
+import type { DeepLinkRequest } from '../store/sessions.ts';
+import { isSafeUrl } from '../system/config.ts';
+import { LaunchError } from './launch-error.ts';
+
+/** A launch's claims, in Kith's own terms. Null is whatever Canvas did not say. */
+export interface Launch {
+  nonce: string;
+  deploymentId: string;
+  guid: string;
+  /** The Canvas host in the browser's address bar. */
+  canvasOrigin: string | null;
+  subject: string;
+  name: string;
+  locale: string;
+  roles: string[];
+  context: { id: string; title: string; isCourse: boolean };
+  placement: string | null;
+  /** The student whose context card was opened. */
+  cardStudentId: string | null;
+  deepLink: DeepLinkRequest | null;
+  // The rest are custom fields. Canvas signs them, but whoever manages an install can edit them.
+  userId: string;
+  courseId: string | null;
+  realUserId: string | null;
+  sectionIds: string[];
+  sectionRestricted: boolean | null;
+  rootAdmin: boolean;
+  timeZone: string | null;
+  highContrast: boolean;
+}
+
+const LTI = 'https://purl.imsglobal.org/spec/lti/claim/';
+const CANVAS = 'https://www.instructure.com/';
+const DEEP_LINKING = 'https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings';
+const COURSE = 'http://purl.imsglobal.org/vocab/lis/v2/course#CourseOffering';
+
+function orNull<Value>(schema: z.ZodType<Value>): z.ZodType<Value | null> {
+  return schema.nullable().catch(null);
+}
+
+// A variable without a value arrives as its own name. Old builds send numbers and booleans bare.
+const variable = z.union([z.string(), z.int(), z.boolean()]).transform(String);
+const id = orNull(variable.pipe(z.string().regex(/^\d+$/)));
+const yesOrNo = orNull(variable.pipe(z.stringbool()));
+const text = z.string().catch('');
+const safeUrl = z.string().refine(isSafeUrl);
+
+const customFields = z.object({
+  user_id: id,
+  course_id: id,
+  real_user_id: id,
+  section_ids: variable.catch('').transform((ids) => ids.match(/\d+/g) ?? []),
+  section_restricted: yesOrNo,
+  root_admin: yesOrNo,
+  time_zone: orNull(z.string().refine((zone) => IANAZone.create(zone).isValid)),
+  high_contrast: yesOrNo,
+});
+
+const deepLinkSettings = z.object({
+  deep_link_return_url: safeUrl,
+  accept_types: z.array(z.string()),
+  data: orNull(z.string()),
+});
+
+const idToken = z.object({
+  exp: z.number(),
+  iat: z.number(),
+  nonce: z.string(),
+  sub: z.string(),
+  name: text,
+  locale: z
+    .string()
+    .regex(/^[a-z]{2,3}(-[a-z\d]{1,8})*$/i)
+    .catch('en'),
+  [`${LTI}message_type` as const]: z.string(),
+  [`${LTI}deployment_id` as const]: z.string(),
+  [`${LTI}roles` as const]: z.array(z.string()),
+  [`${LTI}tool_platform` as const]: z.object({ guid: z.string() }),
+  [`${LTI}context` as const]: z.object({ id: z.string(), title: text, type: z.array(z.string()) }),
+  [`${LTI}launch_presentation` as const]: orNull(z.object({ return_url: safeUrl })),
+  [`${LTI}custom` as const]: orNull(customFields),
+  [`${CANVAS}placement` as const]: orNull(z.string()),
+  [`${CANVAS}lti_student_id` as const]: id,
+  [DEEP_LINKING]: orNull(deepLinkSettings),
+});
+
+type IdToken = z.infer<typeof idToken>;
+
+function deepLinkOf(token: IdToken): DeepLinkRequest | null {
+  if (token[`${LTI}message_type`] !== 'LtiDeepLinkingRequest') return null;
+  const settings = token[DEEP_LINKING];
+  if (!settings) throw new LaunchError('malformed');
+  return {
+    deploymentId: token[`${LTI}deployment_id`],
+    returnUrl: settings.deep_link_return_url,
+    acceptTypes: settings.accept_types,
+    data: settings.data,
+  };
+}
+
+export function readClaims(payload: unknown): Launch {
+  const token = idToken.safeParse(payload).data;
+  if (!token) throw new LaunchError('malformed');
+  const custom = token[`${LTI}custom`];
+  if (!custom?.user_id) throw new LaunchError('fields');
+  const context = token[`${LTI}context`];
+  const presentation = token[`${LTI}launch_presentation`];
+  return {
+    nonce: token.nonce,
+    deploymentId: token[`${LTI}deployment_id`],
+    guid: token[`${LTI}tool_platform`].guid,
+    canvasOrigin: presentation && new URL(presentation.return_url).origin,
+    subject: token.sub,
+    name: token.name,
+    locale: token.locale,
+    roles: token[`${LTI}roles`],
+    context: { id: context.id, title: context.title, isCourse: context.type.includes(COURSE) },
+    placement: token[`${CANVAS}placement`],
+    cardStudentId: token[`${CANVAS}lti_student_id`],
+    deepLink: deepLinkOf(token),
+    userId: custom.user_id,
+    courseId: custom.course_id,
+    realUserId: custom.real_user_id,
+    sectionIds: custom.section_ids,
+    sectionRestricted: custom.section_restricted,
+    rootAdmin: custom.root_admin === true,
+    timeZone: custom.time_zone,
+    highContrast: custom.high_contrast === true,
+  };
+}

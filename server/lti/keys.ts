@@ -1,0 +1,46 @@
+import { createPublicKey, generateKeyPair, randomUUID } from 'node:crypto';
+import type { JsonWebKey } from 'node:crypto';
+import { promisify } from 'node:util';
+import { createRemoteJWKSet, decodeProtectedHeader, exportJWK } from 'jose';
+import type { JWK } from 'jose';
+import { LRUCache } from 'lru-cache';
+import { HOUR, SECOND } from '../course/time.ts';
+import type { School } from '../store/schools.ts';
+import { seal } from '../store/secrets.ts';
+import type { Config } from '../system/config.ts';
+
+/** The key with which Kith signs its answers to one school. */
+export async function newSigningKey(config: Config): Promise<School['signingKey']> {
+  const { publicKey, privateKey } = await promisify(generateKeyPair)('rsa', {
+    modulusLength: 2048,
+    publicKeyEncoding: { type: 'spki', format: 'pem' },
+    privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
+  });
+  return { id: randomUUID(), publicKey, privateKey: await seal(config, privateKey) };
+}
+
+export function publicKeySet({ signingKey }: School): { keys: JsonWebKey[] } {
+  const key = createPublicKey(signingKey.publicKey).export({ format: 'jwk' });
+  return { keys: [{ ...key, kid: signingKey.id, alg: 'RS256', use: 'sig' }] };
+}
+
+type KeySet = ReturnType<typeof createRemoteJWKSet>;
+
+// Each set fetches again when it meets an unknown key id, which is how Canvas's rotation shows.
+const keySets = new LRUCache<string, KeySet>({
+  max: 1000,
+  memoMethod: (url) =>
+    createRemoteJWKSet(new URL(url), { cacheMaxAge: HOUR, cooldownDuration: 5 * SECOND }),
+});
+
+/** The key of this school's Canvas that a token claims to be signed with. */
+export async function platformKeyFor({ keysUrl }: School, token: string): Promise<JWK> {
+  const { kid } = decodeProtectedHeader(token);
+  return exportJWK(await keySets.memo(keysUrl)({ alg: 'RS256', kid }));
+}
+
+export async function countPlatformKeys({ keysUrl }: School): Promise<number> {
+  const keySet = keySets.memo(keysUrl);
+  await keySet.reload();
+  return keySet.jwks()?.keys.length ?? 0;
+}

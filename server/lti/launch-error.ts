@@ -1,0 +1,38 @@
+import { UserError } from '../system/user-error.ts';
+
+const TRY_AGAIN = 'Open Kith from Canvas again.';
+const TELL_ADMIN = 'If it happens again, show this page to your Canvas admin.';
+
+const EXPLANATIONS = {
+  malformed: `Canvas's request was incomplete or not in the form that Kith expects. ${TRY_AGAIN}`,
+  unregistered: 'This school is not registered with Kith. Please tell your Canvas admin.',
+  used: `This launch has been used already, or was left waiting too long. ${TRY_AGAIN}`,
+  expired: `This launch has expired. ${TRY_AGAIN} If that fails too, the clock of Kith's server may be wrong.`,
+  browser: `Kith could not confirm that this launch began in this browser. Allow cookies for Kith, or use another browser. ${TRY_AGAIN}`,
+  canvas: `Canvas turned the launch down. Check that you are logged in, then open Kith again.`,
+  keys: "Kith could not fetch Canvas's public keys to check the launch. Try again in a minute.",
+  signature: `The launch does not carry the signature of your school's Canvas. ${TRY_AGAIN} ${TELL_ADMIN}`,
+  nonce: `The launch does not answer the login that began it. ${TRY_AGAIN}`,
+  issuer: `The launch names another issuer than the one registered for your school. ${TELL_ADMIN}`,
+  client: `The launch is for another developer key than the one registered for your school. ${TELL_ADMIN}`,
+  deployment: `The launch comes from an install (deployment) that Kith does not accept. ${TELL_ADMIN}`,
+  institution: `The launch comes from another Canvas than the one registered for this school. ${TELL_ADMIN}`,
+  fields: `The custom fields of Kith's developer key are missing or have been changed. Your Canvas admin can restore them from Kith's configuration.`,
+  identity:
+    'Another LTI identity has connected Canvas under your user id, as can happen when accounts are merged. Whoever runs Kith can clear that with "kith platform revoke".',
+  anonymous: 'Kith opens only for people who are logged in to Canvas and enrolled in the course.',
+  place: "Kith opens from a course's navigation or pages, not from a group's.",
+  role: 'Kith is for the teachers, TAs and students of a course.',
+} as const;
+
+export type LaunchFault = keyof typeof EXPLANATIONS;
+
+/** A refused launch. `fault` is what logs and metrics record. */
+export class LaunchError extends UserError {
+  readonly fault: LaunchFault;
+
+  constructor(fault: LaunchFault, detail = '') {
+    super(`${EXPLANATIONS[fault]} ${detail}`.trim());
+    this.fault = fault;
+  }
+}

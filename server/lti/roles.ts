@@ -1,0 +1,81 @@
+import type { PageAudience, Role } from '../store/sessions.ts';
+import type { Launch } from './claims.ts';
+import { LaunchError } from './launch-error.ts';
+
+const LIS = 'http://purl.imsglobal.org/vocab/lis/v2/';
+
+// The claim also holds roles from anywhere in the institution. Only whole URIs are matched.
+const URIS = {
+  instructor: `${LIS}membership#Instructor`,
+  ta: `${LIS}membership/Instructor#TeachingAssistant`,
+  designer: `${LIS}membership#ContentDeveloper`,
+  student: `${LIS}membership#Learner`,
+  observer: `${LIS}membership#Mentor`,
+  admin: `${LIS}institution/person#Administrator`,
+  'test student': 'http://purl.imsglobal.org/vocab/lti/system/person#TestUser',
+};
+
+type Held = keyof typeof URIS;
+
+function rolesHeld({ roles }: Launch): Held[] {
+  return (Object.keys(URIS) as Held[]).filter((role) => roles.includes(URIS[role]));
+}
+
+function refusal(held: Held[], why: string): LaunchError {
+  const listed = held.length > 0 ? held.join(', ') : 'none in this course';
+  return new LaunchError('role', `${why} The roles that Canvas sent for you: ${listed}.`);
+}
+
+function courseRole(held: Held[]): Role | null {
+  if (held.includes('test student')) return 'test-student';
+  // A TA who also studies here is a classmate of the people on the list.
+  if (held.includes('ta')) return held.includes('student') ? 'student' : 'ta';
+  if (held.includes('instructor')) return 'teacher';
+  if (held.includes('student')) return 'student';
+  return held.includes('designer') ? 'designer' : null;
+}
+
+function whyNotInCourse(held: Held[]): string {
+  if (held.includes('observer')) return 'Observers have no page in it.';
+  if (held.includes('admin')) return "Admins open it from the account's navigation.";
+  return 'It needs a current enrolment, and yours may have ended.';
+}
+
+export interface Access {
+  role: Role;
+  audience: PageAudience;
+}
+
+/** Decides which pages a launch opens, or says why it opens none. */
+export function accessFor(launch: Launch): Access {
+  const held = rolesHeld(launch);
+  if (launch.placement === 'account_navigation') {
+    if (launch.rootAdmin && held.includes('admin')) return { role: 'admin', audience: 'admin' };
+    throw refusal(held, "Its admin page is for admins of the school's root account.");
+  }
+  if (!launch.context.isCourse) throw new LaunchError('place');
+
+  const role = courseRole(held);
+  if (!role) throw refusal(held, whyNotInCourse(held));
+  const studies = role === 'student' || role === 'test-student';
+  if (launch.deepLink) {
+    if (studies) throw refusal(held, 'Only staff can add it to a page.');
+    return { role, audience: 'editor' };
+  }
+  if (role === 'designer') {
+    throw refusal(held, 'Designers can add it to a page from the editor, but see no students.');
+  }
+  return { role, audience: studies ? 'student' : 'staff' };
+}
+
+/**
+ * The sections to which a staff member is held, or null for none. Canvas reports no limit when any
+ * enrolment lacks one, even an observer's, so that answer counts only from someone who is just
+ * staff. In doubt the limit stands, unless their own token has been seen to read the whole course.
+ */
+export function sectionLimitOf(launch: Launch, readsWholeCourse: boolean): string[] | null {
+  if (launch.sectionRestricted) return launch.sectionIds;
+  const isOnlyStaff = !rolesHeld(launch).some((role) => role === 'observer' || role === 'student');
+  const isCertain = launch.sectionRestricted === false && isOnlyStaff;
+  return isCertain || readsWholeCourse ? null : launch.sectionIds;
+}

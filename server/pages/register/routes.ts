@@ -1,0 +1,32 @@
+import { oauthRedirectUri } from '../../actions/connect.ts';
+import { setApiKey } from '../../actions/set-api-key.ts';
+import { scopesFor } from '../../canvas/scopes.ts';
+import { audit } from '../../store/audit.ts';
+import { page, redirect } from '../route.ts';
+import type { AdminContext, Reply, Route } from '../route.ts';
+
+function showSteps({ config, school }: AdminContext): Reply {
+  return page('register/api-key', {
+    title: 'API key',
+    redirectUri: oauthRedirectUri(config),
+    scopes: scopesFor(school.switches),
+    keyId: school.apiKey?.clientId,
+  });
+}
+
+async function saveKey({ config, school, session, form }: AdminContext): Promise<Reply> {
+  const key = { clientId: form.get('clientId') ?? '', secret: form.get('secret') ?? '' };
+  await setApiKey(config, school, key);
+  await audit({
+    schoolId: school.id,
+    actorId: session.userId,
+    action: 'switches',
+    detail: 'API key',
+  });
+  return redirect('/admin/api-key');
+}
+
+export const registerRoutes: Route[] = [
+  { method: 'get', path: '/admin/api-key', audience: 'admin', handle: showSteps },
+  { method: 'post', path: '/admin/api-key', audience: 'admin', handle: saveKey },
+];

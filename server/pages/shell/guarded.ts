@@ -1,0 +1,137 @@
+import express from 'express';
+import type { NextFunction, Request, RequestHandler, Response, Router } from 'express';
+import { findCourse } from '../../store/courses.ts';
+import { findSchool } from '../../store/schools.ts';
+import { resumeSession, startSession } from '../../store/sessions.ts';
+import type { Session } from '../../store/sessions.ts';
+import type { Config } from '../../system/config.ts';
+import { Refusal, notFound } from '../route.ts';
+import type { Reply, Route } from '../route.ts';
+import { acceptForm, formOf, limitPeople, queryOf } from './limits.ts';
+import { beginVisit, sendReply, visitOf } from './render.ts';
+import type { Visit } from './render.ts';
+
+// Another site can make a browser send a cookie, but not a header. So no post can be forged.
+const SESSION_HEADER = 'Kith-Session';
+
+const MOST_REDIRECTS = 5;
+
+/** The visit of a session whose school and course both still exist. */
+export async function visitFor(session: Session): Promise<Visit | null> {
+  const { schoolId, courseKey } = session;
+  const [school, course] = await Promise.all([
+    findSchool(schoolId),
+    courseKey === null ? null : findCourse(courseKey),
+  ]);
+  return school && (course || courseKey === null) ? { school, session, course } : null;
+}
+
+async function authenticate(
+  request: Request,
+  response: Response,
+  next: NextFunction,
+): Promise<void> {
+  if (!visitOf(response)) {
+    const token = request.get(SESSION_HEADER);
+    if (!token) {
+      const advice =
+        "Kith's pages open from Canvas. Go to your course and choose Class Connections.";
+      throw new Refusal(401, 'Open Kith from Canvas', advice);
+    }
+    const session = await resumeSession(token);
+    const visit = session && (await visitFor(session));
+    if (!visit) {
+      const advice = 'Copy anything that you have typed, then reload the Canvas page.';
+      throw new Refusal(401, 'Session ended', `Your session has ended. ${advice}`);
+    }
+    beginVisit(response, visit);
+  }
+  next();
+}
+
+const WHOSE: Record<Route['audience'], string> = {
+  staff: "the course's teachers and TAs",
+  student: "the course's students",
+  editor: "staff who are adding Kith to a page in Canvas's editor",
+  admin: "the school's root admins, from the account's navigation",
+};
+
+function authorize(route: Route, session: Session): void {
+  if (route.audience !== session.audience) {
+    throw new Refusal(403, 'Not your page', `This page is for ${WHOSE[route.audience]}.`);
+  }
+  if (route.wholeCourse && session.sectionLimit) {
+    throw new Refusal(403, 'Not your page', 'This page is for staff who see every section.');
+  }
+  if (route.method === 'post' && session.readOnly) {
+    const mode = session.realUserId ? 'while you act as another user' : 'in Student View';
+    throw new Refusal(403, 'Read-only', `Nothing can be saved or sent ${mode}.`);
+  }
+}
+
+async function answer(
+  config: Config,
+  route: Route,
+  request: Request,
+  visit: Visit,
+): Promise<Reply> {
+  const { school, session, course } = visit;
+  authorize(route, session);
+  const context = {
+    config,
+    school,
+    session,
+    now: Date.now(),
+    path: request.path,
+    params: request.params as Record<string, string>,
+    query: queryOf(request),
+    form: formOf(request),
+  };
+  if (route.audience === 'admin') return route.handle(context);
+  if (!course) throw notFound();
+  return route.handle({ ...context, course });
+}
+
+export interface GuardedPages {
+  router: Router;
+  /** Starts a session, and answers this very request with its first page. */
+  enter: (request: Request, response: Response, visit: Visit, path: string) => Promise<void>;
+}
+
+/** The only way to a route's handler. */
+export function guardedPages(config: Config, routes: Route[]): GuardedPages {
+  const router = express.Router();
+  const guards: RequestHandler[] = [authenticate, limitPeople(), acceptForm('1mb')];
+  const redirects = new WeakMap<Request, number>();
+
+  function show(request: Request, response: Response, path: string): Promise<void> {
+    const count = (redirects.get(request) ?? 0) + 1;
+    if (count > MOST_REDIRECTS) throw new Error('The first page redirects without end.');
+    redirects.set(request, count);
+    Object.assign(request, { method: 'GET', url: path, body: undefined });
+    return new Promise((resolve, reject) => {
+      response.once('close', resolve);
+      router(request, response, (error?: unknown) => {
+        reject(error instanceof Error ? error : notFound());
+      });
+    });
+  }
+
+  for (const route of routes) {
+    router[route.method](route.path, guards, async (request: Request, response: Response) => {
+      const visit = visitOf(response) as Visit;
+      const reply = await answer(config, route, request, visit);
+      // A browser that has no token yet could not follow a redirect.
+      if (reply.kind === 'redirect' && visit.token) await show(request, response, reply.path);
+      else await sendReply(request, response, reply);
+    });
+  }
+
+  return {
+    router,
+    async enter(request, response, visit, path) {
+      beginVisit(response, { ...visit, token: await startSession(visit.session) });
+      await show(request, response, path);
+    },
+  };
+}

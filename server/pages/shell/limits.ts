@@ -1,0 +1,61 @@
+import express from 'express';
+import type { Request, RequestHandler } from 'express';
+import { rateLimit } from 'express-rate-limit';
+import type { Options } from 'express-rate-limit';
+import { MINUTE } from '../../course/time.ts';
+import { Refusal } from '../route.ts';
+import { visitOf } from './render.ts';
+
+const FORM = 'application/x-www-form-urlencoded';
+
+// A whole campus may share one address, and a launch is four requests or so.
+const REQUESTS_PER_ADDRESS = 20_000;
+const REQUESTS_PER_PERSON = 1200;
+
+function perMinute(limit: number, options: Partial<Options> = {}): RequestHandler {
+  return rateLimit({
+    windowMs: MINUTE,
+    limit,
+    validate: false,
+    handler(_request, _response, next) {
+      next(new Refusal(429, 'Too many requests', 'Too many requests. Try again in a minute.'));
+    },
+    ...options,
+  });
+}
+
+export function limitAddresses(): RequestHandler {
+  return perMinute(REQUESTS_PER_ADDRESS);
+}
+
+export function limitPeople(): RequestHandler {
+  return perMinute(REQUESTS_PER_PERSON, {
+    keyGenerator(_request, response) {
+      const session = visitOf(response)?.session;
+      return JSON.stringify([session?.schoolId, session?.userId]);
+    },
+  });
+}
+
+/** Takes flat forms only, so nothing nested can reach a query. */
+export function acceptForm(limit: '64kb' | '1mb'): RequestHandler {
+  const read = express.text({ type: FORM, limit, inflate: false });
+  return (request, response, next) => {
+    if (request.get('Content-Type') && request.is(FORM) === false) {
+      throw new Refusal(
+        415,
+        'Not a form',
+        'Kith accepts only ordinary web forms, and this was not one.',
+      );
+    }
+    read(request, response, next);
+  };
+}
+
+export function formOf({ body }: Request): URLSearchParams {
+  return new URLSearchParams(typeof body === 'string' ? body : '');
+}
+
+export function queryOf({ url }: Request): URLSearchParams {
+  return new URLSearchParams(/\?.*/.exec(url)?.[0]);
+}
