@@ -89,7 +89,7 @@ export function mayOpen(topic: SimTopic, userId: Id): boolean {
 export function mustPostFirst(topic: SimTopic, userId: Id): boolean {
   if (!topic.postFirst || isStaff(topic.course, userId)) return false;
   return ![...topic.entries.values()].some(
-    ({ authorId, parentId, deleted }) => authorId === userId && parentId === null && !deleted,
+    ({ authorId, deleted }) => authorId === userId && !deleted,
   );
 }
 

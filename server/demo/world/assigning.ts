@@ -49,13 +49,18 @@ export function datesFor(course: SimCourse, assigning: Assigning, userId: Id): D
   if (!deciding) return assigning.onlyVisibleToOverrides ? null : assigning;
   if (deciding.some(({ unassign }) => unassign)) return null;
 
-  const lenient = (key: keyof Dates, pick: (...times: Time[]) => Time): Time | null => {
-    const times = deciding.map((dates) => dates[key]);
+  const lenient = (key: keyof Dates, pick: typeof Math.max, among = deciding): Time | null => {
+    const times = among.map((dates) => dates[key]).filter((time) => time !== undefined);
+    if (times.length === 0) return assigning[key];
     return times.every((time) => time !== null) ? pick(...times) : null;
   };
+  // An override that has locked no longer lends its unlock date.
+  const unexpired = deciding.filter(
+    ({ lockAt }) => course.world.clock.now() < (lockAt ?? Infinity),
+  );
   return {
     dueAt: lenient('dueAt', Math.max),
-    unlockAt: lenient('unlockAt', Math.min),
+    unlockAt: lenient('unlockAt', Math.min, unexpired),
     lockAt: lenient('lockAt', Math.max),
   };
 }

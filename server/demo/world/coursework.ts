@@ -27,7 +27,7 @@ export function addAssignment(
   return assignment;
 }
 
-/** The student's row, which exists before they hand anything in. Change it to grade or excuse. */
+/** The student's row, which exists before they hand anything in. */
 export function submissionOf(assignment: SimAssignment, userId: Id): Submission {
   let submission = assignment.submissions.get(userId);
   if (!submission) {
@@ -38,6 +38,7 @@ export function submissionOf(assignment: SimAssignment, userId: Id): Submission 
       userId,
       submittedAt: null,
       text: null,
+      gradedAt: null,
       excused: false,
       score: null,
       comments: [],
@@ -66,6 +67,17 @@ export function submit(
   for (const submission of sharedSubmissions(assignment, userId)) {
     Object.assign(submission, { submittedAt: at, text });
   }
+}
+
+export function grade(
+  assignment: SimAssignment,
+  userId: Id,
+  score: number | 'excused',
+  at = assignment.course.world.clock.now(),
+): void {
+  const excused = score === 'excused';
+  const verdict = { excused, score: excused ? null : score, gradedAt: at };
+  Object.assign(submissionOf(assignment, userId), verdict);
 }
 
 interface NewComment {

@@ -96,7 +96,8 @@ export type Target =
   | { kind: 'course' }
   | { kind: 'mastery-path' };
 
-export interface Override extends Dates {
+/** A date left undefined is not overridden. Null overrides it with no date. */
+export interface Override extends Partial<Dates> {
   id: Id;
   target: Target;
   unassign: boolean;
@@ -184,6 +185,7 @@ export interface Submission {
   userId: Id;
   submittedAt: Time | null;
   text: string | null;
+  gradedAt: Time | null;
   excused: boolean;
   score: number | null;
   comments: { id: Id; authorId: Id; text: string; createdAt: Time }[];

@@ -3,10 +3,10 @@ import type { Id } from '../../../course/record.ts';
 import { assignmentDatesFor, hasPermission, isStaff } from '../../world/access.ts';
 import { submissionOf } from '../../world/coursework.ts';
 import { groupsInSet } from '../../world/roster.ts';
-import type { Dates, SimAssignment, SimCourse } from '../../world/types.ts';
+import type { Dates, SimAssignment, SimCourse, Submission } from '../../world/types.ts';
 import { userOf } from '../../world/world.ts';
 import { listOf } from '../parameters.ts';
-import { courseOf, demand, pathValue } from './call.ts';
+import { courseOf, demand, forbidden, pathValue } from './call.ts';
 import type { Call, Endpoints } from './call.ts';
 import { displayUser, iso, toHtml } from './json.ts';
 import { datesJson } from './overrides.ts';
@@ -28,8 +28,10 @@ export const assignmentEndpoints: Endpoints = {
     const asked = listOf(call.query, 'student_ids');
     const assignmentIds = listOf(call.query, 'assignment_ids');
     const assignments = course.assignments.filter(
-      ({ id }) => assignmentIds.length === 0 || assignmentIds.includes(id),
+      ({ id, published }) =>
+        published && (assignmentIds.length === 0 || assignmentIds.includes(id)),
     );
+    if (assignments.length < assignmentIds.length) throw forbidden(call);
     if (asked.length === 0) return submissionsPage(call, assignments, [call.userId]);
     demand(call, course, 'view_all_grades');
     const ids = studentIds(call, course).filter((id) => asked[0] === 'all' || asked.includes(id));
@@ -83,8 +85,15 @@ function submissionsPage(call: Call, assignments: SimAssignment[], userIds: Id[]
   const page = bookmarkPage(call, rows, (row) => padded(row.assignment.id) + padded(row.userId));
   return page.flatMap(({ assignment, userId }) => {
     const dates = assignmentDatesFor(assignment, userId);
-    return dates ? submissionJson(call, assignment, userId, dates) : [];
+    const wanted = dates && matchesTimeFilters(call, submissionOf(assignment, userId));
+    return wanted ? submissionJson(call, assignment, userId, dates) : [];
   });
+}
+
+function matchesTimeFilters({ query }: Call, { submittedAt, gradedAt }: Submission): boolean {
+  const isSince = (name: string, at: number | null): boolean =>
+    !query.has(name) || (at ?? -Infinity) > Date.parse(query.get(name) ?? '');
+  return isSince('submitted_since', submittedAt) && isSince('graded_since', gradedAt);
 }
 
 export function assignmentJson({ school }: Call, assignment: SimAssignment): object {
@@ -114,11 +123,12 @@ export function assignmentJson({ school }: Call, assignment: SimAssignment): obj
 function submissionJson(call: Call, assignment: SimAssignment, userId: Id, dates: Dates): object {
   const { course, submissionType, groupSetId } = assignment;
   const { world } = course;
-  const { id, submittedAt, text, excused, score, comments } = submissionOf(assignment, userId);
+  const submission = submissionOf(assignment, userId);
+  const { id, submittedAt, gradedAt, text, excused, score, comments } = submission;
   const submitted = submittedAt !== null;
   const overdue = !excused && (submittedAt ?? world.clock.now()) > (dates.dueAt ?? Infinity);
   const group = groupsInSet(course, groupSetId).find(({ memberIds }) => memberIds.has(userId));
-  const graded = score !== null || excused;
+  const graded = gradedAt !== null;
   return {
     id,
     assignment_id: assignment.id,
@@ -126,13 +136,14 @@ function submissionJson(call: Call, assignment: SimAssignment, userId: Id, dates
     workflow_state: graded ? 'graded' : submitted ? 'submitted' : 'unsubmitted',
     submission_type: submitted ? submissionType : null,
     submitted_at: iso(submittedAt),
+    graded_at: iso(gradedAt),
     cached_due_date: iso(dates.dueAt),
     attempt: submitted ? 1 : null,
     score,
     grade: score === null ? null : String(score),
     late: overdue && submitted,
     missing: overdue && !submitted,
-    excused: graded ? excused : null,
+    excused,
     body: text === null ? null : toHtml(world, text),
     ...(call.includes.includes('group') && {
       group: submitted && group ? { id: group.id, name: group.name } : { id: null, name: null },

@@ -2,8 +2,9 @@ import { modulesHolding } from '../../world/access.ts';
 import type { Dates, Override, SimTopic, Target } from '../../world/types.ts';
 import { iso } from './json.ts';
 
-export function datesJson({ dueAt, unlockAt, lockAt }: Dates): object {
-  return { due_at: iso(dueAt), unlock_at: iso(unlockAt), lock_at: iso(lockAt) };
+export function datesJson({ dueAt, unlockAt, lockAt }: Partial<Dates>): object {
+  const stated = (at?: number | null): unknown => (at === undefined ? undefined : iso(at));
+  return { due_at: stated(dueAt), unlock_at: stated(unlockAt), lock_at: stated(lockAt) };
 }
 
 function targetJson(topic: SimTopic, target: Target): object {

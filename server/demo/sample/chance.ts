@@ -1,0 +1,28 @@
+import { shuffler, sum } from 'd3-array';
+import { randomLcg } from 'd3-random';
+import { required } from '../world/world.ts';
+
+export interface Chance {
+  between(low: number, high: number): number;
+  happens(probability: number): boolean;
+  pick<T>(items: readonly T[]): T;
+  /** An index, drawn in proportion to its weight. -1 if there is no weight at all. */
+  weighted(weights: readonly number[]): number;
+  shuffled<T>(items: readonly T[]): T[];
+}
+
+export function createChance(seed: number): Chance {
+  const random = randomLcg(seed);
+  // Neighbouring seeds give nearly the same first few numbers.
+  for (let warmUp = 0; warmUp < 4; warmUp++) random();
+  return {
+    between: (low, high) => low + random() * (high - low),
+    happens: (probability) => random() < probability,
+    pick: (items) => required(items[Math.floor(random() * items.length)], 'item to pick'),
+    weighted(weights) {
+      let left = random() * sum(weights);
+      return weights.findIndex((weight) => (left -= weight) < 0);
+    },
+    shuffled: (items) => shuffler(random)([...items]),
+  };
+}

@@ -1,0 +1,71 @@
+import type { Assignment, CourseEvent, Duty, Id } from '../../course/record.ts';
+import { assignmentDatesFor } from '../world/access.ts';
+import { submissionOf } from '../world/coursework.ts';
+import { enrolmentsOf, groupsInSet, idsWithRole } from '../world/roster.ts';
+import type { SimAssignment, SimCourse, Submission } from '../world/types.ts';
+
+const publishedIn = ({ assignments }: SimCourse): SimAssignment[] =>
+  assignments.filter(({ published }) => published);
+
+export function trueAssignments(course: SimCourse): Assignment[] {
+  return publishedIn(course).map(({ id, name, assigning, submissionType }) => ({
+    id,
+    title: name,
+    dueAt: assigning.dueAt,
+    takesText: submissionType === 'online_text_entry',
+  }));
+}
+
+export function trueDuties(course: SimCourse): Duty[] {
+  const studentIds = idsWithRole(course, 'student');
+  return publishedIn(course).flatMap((assignment) =>
+    studentIds.flatMap((studentId) => {
+      const dates = assignmentDatesFor(assignment, studentId);
+      if (!dates) return [];
+      const { excused, submittedAt } = submissionOf(assignment, studentId);
+      return { studentId, assignmentId: assignment.id, dueAt: dates.dueAt, excused, submittedAt };
+    }),
+  );
+}
+
+/** Submissions, classmates' comments on them, and page edits. */
+export function trueWorkEvents(course: SimCourse): CourseEvent[] {
+  const handedIn = publishedIn(course)
+    .filter(({ submissionType }) => submissionType !== 'discussion_topic')
+    .flatMap((assignment) =>
+      [...assignment.submissions.values()].flatMap((each) => submissionEvents(assignment, each)),
+    );
+  const edits = course.pages.flatMap(({ id, revisions }) =>
+    revisions.flatMap(({ editorId, at }) =>
+      editorId !== null && isStudent(course, editorId)
+        ? { actorId: editorId, action: 'edit_page', at, assetId: `page-${id}` }
+        : [],
+    ),
+  );
+  return [...handedIn, ...edits];
+}
+
+function isStudent(course: SimCourse, id: Id): boolean {
+  return enrolmentsOf(course, id).some(({ role }) => role === 'student');
+}
+
+function submissionEvents(assignment: SimAssignment, submission: Submission): CourseEvent[] {
+  const { course, groupSetId, peerReviews } = assignment;
+  const { userId, submittedAt, comments } = submission;
+  if (submittedAt === null) return [];
+  const group = groupsInSet(course, groupSetId).find(({ memberIds }) => memberIds.has(userId));
+  const assetId = `submission-${assignment.id}-${group?.id ?? userId}`;
+  const ownerIds = [...(group?.memberIds ?? [userId])];
+  const events: CourseEvent[] = [
+    { actorId: userId, action: 'submit_assignment', at: submittedAt, assetId },
+  ];
+  for (const { authorId, createdAt: at } of comments) {
+    if (ownerIds.includes(authorId) || !isStudent(course, authorId)) continue;
+    if (peerReviews === 'anonymous') continue;
+    events.push({ actorId: userId, action: 'get_asset_comment', at, assetId });
+    // Each member of a group holds a copy of the one comment.
+    if (userId === ownerIds[0])
+      events.push({ actorId: authorId, action: 'asset_comment', at, assetId });
+  }
+  return events;
+}
