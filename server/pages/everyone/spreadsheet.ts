@@ -1,9 +1,9 @@
 import { DateTime } from 'luxon';
+import { outcomeOf } from '../../actions/follow-up-rules.ts';
 import type { Person } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { toCsv } from '../../files/csv-out.ts';
 import { activityOf } from '../staff/activity.ts';
-import { outcomeOf } from '../staff/follow-up.ts';
 import type { Staff } from '../staff/page.ts';
 import type { Standing } from '../staff/standing.ts';
 import { sectionNames, SOCIALITY_LABELS } from '../staff/words.ts';

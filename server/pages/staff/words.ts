@@ -1,6 +1,7 @@
 import type { FlagKind } from '../../analysis/flags/types.ts';
 import type { Sociality } from '../../analysis/sociality.ts';
 import type { Person } from '../../course/record.ts';
+import type { DeliveryStatus } from '../../store/messages.ts';
 import type { Staff } from './page.ts';
 
 export const FLAG_LABELS: Record<FlagKind, string> = {
@@ -9,6 +10,19 @@ export const FLAG_LABELS: Record<FlagKind, string> = {
   'answers-nobody': 'Answers nobody',
   fading: 'Fading',
   'one-tie': 'Relies on one classmate',
+};
+
+export interface Badge {
+  label: string;
+  tone: 'info' | 'success' | 'warning' | 'error' | '';
+}
+
+export const DELIVERY_BADGES: Record<DeliveryStatus, Badge> = {
+  waiting: { label: 'Waiting', tone: '' },
+  sending: { label: 'Sending', tone: 'info' },
+  sent: { label: 'Sent', tone: 'success' },
+  failed: { label: 'Failed', tone: 'error' },
+  unknown: { label: 'Unknown', tone: 'warning' },
 };
 
 export const SOCIALITY_LABELS: Record<keyof Sociality, string> = {

@@ -1,6 +1,7 @@
+import { outcomeOf } from '../../actions/follow-up-rules.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
-import { followUpView, outcomeOf } from '../staff/follow-up.ts';
+import { followUpView } from '../staff/follow-up.ts';
 import type { FollowUpView } from '../staff/follow-up.ts';
 import type { Staff } from '../staff/page.ts';
 import { personView } from '../staff/person.ts';

@@ -1,3 +1,4 @@
+import { setsAside } from '../../actions/follow-up-rules.ts';
 import { shortList } from '../../analysis/flags/flags.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
@@ -5,7 +6,7 @@ import { DAY, WEEK } from '../../course/time.ts';
 import { readFlagChanges } from '../../store/flag-history.ts';
 import type { FlagChange } from '../../store/flag-history.ts';
 import { activityOf, exchangeSparkline } from '../staff/activity.ts';
-import { followUpView, holds } from '../staff/follow-up.ts';
+import { followUpView } from '../staff/follow-up.ts';
 import type { FollowUpView } from '../staff/follow-up.ts';
 import type { Staff } from '../staff/page.ts';
 import { personView } from '../staff/person.ts';
@@ -40,7 +41,7 @@ export async function shortListFor(staff: Staff, standing: Standing): Promise<Sh
   const isSetAside = (id: Id, at: number): boolean => {
     const followUp = standing.latestFollowUps.get(id);
     if (!followUp || (followUp.kind === 'contacted' && followUp.at > at)) return false;
-    return holds(course, followUp, standing.flagsOf(id), now);
+    return setsAside(course, followUp, standing.flagsOf(id), now);
   };
   const order = standing.flaggedIds.filter((id) => !isSetAside(id, now - TICKED_FOR));
   const ids = shortList({ order }, stored.settings);

@@ -1,0 +1,79 @@
+import { hasGrant } from '../../actions/canvas-access.ts';
+import { peopleById } from '../../course/people.ts';
+import type { Delivery, DeliveryStatus } from '../../store/messages.ts';
+import { page } from '../route.ts';
+import type { Reply } from '../route.ts';
+import { followUpView } from '../staff/follow-up.ts';
+import type { Staff } from '../staff/page.ts';
+import { personView } from '../staff/person.ts';
+import { loadStanding } from '../staff/standing.ts';
+import { counted, DELIVERY_BADGES } from '../staff/words.ts';
+import { LONGEST } from './draft.ts';
+import type { Draft } from './draft.ts';
+import { linksFor } from './letters.ts';
+import { FIRST_NAME } from './wording.ts';
+
+const UNDER_WAY: DeliveryStatus[] = ['waiting', 'sending'];
+
+interface Composition {
+  /** Null once nobody is left to send it to. */
+  draft: Draft | null;
+  /** What has already come of sending it. */
+  deliveries?: Delivery[];
+  fault?: string | null;
+}
+
+export async function composePage(staff: Staff, composition: Composition): Promise<Reply> {
+  const { draft, deliveries = [], fault = null } = composition;
+  const underWay = deliveries.some(({ status }) => UNDER_WAY.includes(status));
+  const results = deliveries.map(({ studentId: id, status, why }) => ({
+    person: personView(peopleById(staff.course).get(id) ?? { id, name: '' }),
+    badge: DELIVERY_BADGES[status],
+    why:
+      status === 'unknown'
+        ? 'It may have arrived, so Kith will not send it again. Look under Sent in your Canvas Inbox.'
+        : why,
+  }));
+  const locals = {
+    title: deliveries.length > 0 ? 'Your message' : 'New message',
+    form: draft && !underWay ? await formFor(staff, draft) : null,
+    results,
+    pollPath: underWay ? messagePath(deliveries[0]?.key ?? '') : null,
+    fault,
+  };
+  return page('messages/index', locals, fault === null ? 200 : 422);
+}
+
+export function messagePath(key: string): string {
+  return `/messages?key=${key}`;
+}
+
+async function formFor(staff: Staff, draft: Draft): Promise<object> {
+  const ids = draft.parts.flatMap(({ recipients }) => recipients.map(({ id }) => id));
+  const [standing, links, granted] = await Promise.all([
+    loadStanding(staff, ids),
+    linksFor(staff, draft),
+    hasGrant(staff.school.id, staff.session.userId),
+  ]);
+  const parts = draft.parts.map(({ recipients, ...wording }) => ({
+    ...wording,
+    recipients: recipients.map((student) => {
+      const followUp = standing.latestFollowUps.get(student.id);
+      return {
+        person: personView(student),
+        flags: standing.flagsOf(student.id),
+        followUp: followUp ? followUpView(staff, followUp) : null,
+      };
+    }),
+  }));
+  return {
+    ...draft,
+    parts,
+    granted,
+    links: [...links.values()].flat(),
+    many: ids.length > 1,
+    messages: counted(ids.length, 'private message'),
+    longest: LONGEST,
+    placeholder: FIRST_NAME,
+  };
+}

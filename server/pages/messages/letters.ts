@@ -1,0 +1,44 @@
+import { currentCards } from '../../actions/current-cards.ts';
+import type { Letter } from '../../actions/send-messages.ts';
+import type { Id } from '../../course/record.ts';
+import { threadsOf } from '../../course/threads.ts';
+import type { Staff } from '../staff/page.ts';
+import type { Draft } from './draft.ts';
+import { FIRST_NAME, firstNameOf } from './wording.ts';
+
+const LINKS = 2;
+
+/** The discussions that each recipient's message would link. */
+export async function linksFor(
+  staff: Staff,
+  { parts }: Draft,
+): Promise<Map<Id, { title: string; url: string }[]>> {
+  const { stored, course, scope, now } = staff;
+  const ids = parts.flatMap(({ recipients }) => recipients.map(({ id }) => id));
+  const cards = await currentCards(stored, staff, ids, now);
+  const linksOf = (id: Id): { title: string; url: string }[] =>
+    (cards.get(id) ?? []).flatMap(({ target, title, url }) => {
+      // The sender reads the message too, so it must stay within their sections.
+      const openerId = threadsOf(course).get(target.id)?.opening.authorId ?? null;
+      const mayRead = target.kind === 'prompt' || scope.mayView(openerId);
+      return url !== null && mayRead ? { title, url } : [];
+    });
+  return new Map(ids.map((id) => [id, linksOf(id).slice(0, LINKS)]));
+}
+
+export async function lettersFor(staff: Staff, draft: Draft): Promise<Letter[]> {
+  const links = draft.withLinks ? await linksFor(staff, draft) : null;
+  return draft.parts.flatMap(({ recipients, subject, body }) =>
+    recipients.map(({ id, name }) => {
+      const fill = (text: string): string => text.split(FIRST_NAME).join(firstNameOf(name));
+      const offers = links?.get(id)?.map(({ title, url }) => `${title}\n${url}`) ?? [];
+      const postscript =
+        offers.length > 0 ? ['P.S. You might enjoy joining in here:', ...offers] : [];
+      return {
+        recipientId: id,
+        subject: fill(subject),
+        body: [fill(body), ...postscript].join('\n\n'),
+      };
+    }),
+  );
+}

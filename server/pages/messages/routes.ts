@@ -1,0 +1,92 @@
+import { hasGrant } from '../../actions/canvas-access.ts';
+import { askConsent } from '../../actions/connect.ts';
+import { requireMessaging, sendMessages } from '../../actions/send-messages.ts';
+import { findDraft, saveDraft } from '../../store/drafts.ts';
+import { listDeliveries } from '../../store/messages.ts';
+import type { Delivery } from '../../store/messages.ts';
+import { leave, notFound, redirect } from '../route.ts';
+import type { Reply, Route } from '../route.ts';
+import { staffPage } from '../staff/page.ts';
+import type { Staff } from '../staff/page.ts';
+import { returnWithReceipt } from '../staff/receipt.ts';
+import { loadFlags } from '../staff/standing.ts';
+import { composePage, messagePath } from './compose.ts';
+import { faultIn, newDraft, readDraft, readFormKey } from './draft.ts';
+import type { Draft } from './draft.ts';
+import { markStudent, recordFollowUp, undoMark } from './follow-ups.ts';
+import { lettersFor } from './letters.ts';
+
+async function startMessage(staff: Staff): Promise<Reply> {
+  requireMessaging(staff.school);
+  return composePage(staff, { draft: newDraft(staff, await loadFlags(staff)) });
+}
+
+async function send(staff: Staff): Promise<Reply> {
+  const { config, school, stored, session, form } = staff;
+  requireMessaging(school);
+  const draft = readDraft(staff, form);
+  const { key } = draft;
+  const fault = faultIn(draft);
+  if (fault !== null) return composePage(staff, { draft, fault });
+
+  await saveDraft({ courseKey: stored.key, staffId: session.userId, key }, form.toString());
+  if (form.has('allow') || !(await hasGrant(school.id, session.userId))) {
+    return leave(
+      await askConsent(config, school, { session, syncs: false, path: messagePath(key) }),
+    );
+  }
+  await sendMessages(config, {
+    school,
+    course: stored,
+    senderId: session.userId,
+    key,
+    letters: await lettersFor(staff, draft),
+    onSent: (id) => recordFollowUp(staff, id, { key, kind: 'contacted', note: '' }),
+  });
+  return redirect(messagePath(key));
+}
+
+/** A message as it stands: not yet sent, under way, sent to some, or sent to all. */
+async function showMessage(staff: Staff): Promise<Reply> {
+  const { stored, session, query, scope } = staff;
+  const id = { courseKey: stored.key, key: readFormKey(query) };
+  const [form, all] = await Promise.all([
+    findDraft({ ...id, staffId: session.userId }),
+    listDeliveries(id),
+  ]);
+  const deliveries = all.filter(({ studentId }) => scope.ids.has(studentId));
+  if (form === null && deliveries.length === 0) throw notFound('Kith keeps a draft for an hour.');
+  const draft = form === null ? null : readDraft(staff, new URLSearchParams(form));
+  const unsent = draft && stillToSend(draft, deliveries);
+  if (!unsent && deliveries.every(({ status }) => status === 'sent')) {
+    return returnWithReceipt(draft?.back ?? '/this-week', 'sent', id.key);
+  }
+  return composePage(staff, { draft: unsent, deliveries });
+}
+
+function stillToSend(draft: Draft, deliveries: Delivery[]): Draft | null {
+  const settled = deliveries.filter(({ status }) => status !== 'failed');
+  const settledIds = new Set(settled.map(({ studentId }) => studentId));
+  const parts = draft.parts
+    .map((part) => ({
+      ...part,
+      recipients: part.recipients.filter(({ id }) => !settledIds.has(id)),
+    }))
+    .filter(({ recipients }) => recipients.length > 0);
+  return parts.length > 0 ? { ...draft, parts } : null;
+}
+
+const handlers = [
+  ['get', '/messages/new', startMessage],
+  ['post', '/messages', send],
+  ['get', '/messages', showMessage],
+  ['post', '/follow-ups', markStudent],
+  ['post', '/follow-ups/undo', undoMark],
+] as const;
+
+export const messagesRoutes: Route[] = handlers.map(([method, path, handle]) => ({
+  method,
+  path,
+  audience: 'staff',
+  handle: staffPage(handle, { filtered: false }),
+}));

@@ -1,0 +1,69 @@
+import { listDeliveries } from '../../store/messages.ts';
+import { page } from '../route.ts';
+import type { Reply, Route } from '../route.ts';
+import { followUpView } from '../staff/follow-up.ts';
+import { auditStaff, staffPage, studentFor } from '../staff/page.ts';
+import type { Staff } from '../staff/page.ts';
+import { personView } from '../staff/person.ts';
+import { postView, unansweredThreadsOf } from '../staff/posts.ts';
+import { receiptFor } from '../staff/receipt.ts';
+import { loadStanding } from '../staff/standing.ts';
+import { DELIVERY_BADGES, sectionNames } from '../staff/words.ts';
+import { exchangeChart, partnersOf, timelineOf } from './activity.ts';
+import { compareWithClass } from './comparison.ts';
+import { goalsOf } from './goals.ts';
+
+const PARTNERS_SHOWN = 6;
+const UNANSWERED_SHOWN = 3;
+
+async function showProfile(staff: Staff): Promise<Reply> {
+  const { scope, stored, results, params, school } = staff;
+  const student = studentFor(staff, params.id);
+  const { id } = student;
+  const [standing, deliveries, goals] = await Promise.all([
+    loadStanding(staff, [id]),
+    listDeliveries({ courseKey: stored.key, studentId: id }),
+    goalsOf(staff, id),
+    auditStaff(staff, { action: 'profile-view', subjectId: id }),
+  ]);
+  const partners = partnersOf(scope, id);
+  const unanswered = unansweredThreadsOf(scope).filter(({ opening }) => opening.authorId === id);
+  const followUps = standing.followUps.map((followUp) => ({
+    ...followUpView(staff, followUp),
+    subject: deliveries.find(({ key }) => key === followUp.key)?.subject,
+  }));
+  return page('profile/index', {
+    title: student.name,
+    portrait: personView(student),
+    receipt: receiptFor(staff, standing),
+    sections: sectionNames(staff, student),
+    lastSeenAt: student.visits?.at(-1),
+    flags: standing.flagsOf(id),
+    risk: results.get(id)?.risk,
+    chart: exchangeChart(scope, id),
+    timeline: timelineOf(scope, id),
+    comparisons: compareWithClass(staff, id),
+    partners: partners.slice(0, PARTNERS_SHOWN),
+    morePartners: partners.length - PARTNERS_SHOWN,
+    unanswered: unanswered
+      .slice(-UNANSWERED_SHOWN)
+      .reverse()
+      .map(({ opening }) => postView(scope, opening)),
+    unansweredCount: unanswered.length,
+    goals,
+    followUps: followUps.reverse(),
+    undelivered: deliveries
+      .filter(({ status }) => status !== 'sent')
+      .map((delivery) => ({ ...delivery, badge: DELIVERY_BADGES[delivery.status] })),
+    mayMessage: school.switches.messaging,
+  });
+}
+
+export const profileRoutes: Route[] = [
+  {
+    method: 'get',
+    path: '/students/:id',
+    audience: 'staff',
+    handle: staffPage(showProfile, { filtered: false }),
+  },
+];

@@ -1,0 +1,23 @@
+import type { Id } from '../course/record.ts';
+import { courseCollection } from './owned.ts';
+
+interface DraftId {
+  courseKey: string;
+  staffId: Id;
+  key: string;
+}
+
+const Drafts = courseCollection<DraftId & { form: string; savedAt: Date }>(
+  'drafts',
+  { staffId: String, key: String, form: String, savedAt: { type: Date, expires: '1h' } },
+  [[{ courseKey: 1, staffId: 1, key: 1 }, { unique: true }]],
+);
+
+/** Keeps a message's form for an hour, so that neither a failure nor a trip to Canvas loses it. */
+export async function saveDraft(id: DraftId, form: string): Promise<void> {
+  await Drafts.updateOne(id, { form, savedAt: new Date() }, { upsert: true });
+}
+
+export async function findDraft(id: DraftId): Promise<string | null> {
+  return (await Drafts.findOne(id).lean())?.form ?? null;
+}
