@@ -5,6 +5,7 @@ import { audit } from '../store/audit.ts';
 import { noteLaunch } from '../store/courses.ts';
 import type { StoredCourse } from '../store/courses.ts';
 import { findGrant } from '../store/grants.ts';
+import { pinOnce } from '../store/schools.ts';
 import type { School } from '../store/schools.ts';
 import type { Session } from '../store/sessions.ts';
 import { requestWork } from '../store/work.ts';
@@ -44,6 +45,10 @@ export async function admit(
   // Student View is a masquerade too, but of nobody's account.
   const realUserId = role === 'test-student' ? null : launch.realUserId;
 
+  // A sub-account's admin could edit their own install, and rename their account, to pass for root.
+  if (audience === 'admin' && !(await pinOnce(school.id, 'rootContextId', launch.context.id))) {
+    throw new LaunchError('account');
+  }
   if (isStaff) await checkGrantIsTheirs(school, launch);
   const staffId = isStaff && !realUserId ? userId : null;
   const course = audience === 'admin' ? null : await enterCourse(school, launch, staffId);

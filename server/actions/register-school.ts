@@ -48,6 +48,7 @@ export async function addSchool(config: Config, given: NewSchool): Promise<Schoo
     authorizeUrl: given.authorizeUrl ?? usual.authorizeUrl,
     keysUrl: given.keysUrl ?? usual.keysUrl,
     guid: given.guid ?? null,
+    rootContextId: null,
     deploymentIds: given.deploymentIds ?? [],
     signingKey: await newSigningKey(config),
     apiKey: given.apiKey ? await sealApiKey(config, given.apiKey) : null,

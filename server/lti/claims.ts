@@ -15,7 +15,7 @@ export interface Launch {
   name: string;
   locale: string;
   roles: string[];
-  context: { id: string; title: string; isCourse: boolean };
+  context: { id: string; title: string; isCourse: boolean; isRootAccount: boolean };
   placement: string | null;
   /** The student whose context card was opened. */
   cardStudentId: string | null;
@@ -77,7 +77,7 @@ const idToken = z.object({
   [`${LTI}message_type` as const]: z.string(),
   [`${LTI}deployment_id` as const]: z.string(),
   [`${LTI}roles` as const]: z.array(z.string()),
-  [`${LTI}tool_platform` as const]: z.object({ guid: z.string() }),
+  [`${LTI}tool_platform` as const]: z.object({ guid: z.string(), name: text }),
   [`${LTI}context` as const]: z.object({ id: z.string(), title: text, type: z.array(z.string()) }),
   [`${LTI}launch_presentation` as const]: orNull(z.object({ return_url: safeUrl })),
   [`${LTI}custom` as const]: orNull(customFields),
@@ -106,17 +106,21 @@ export function readClaims(payload: unknown): Launch {
   const custom = token[`${LTI}custom`];
   if (!custom?.user_id) throw new LaunchError('fields');
   const context = token[`${LTI}context`];
+  const platform = token[`${LTI}tool_platform`];
+  const isCourse = context.type.includes(COURSE);
+  // Canvas gives the platform the root account's name, and marks that account in no other way.
+  const isRootAccount = !isCourse && context.title === platform.name;
   const presentation = token[`${LTI}launch_presentation`];
   return {
     nonce: token.nonce,
     deploymentId: token[`${LTI}deployment_id`],
-    guid: token[`${LTI}tool_platform`].guid,
+    guid: platform.guid,
     canvasOrigin: presentation && new URL(presentation.return_url).origin,
     subject: token.sub,
     name: token.name,
     locale: token.locale,
     roles: token[`${LTI}roles`],
-    context: { id: context.id, title: context.title, isCourse: context.type.includes(COURSE) },
+    context: { id: context.id, title: context.title, isCourse, isRootAccount },
     placement: token[`${CANVAS}placement`],
     cardStudentId: token[`${CANVAS}lti_student_id`],
     deepLink: deepLinkOf(token),

@@ -22,6 +22,7 @@ const EXPLANATIONS = {
     'Another LTI identity has connected Canvas under your user id, as can happen when accounts are merged. Whoever runs Kith can clear that with "kith platform revoke".',
   anonymous: 'Kith opens only for people who are logged in to Canvas and enrolled in the course.',
   place: "Kith opens from a course's navigation or pages, not from a group's.",
+  account: "Kith's admin page opens from the root account's navigation, not from a sub-account's.",
   role: 'Kith is for the teachers, TAs and students of a course.',
 } as const;
 

@@ -50,8 +50,11 @@ export interface Access {
 export function accessFor(launch: Launch): Access {
   const held = rolesHeld(launch);
   if (launch.placement === 'account_navigation') {
-    if (launch.rootAdmin && held.includes('admin')) return { role: 'admin', audience: 'admin' };
-    throw refusal(held, "Its admin page is for admins of the school's root account.");
+    if (!launch.rootAdmin || !held.includes('admin')) {
+      throw refusal(held, "Its admin page is for admins of the school's root account.");
+    }
+    if (!launch.context.isRootAccount) throw new LaunchError('account');
+    return { role: 'admin', audience: 'admin' };
   }
   if (!launch.context.isCourse) throw new LaunchError('place');
 

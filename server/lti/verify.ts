@@ -2,7 +2,7 @@ import { errors } from 'jose';
 import type { JWK } from 'jose';
 import Auth from 'ltijs/dist/Utils/Auth.js';
 import { SECOND } from '../course/time.ts';
-import { pinGuid } from '../store/schools.ts';
+import { pinOnce } from '../store/schools.ts';
 import type { School } from '../store/schools.ts';
 import { readClaims } from './claims.ts';
 import type { Launch } from './claims.ts';
@@ -78,7 +78,7 @@ function checkDeployment({ deploymentIds }: School, login: Login, { deploymentId
 async function checkInstitution(school: School, { guid, canvasOrigin }: Launch): Promise<void> {
   if (school.guid === guid) return;
   if (school.guid !== null) throw new LaunchError('institution');
-  if (canvasOrigin !== school.canvasUrl || !(await pinGuid(school.id, guid))) {
+  if (canvasOrigin !== school.canvasUrl || !(await pinOnce(school.id, 'guid', guid))) {
     throw new LaunchError('institution', `The first launch must be made at ${school.canvasUrl}.`);
   }
 }

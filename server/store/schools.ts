@@ -29,6 +29,8 @@ export interface School {
   keysUrl: string;
   /** Canvas's id of the institution, pinned at registration or by the first launch. */
   guid: string | null;
+  /** The LTI id of the root account, pinned by the first launch of the admin page. */
+  rootContextId: string | null;
   /** The installs that may launch. Empty means every install of the key in this institution. */
   deploymentIds: string[];
   signingKey: { id: string; publicKey: string; privateKey: Sealed };
@@ -47,6 +49,7 @@ const schema = new mongoose.Schema<School>(
     authorizeUrl: String,
     keysUrl: String,
     guid: String,
+    rootContextId: String,
     deploymentIds: [String],
     signingKey: Object,
     apiKey: Object,
@@ -77,10 +80,14 @@ export async function updateSchool(
   await Schools.updateOne({ id }, { $set: changes });
 }
 
-/** Pins the institution unless one is pinned already, and says whether it is this one. */
-export async function pinGuid(id: string, guid: string): Promise<boolean> {
-  const { matchedCount } = await Schools.updateOne({ id, guid: { $in: [null, guid] } }, { guid });
-  return matchedCount === 1;
+/** Sets the field unless it is set already, and says whether it now holds this value. */
+export async function pinOnce(
+  id: string,
+  field: 'guid' | 'rootContextId',
+  value: string,
+): Promise<boolean> {
+  const open = { id, [field]: { $in: [null, value] } };
+  return (await Schools.updateOne(open, { [field]: value })).matchedCount === 1;
 }
 
 export async function deleteSchool(id: string): Promise<void> {

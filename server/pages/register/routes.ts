@@ -2,12 +2,13 @@ import { oauthRedirectUri } from '../../actions/connect.ts';
 import { setApiKey } from '../../actions/set-api-key.ts';
 import { scopesFor } from '../../canvas/scopes.ts';
 import { audit } from '../../store/audit.ts';
-import { page, redirect } from '../route.ts';
+import { adminPage } from '../admin/frame.ts';
+import { redirect } from '../route.ts';
 import type { AdminContext, Reply, Route } from '../route.ts';
 
-function showSteps({ config, school }: AdminContext): Reply {
-  return page('register/api-key', {
-    title: 'API key',
+function showSteps(context: AdminContext): Reply {
+  const { config, school } = context;
+  return adminPage(context, 'api-key', 'API key', {
     redirectUri: oauthRedirectUri(config),
     scopes: scopesFor(school.switches),
     keyId: school.apiKey?.clientId,

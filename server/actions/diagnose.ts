@@ -1,0 +1,118 @@
+import got from 'got';
+import { MINUTE, SECOND } from '../course/time.ts';
+import { countPlatformKeys } from '../lti/keys.ts';
+import { toolConfig } from '../lti/tool-config.ts';
+import { listCourses } from '../store/courses.ts';
+import { listGrants } from '../store/grants.ts';
+import type { School } from '../store/schools.ts';
+import { unseal } from '../store/secrets.ts';
+import type { Config } from '../system/config.ts';
+import { UserError } from '../system/user-error.ts';
+import { apiKeyOf } from './canvas-access.ts';
+import { checkApiKey } from './set-api-key.ts';
+
+/** Gives what it found in order, or throws a `UserError` that names the fix. */
+export type Check = () => Promise<string>;
+
+const QUICK = { timeout: { request: 10 * SECOND }, retry: { limit: 0 }, followRedirect: false };
+const MOST_CLOCK_SKEW = 2 * MINUTE;
+
+function failWith(fix: string): (cause: Error) => never {
+  return (cause) => {
+    throw new UserError(`${fix} (${cause.message})`);
+  };
+}
+
+export async function checkAddress({ url }: Config): Promise<string> {
+  const fix = `Kith does not answer at ${url}. Start it, and check KITH_URL, the proxy and its certificate.`;
+  const { body } = await got(`${url}/readyz`, QUICK).catch(failWith(fix));
+  if (body.trim() !== 'ready')
+    throw new UserError(
+      `Something other than Kith answers at ${url}. Check KITH_URL and the proxy.`,
+    );
+  return `Kith answers at ${url}`;
+}
+
+async function checkEncryption(config: Config, school: School): Promise<string> {
+  const grants = await listGrants(school.id);
+  const sealed = [
+    school.signingKey.privateKey,
+    ...(school.apiKey ? [school.apiKey.secret] : []),
+    ...grants.flatMap(({ accessToken, refreshToken }) => [accessToken, refreshToken]),
+  ];
+  for (const each of sealed) await unseal(config, each);
+  const current: Config = { ...config, secrets: [config.secrets[0]] };
+  await Promise.all(sealed.map((each) => unseal(current, each))).catch(() => {
+    throw new UserError('Some still need KITH_OLD_SECRET. Run `kith platform rotate-key`.');
+  });
+  return 'its keys and tokens open with KITH_SECRET';
+}
+
+async function checkLtiKey(config: Config, school: School): Promise<string> {
+  if (!school.clientId) {
+    throw new UserError(
+      `Make the key in Canvas, then run \`kith platform set ${school.id} --client-id ID\`.`,
+    );
+  }
+  const url = toolConfig(config, school.id).public_jwk_url;
+  const fix = `Canvas cannot fetch ${url}. Check that the running Kith has this MONGODB_URI.`;
+  await got(url, QUICK).catch(failWith(fix));
+  const state = school.guid ? '' : `; make the first launch at ${school.canvasUrl}`;
+  return `client id ${school.clientId}${state}`;
+}
+
+async function checkCanvasKeys(school: School): Promise<string> {
+  const fix = `Kith cannot fetch ${school.keysUrl}. Allow outgoing HTTPS to that host.`;
+  if ((await countPlatformKeys(school).catch(failWith(fix))) === 0) {
+    throw new UserError(`${school.keysUrl} lists no key. Set up LTI signing keys in Canvas.`);
+  }
+  return `fetched from ${new URL(school.keysUrl).host}`;
+}
+
+async function checkClock({ canvasUrl }: School): Promise<string> {
+  const fix = `Kith cannot reach ${canvasUrl}. Allow outgoing HTTPS to that host.`;
+  const { headers } = await got
+    .head(canvasUrl, { ...QUICK, throwHttpErrors: false })
+    .catch(failWith(fix));
+  const skew = Math.abs(Date.now() - Date.parse(headers.date ?? ''));
+  if (skew > MOST_CLOCK_SKEW) {
+    throw new UserError(
+      `This machine's clock is ${Math.round(skew / MINUTE)} minutes from Canvas's. Turn on time synchronization.`,
+    );
+  }
+  return Number.isNaN(skew) ? 'Canvas does not tell its time' : "agrees with Canvas's";
+}
+
+async function checkApi(config: Config, school: School): Promise<string> {
+  if (!school.apiKey) {
+    throw new UserError(
+      `There is none. Open Kith in the account's navigation, or run \`kith platform set ${school.id} --api-key-id ID\`.`,
+    );
+  }
+  await checkApiKey(await apiKeyOf(config, school));
+  return `Canvas accepts key ${school.apiKey.clientId}`;
+}
+
+async function checkCourses({ id }: School): Promise<string> {
+  const connected = (await listCourses(id)).filter(({ connection }) => connection);
+  const stuck = connected.filter(
+    ({ connection, sync }) => connection?.dead || sync.state === 'failed',
+  );
+  if (stuck.length > 0) {
+    throw new UserError(
+      `${stuck.length} of ${connected.length} cannot sync. \`kith records courses ${id}\` says why.`,
+    );
+  }
+  return `${connected.length} connected`;
+}
+
+export function checksOf(config: Config, school: School): Record<string, Check> {
+  return {
+    Encryption: () => checkEncryption(config, school),
+    'LTI key': () => checkLtiKey(config, school),
+    "Canvas's keys": () => checkCanvasKeys(school),
+    Clock: () => checkClock(school),
+    'API key': () => checkApi(config, school),
+    Courses: () => checkCourses(school),
+  };
+}

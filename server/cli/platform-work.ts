@@ -1,0 +1,139 @@
+import { createInterface } from 'node:readline';
+import { hasGrant, revokeGrant } from '../actions/canvas-access.ts';
+import { oauthRedirectUri } from '../actions/connect.ts';
+import { eraseSchool } from '../actions/erase.ts';
+import { addSchool, invite } from '../actions/register-school.ts';
+import { rotateKey } from '../actions/rotate-key.ts';
+import { setApiKey } from '../actions/set-api-key.ts';
+import { scopesFor } from '../canvas/scopes.ts';
+import { launchUrl, toolConfigUrl } from '../lti/tool-config.ts';
+import { listCourses } from '../store/courses.ts';
+import { deleteSchool, listSchools, updateSchool } from '../store/schools.ts';
+import type { School } from '../store/schools.ts';
+import type { Config } from '../system/config.ts';
+import { UserError } from '../system/user-error.ts';
+import { printTable, printable } from './output.ts';
+import { withDatabase, withSchool } from './with-database.ts';
+
+export interface SchoolOptions {
+  name?: string;
+  clientId?: string;
+  apiKeyId?: string;
+  deployments?: string;
+  selfHosted?: boolean;
+  issuer?: string;
+}
+
+/** Reads a line without showing it. An argument would stay in the shell's history. */
+async function askSecret(): Promise<string> {
+  const { stdin, stderr } = process;
+  if (stdin.isTTY) stderr.write('API key secret (not shown): ');
+  const lines = createInterface({ input: stdin, terminal: stdin.isTTY });
+  const first = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  if (stdin.isTTY) stderr.write('\n');
+  return first.done ? '' : first.value;
+}
+
+async function apply(config: Config, school: School, options: SchoolOptions): Promise<void> {
+  const { name = school.name, clientId = school.clientId, apiKeyId, deployments } = options;
+  const listed = deployments?.split(/[\s,]+/).filter((id) => id && id !== 'any');
+  const changes = { name, clientId, deploymentIds: listed ?? school.deploymentIds };
+  if (apiKeyId) {
+    await setApiKey(
+      config,
+      { ...school, clientId },
+      { clientId: apiKeyId, secret: await askSecret() },
+    );
+  }
+  await updateSchool(school.id, changes);
+}
+
+function printNextSteps(config: Config, school: School, options: SchoolOptions): void {
+  const setCommand = `kith platform set ${school.id}`;
+  console.log(`Added ${printable(school.name)} as school ${school.id}.
+
+Its LTI key, in Canvas's Developer Keys, takes:
+  JSON URL      ${toolConfigUrl(config, school.id)}
+  Redirect URI  ${launchUrl(config)}`);
+  if (!options.clientId) console.log(`Then run: ${setCommand} --client-id ID`);
+  if (options.apiKeyId) return;
+  console.log(`
+Its API key, with "Enforce Scopes" and "Allow Include Parameters" on, takes:
+  Redirect URI  ${oauthRedirectUri(config)}
+  Scopes        ${scopesFor(school.switches).join(`\n${' '.repeat(16)}`)}
+Then run: ${setCommand} --api-key-id ID`);
+}
+
+export function add(canvasUrl: string, options: SchoolOptions): Promise<void> {
+  return withDatabase(async (config) => {
+    const { name, selfHosted, issuer } = options;
+    const school = await addSchool(config, { canvasUrl, name, selfHosted, issuer });
+    try {
+      await apply(config, school, options);
+    } catch (error) {
+      await deleteSchool(school.id);
+      throw error;
+    }
+    printNextSteps(config, school, options);
+  });
+}
+
+export function change(schoolId: string, options: SchoolOptions): Promise<void> {
+  return withSchool(schoolId, async (config, school) => {
+    if (Object.keys(options).length === 0) {
+      throw new UserError('Nothing to change. See `kith platform set --help`.');
+    }
+    await apply(config, school, options);
+    console.log('Saved. `kith doctor` checks it.');
+  });
+}
+
+export function printInvitation(canvasUrl: string): Promise<void> {
+  return withDatabase(async (config) => {
+    console.log(await invite(config, canvasUrl));
+    console.error("Send this link to the school's Canvas admin. It works once, within a week.");
+  });
+}
+
+export function list(): Promise<void> {
+  return withDatabase(async () => {
+    const rows = (await listSchools()).map((school) => [
+      school.id,
+      school.name,
+      school.canvasUrl,
+      school.clientId,
+      school.apiKey?.clientId ?? null,
+      school.deploymentIds.join(',') || 'any',
+    ]);
+    if (rows.length === 0) console.log('No school yet. Start with `kith platform invite`.');
+    else printTable(['Id', 'School', 'Canvas', 'LTI key', 'API key', 'Deployments'], rows);
+  });
+}
+
+export function remove(schoolId: string, confirmed: boolean): Promise<void> {
+  return withSchool(schoolId, async (config, { id, name }) => {
+    const what = `${printable(name)} and its courses (${(await listCourses(id)).length})`;
+    if (!confirmed) throw new UserError(`This would erase ${what} for good. Add --yes to do it.`);
+    await eraseSchool(config, id);
+    console.log(`Erased ${what}. Its two developer keys can now be deleted in Canvas.`);
+  });
+}
+
+export function revoke(schoolId: string, userId: string): Promise<void> {
+  return withSchool(schoolId, async (config, { id }) => {
+    if (!(await hasGrant(id, userId)))
+      throw new UserError(`Kith holds no token of user ${userId}.`);
+    await revokeGrant(config, id, userId);
+    console.log('Revoked. Courses that synced with it will ask their staff to reconnect.');
+  });
+}
+
+export function rotate(): Promise<void> {
+  return withDatabase(async (config) => {
+    const { schools, grants } = await rotateKey(config);
+    console.log(
+      `Encrypted again: schools ${schools}, tokens ${grants}. Unset KITH_OLD_SECRET now.`,
+    );
+  });
+}
