@@ -65,6 +65,14 @@ export function loadCourse(stored: StoredCourse): Promise<LoadedCourse | null> {
   });
 }
 
+/** The published facts alone, read afresh. */
+export function loadReading(stored: StoredCourse): Promise<CanvasReading | null> {
+  return readGeneration(
+    stored,
+    async ({ blobs }) => (await readBlob<CanvasReading>(blobs.reading)).value,
+  );
+}
+
 async function read(
   readingId: string,
   snapshotId: string,

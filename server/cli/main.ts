@@ -8,7 +8,7 @@ import { embedCommand } from './embed.ts';
 import { goalsCommand } from './goals.ts';
 import { pathsCommand } from './paths.ts';
 import { platformCommand } from './platform.ts';
-import { recordsCommand } from './records.ts';
+import { migrateCommand, recordsCommand } from './records.ts';
 import { reportCommand } from './report.ts';
 import { serveCommand } from './serve.ts';
 
@@ -26,6 +26,7 @@ for (const command of [
   platformCommand,
   doctorCommand,
   recordsCommand,
+  migrateCommand,
 ])
   kith.addCommand(command);
 

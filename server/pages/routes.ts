@@ -10,6 +10,7 @@ import { impactRoutes } from './impact/routes.ts';
 import { messagesRoutes } from './messages/routes.ts';
 import { pathsRoutes } from './paths/routes.ts';
 import { profileRoutes } from './profile/routes.ts';
+import { registerRoutes } from './register/routes.ts';
 import { settingsRoutes } from './settings/routes.ts';
 import { staffRoutes } from './staff/routes.ts';
 import { studentRoutes } from './student/routes.ts';
@@ -31,6 +32,7 @@ export const ROUTES: Route[] = [
   ...messagesRoutes,
   ...pathsRoutes,
   ...profileRoutes,
+  ...registerRoutes,
   ...settingsRoutes,
   ...staffRoutes,
   ...studentRoutes,

@@ -8,7 +8,14 @@ export interface AuditEntry {
   /** The Canvas user who did it: under "Act as user", the real one. Null for Kith's own jobs and commands. */
   actorId: Id | null;
   action:
-    'profile-view' | 'preview' | 'export' | 'message' | 'erasure' | 'act-as-user' | 'switches';
+    | 'profile-view'
+    | 'preview'
+    | 'export'
+    | 'message'
+    | 'erasure'
+    | 'act-as-user'
+    | 'switches'
+    | 'api-key';
   /** Canvas's id for the course. It is not `courseKey`, so that the entry outlives an erasure. */
   courseId?: Id;
   /** The Canvas user whom it concerned. */

@@ -16,6 +16,7 @@ export interface Generation {
   fullAt: Time;
   students: number;
   endAt: Time | null;
+  timeZone: string;
 }
 
 export interface SyncStatus {
@@ -43,6 +44,8 @@ export interface StoredCourse {
   sync: SyncStatus;
   /** The course's creation, if staff have not launched since. */
   staffLaunchAt: Time;
+  /** The staff who have launched. Their tokens are revoked with the last course that lists them. */
+  staffIds: Id[];
   /** Set, at least two weeks ahead, once staff are to be told that the data will be purged. */
   purgeAt: Time | null;
   /** The job queue's fields: see `work.ts`. */
@@ -70,6 +73,7 @@ const schema = new Schema<StoredCourse>(
     generation: Schema.Types.Mixed,
     sync: Schema.Types.Mixed,
     staffLaunchAt: Number,
+    staffIds: [String],
     purgeAt: Number,
     work: Schema.Types.Mixed,
   },
@@ -85,8 +89,8 @@ export interface CourseLaunch extends Pick<
   StoredCourse,
   'schoolId' | 'contextId' | 'canvasId' | 'name'
 > {
-  /** Staff launches keep a course syncing and its data kept. */
-  byStaff: boolean;
+  /** Who launched, if they are staff. Staff launches keep a course syncing and its data kept. */
+  staffId: Id | null;
 }
 
 /** Finds the launch's course, making it on its first launch. */
@@ -95,12 +99,14 @@ export function noteLaunch({
   contextId,
   canvasId,
   name,
-  byStaff,
+  staffId,
 }: CourseLaunch): Promise<StoredCourse> {
   const now = Date.now();
   const launched = { staffLaunchAt: now };
   const fresh = {
     key: randomUUID(),
+    // A custom field, which a teacher could edit, so a later launch cannot change it.
+    canvasId,
     connection: null,
     settings: DEFAULT_SETTINGS,
     generation: null,
@@ -111,8 +117,9 @@ export function noteLaunch({
   return Courses.findOneAndUpdate(
     { schoolId, contextId },
     {
-      $set: { canvasId, name, ...(byStaff && launched) },
-      $setOnInsert: { ...fresh, ...(!byStaff && launched) },
+      ...(staffId === null
+        ? { $set: { name }, $setOnInsert: { ...fresh, ...launched } }
+        : { $set: { name, ...launched }, $setOnInsert: fresh, $addToSet: { staffIds: staffId } }),
     },
     { upsert: true, returnDocument: 'after' },
   ).lean();
@@ -132,12 +139,8 @@ export async function connectCourse(key: string, userId: Id): Promise<void> {
   await Courses.updateOne({ key }, { connection, sync: { ...IDLE, state: 'waiting' } });
 }
 
-/** Stops syncing. The next epoch keeps a sync that is under way from publishing. */
-export async function disconnectCourse(key: string): Promise<void> {
-  await Courses.updateOne(
-    { key },
-    { connection: null, sync: IDLE, 'work.leaseUntil': null, $inc: { 'work.epoch': 1 } },
-  );
+export async function clearConnection(key: string): Promise<void> {
+  await Courses.updateOne({ key }, { connection: null, sync: IDLE });
 }
 
 /** Does nothing if someone has reconnected since `connection` was read. */
@@ -162,4 +165,20 @@ export async function setPurgeTime(key: string, purgeAt: Time | null): Promise<v
 
 export async function deleteCourse(key: string): Promise<void> {
   await Courses.deleteOne({ key });
+}
+
+export async function isStaffElsewhere(
+  { key, schoolId }: StoredCourse,
+  userId: Id,
+): Promise<boolean> {
+  return (await Courses.exists({ schoolId, key: { $ne: key }, staffIds: userId })) !== null;
+}
+
+export async function syncsElsewhere(
+  { key, schoolId }: StoredCourse,
+  userId: Id,
+): Promise<boolean> {
+  return (
+    (await Courses.exists({ schoolId, key: { $ne: key }, 'connection.userId': userId })) !== null
+  );
 }

@@ -22,3 +22,7 @@ export async function isErased(schoolId: string, userId: Id): Promise<boolean> {
 export async function listErasedIds(schoolId: string): Promise<Set<Id>> {
   return new Set(await Erasures.distinct('userId', { schoolId }));
 }
+
+export async function forgetErasures(schoolId: string): Promise<void> {
+  await Erasures.deleteMany({ schoolId });
+}

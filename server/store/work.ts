@@ -75,6 +75,14 @@ export function seizeCourse(key: string): Promise<StoredCourse | null> {
   ).lean();
 }
 
+/** Ends the running jobs of a course or a school, unpublished. Workers start them again. */
+export async function abandonJobs(of: { key: string } | { schoolId: string }): Promise<void> {
+  await Courses.updateMany(
+    { ...of, 'work.leaseUntil': { $ne: null } },
+    { 'work.leaseUntil': 0, $inc: { 'work.epoch': 1 } },
+  );
+}
+
 /** False when the lease has passed to another job. */
 async function updateHeld({ key, work }: StoredCourse, update: object): Promise<boolean> {
   const held = { key, 'work.epoch': work.epoch, 'work.leaseUntil': { $ne: null } };

@@ -1,0 +1,114 @@
+import { DateTime } from 'luxon';
+import { peopleById, studentsOf } from '../course/people.ts';
+import type { Person } from '../course/record.ts';
+import { DAY } from '../course/time.ts';
+import type { Time } from '../course/time.ts';
+import { termOf } from '../course/weeks.ts';
+import type { StoredCourse } from '../store/courses.ts';
+import { listFollowUps } from '../store/follow-ups.ts';
+import { listDeliveries } from '../store/messages.ts';
+import type { School } from '../store/schools.ts';
+import type { Config } from '../system/config.ts';
+import { currentCards } from './current-cards.ts';
+import { setsAside } from './follow-up-rules.ts';
+import { loadCourse } from './load-course.ts';
+import type { LoadedCourse } from './load-course.ts';
+import { sendMessages } from './send-messages.ts';
+import type { Letter } from './send-messages.ts';
+
+const MORNING_HOUR = 7;
+/** A digest that could not go out by Wednesday morning is skipped. */
+const LATEST = 2 * DAY;
+
+/** Sends this week's digests that are turned on and have not gone out. Called after each sync. */
+export async function sendDueDigests(
+  config: Config,
+  school: School,
+  stored: StoredCourse,
+  now: Time,
+): Promise<void> {
+  const { settings, connection, generation } = stored;
+  if (!school.switches.messaging || !connection || !generation) return;
+  const monday = DateTime.fromMillis(now, { zone: generation.timeZone })
+    .startOf('week')
+    .set({ hour: MORNING_HOUR });
+  const late = now - monday.toMillis();
+  if (late < 0 || late > LATEST || settings.breaks.some(({ from, to }) => from <= now && now < to))
+    return;
+
+  const digests = [
+    { name: 'staff', on: settings.staffDigest, write: staffLetters },
+    { name: 'students', on: settings.studentDigest && settings.suggestions, write: studentLetters },
+  ];
+  for (const { name, write } of digests.filter(({ on }) => on)) {
+    const key = `digest-${name}-${monday.toFormat('yyyy-MM-dd')}`;
+    const earlier = await listDeliveries({ courseKey: stored.key, key });
+    if (
+      earlier.length > 0 &&
+      earlier.every(({ status }) => status === 'sent' || status === 'unknown')
+    )
+      continue;
+    const loaded = await loadCourse(stored);
+    if (!loaded || now >= (termOf(loaded.course).endAt ?? Infinity)) return;
+    const letters = await write(stored, loaded, now);
+    await sendMessages(config, {
+      school,
+      course: stored,
+      senderId: connection.userId,
+      key,
+      letters,
+    });
+  }
+}
+
+async function staffLetters(
+  stored: StoredCourse,
+  loaded: LoadedCourse,
+  now: Time,
+): Promise<Letter[]> {
+  const people = peopleById(loaded.course);
+  const latest = new Map(
+    (await listFollowUps(stored.key)).map((followUp) => [followUp.studentId, followUp]),
+  );
+  const waiting = loaded.snapshot.attention.order
+    .filter(
+      (id) => !setsAside(loaded.course, latest.get(id), loaded.results.get(id)?.flags ?? [], now),
+    )
+    .flatMap((id) => people.get(id) ?? []);
+  return stored.staffIds.flatMap((recipientId) => {
+    const teaches = people.get(recipientId)?.teaches ?? [];
+    const maySee = ({ sectionIds }: Person): boolean =>
+      teaches === 'course' || sectionIds.some((id) => teaches.includes(id));
+    const lines = waiting
+      .filter(maySee)
+      .slice(0, stored.settings.listLength)
+      .map(({ id, name }) => `- ${name}: ${loaded.results.get(id)?.flags[0]?.reason ?? ''}`);
+    if (lines.length === 0) return [];
+    const body = [
+      `These students in ${stored.name} may need you this week:`,
+      lines.join('\n'),
+      'Open Class Connections in the course to see more or to write to them.',
+    ];
+    return { recipientId, subject: 'Who needs attention this week', body: body.join('\n\n') };
+  });
+}
+
+async function studentLetters(
+  stored: StoredCourse,
+  loaded: LoadedCourse,
+  now: Time,
+): Promise<Letter[]> {
+  const studentIds = studentsOf(loaded.course).map(({ id }) => id);
+  return [...(await currentCards(stored, loaded, studentIds, now))].flatMap(
+    ([recipientId, cards]) => {
+      if (cards.length === 0) return [];
+      // No excerpts: a message outlives the post's audience, and its deletion.
+      const body = [
+        `Some discussions in ${stored.name} that you might like to join:`,
+        ...cards.map(({ title, url }) => `${title}\n${url ?? ''}`),
+        'To stop these messages, turn suggestions off in Class Connections.',
+      ];
+      return { recipientId, subject: 'Discussions to join this week', body: body.join('\n\n') };
+    },
+  );
+}

@@ -1,0 +1,87 @@
+import type { Id } from '../course/record.ts';
+import { withoutPeople } from '../course/redaction.ts';
+import { audit } from '../store/audit.ts';
+import { clearConnection, deleteCourse, isStaffElsewhere, listCourses } from '../store/courses.ts';
+import type { StoredCourse } from '../store/courses.ts';
+import { forgetErasures, markErased } from '../store/erasures.ts';
+import { publishGeneration, writeBlob } from '../store/generations.ts';
+import { deleteOwnedRows } from '../store/owned.ts';
+import { courseKeysWith, removeFromRosters } from '../store/rosters.ts';
+import { abandonJobs, releaseCourse, requestWork, seizeCourse } from '../store/work.ts';
+import type { Config } from '../system/config.ts';
+import { removeSchool, revokeGrant } from './canvas-access.ts';
+import { loadReading } from './load-course.ts';
+
+// Each erasure is safe to repeat, so one that is interrupted is finished by running it again.
+
+/** Erases a student from every course of the school, and keeps them out of later syncs. */
+export async function eraseStudent(
+  schoolId: string,
+  studentId: Id,
+  actorId: Id | null,
+): Promise<void> {
+  await markErased(schoolId, studentId);
+  // A job that began before the mark may be about to publish the student.
+  await abandonJobs({ schoolId });
+  for (const key of await courseKeysWith(schoolId, studentId))
+    await republishWithout(key, studentId);
+  await removeFromRosters(schoolId, studentId);
+  const courses = await listCourses(schoolId);
+  await deleteOwnedRows({ courseKeys: courses.map(({ key }) => key), studentId });
+  await audit({ schoolId, actorId, action: 'erasure', subjectId: studentId, detail: 'student' });
+}
+
+/** Publishes the facts alone: every model and score was learned from the student too. */
+async function republishWithout(key: string, studentId: Id): Promise<void> {
+  const held = await seizeCourse(key);
+  if (!held) return;
+  const reading = await loadReading(held);
+  if (held.generation && reading) {
+    const facts = withoutPeople(reading.facts, new Set([studentId]));
+    const blobs = { reading: await writeBlob(held, { ...reading, facts }) };
+    const published = await publishGeneration(held, { ...held.generation, blobs });
+    if (!published) return republishWithout(key, studentId);
+  }
+  await requestWork(key, 'rescore');
+  await releaseCourse(held, {
+    done: false,
+    dueAt: Date.now(),
+    sync: { ...held.sync, state: 'waiting' },
+  });
+}
+
+/** Erases all that Kith holds of a course. A later launch starts it empty. */
+export async function eraseCourse(
+  config: Config,
+  stored: StoredCourse,
+  actorId: Id | null,
+): Promise<void> {
+  const { key, schoolId } = stored;
+  await clearConnection(key);
+  // Held until the course is gone, so that no job writes behind the deletions.
+  await seizeCourse(key);
+  for (const userId of stored.staffIds) {
+    if (!(await isStaffElsewhere(stored, userId))) await revokeGrant(config, schoolId, userId);
+  }
+  await deleteOwnedRows({ courseKeys: [key] });
+  await deleteCourse(key);
+  await audit({
+    schoolId,
+    actorId,
+    action: 'erasure',
+    courseId: stored.canvasId,
+    detail: 'course',
+  });
+}
+
+/** Erases every course, then the registration. The audit log stays until it expires. */
+export async function eraseSchool(
+  config: Config,
+  schoolId: string,
+  actorId: Id | null = null,
+): Promise<void> {
+  for (const stored of await listCourses(schoolId)) await eraseCourse(config, stored, actorId);
+  await forgetErasures(schoolId);
+  await removeSchool(config, schoolId);
+  await audit({ schoolId, actorId, action: 'erasure', detail: 'school' });
+}

@@ -1,0 +1,120 @@
+import { pipeline } from 'node:stream/promises';
+import { eraseCourse, eraseSchool, eraseStudent } from '../actions/erase.ts';
+import { exportRecords } from '../actions/export.ts';
+import { findStudent } from '../actions/find-student.ts';
+import { setSwitches, SWITCH_NAMES } from '../actions/set-switches.ts';
+import { syncHealth } from '../actions/sync-health.ts';
+import { toCsv } from '../files/csv-out.ts';
+import { listAudit } from '../store/audit.ts';
+import { listCourses } from '../store/courses.ts';
+import type { StoredCourse } from '../store/courses.ts';
+import { closeDatabase, openDatabase } from '../store/database.ts';
+import type { School } from '../store/schools.ts';
+import { readConfig } from '../system/config.ts';
+import { UserError } from '../system/user-error.ts';
+import { printable, printTable } from './output.ts';
+import { withSchool } from './with-database.ts';
+
+export interface SubjectOptions {
+  course?: string;
+  student?: string;
+}
+
+export async function migrateDatabase(): Promise<void> {
+  await openDatabase(readConfig(process.env).mongodbUri, { upgrade: true });
+  await closeDatabase();
+  console.log('The database is up to date.');
+}
+
+export function showCourses(schoolId: string): Promise<void> {
+  return withSchool(schoolId, async (_config, school) => {
+    const rows = (await listCourses(school.id)).map((stored) => {
+      const { label, cause } = syncHealth(stored, Date.now());
+      const { canvasId, name, generation } = stored;
+      const readAt = generation ? new Date(generation.syncedAt).toISOString() : 'never';
+      return [
+        canvasId,
+        name,
+        String(generation?.students ?? ''),
+        readAt,
+        cause ? `${label}: ${cause}` : label,
+      ];
+    });
+    printTable(['Id', 'Course', 'Students', 'Last read', 'Sync'], rows);
+  });
+}
+
+export function changeSwitches(schoolId: string, changes: string[]): Promise<void> {
+  return withSchool(schoolId, async (_config, school) => {
+    const switches = { ...school.switches };
+    for (const change of changes) {
+      const name = SWITCH_NAMES.find(
+        (known) => change === `${known}=on` || change === `${known}=off`,
+      );
+      if (!name)
+        throw new UserError(
+          `"${change}" is not NAME=on or NAME=off. The names: ${SWITCH_NAMES.join(', ')}.`,
+        );
+      switches[name] = change.endsWith('=on');
+    }
+    await setSwitches(school, switches, null);
+    for (const name of SWITCH_NAMES) console.log(`${name}=${switches[name] ? 'on' : 'off'}`);
+  });
+}
+
+export function printExport(schoolId: string, options: SubjectOptions): Promise<void> {
+  return withSchool(schoolId, async (_config, school) => {
+    const course = await courseIn(school, options);
+    const student =
+      options.student === undefined ? undefined : await findStudent(school.id, options.student);
+    await pipeline(
+      exportRecords({ schoolId: school.id, course, studentId: student?.id }, null),
+      process.stdout,
+      { end: false },
+    );
+  });
+}
+
+export function erase(schoolId: string, options: SubjectOptions & { yes?: true }): Promise<void> {
+  return withSchool(schoolId, async (config, school) => {
+    const course = await courseIn(school, options);
+    const student =
+      options.student === undefined ? undefined : await findStudent(school.id, options.student);
+    const what = printable(
+      student
+        ? `user ${student.id} (${student.name ?? 'in no synced course'})`
+        : course
+          ? `the course ${course.name}`
+          : `${school.name}, with all its courses`,
+    );
+    if (!options.yes) throw new UserError(`This would erase ${what} for good. Add --yes to do it.`);
+    if (student) await eraseStudent(school.id, student.id, null);
+    else await (course ? eraseCourse(config, course, null) : eraseSchool(config, school.id));
+    console.log(`Erased ${what}.`);
+  });
+}
+
+export function printAudit(schoolId: string, userId?: string): Promise<void> {
+  return withSchool(schoolId, async (_config, school) => {
+    const rows = (await listAudit(school.id, { userId })).map(
+      ({ at, actorId, action, subjectId, courseId, detail }) =>
+        [at.toISOString(), actorId, action, subjectId, courseId, detail].map((cell) => cell ?? ''),
+    );
+    process.stdout.write(
+      toCsv([['at', 'actor_id', 'action', 'subject_id', 'course_id', 'detail'], ...rows]),
+    );
+  });
+}
+
+async function courseIn(
+  school: School,
+  { course: canvasId }: SubjectOptions,
+): Promise<StoredCourse | undefined> {
+  if (canvasId === undefined) return undefined;
+  const course = (await listCourses(school.id)).find((stored) => stored.canvasId === canvasId);
+  if (!course)
+    throw new UserError(
+      `Kith holds no course "${canvasId}". See \`kith records courses ${school.id}\`.`,
+    );
+  return course;
+}

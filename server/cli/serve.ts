@@ -1,0 +1,28 @@
+import { once } from 'node:events';
+import { Command, Option } from 'commander';
+
+export const serveCommand = new Command('serve')
+  .description('run Kith, with its settings from the environment')
+  .addOption(
+    new Option('--only <role>', 'serve pages, or run jobs, but not both').choices([
+      'web',
+      'worker',
+    ]),
+  )
+  .action(async ({ only }: { only?: 'web' | 'worker' }) => {
+    const { readConfig } = await import('../system/config.ts');
+    const config = readConfig(process.env);
+    const [{ startKith }, { log }, { collectDefaultMetrics }] = await Promise.all([
+      import('./start.ts'),
+      import('../system/log.ts'),
+      import('prom-client'),
+    ]);
+    collectDefaultMetrics();
+    const roles = { web: only !== 'worker', worker: only !== 'web' };
+    const kith = await startKith(config, roles);
+    log.info({ ...roles, url: config.url }, 'started');
+
+    await Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
+    log.info('stopping');
+    await kith.close();
+  });

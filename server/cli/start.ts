@@ -1,0 +1,65 @@
+import { once } from 'node:events';
+import type { Server } from 'node:http';
+import { promisify } from 'node:util';
+import express from 'express';
+import type { Express } from 'express';
+import { SECOND } from '../course/time.ts';
+import { closeThreads } from '../jobs/threads.ts';
+import { startWorker } from '../jobs/worker.ts';
+import { createApp } from '../pages/app.ts';
+import { ROUTES } from '../pages/routes.ts';
+import { monitoringRoutes } from '../pages/shell/monitoring.ts';
+import { closeDatabase, openDatabase } from '../store/database.ts';
+import type { Config } from '../system/config.ts';
+import { UserError } from '../system/user-error.ts';
+
+/** How long requests that are under way get to finish when Kith stops. */
+const GRACE = 20 * SECOND;
+
+export interface RunningKith {
+  close(): Promise<void>;
+}
+
+/** Opens the database and starts the given roles. A process with both also migrates. */
+export async function startKith(
+  config: Config,
+  roles: { web: boolean; worker: boolean },
+): Promise<RunningKith> {
+  await openDatabase(config.mongodbUri, { upgrade: roles.web && roles.worker });
+  // A worker alone still answers health checks and serves its metrics.
+  const server = await listen(
+    config,
+    roles.web ? createApp(config, ROUTES) : express().use(monitoringRoutes(config)),
+  );
+  const worker = roles.worker ? startWorker(config) : null;
+  return {
+    async close() {
+      await Promise.all([drain(server), worker?.stop()]);
+      await closeThreads();
+      await closeDatabase();
+    },
+  };
+}
+
+async function listen(config: Config, app: Express): Promise<Server> {
+  // The backlog holds a lecture hall that launches at once.
+  const server = app.listen(config.port, config.host, 2048);
+  try {
+    await once(server, 'listening');
+  } catch (cause) {
+    await closeDatabase();
+    throw new UserError(
+      `Kith cannot listen on ${config.host}:${config.port}. Is the port in use?`,
+      { cause },
+    );
+  }
+  return server;
+}
+
+async function drain(server: Server): Promise<void> {
+  const deadline = setTimeout(() => {
+    server.closeAllConnections();
+  }, GRACE);
+  await promisify(server.close.bind(server))();
+  clearTimeout(deadline);
+}

@@ -1,0 +1,29 @@
+import { listAudit } from '../../store/audit.ts';
+import type { AuditEntry } from '../../store/audit.ts';
+import type { AdminContext, Reply } from '../route.ts';
+import { adminPage, PAGE_SIZE, rowsToSkip } from './frame.ts';
+
+const ACTION_WORDS: Record<AuditEntry['action'], string> = {
+  'profile-view': 'Viewed a profile',
+  preview: "Previewed a student's page",
+  export: 'Exported',
+  message: 'Sent a message',
+  erasure: 'Erased',
+  'act-as-user': 'Launched as another user',
+  switches: 'Changed switches',
+  'api-key': 'Changed the API key',
+};
+
+export async function showAudit(context: AdminContext): Promise<Reply> {
+  const user = context.query.get('user')?.trim() ?? '';
+  const skip = rowsToSkip(context.query);
+  const entries = await listAudit(context.school.id, { userId: user, skip, limit: PAGE_SIZE + 1 });
+  const next = new URLSearchParams({ user, skip: String(skip + PAGE_SIZE) });
+  return adminPage(context, 'audit', 'Audit log', {
+    user,
+    entries: entries
+      .slice(0, PAGE_SIZE)
+      .map((entry) => ({ ...entry, what: ACTION_WORDS[entry.action] })),
+    more: entries.length > PAGE_SIZE ? `/admin/audit?${next.toString()}` : null,
+  });
+}

@@ -1,0 +1,51 @@
+import { setSwitches, SWITCH_NAMES } from '../../actions/set-switches.ts';
+import { updateSchool } from '../../store/schools.ts';
+import type { Switches } from '../../store/schools.ts';
+import { UserError } from '../../system/user-error.ts';
+import { redirect } from '../route.ts';
+import type { AdminContext, Reply } from '../route.ts';
+import { adminPage } from './frame.ts';
+
+const SWITCH_WORDS: Record<keyof Switches, { label: string; hint: string }> = {
+  submissions: {
+    label: 'Read submissions and peer reviews',
+    hint: "Kith then knows each student's own due dates and excusals, and counts peer-review comments as contact.",
+  },
+  grades: {
+    label: 'Let instructors compare with grades',
+    hint: 'For the study report only, in courses whose instructor asks for it. Grades never affect a flag.',
+  },
+  messaging: {
+    label: 'Send Canvas Inbox messages',
+    hint: "Instructors' messages, weekly digests and the notice before a purge, each from the sender's own account.",
+  },
+  optOutStopsFlags: {
+    label: "A student's opt-out also stops flags",
+    hint: 'Otherwise opting out stops only suggestions, and staff can still see that the student needs attention.',
+  },
+};
+
+export function showSwitches(context: AdminContext): Reply {
+  const { school, config, query } = context;
+  return adminPage(context, 'privacy', 'Privacy', {
+    switches: SWITCH_NAMES.map((name) => ({
+      name,
+      on: school.switches[name],
+      ...SWITCH_WORDS[name],
+    })),
+    retentionDays: config.retentionDays,
+    saved: query.has('saved'),
+  });
+}
+
+export async function saveSwitches({ school, session, form }: AdminContext): Promise<Reply> {
+  const typedUrl = form.get('policyUrl')?.trim() ?? '';
+  if (typedUrl && URL.parse(typedUrl)?.protocol !== 'https:') {
+    throw new UserError('The privacy policy needs a whole address that starts with https://');
+  }
+  const switches = { ...school.switches };
+  for (const name of SWITCH_NAMES) switches[name] = form.has(name);
+  await setSwitches(school, switches, session.userId);
+  await updateSchool(school.id, { policyUrl: typedUrl || null });
+  return redirect('/admin/privacy?saved');
+}

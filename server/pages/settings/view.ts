@@ -1,0 +1,127 @@
+import { isSyncing } from '../../actions/lifetime.ts';
+import { proposeGoalPrompts } from '../../analysis/goals/prompts.ts';
+import { derived } from '../../course/course.ts';
+import { isStudent, peopleById } from '../../course/people.ts';
+import type { Id, Topic } from '../../course/record.ts';
+import { openingPostId, postsById, topicsById } from '../../course/threads.ts';
+import { termOf } from '../../course/weeks.ts';
+import { datesFor } from '../staff/dates.ts';
+import type { Staff } from '../staff/page.ts';
+import { firstDayOf, lastDayOf } from './days.ts';
+
+export const LONGEST_LIST = 50;
+/** Of the topics that students opened, only the newest can be picked: a forum has thousands. */
+const MOST_STUDENT_TOPICS = 100;
+
+interface Pickable {
+  id: Id;
+  title: string;
+}
+
+interface Picker {
+  heading: string;
+  hint: string;
+  choices: { name: string; value: Id; label: string; on: boolean; hint: string }[];
+}
+
+/** Staff's topics, with a group discussion once under its root, then students' own. */
+export const pickableTopics = derived((course): (Pickable & { byStudent: boolean })[] => {
+  const isByStudent = ({ id }: Topic): boolean =>
+    isStudent(course, postsById(course).get(openingPostId(id))?.authorId ?? null);
+  const roots = new Map<Id, Pickable>();
+  for (const { id, title, group } of course.topics.filter((topic) => !isByStudent(topic))) {
+    const rootId = group?.rootTopicId ?? id;
+    if (!roots.has(rootId))
+      roots.set(rootId, { id: rootId, title: topicsById(course).get(rootId)?.title ?? title });
+  }
+  const excluded = new Set(course.settings.excludedTopicIds);
+  const students = course.topics
+    .filter(isByStudent)
+    .reverse()
+    .filter(({ id }, index) => index < MOST_STUDENT_TOPICS || excluded.has(id));
+  return [
+    ...[...roots.values()].map((root) => ({ ...root, byStudent: false })),
+    ...students.map(({ id, title }) => ({ id, title, byStudent: true })),
+  ];
+});
+
+export function settingsView(staff: Staff): Record<string, unknown> {
+  const { stored, course, query, now } = staff;
+  const { settings } = stored;
+  const { timeZone } = course.calendar;
+  const { startAt, endAt } = termOf(course);
+  const inCourse = datesFor(timeZone, timeZone, now);
+  return {
+    settings,
+    timeZone,
+    term: `from ${inCourse.day(startAt)} ${endAt === null ? 'with no end date' : `through ${inCourse.day(endAt - 1)}`}`,
+    days: {
+      start: firstDayOf(settings.startAt, timeZone),
+      end: lastDayOf(settings.endAt, timeZone),
+      breaks: settings.breaks.map(({ from, to }) => ({
+        from: firstDayOf(from, timeZone),
+        to: lastDayOf(to, timeZone),
+      })),
+    },
+    pickers: [excludedPicker(staff), goalPicker(staff)],
+    assignments: course.assignments,
+    longestList: LONGEST_LIST,
+    connectedName:
+      peopleById(course).get(stored.connection?.userId ?? '')?.name ??
+      'the staff member who connected it',
+    syncing: isSyncing(stored, now),
+    saved: query.has('saved'),
+    syncAsked: query.has('syncing'),
+  };
+}
+
+function choices(
+  name: string,
+  items: Pickable[],
+  chosenIds: Id[],
+  hintFor: (id: Id) => string,
+): Picker['choices'] {
+  return items.map(({ id, title }) => ({
+    name,
+    value: id,
+    label: title,
+    on: chosenIds.includes(id),
+    hint: hintFor(id),
+  }));
+}
+
+function excludedPicker({ course, stored }: Staff): Picker {
+  return {
+    heading: 'Excluded discussions',
+    hint: 'Tick the optional ones. Silence there raises no flag, and they are never suggested.',
+    choices: choices(
+      'excludedTopicIds',
+      pickableTopics(course),
+      stored.settings.excludedTopicIds,
+      () => '',
+    ),
+  };
+}
+
+function goalPicker({ course, school, stored: { settings } }: Staff): Picker {
+  const proposed = proposeGoalPrompts(course);
+  const prompts = pickableTopics(course).filter(({ byStudent }) => !byStudent);
+  const textAssignments = school.switches.submissions
+    ? course.assignments.filter(({ takesText }) => takesText)
+    : [];
+  return {
+    heading: 'Goal prompts',
+    hint: 'Tick where you ask students about their goals. Kith reads those answers as goal notes.',
+    choices: [
+      ...choices('goalTopicIds', prompts, settings.goalTopicIds ?? proposed, (id) =>
+        proposed.includes(id) ? 'Proposed by Kith' : '',
+      ),
+      ...choices(
+        'goalAssignmentIds',
+        textAssignments,
+        settings.goalAssignmentIds,
+        () => 'Text assignment',
+      ),
+    ],
+  };
+}
