@@ -2,9 +2,13 @@ import type { GoalNote, Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
 import { courseCollection } from './owned.ts';
 
-interface NoteRow {
+/** Picks out one student's rows in one course. */
+export interface StudentKey {
   courseKey: string;
   studentId: Id;
+}
+
+interface NoteRow extends StudentKey {
   noteId: Id;
   createdAt: Time;
   text: string;
@@ -14,6 +18,21 @@ const Notes = courseCollection<NoteRow>(
   'goalNotes',
   { studentId: String, noteId: String, createdAt: Number, text: String },
   [[{ courseKey: 1, studentId: 1, noteId: 1 }, { unique: true }]],
+);
+
+/** What a student has typed but not saved. Only they see it. */
+export interface Draft {
+  /** The form that it was typed in. */
+  formKey: string;
+  /** The note that it would replace. Null for a new one. */
+  replacesId: Id | null;
+  text: string;
+}
+
+const Drafts = courseCollection<StudentKey & Draft>(
+  'goalDrafts',
+  { studentId: String, formKey: String, replacesId: String, text: String },
+  [[{ courseKey: 1, studentId: 1, replacesId: 1 }, { unique: true }]],
 );
 
 /** The course's notes, or one student's, oldest first. */
@@ -27,4 +46,55 @@ export async function listGoalNotes(courseKey: string, studentId?: Id): Promise<
     createdAt: row.createdAt,
     text: row.text,
   }));
+}
+
+/**
+ * The form's key makes the note's id, so a form posted twice saves once. An edited note thereby gets
+ * a new id too, and no verdict on the old words sticks to the new.
+ */
+export async function saveGoalNote(
+  student: StudentKey,
+  { formKey, replacesId, text }: Draft,
+  now: Time,
+): Promise<void> {
+  const noteId = noteIdFor(student.studentId, formKey);
+  const replaced =
+    replacesId !== null &&
+    (await Notes.updateOne({ ...student, noteId: replacesId }, { noteId, text })).matchedCount > 0;
+  if (!replaced) {
+    const update = { $set: { text }, $setOnInsert: { createdAt: now } };
+    await Notes.updateOne({ ...student, noteId }, update, { upsert: true });
+  }
+  await discardDraft(student, replacesId);
+}
+
+export async function deleteGoalNote(student: StudentKey, noteId: Id): Promise<void> {
+  await Notes.deleteOne({ ...student, noteId });
+  await discardDraft(student, noteId);
+}
+
+function noteIdFor(studentId: Id, formKey: string): Id {
+  return `note-${studentId}-${formKey}`;
+}
+
+/** As against the id of a Canvas post or submission that counts as a note. */
+export function isKithNoteId(noteId: Id): boolean {
+  return noteId.startsWith('note-');
+}
+
+/** A draft can arrive after its form was saved, and is then left out. */
+export async function listDrafts(student: StudentKey): Promise<Draft[]> {
+  const [drafts, noteIds] = await Promise.all([
+    Drafts.find(student, { _id: 0, courseKey: 0, studentId: 0 }).lean(),
+    Notes.distinct('noteId', student),
+  ]);
+  return drafts.filter(({ formKey }) => !noteIds.includes(noteIdFor(student.studentId, formKey)));
+}
+
+export async function saveDraft(student: StudentKey, draft: Draft): Promise<void> {
+  await Drafts.updateOne({ ...student, replacesId: draft.replacesId }, draft, { upsert: true });
+}
+
+export async function discardDraft(student: StudentKey, replacesId: Id | null): Promise<void> {
+  await Drafts.deleteOne({ ...student, replacesId });
 }

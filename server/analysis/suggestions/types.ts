@@ -1,10 +1,22 @@
 import type { Id } from '../../course/record.ts';
+import type { Embedding } from '../embedding/types.ts';
+import type { Goals } from '../goals/types.ts';
+
+/** What the rest of the analysis knows about each student. */
+export interface Profiles {
+  embedding: Embedding;
+  goals: Goals;
+}
+
+/** How a thread bears on one student, where that cannot be read off the course as a page renders. */
+export type Affinity = 'goal' | 'writing' | 'trail';
 
 export interface Suggestion {
   /** Under post-first, before the student has posted, the offer is the prompt's topic. */
   target: { kind: 'thread' | 'prompt'; id: Id };
-  /** True, and gives away no flag, class or note of anyone else. */
+  /** True as of the analysis, and gives away no flag, class or note of anyone else. */
   reason: string;
+  affinity?: Affinity;
 }
 
 export interface StudentSuggestions {
@@ -12,6 +24,11 @@ export interface StudentSuggestions {
   relevant: Id[];
   /** After the constraints, best first. Those past `CARD_COUNT` replace dismissed cards. */
   suggested: Suggestion[];
+}
+
+/** One id for both kinds of target, since a Canvas topic and an entry can have the same number. */
+export function cardIdOf({ kind, id }: Suggestion['target']): Id {
+  return kind === 'prompt' ? `prompt-${id}` : id;
 }
 
 export const CARD_COUNT = 5;

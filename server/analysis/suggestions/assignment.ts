@@ -1,0 +1,75 @@
+import { Network } from './min-cost-flow.ts';
+
+/** Values are rounded to this many parts, so that the flow's arithmetic is exact. */
+const PARTS = 1e6;
+
+/** A student or a thread. */
+export interface Party {
+  /** The most offers that it may be part of. */
+  capacity: number;
+  /** What the first, second, ... offer that meets its need earns. Positive, and never rising. */
+  needs: number[];
+}
+
+export interface Offer {
+  /** Positions in the problem's lists. */
+  student: number;
+  thread: number;
+  value: number;
+  meetsStudentNeed: boolean;
+  meetsThreadNeed: boolean;
+}
+
+export interface Problem<T extends Offer> {
+  students: Party[];
+  threads: Party[];
+  offers: T[];
+  /** Earned for each student who gets any offer at all. */
+  firstOfferReward: number;
+}
+
+/**
+ * The offers of the greatest total value and reward, as a minimum-cost flow:
+ *   student → (student's gate) → (thread's gate) → thread → sink
+ * An offer that meets a need passes through that party's gate, whose first arcs pay the rewards.
+ */
+export function assign<T extends Offer>(problem: Problem<T>): Set<T> {
+  const network = new Network();
+  const connect = (from: number, to: number, capacity: number, value: number): number =>
+    network.addArc(from, to, capacity, -Math.round(value * PARTS));
+  const connectGate = (from: number, to: number, { capacity, needs }: Party): void => {
+    for (const reward of needs) connect(from, to, 1, reward);
+    connect(from, to, capacity, 0);
+  };
+  const nodesOf = (party: Party): { own: number; gate: number } => {
+    const own = network.addNode();
+    return { own, gate: party.needs.length > 0 ? network.addNode() : own };
+  };
+
+  const threads = problem.threads.map((thread) => {
+    const { own, gate } = nodesOf(thread);
+    connect(own, Network.SINK, thread.capacity, 0);
+    if (gate !== own) connectGate(gate, own, thread);
+    return { own, gate };
+  });
+  const students = problem.students.map(nodesOf);
+  const arcs = problem.offers.map((offer) => {
+    const [student, thread] = [students[offer.student]!, threads[offer.thread]!];
+    const from = offer.meetsStudentNeed ? student.gate : student.own;
+    return connect(from, offer.meetsThreadNeed ? thread.gate : thread.own, 1, offer.value);
+  });
+  problem.students.forEach((student, index) => {
+    const { own, gate } = students[index]!;
+    // Arcs straight to the sink are places left empty. The last of them forfeits the reward.
+    connect(own, Network.SINK, student.capacity - 1, 0);
+    connect(own, Network.SINK, 1, -problem.firstOfferReward);
+    if (gate === own) return;
+    connect(gate, Network.SINK, 0, 0);
+    connectGate(own, gate, student);
+  });
+
+  problem.students.forEach(({ capacity }, index) => {
+    for (let unit = 0; unit < capacity; unit++) network.send(students[index]!.own);
+  });
+  return new Set(problem.offers.filter((_, index) => network.flowOn(arcs[index]!) > 0));
+}

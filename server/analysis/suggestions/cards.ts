@@ -1,0 +1,97 @@
+import { peopleById } from '../../course/people.ts';
+import type { Id, Person, Topic } from '../../course/record.ts';
+import { linkTo, threadsOf, topicsById } from '../../course/threads.ts';
+import type { Thread } from '../../course/threads.ts';
+import type { Time } from '../../course/time.ts';
+import { isOfferable, isPresent, offerAccess } from './eligibility.ts';
+import type { Circumstances } from './eligibility.ts';
+import { dueDateFor } from './prompts.ts';
+import { promptReason, threadReason } from './reasons.ts';
+import type { Reason } from './reasons.ts';
+import { cardIdOf } from './types.ts';
+import type { Suggestion } from './types.ts';
+
+const EXCERPT_LENGTH = 220;
+
+/** A suggestion as a student may see it at this moment. */
+export interface Card {
+  id: Id;
+  target: Suggestion['target'];
+  /** The title of its Canvas topic. */
+  title: string;
+  /** Whose answer to the prompt it is. Null for a prompt, and for a topic that is one thread. */
+  answerBy: string | null;
+  excerpt: string;
+  /** Who is there, in order of arrival. The opted out are left out. */
+  people: Pick<Person, 'id' | 'name'>[];
+  replies: number;
+  lastAt: Time | null;
+  dueAt: Time | null;
+  reason: string;
+  reasonKind: Reason['kind'];
+  url: string | null;
+}
+
+/** Null when the suggestion may no longer be shown. */
+export function cardFor(
+  given: Circumstances,
+  studentId: Id,
+  { target, affinity }: Omit<Suggestion, 'reason'>,
+): Card | null {
+  const { course } = given;
+  const thread = target.kind === 'thread' ? threadsOf(course).get(target.id) : undefined;
+  const topic = target.kind === 'prompt' ? topicsById(course).get(target.id) : thread?.topic;
+  if (!topic) return null;
+  const access = offerAccess(given, topic, studentId);
+  const allowed = thread
+    ? access === 'reply' && isOfferable(given, thread)
+    : access === 'reply' || access === 'prompt';
+  if (!allowed) return null;
+
+  const { text, kind } = thread
+    ? threadReason(given, studentId, thread, affinity)
+    : promptReason(topic);
+  const dueAt = dueDateFor(course, topic, studentId);
+  return {
+    id: cardIdOf(target),
+    target,
+    title: topic.title,
+    dueAt: dueAt !== null && dueAt > given.now ? dueAt : null,
+    reason: text,
+    reasonKind: kind,
+    ...(thread ? describeThread(given, thread) : describePrompt(topic)),
+  };
+}
+
+type Description = Pick<Card, 'answerBy' | 'excerpt' | 'people' | 'replies' | 'lastAt' | 'url'>;
+
+/** Nothing of the replies, which post-first hides. */
+function describePrompt({ text, url }: Topic): Description {
+  return { answerBy: null, excerpt: excerptOf(text), people: [], replies: 0, lastAt: null, url };
+}
+
+function describeThread(given: Circumstances, { topic, opening, posts }: Thread): Description {
+  const people = [...new Set(posts.map(({ authorId }) => authorId))]
+    .filter((id) => isPresent(given, id))
+    .map((id) => ({ id, name: peopleById(given.course).get(id)!.name }));
+  const opener = people.find(({ id }) => id === opening.authorId);
+  const standing = posts.filter(({ deleted }) => !deleted);
+  return {
+    answerBy: topic.kind === 'prompt' ? (opener?.name ?? 'A classmate') : null,
+    excerpt: excerptOf(opening.text),
+    people,
+    replies: standing.length - 1,
+    lastAt: standing.at(-1)!.createdAt,
+    url: linkTo(topic, opening),
+  };
+}
+
+function excerptOf(text: string): string {
+  const line = text
+    .slice(0, 4 * EXCERPT_LENGTH)
+    .replace(/\s+/g, ' ')
+    .trim();
+  if (line.length <= EXCERPT_LENGTH) return line;
+  // Ends at a space if one is near, and never inside a character.
+  return `${line.slice(0, EXCERPT_LENGTH).replace(/ \S{0,20}$|[\ud800-\udbff]$/, '')}…`;
+}

@@ -1,0 +1,86 @@
+import { group, sort } from 'd3-array';
+import { randomLcg } from 'd3-random';
+import type { Course } from '../../course/course.ts';
+import type { Id } from '../../course/record.ts';
+import { DAY, WEEK } from '../../course/time.ts';
+import type { Time } from '../../course/time.ts';
+import { Factorisation } from './factorisation.ts';
+import type { Factors } from './factorisation.ts';
+import { Forum } from './forum.ts';
+import type { Room } from './forum.ts';
+import type { Lesson } from './listwise.ts';
+import { prospector } from './prospects.ts';
+import { groupIdsOf } from './shelves.ts';
+import type { Profiles } from './types.ts';
+
+const SEED = 2016;
+/** The past is looked at this often, each time for the joins of the week that followed. */
+const INTERVAL = 2 * DAY;
+const ROUNDS = 5;
+const MOST_STEPS = 100_000;
+
+/** A student who, in the week after `at`, joined threads that were already there. */
+interface Case {
+  at: Time;
+  studentId: Id;
+  threadIds: Set<Id>;
+}
+
+/**
+ * Replays the course. The factorisation learns along the way, so that each lesson holds the score
+ * that it would have given then, not one that has seen the answer.
+ */
+export function replay(
+  course: Course,
+  profiles: Profiles,
+  limits: { since: Time; mostLessons: number },
+): { lessons: Lesson[]; factors: Factors } {
+  const whole = new Forum(course).advanceTo(course.asOf);
+  const random = randomLcg(SEED);
+  const cases = casesIn(whole, limits.since);
+  const keptShare = Math.min(1, limits.mostLessons / cases.length);
+  const kept = cases.filter(() => random() < keptShare);
+  // One week's joins are seen from several moments, and must count once.
+  const caseWeight = Math.min(1, INTERVAL / WEEK / keptShare);
+
+  const forum = new Forum(course);
+  const factors: Factors = new Map();
+  const stepsPerJoin = Math.min(ROUNDS, MOST_STEPS / whole.joins.length);
+  const learnUntil = (now: Time): void => {
+    const before = forum.joins.length;
+    const steps = stepsPerJoin * (forum.advanceTo(now).joins.length - before);
+    new Factorisation(forum, profiles, factors).learn(steps, random);
+  };
+
+  const lessons: Lesson[] = [];
+  for (const [now, casesThen] of group(kept, ({ at }) => at)) {
+    learnUntil(now);
+    const prospectsOf = prospector(forum, profiles, factors);
+    for (const { studentId, threadIds } of casesThen) {
+      // Past audiences are not kept, so groups are all that can be honoured here.
+      const groupIds = groupIdsOf(course, studentId);
+      const mayJoin = ({ topic }: Room): boolean => groupIds.includes(topic.group?.id ?? null);
+      const { looks, rows } = prospectsOf(forum.members.get(studentId)!, mayJoin);
+      const joined = looks.flatMap(({ room }, row) => (threadIds.has(room.id) ? row : []));
+      if (joined.length > 0) lessons.push({ rows, joined, weight: caseWeight / threadIds.size });
+    }
+  }
+  learnUntil(course.asOf);
+  return { lessons, factors };
+}
+
+/** Oldest first. */
+function casesIn({ joins, now }: Forum, since: Time): Case[] {
+  const cases = new Map<string, Case>();
+  for (const { member, room, at: joinedAt } of joins) {
+    const earliest = Math.max(since, joinedAt - WEEK, room.opening.createdAt, member.visits[0]!.at);
+    const latest = now - (Math.floor((now - joinedAt) / INTERVAL) + 1) * INTERVAL;
+    for (let at = latest; at >= earliest; at -= INTERVAL) {
+      const key = `${(now - at) / INTERVAL} ${member.index}`;
+      const known = cases.get(key);
+      if (known) known.threadIds.add(room.id);
+      else cases.set(key, { at, studentId: member.id, threadIds: new Set([room.id]) });
+    }
+  }
+  return sort(cases.values(), ({ at }) => at);
+}

@@ -1,0 +1,81 @@
+import { minimise } from '../maths/newton.ts';
+import type { Prior } from '../maths/newton.ts';
+
+const { exp, log } = Math;
+
+/** Rankings hardly move after this, and each further step costs a pass over the lessons. */
+const TOLERANCE = 1e-3;
+
+/** One student's candidates at a past moment, and those that they went on to join. */
+export interface Lesson {
+  /** A row of features for each candidate. */
+  rows: Float32Array;
+  /** Row numbers. Never empty. */
+  joined: number[];
+  /** What each of the joins counts for. */
+  weight: number;
+}
+
+/** The chance of each row being the one chosen: a softmax of the blended features. */
+export function chancesOf(blend: readonly number[], rows: Float32Array): Float64Array {
+  const size = blend.length;
+  const chances = new Float64Array(rows.length / size);
+  let best = -Infinity;
+  for (let row = 0; row < chances.length; row++) {
+    let score = 0;
+    for (let i = 0; i < size; i++) score += blend[i]! * rows[row * size + i]!;
+    chances[row] = score;
+    if (score > best) best = score;
+  }
+  let total = 0;
+  for (let row = 0; row < chances.length; row++) total += chances[row] = exp(chances[row]! - best);
+  for (let row = 0; row < chances.length; row++) chances[row]! /= total;
+  return chances;
+}
+
+/** The blend under which the joins were most probable (a conditional logit). */
+export function fitListwise(lessons: readonly Lesson[], prior: Prior): number[] {
+  return minimise(
+    {
+      at(blend) {
+        let loss = 0;
+        for (const { rows, joined, weight } of lessons) {
+          const chances = chancesOf(blend, rows);
+          for (const row of joined) loss -= weight * log(chances[row]!);
+        }
+        return loss;
+      },
+      addSlopes(blend, gradient, lowerHessian) {
+        for (const lesson of lessons) addSlopes(lesson, blend, gradient, lowerHessian);
+      },
+    },
+    prior,
+    TOLERANCE,
+  );
+}
+
+function addSlopes(
+  { rows, joined, weight }: Lesson,
+  blend: number[],
+  gradient: number[],
+  lowerHessian: Float64Array,
+): void {
+  const size = blend.length;
+  const chances = chancesOf(blend, rows);
+  const total = weight * joined.length;
+  const expected = new Float64Array(size);
+  for (let row = 0; row < chances.length; row++) {
+    const start = row * size;
+    for (let i = 0; i < size; i++) {
+      const share = chances[row]! * rows[start + i]!;
+      if (share === 0) continue;
+      expected[i]! += share;
+      const scaled = total * share;
+      for (let j = 0; j <= i; j++) lowerHessian[i * size + j]! += scaled * rows[start + j]!;
+    }
+  }
+  for (let i = 0; i < size; i++) {
+    for (const row of joined) gradient[i]! += weight * (expected[i]! - rows[row * size + i]!);
+    for (let j = 0; j <= i; j++) lowerHessian[i * size + j]! -= total * expected[i]! * expected[j]!;
+  }
+}

@@ -1,0 +1,105 @@
+import { greatest, least, rollup, sort } from 'd3-array';
+import { derived } from '../../course/course.ts';
+import type { Course } from '../../course/course.ts';
+import type { Id, Topic } from '../../course/record.ts';
+import { WEEK } from '../../course/time.ts';
+import type { Time } from '../../course/time.ts';
+import { hasPostedIn, offerAccess } from './eligibility.ts';
+import type { Circumstances } from './eligibility.ts';
+import { shelve } from './shelves.ts';
+
+const DUE_SOON = 2 * WEEK;
+/** Replies are often owed for some days after the date that Canvas shows. */
+const LATELY_DUE = WEEK;
+const LATELY_OPENED = 2 * WEEK;
+
+/** A student's standing with the staff's prompts. */
+export interface Agenda {
+  /** The prompt now due, and any others that are due with it. */
+  due: Topic[];
+  /** Those whose threads stay hidden until the student posts, the most pressing first. */
+  locked: Topic[];
+}
+
+const promptShelves = derived((course) =>
+  shelve(
+    course,
+    course.topics.filter(({ kind }) => kind === 'prompt'),
+    (topic) => topic,
+  ),
+);
+
+const dutiesOf = derived((course) =>
+  rollup(
+    course.duties,
+    ([duty]) => duty!,
+    (duty) => duty.studentId,
+    (duty) => duty.assignmentId,
+  ),
+);
+
+/** The student's own due date. Null when there is none, or they are excused. */
+export function dueDateFor(course: Course, topic: Topic, studentId: Id): Time | null {
+  const duty = dutiesOf(course)
+    .get(studentId)
+    ?.get(topic.assignmentId ?? '');
+  if (!duty) return topic.dueAt;
+  return duty.excused ? null : duty.dueAt;
+}
+
+export function agendaOf(given: Circumstances, studentId: Id): Agenda {
+  const { course, now } = given;
+  const open = promptShelves(course)(studentId)
+    .flat()
+    .map((topic) => ({
+      topic,
+      access: offerAccess(given, topic, studentId),
+      dueAt: dueDateFor(course, topic, studentId) ?? NaN,
+    }))
+    .filter(({ access }) => access === 'reply' || access === 'prompt');
+
+  const dueAts = open.map(({ dueAt }) => dueAt);
+  const dueAt =
+    least(dueAts.filter((at) => at >= now && at - now <= DUE_SOON)) ??
+    greatest(dueAts.filter((at) => at < now && now - at <= LATELY_DUE));
+  const due =
+    dueAt === undefined
+      ? latestUndated(
+          open.map(({ topic }) => topic),
+          now,
+        )
+      : open.filter((prompt) => prompt.dueAt === dueAt).map(({ topic }) => topic);
+
+  const locked = sort(
+    open.filter(({ access }) => access === 'prompt'),
+    ({ topic }) => !due.includes(topic),
+    (prompt) => Math.abs((prompt.dueAt || openedAt(prompt.topic)) - now),
+  );
+  return { due, locked: locked.map(({ topic }) => topic) };
+}
+
+/** Where prompts have no due dates, the one opened last is the week's. */
+function latestUndated(topics: Topic[], now: Time): Topic[] {
+  const undated = topics.filter((t) => t.dueAt === null && now - openedAt(t) <= LATELY_OPENED);
+  return sort(undated, openedAt).slice(-1);
+}
+
+function openedAt({ createdAt, audience }: Topic): Time {
+  return Math.max(createdAt, least(audience.grants.map(({ opensAt }) => opensAt ?? 0)) ?? 0);
+}
+
+/**
+ * The prompts to offer as cards of their own: before the threads, the one now due while it is locked
+ * or has no thread to offer; after them, one more that is locked.
+ */
+export function promptCards(
+  course: Course,
+  studentId: Id,
+  { due, locked }: Agenda,
+  hasDueThreads: boolean,
+): { before: Topic[]; after: Topic[] } {
+  const isOffered = (topic: Topic): boolean =>
+    locked.includes(topic) || (!hasDueThreads && !hasPostedIn(course, topic, studentId));
+  const before = due.filter(isOffered).slice(0, 1);
+  return { before, after: locked.filter((topic) => !before.includes(topic)).slice(0, 1) };
+}
