@@ -1,5 +1,7 @@
+import { IANAZone } from 'luxon';
 import { z } from 'zod';
-import type { Id } from '../course/record.ts';
+import type { Calendar, Id } from '../course/record.ts';
+import type { Time } from '../course/time.ts';
 import type { CanvasClient } from './client.ts';
 import { flag, listOf, optionalTime, orElse, text } from './fields.ts';
 
@@ -9,6 +11,7 @@ const courseReply = dates.extend({
   name: text,
   workflow_state: text,
   time_zone: text,
+  restrict_enrollments_to_course_dates: flag,
   term: orElse(dates, null),
   /** The caller's own. */
   enrollments: listOf(
@@ -43,4 +46,28 @@ export function coversWholeCourse({ enrollments }: CourseDetails): boolean {
 /** Whether the client's token may be the one that syncs the course. */
 export async function seesWholeCourse(client: CanvasClient, courseId: Id): Promise<boolean> {
   return coversWholeCourse(await readDetails(client, courseId));
+}
+
+export function calendarOf({ time_zone, start_at, end_at, term }: CourseDetails): Calendar {
+  return {
+    timeZone: IANAZone.isValidZone(time_zone) ? time_zone : 'UTC',
+    startAt: start_at ?? term?.start_at ?? null,
+    endAt: end_at ?? term?.end_at ?? null,
+  };
+}
+
+/** When students may take part in the course at all. */
+export interface CourseAccess {
+  published: boolean;
+  opensAt: Time | null;
+  closesAt: Time | null;
+}
+
+export function accessOf(details: CourseDetails): CourseAccess {
+  const binding = details.restrict_enrollments_to_course_dates ? details : details.term;
+  return {
+    published: details.workflow_state === 'available',
+    opensAt: binding?.start_at ?? null,
+    closesAt: binding?.end_at ?? null,
+  };
 }

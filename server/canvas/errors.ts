@@ -7,7 +7,7 @@ const MESSAGES = {
     "Kith's API key lacks a scope. Ask your Canvas admin to add Kith's scopes to the key, then reconnect Canvas.",
   forbidden: 'The connected Canvas account is not allowed to do this in the course.',
   sections:
-    'The connected Canvas account sees only some sections. A staff member who sees the whole course must connect instead.',
+    'The connected Canvas account does not teach the whole course. A teacher or TA who sees every section must connect instead.',
   missing: 'Canvas could not find what Kith asked for. It may have been deleted.',
   rejected: 'Canvas rejected the request.',
   throttled: 'Canvas is limiting requests at the moment. Try again in a few minutes.',

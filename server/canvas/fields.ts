@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** A number past 2^53 has already lost digits, so it is refused. */
-export const id = z.union([z.string().min(1), z.int().transform(String)]);
+export const id = z.union([z.string().regex(/^\d+$/), z.int().transform(String)]);
 
 export const time = z.iso.datetime({ offset: true }).transform((text) => Date.parse(text));
 

@@ -2,7 +2,7 @@ import { derived } from './course.ts';
 import type { Course } from './course.ts';
 import { isEnrolled, peopleById } from './people.ts';
 import type { Grant, Id, Person, Topic } from './record.ts';
-import { postsByAuthor } from './threads.ts';
+import { openingPostId } from './threads.ts';
 import { HOUR } from './time.ts';
 import type { Time } from './time.ts';
 
@@ -12,29 +12,41 @@ export const AUDIENCE_LIFETIME = 3 * HOUR;
 /** `prompt`: under post-first they may post, but see no replies until they have. */
 export type Access = 'none' | 'prompt' | 'read' | 'reply';
 
-const membersByGroup = derived(
-  (course) => new Map(course.groups.map((group) => [group.id, new Set(group.memberIds)])),
-);
-
 /** What Canvas lets a student do in a topic at `now`. Every offer and quotation asks here. */
 export function accessTo(course: Course, topic: Topic, studentId: Id, now: Time): Access {
-  const { audience, group } = topic;
-  const student = peopleById(course).get(studentId);
-  if (!student || !isEnrolled(student) || topic.anonymous) return 'none';
-  if (audience.checkedAt !== null && now - audience.checkedAt > AUDIENCE_LIFETIME) return 'none';
-  if (group && !membersByGroup(course).get(group.id)?.has(studentId)) return 'none';
+  const { audience } = topic;
+  if (topic.anonymous || now - (audience.checkedAt ?? now) > AUDIENCE_LIFETIME) return 'none';
+  const { people, posters } = lookUpsOf(course);
+  const student = people.get(studentId);
+  if (!student || !isEnrolled(student) || !isTheirCopy(course, topic, studentId)) return 'none';
 
-  const opened = audience.grants.filter(
-    (grant) => covers(course, grant, student) && (grant.opensAt ?? now) <= now,
-  );
-  if (opened.length === 0) return 'none';
-  const mayPost = !audience.closed && opened.some((grant) => now < (grant.closesAt ?? Infinity));
-  const hasPosted = (): boolean =>
-    !!postsByAuthor(course)
-      .get(studentId)
-      ?.some((post) => post.topicId === topic.id);
-  if (audience.postFirst && !hasPosted()) return mayPost ? 'prompt' : 'none';
+  let [mayOpen, mayPost] = [false, false];
+  for (const grant of audience.grants) {
+    if ((grant.opensAt ?? now) > now || !covers(course, grant, student)) continue;
+    mayOpen = true;
+    mayPost ||= !audience.closed && now < (grant.closesAt ?? Infinity);
+  }
+  if (!mayOpen) return 'none';
+  if (audience.postFirst && !posters.get(topic.id)?.has(studentId)) {
+    return mayPost ? 'prompt' : 'none';
+  }
   return mayPost ? 'reply' : 'read';
+}
+
+/** Whether the topic had been set for the student by `at`, though it may have closed since. */
+export function isAssigned(course: Course, topic: Topic, student: Person, at: Time): boolean {
+  return (
+    isTheirCopy(course, topic, student.id) &&
+    topic.audience.grants.some(
+      (grant) => (grant.opensAt ?? at) <= at && covers(course, grant, student),
+    )
+  );
+}
+
+/** Canvas sends a student who opens a group discussion's root on to their own group's copy. */
+function isTheirCopy(course: Course, { id, group }: Topic, studentId: Id): boolean {
+  const { members, redirected } = lookUpsOf(course);
+  return group ? !!members.get(group.id)?.has(studentId) : !redirected.get(id)?.has(studentId);
 }
 
 function covers(course: Course, { to }: Grant, student: Person): boolean {
@@ -44,8 +56,36 @@ function covers(course: Course, { to }: Grant, student: Person): boolean {
     case 'section':
       return student.sectionIds.includes(to.id);
     case 'group':
-      return !!membersByGroup(course).get(to.id)?.has(student.id);
+      return !!lookUpsOf(course).members.get(to.id)?.has(student.id);
     case 'students':
-      return to.ids.includes(student.id);
+      return setOf(to.ids).has(student.id);
   }
 }
+
+const sets = new WeakMap<Id[], Set<Id>>();
+
+function setOf(ids: Id[]): Set<Id> {
+  let set = sets.get(ids);
+  if (!set) sets.set(ids, (set = new Set(ids)));
+  return set;
+}
+
+const lookUpsOf = derived((course) => {
+  const members = new Map(course.groups.map((group) => [group.id, setOf(group.memberIds)]));
+  const add = (byTopic: Map<Id, Set<Id>>, topicId: Id, studentId: Id): void => {
+    byTopic.set(topicId, (byTopic.get(topicId) ?? new Set<Id>()).add(studentId));
+  };
+
+  const redirected = new Map<Id, Set<Id>>();
+  for (const { group } of course.topics) {
+    if (!group) continue;
+    for (const id of members.get(group.id) ?? []) add(redirected, group.rootTopicId, id);
+  }
+
+  // Only an entry lifts post-first: having opened the topic does not.
+  const posters = new Map<Id, Set<Id>>();
+  for (const { id, topicId, authorId } of course.posts) {
+    if (authorId !== null && id !== openingPostId(topicId)) add(posters, topicId, authorId);
+  }
+  return { people: peopleById(course), members, redirected, posters };
+});

@@ -10,12 +10,14 @@ export interface Person {
   name: string;
   role: 'student' | 'staff';
   sectionIds: Id[];
-  /** Oldest first. `to` is null while enrolled, else when Kith first saw them gone. */
+  /** Oldest first. `to` is null while enrolled, else when they were first seen gone. */
   enrolments: { from: Time; to: Time | null }[];
   /** When they were seen in the course, oldest first. Null where the source does not tell. */
   visits: Time[] | null;
   /** Present only while the instructor has the grades comparison on. */
   finalScore?: number;
+  /** Whose work they may see, for a current teacher or TA: everyone's, or these sections'. */
+  teaches?: 'course' | Id[];
 }
 
 export interface Section {

@@ -1,14 +1,26 @@
-import { bisector } from 'd3-array';
+import { bisector, sort } from 'd3-array';
 import { DateTime } from 'luxon';
+import { isReceived } from './activities.ts';
 import { derived } from './course.ts';
 import type { Course } from './course.ts';
-import { isStudent } from './people.ts';
+import { studentsOf } from './people.ts';
+import type { Id } from './record.ts';
 import { WEEK } from './time.ts';
 import type { Span, Time } from './time.ts';
 
-/** A stated start this long before the first student activity belongs to some other term. */
+const { max, min } = Math;
+
+/** A stated start this long before the class got going belongs to some other term. */
 const LONGEST_SILENT_START = 6 * WEEK;
+/** Unless the stated dates make a term no longer than this, and hold that moment. */
+const USUAL_TERM = 26 * WEEK;
 const LONGEST_TERM = 60 * WEEK;
+/** The class has got going once this share of its active students have shown up. */
+const QUORUM = 0.1;
+/** Earlier activity that is followed by a silence this long is a stray. */
+const STRAY_SILENCE = 3 * WEEK;
+/** A stated date is wrong when this share of the class is active this far outside it. */
+const OUTSIDE = { share: 1 / 3, by: 3 * WEEK };
 
 export interface Term {
   startAt: Time;
@@ -16,26 +28,62 @@ export interface Term {
   endAt: Time | null;
 }
 
-/** The instructor's dates, else the source's where believable, else the first student activity. */
+/** The instructor's dates, else the source's where believable, else when the class got going. */
 export const termOf = derived((course): Term => {
   const { calendar, settings, asOf } = course;
-  const firstActivity = Math.min(
-    course.posts.find((post) => isStudent(course, post.authorId))?.createdAt ?? asOf,
-    course.events.find((event) => isStudent(course, event.actorId))?.at ?? asOf,
-  );
-  const statedStart = calendar.startAt ?? -Infinity;
-  const startAt =
-    settings.startAt ??
-    (statedStart >= firstActivity - LONGEST_SILENT_START ? statedStart : firstActivity);
-  const statedEnd = calendar.endAt ?? Infinity;
-  const believable = statedEnd > startAt && statedEnd - startAt <= LONGEST_TERM;
+  const { times, spans } = activityOf(course);
+  const isWrong = (isOutside: (span: Span) => boolean): boolean =>
+    spans.filter(isOutside).length > max(1, studentsOf(course).length * OUTSIDE.share);
+  const underwayAt = underwayFrom(times, spans) ?? asOf;
+
+  const [statedStart, statedEnd] = [calendar.startAt ?? -Infinity, calendar.endAt ?? Infinity];
+  const isEarly =
+    statedStart < underwayAt - LONGEST_SILENT_START &&
+    (statedEnd - statedStart > USUAL_TERM || statedEnd < underwayAt);
+  const isLate = isWrong(({ from }) => from < statedStart - OUTSIDE.by);
+  const startAt = settings.startAt ?? (isEarly || isLate ? underwayAt : statedStart);
+
+  const believable =
+    statedEnd > startAt &&
+    statedEnd - startAt <= LONGEST_TERM &&
+    !isWrong(({ to }) => to > statedEnd + OUTSIDE.by);
   return { startAt, endAt: settings.endAt ?? (believable ? statedEnd : null) };
 });
+
+/** When today's students did anything, and each one's first and last time. Not an earlier class. */
+function activityOf(course: Course): { times: Float64Array; spans: Span[] } {
+  const spans = new Map<Id | null, Span>(
+    studentsOf(course).map(({ id }) => [id, { from: Infinity, to: -Infinity }]),
+  );
+  const times: Time[] = [];
+  const note = (studentId: Id | null, at: Time): void => {
+    const span = spans.get(studentId);
+    if (!span) return;
+    span.from = min(span.from, at);
+    span.to = max(span.to, at);
+    times.push(at);
+  };
+  for (const { authorId, createdAt } of course.posts) note(authorId, createdAt);
+  for (const { actorId, action, at } of course.events) if (!isReceived(action)) note(actorId, at);
+  return {
+    times: new Float64Array(times),
+    spans: [...spans.values()].filter(({ from }) => from < Infinity),
+  };
+}
+
+/** The start of the unbroken run of activity in which the class reached its quorum. */
+function underwayFrom(times: Float64Array, spans: Span[]): Time | undefined {
+  const arrivals = sort(spans.map(({ from }) => from));
+  const quorumAt = arrivals[max(1, Math.floor(arrivals.length * QUORUM))] ?? arrivals[0];
+  if (quorumAt === undefined) return undefined;
+  const before = times.filter((at) => at <= quorumAt).sort();
+  return before.findLast((at, index) => at - (before[index - 1] ?? -Infinity) >= STRAY_SILENCE);
+}
 
 /** Monday to Monday in the course's time zone, from the term's start to the as-of time or its end. */
 export const weeksOf = derived((course): Span[] => {
   const { startAt, endAt } = termOf(course);
-  const last = Math.min(course.asOf, endAt ?? Infinity);
+  const last = min(course.asOf, endAt ?? Infinity);
   const weeks: Span[] = [];
   let monday = DateTime.fromMillis(startAt, { zone: course.calendar.timeZone }).startOf('week');
   do {

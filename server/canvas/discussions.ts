@@ -1,0 +1,187 @@
+import { group } from 'd3-array';
+import type { CourseEvent, Gap, Id, Post, Topic } from '../course/record.ts';
+import { openingPostId } from '../course/threads.ts';
+import { readAssigned } from './audiences.ts';
+import type { Assigned, Rules } from './audiences.ts';
+import { likeEvents, openingPost, readEntries } from './entries.ts';
+import { audienceMark, entriesMark, needsEntries } from './freshness.ts';
+import { fromHtml } from './html.ts';
+import type { Mark, Sync, TopicMarks } from './reading.ts';
+import { isAnonymous } from './topic-list.ts';
+import type { ListedTopic } from './topic-list.ts';
+
+export interface Discussion {
+  topic: Topic;
+  posts: Post[];
+  likes: CourseEvent[];
+  gaps: Gap[];
+  marks: TopicMarks;
+}
+
+/** The last reading, arranged for look-up. */
+interface Known {
+  topics: Map<Id, Topic>;
+  posts: Map<Id, Post[]>;
+  likes: Map<Id | null, CourseEvent[]>;
+  unresolvedIds: Set<Id | null>;
+}
+
+interface Content {
+  posts: Post[];
+  likes: CourseEvent[];
+  mark: Mark | null;
+  refused: boolean;
+}
+
+/** Every listed topic: read again where that is due, and else as it was last read. */
+export async function readDiscussions(
+  sync: Sync,
+  rules: Rules,
+  listed: ListedTopic[],
+  checkedRootIds: Set<Id>,
+): Promise<Discussion[]> {
+  const known = knownFrom(sync);
+  const track = progressTracker(sync);
+  // An erased student is no longer among the people, but their topic must not become a prompt.
+  const isOpen = ({ row, root }: ListedTopic): boolean =>
+    row === root &&
+    row.group_topic_children.length === 0 &&
+    row.anonymous_state === null &&
+    (rules.roster.studentIds.has(row.author?.id ?? '') ||
+      known.topics.get(row.id)?.kind === 'open');
+
+  // Entries go first: Canvas may need some seconds to build a view, and audiences fill the wait.
+  const [contents, assigned] = await Promise.all([
+    Promise.all(
+      listed.map(async (topic) => {
+        const open = isOpen(topic);
+        return { topic, open, content: await readContent(sync, known, topic, open, track) };
+      }),
+    ),
+    readAssigned(
+      sync,
+      rules,
+      listed.filter(({ row }) => checkedRootIds.has(row.id)),
+      track,
+    ),
+  ]);
+
+  return contents.map(({ topic: listedTopic, open, content }) => {
+    const { row, root } = listedTopic;
+    const checked = assigned.get(root.id);
+    const topic = topicFrom(sync, listedTopic, open, checked, known.topics.get(row.id));
+    const unresolved = checked ? !checked.resolved : known.unresolvedIds.has(row.id);
+    return {
+      topic,
+      posts: open ? [openingPost(listedTopic), ...content.posts] : content.posts,
+      likes: content.likes,
+      gaps: root.published ? gapsIn(topic, root.title, content.refused, unresolved) : [],
+      marks: { entries: content.mark, audience: audienceMark(root, rules.access) },
+    };
+  });
+}
+
+function knownFrom({ previous }: Sync): Known {
+  const { topics = [], posts = [], events = [], gaps = [] } = previous?.facts ?? {};
+  return {
+    topics: new Map(topics.map((topic) => [topic.id, topic])),
+    posts: group(
+      posts.filter((post) => post.id !== openingPostId(post.topicId)),
+      (post) => post.topicId,
+    ),
+    likes: group(
+      events.filter(({ action }) => action === 'get_like'),
+      (event) => event.assetId,
+    ),
+    unresolvedIds: new Set(
+      gaps.filter(({ source }) => source === 'audience').map((gap) => gap.topicId),
+    ),
+  };
+}
+
+type Track = <T>(work: Promise<T>) => Promise<T>;
+
+function progressTracker({ onProgress }: Sync): Track {
+  let [started, finished] = [0, 0];
+  return async (work) => {
+    started++;
+    const result = await work;
+    onProgress?.(0.1 + (0.85 * ++finished) / started, 'Reading discussions');
+    return result;
+  };
+}
+
+async function readContent(
+  sync: Sync,
+  known: Known,
+  topic: ListedTopic,
+  open: boolean,
+  track: Track,
+): Promise<Content> {
+  const nothing = { posts: [], likes: [], mark: null, refused: false };
+  if (isAnonymous(topic)) return nothing;
+  const mark = entriesMark(topic, open);
+  const knownLikes = (post: Post): CourseEvent[] => known.likes.get(post.id) ?? [];
+  if (!needsEntries(sync, topic, open)) {
+    const posts = known.posts.get(topic.row.id) ?? [];
+    return { posts, likes: posts.flatMap(knownLikes), mark, refused: false };
+  }
+
+  const entries = await track(readEntries(sync, topic, open));
+  if (!entries) return { ...nothing, refused: true };
+  const { posts, likes, liveCount } = entries;
+  return {
+    posts,
+    likes: posts.flatMap((post) =>
+      likeEvents(post, likes.get(post.id) ?? 0, knownLikes(post), sync.now),
+    ),
+    // Canvas serves its cached tree while it builds a new one. The counts then disagree.
+    mark: liveCount === topic.row.discussion_subentry_count ? mark : null,
+    refused: false,
+  };
+}
+
+function topicFrom(
+  { now }: Sync,
+  listed: ListedTopic,
+  open: boolean,
+  checked: Assigned | undefined,
+  known: Topic | undefined,
+): Topic {
+  const { row, root, groupId } = listed;
+  const anonymous = isAnonymous(listed);
+  return {
+    id: row.id,
+    kind: open ? 'open' : 'prompt',
+    title: row.title,
+    text: open || anonymous ? '' : fromHtml(root.message).text,
+    createdAt: row.created_at,
+    dueAt: (checked ?? known)?.dueAt ?? null,
+    url: row.html_url,
+    group: groupId === null ? null : { id: groupId, rootTopicId: root.id },
+    assignmentId: root.assignment_id,
+    anonymous,
+    audience: {
+      checkedAt: checked ? now : (known?.audience.checkedAt ?? now),
+      grants: row.published ? ((checked ?? known?.audience)?.grants ?? []) : [],
+      closed: row.locked || root.locked || root.comments_disabled,
+      postFirst: row.require_initial_post || root.require_initial_post,
+    },
+  };
+}
+
+function gapsIn(topic: Topic, title: string, refused: boolean, unresolved: boolean): Gap[] {
+  // A student's title is their words, which an erasure would not find here.
+  const name = topic.kind === 'open' ? 'a discussion that a student opened' : `“${title}”`;
+  const gap = (source: Gap['source'], explanation: string): Gap[] => [
+    { source, topicId: topic.id, explanation },
+  ];
+  if (topic.anonymous)
+    return gap('anonymous-topic', `Kith does not read ${name}, which is anonymous.`);
+  return [
+    ...(refused ? gap('topic', `The connected account may not read the posts in ${name}.`) : []),
+    ...(unresolved
+      ? gap('audience', `Kith could not tell who may see ${name}, so it does not suggest it.`)
+      : []),
+  ];
+}

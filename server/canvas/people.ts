@@ -1,0 +1,118 @@
+import { group, max, min } from 'd3-array';
+import { z } from 'zod';
+import { compareIds, isEnrolled } from '../course/people.ts';
+import type { Gap, Person } from '../course/record.ts';
+import { DAY } from '../course/time.ts';
+import type { Time } from '../course/time.ts';
+import { flag, id, optionalTime, orElse, text, time } from './fields.ts';
+import type { Sync } from './reading.ts';
+
+const STUDENT = 'StudentEnrollment';
+const TEACHING = ['TeacherEnrollment', 'TaEnrollment'];
+
+// The filter leaves out observers and the Test Student. The invited cannot enter the course yet.
+const QUERY = {
+  type: [STUDENT, ...TEACHING, 'DesignerEnrollment'],
+  state: ['active', 'inactive', 'completed', 'deleted'],
+};
+
+const enrolmentRow = z.object({
+  user_id: id,
+  course_section_id: id,
+  type: z.string(),
+  enrollment_state: z.string(),
+  limit_privileges_to_course_section: flag,
+  created_at: time,
+  updated_at: optionalTime,
+  /** Absent when the caller may not see it, and null for someone who never came. */
+  last_activity_at: time.nullish(),
+  grades: orElse(z.object({ current_score: orElse(z.number(), null) }), null),
+  user: z.object({ name: text }),
+});
+
+type Row = z.infer<typeof enrolmentRow>;
+
+const NO_ACTIVITY: Gap = {
+  source: 'last-activity',
+  topicId: null,
+  explanation:
+    'The connected account may not see when students last opened the course, so Kith cannot tell a quiet reader from an absent student.',
+};
+
+/** One person for each user, however many sections and roles they have. */
+export async function readPeople(sync: Sync): Promise<{ people: Person[]; gaps: Gap[] }> {
+  const { client, courseId, previous, now } = sync;
+  const rows = await client.list(
+    { route: 'enrollments', ids: [courseId], query: QUERY },
+    enrolmentRow,
+  );
+  const known = new Map(previous?.facts.people.map((person) => [person.id, person]));
+  const rowsByUser = group(rows, (row) => row.user_id);
+  const listed = [...rowsByUser].map(([userId, own]) =>
+    personFrom(sync, userId, own, known.get(userId)),
+  );
+  const vanished = [...known.values()]
+    .filter((person) => !rowsByUser.has(person.id))
+    .map(({ finalScore, teaches, ...person }) => ({ ...person, enrolments: ended(person, now) }));
+  const hidden = rows.some((row) => row.type === STUDENT && row.last_activity_at === undefined);
+  return {
+    people: [...listed, ...vanished].sort((a, b) => compareIds(a.id, b.id)),
+    gaps: hidden ? [NO_ACTIVITY] : [],
+  };
+}
+
+function personFrom(sync: Sync, userId: string, rows: Row[], known: Person | undefined): Person {
+  const active = rows.filter((row) => row.enrollment_state === 'active');
+  const current = active.length > 0 ? active : rows;
+  const role = current.every((row) => row.type === STUDENT) ? 'student' : 'staff';
+  const finalScore = max(current, (row) => row.grades?.current_score);
+  const keepsScore = role === 'student' && sync.gradeAssignmentIds.length > 0;
+  return {
+    id: userId,
+    name: rows[0]?.user.name ?? '',
+    role,
+    sectionIds: [...new Set(current.map((row) => row.course_section_id))].sort(compareIds),
+    enrolments: enrolmentsFrom(sync, rows, active.length > 0, known),
+    // A sync counts as its token owner's activity, so a staff member's tells nothing.
+    visits: role === 'student' ? visitsFrom(rows, known?.visits ?? []) : null,
+    ...(keepsScore && finalScore !== undefined && { finalScore }),
+    ...teachingFrom(active),
+  };
+}
+
+function teachingFrom(active: Row[]): Pick<Person, 'teaches'> {
+  const rows = active.filter((row) => TEACHING.includes(row.type));
+  if (rows.length === 0) return {};
+  const limited = rows.every((row) => row.limit_privileges_to_course_section);
+  return { teaches: limited ? rows.map((row) => row.course_section_id) : 'course' };
+}
+
+function enrolmentsFrom(
+  { now, previous }: Sync,
+  rows: Row[],
+  enrolled: boolean,
+  known: Person | undefined,
+): Person['enrolments'] {
+  if (known && !enrolled) return ended(known, now);
+  if (known)
+    return isEnrolled(known) ? known.enrolments : [...known.enrolments, { from: now, to: null }];
+
+  // Someone whom the last roster lacked joined since, however long ago they were invited.
+  const earliest = previous?.memory.rosterAt ?? -Infinity;
+  const from = Math.min(now, Math.max(earliest, min(rows, (row) => row.created_at) ?? now));
+  // For a drop that Kith did not witness, the row's last change is the best date there is.
+  const changedAt = max(rows, (row) => row.updated_at) ?? now;
+  return [{ from, to: enrolled ? null : Math.min(now, Math.max(from, changedAt)) }];
+}
+
+function ended({ enrolments }: Person, now: Time): Person['enrolments'] {
+  return enrolments.map(({ from, to }) => ({ from, to: to ?? now }));
+}
+
+/** Canvas tells only the last visit, so Kith collects them, and keeps the last of each day. */
+function visitsFrom(rows: Row[], known: Time[]): Time[] | null {
+  if (rows.every((row) => row.last_activity_at === undefined)) return null;
+  const latest = max(rows, (row) => row.last_activity_at);
+  if (latest === undefined || latest <= (known.at(-1) ?? -Infinity)) return known;
+  return [...known.filter((at) => Math.floor(at / DAY) < Math.floor(latest / DAY)), latest];
+}

@@ -1,0 +1,65 @@
+import { createHash } from 'node:crypto';
+import type { CourseFacts, Gap, Id } from '../course/record.ts';
+import type { Time } from '../course/time.ts';
+import type { CanvasClient } from './client.ts';
+
+/** A short digest of what Canvas said, by which the next sync tells whether it has changed. */
+export type Mark = string;
+
+export interface TopicMarks {
+  /** Null when the entries must be read again whatever the list says. */
+  entries: Mark | null;
+  audience: Mark;
+}
+
+/** What the next sync needs besides the facts. It holds no text and no student's id. */
+export interface Memory {
+  rosterAt: Time;
+  choices: Mark;
+  /** Who is enrolled, and in which sections and groups. */
+  roster: Mark;
+  modules: Mark;
+  topics: Record<Id, TopicMarks>;
+  assignments: Record<Id, Mark>;
+  submissionsAt: Time;
+}
+
+export interface CanvasReading {
+  facts: CourseFacts;
+  memory: Memory;
+}
+
+/** On a launch, hourly and nightly. Each reads what the one before does, and more. */
+export type Depth = 'active' | 'routine' | 'full';
+
+export interface ReadOptions {
+  courseId: Id;
+  now: Time;
+  depth: Depth;
+  previous: CanvasReading | null;
+  /** The topics from which some student's cards quote. */
+  quotedTopicIds: Id[];
+  /** The school's switch. */
+  submissions: boolean;
+  /** The school's switch. With it, assignments are listed even while submissions are off. */
+  grades?: boolean;
+  /** Empty keeps every grade out. */
+  gradeAssignmentIds: Id[];
+  /** The only assignments whose text is kept. */
+  goalAssignmentIds: Id[];
+  onProgress?: (fraction: number, step: string) => void;
+}
+
+/** One reading of one course. */
+export interface Sync extends ReadOptions {
+  client: CanvasClient;
+}
+
+export function markOf(...parts: unknown[]): Mark {
+  return createHash('sha256').update(JSON.stringify(parts)).digest('base64url').slice(0, 12);
+}
+
+/** The gaps to carry over along with sources that this sync does not read. */
+export function gapsFrom({ facts }: CanvasReading, sources: Gap['source'][]): Gap[] {
+  return facts.gaps.filter(({ source, topicId }) => topicId === null && sources.includes(source));
+}

@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import type { CourseEvent, Duty, Id } from '../course/record.ts';
+import type { AssignmentRow } from './assignment-row.ts';
+import { flag, id, optionalId, optionalTime, orElse, text, time } from './fields.ts';
+import { fromHtml } from './html.ts';
+import type { Sync } from './reading.ts';
+import type { Roster } from './roster.ts';
+
+export const submissionRow = z.object({
+  id,
+  assignment_id: id,
+  user_id: id,
+  submitted_at: optionalTime,
+  cached_due_date: optionalTime,
+  excused: flag,
+  score: orElse(z.number(), null),
+  body: text,
+  /** Null unless asked for, and when the key drops include parameters. */
+  submission_comments: orElse(
+    z.array(z.object({ author_id: optionalId, created_at: time, comment: text })),
+    null,
+  ),
+});
+
+export type SubmissionRow = z.infer<typeof submissionRow>;
+
+export function dutyFrom(sync: Sync, assignment: AssignmentRow, row: SubmissionRow): Duty {
+  const keepsText =
+    sync.submissions && takesText(assignment) && sync.goalAssignmentIds.includes(assignment.id);
+  const keepsScore = sync.gradeAssignmentIds.includes(assignment.id);
+  return {
+    studentId: row.user_id,
+    assignmentId: assignment.id,
+    dueAt: row.cached_due_date ?? assignment.lastCheckpointAt,
+    excused: row.excused,
+    submittedAt: row.submitted_at,
+    ...(keepsText && row.body !== '' && { text: fromHtml(row.body).text }),
+    ...(keepsScore && row.score !== null && { score: row.score }),
+  };
+}
+
+/** Text shown beside its writer's name would undo anonymous grading. */
+export function takesText({ submission_types, anonymous_grading }: AssignmentRow): boolean {
+  return submission_types.includes('online_text_entry') && !anonymous_grading;
+}
+
+export function assignmentIdOf({ assetId }: CourseEvent): Id | undefined {
+  return /^submission-(\d+)-/.exec(assetId ?? '')?.[1];
+}
+
+/** Handing work in, and classmates' comments on it. A group's work is one asset with many authors. */
+export function submissionEvents(
+  assignment: AssignmentRow,
+  rows: SubmissionRow[],
+  roster: Roster,
+): CourseEvent[] {
+  const groups = roster.groups.filter(({ setId }) => setId === assignment.group_category_id);
+  const groupOf = new Map(
+    groups.flatMap((group) => group.memberIds.map((each) => [each, group.id])),
+  );
+  // A post in a graded discussion is already an event. Only its peer reviews need it as work.
+  const isHandedIn =
+    !assignment.submission_types.includes('discussion_topic') || assignment.peer_reviews;
+  const anonymous = assignment.anonymous_peer_reviews;
+
+  const events: CourseEvent[] = [];
+  const counted = new Set<string>();
+  for (const {
+    id: rowId,
+    user_id: ownerId,
+    submitted_at: submittedAt,
+    submission_comments: comments,
+  } of rows) {
+    const groupId = groupOf.get(ownerId);
+    const assetId = `submission-${assignment.id}-${groupId ? `group-${groupId}` : rowId}`;
+    if (submittedAt !== null && isHandedIn) {
+      events.push({ actorId: ownerId, action: 'submit_assignment', at: submittedAt, assetId });
+    }
+    for (const { author_id: actorId, created_at: at, comment } of assignment.peer_reviews
+      ? (comments ?? [])
+      : []) {
+      if (actorId === null || actorId === ownerId || !roster.studentIds.has(actorId)) continue;
+      if (groupId && groupOf.get(actorId) === groupId) continue;
+      // The time of a received comment would match its writer's, and so give the pair away.
+      if (!anonymous) events.push({ actorId: ownerId, action: 'get_asset_comment', at, assetId });
+      // Canvas copies a comment on a group's work to every member's submission.
+      const key = JSON.stringify([assetId, actorId, comment, groupId ?? at]);
+      if (counted.has(key)) continue;
+      counted.add(key);
+      events.push({ actorId, action: 'asset_comment', at, assetId: anonymous ? null : assetId });
+    }
+  }
+  return events;
+}
+
+/** Canvas hides a removed student's submissions. The ties that they made are kept. */
+export function eventsOfTheRemoved(
+  assignment: AssignmentRow,
+  known: CourseEvent[],
+  rows: SubmissionRow[],
+  fresh: CourseEvent[],
+  droppedIds: Set<Id>,
+): CourseEvent[] {
+  const ownerIds = new Set(rows.map((row) => row.user_id));
+  const freshAssetIds = new Set(fresh.map((event) => event.assetId));
+  const theirs = known.filter(
+    ({ action, actorId }) =>
+      action !== 'asset_comment' && droppedIds.has(actorId) && !ownerIds.has(actorId),
+  );
+  const lostAssetIds = new Set(
+    theirs.map((event) => event.assetId).filter((each) => !freshAssetIds.has(each)),
+  );
+  const comments = known.filter(
+    ({ action, assetId }) => action === 'asset_comment' && lostAssetIds.has(assetId),
+  );
+  const kept = [...theirs, ...comments];
+  return assignment.anonymous_peer_reviews
+    ? kept.filter(({ action }) => action === 'submit_assignment')
+    : kept;
+}
