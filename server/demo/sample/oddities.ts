@@ -111,6 +111,10 @@ function addClosedTopics(stage: Stage): void {
   inModule('In a module that opens later', { unlockAt: now + 2 * DAY });
   inModule('In a draft module', { published: false });
   inModule('In a module with a prerequisite', { prerequisiteIds: [basics.id] });
+  const steps = ['The first step', 'The second step'].map(
+    (title) => addLively(stage, title, {}).id,
+  );
+  addModule(course, 'In order', { sequential: true, topicIds: steps });
 }
 
 function addOddEntries(stage: Stage): void {

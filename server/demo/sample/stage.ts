@@ -60,7 +60,12 @@ export function weekStarts(now: Time, zone: string, options: CourseOptions): Sta
   const current = DateTime.fromMillis(now, { zone })
     .startOf('day')
     .minus({ days: options.daysIntoWeek });
-  return (week) => current.plus({ weeks: week - options.weeks + 1 }).toMillis();
+  const starts = new Map<number, Time>();
+  return (week) => {
+    const start = starts.get(week) ?? current.plus({ weeks: week - options.weeks + 1 }).toMillis();
+    starts.set(week, start);
+    return start;
+  };
 }
 
 /** A waking hour of the day that is `days` after `midnight`, more often in the evening. */
@@ -77,15 +82,17 @@ export function isPresent({ now }: Stage, student: Student, at: Time): boolean {
   return at >= student.joinsAt && at <= now && at < Math.min(student.stopsAt, student.dropsAt);
 }
 
+function talksWith(student: Student, other: Student): boolean {
+  return student.habit !== 'dependent' || student.partner === other;
+}
+
 /** Whether their habits allow one student to answer or mention the other. */
 export function mayAddress(from: Student, to: Student): boolean {
-  const within = (one: Student, other: Student): boolean =>
-    one.habit !== 'dependent' || one.partner === other;
   return (
     from !== to &&
     from.habit !== 'answers-nobody' &&
     to.habit !== 'unanswered' &&
-    within(from, to) &&
-    within(to, from)
+    talksWith(from, to) &&
+    talksWith(to, from)
   );
 }

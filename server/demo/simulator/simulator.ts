@@ -7,9 +7,7 @@ import type { Id } from '../../course/record.ts';
 import type { World } from '../world/types.ts';
 import { deepLinkingRoutes } from './lti/deep-linking.ts';
 import { AUTHORIZE_PATH, createOidc, JWKS_PATH, oidcRoutes, TOKEN_PATH } from './lti/oidc.ts';
-import type { Oidc } from './lti/oidc.ts';
 import { createRegistrar } from './lti/registration.ts';
-import type { Registrar } from './lti/registration.ts';
 import { createSigner } from './lti/signer.ts';
 import { toolFromJson } from './lti/tool.ts';
 import { oauthRoutes } from './oauth.ts';
@@ -19,6 +17,8 @@ import { DEFAULT_BEHAVIOUR, emptyCounters, opaqueId, randomSecret } from './scho
 import type { Behaviour, School, Token } from './school.ts';
 import { cookieFor } from './session.ts';
 import { VIEWS } from './shell/render.ts';
+import { shellRoutes } from './shell/shell.ts';
+import type { Site } from './shell/visit.ts';
 import { issueToken } from './tokens.ts';
 
 export interface SimulatorOptions extends Partial<Behaviour> {
@@ -27,7 +27,7 @@ export interface SimulatorOptions extends Partial<Behaviour> {
   port?: number;
 }
 
-export interface Simulator extends School, Oidc, Pick<Registrar, 'beginRegistration'> {
+export interface Simulator extends Site {
   authorizeUrl: string;
   jwksUrl: string;
   tokenUrl: string;
@@ -72,7 +72,8 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
     counters: emptyCounters(),
   };
   const oidc = createOidc(school);
-  const registrar = createRegistrar(school);
+  const { routes: registrationRoutes, beginRegistration } = createRegistrar(school);
+  const site = Object.assign(school, oidc, { beginRegistration });
 
   app.use(express.urlencoded(), express.json());
   app.use('/api/v1', apiRoutes(school));
@@ -81,15 +82,14 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
     next();
   });
   app.use('/assets', express.static(join(VIEWS, 'assets')));
-  app.use(oauthRoutes(school), oidcRoutes(school, oidc), registrar.routes);
-  app.use(deepLinkingRoutes(school));
+  app.use(oauthRoutes(school), oidcRoutes(school, oidc), registrationRoutes);
+  app.use(deepLinkingRoutes(school), shellRoutes(site));
   app.use(sendRefusal);
 
-  return Object.assign(school, oidc, {
+  return Object.assign(site, {
     authorizeUrl: url + AUTHORIZE_PATH,
     jwksUrl: url + JWKS_PATH,
     tokenUrl: url + TOKEN_PATH,
-    beginRegistration: registrar.beginRegistration,
     installTool(json: unknown, redirectUris?: string[]) {
       school.tool = toolFromJson(json, redirectUris);
     },

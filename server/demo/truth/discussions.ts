@@ -2,7 +2,7 @@ import { groups } from 'd3-array';
 import type { CourseEvent, Grant, Id, Post, Topic } from '../../course/record.ts';
 import { openingPostId } from '../../course/threads.ts';
 import { topicPath } from '../simulator/rest/topics.ts';
-import { isModuleOpen, modulesHolding, topicDatesFor } from '../world/access.ts';
+import { isReached, modulesHolding, topicDatesFor } from '../world/access.ts';
 import { enrolmentsOf, idsWithRole } from '../world/roster.ts';
 import type { SimCourse, SimTopic } from '../world/types.ts';
 
@@ -49,15 +49,19 @@ function trueGrants(topic: SimTopic): Grant[] {
     sectionIds === null &&
     !assigning.onlyVisibleToOverrides &&
     [assigning, ...modules].every(({ overrides }) => overrides.length === 0) &&
-    modules.every((each) => each.published && !each.unlockAt && !each.prerequisiteIds.length);
+    modules.every(
+      (each) =>
+        each.published && !each.sequential && !each.unlockAt && !each.prerequisiteIds.length,
+    );
   if (plain && topic.published) {
     const to: Grant['to'] = group ? { kind: 'group', id: group.id } : { kind: 'everyone' };
     return [{ to, opensAt: assigning.unlockAt, closesAt: assigning.lockAt }];
   }
   const assigned = idsWithRole(course, 'student').flatMap((id) => {
     const dates = topicDatesFor(topic, id);
-    const reached = !modules.length || modules.some((module) => isModuleOpen(course, module, id));
-    return dates && reached ? { id, opensAt: dates.unlockAt, closesAt: dates.lockAt } : [];
+    return dates && isReached(topic, id)
+      ? { id, opensAt: dates.unlockAt, closesAt: dates.lockAt }
+      : [];
   });
   return groups(
     assigned,

@@ -77,20 +77,37 @@ export function mayOpen(topic: SimTopic, userId: Id): boolean {
   const { course } = topic;
   if (isStaff(course, userId)) return true;
   const dates = isMember(course, userId) ? topicDatesFor(topic, userId) : null;
-  const modules = modulesHolding(topic);
   return (
     dates !== null &&
     (dates.unlockAt ?? -Infinity) <= course.world.clock.now() &&
-    (modules.length === 0 || modules.some((module) => isModuleOpen(course, module, userId)))
+    isReached(topic, userId)
+  );
+}
+
+export function hasPostedIn(topic: SimTopic, userId: Id): boolean {
+  return [topic, ...topic.children].some(({ entries }) =>
+    [...entries.values()].some(({ authorId, deleted }) => authorId === userId && !deleted),
+  );
+}
+
+/** Whether the student has got as far as the topic in the modules, if it is in any. */
+export function isReached(topic: SimTopic, userId: Id): boolean {
+  const { course } = topic;
+  const isNext = ({ topicIds }: Module): boolean =>
+    topicIds
+      .slice(0, topicIds.indexOf((topic.root ?? topic).id))
+      .flatMap((id) => course.topics.get(id) ?? [])
+      .every((earlier) => !topicDatesFor(earlier, userId) || hasPostedIn(earlier, userId));
+  const modules = modulesHolding(topic);
+  return (
+    modules.length === 0 ||
+    modules.some((each) => isModuleOpen(course, each, userId) && (!each.sequential || isNext(each)))
   );
 }
 
 /** Whether post-first still hides the entries from the user. */
 export function mustPostFirst(topic: SimTopic, userId: Id): boolean {
-  if (!topic.postFirst || isStaff(topic.course, userId)) return false;
-  return ![...topic.entries.values()].some(
-    ({ authorId, deleted }) => authorId === userId && !deleted,
-  );
+  return topic.postFirst && !isStaff(topic.course, userId) && !hasPostedIn(topic, userId);
 }
 
 /** Whether the user may read the topic's entries now. */

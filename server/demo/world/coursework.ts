@@ -127,6 +127,7 @@ export function addModule(course: SimCourse, name: string, details: Partial<Modu
     published: true,
     unlockAt: null,
     prerequisiteIds: [],
+    sequential: false,
     overrides: [],
     topicIds: [],
     completedByIds: [],

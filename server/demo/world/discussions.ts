@@ -75,7 +75,8 @@ export function changeAudience(topic: SimTopic, change: AudienceChange): void {
   for (const each of [topic, ...topic.children]) {
     Object.assign(each, { published, postFirst, sectionIds });
   }
-  if (topic.assignment) topic.assignment.published = published;
+  const updatedAt = topic.course.world.clock.now();
+  if (topic.assignment) Object.assign(topic.assignment, { published, updatedAt });
 }
 
 export function deleteTopic(topic: SimTopic): void {

@@ -161,6 +161,8 @@ export interface Module {
   published: boolean;
   unlockAt: Time | null;
   prerequisiteIds: Id[];
+  /** Each topic opens only to those who have posted in the ones before it. */
+  sequential: boolean;
   overrides: Override[];
   topicIds: Id[];
   completedByIds: Id[];
@@ -171,6 +173,7 @@ export interface SimAssignment {
   id: Id;
   name: string;
   createdAt: Time;
+  updatedAt?: Time;
   published: boolean;
   submissionType: 'discussion_topic' | 'online_text_entry' | 'online_upload' | 'none';
   assigning: Assigning;

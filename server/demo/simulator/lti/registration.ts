@@ -82,7 +82,9 @@ export function createRegistrar(school: School): Registrar {
       const token = randomSecret();
       tokens.add(token);
       const url = new URL(toolUrl);
-      url.searchParams.set('openid_configuration', school.url + CONFIGURATION_PATH);
+      // Canvas names the issuer's host here, which for a self-hosted school is not its own.
+      const configuration = `${school.issuer}${CONFIGURATION_PATH}?registration_token=${token}`;
+      url.searchParams.set('openid_configuration', configuration);
       url.searchParams.set('registration_token', token);
       return url.href;
     },

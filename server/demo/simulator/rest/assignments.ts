@@ -103,6 +103,7 @@ export function assignmentJson({ school }: Call, assignment: SimAssignment): obj
     name: assignment.name,
     course_id: course.id,
     created_at: iso(assignment.createdAt),
+    updated_at: iso(assignment.updatedAt ?? assignment.createdAt),
     ...datesJson(assigning),
     points_possible: 100,
     published: assignment.published,

@@ -2,6 +2,7 @@ import ejs from 'ejs';
 import type { Request } from 'express';
 import type { Id } from '../../../course/record.ts';
 import type { Time } from '../../../course/time.ts';
+import { enrolmentsOf } from '../../world/roster.ts';
 import type { World } from '../../world/types.ts';
 import { localId, userOf } from '../../world/world.ts';
 import type { School } from '../school.ts';
@@ -47,7 +48,11 @@ export function userJson(world: World, id: Id): object {
 }
 
 export function displayUser({ world, url }: School, id: Id): object {
+  const isTestStudent = world.courses.some((course) =>
+    enrolmentsOf(course, id).some(({ role }) => role === 'test-student'),
+  );
   return {
+    ...(isTestStudent && { fake_student: true }),
     id,
     anonymous_id: localId(id).toString(36),
     display_name: userOf(world, id).name,

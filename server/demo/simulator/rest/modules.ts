@@ -1,5 +1,11 @@
 import type { Id } from '../../../course/record.ts';
-import { isModuleAssigned, isModuleOpen, isStaff, topicDatesFor } from '../../world/access.ts';
+import {
+  hasPostedIn,
+  isModuleAssigned,
+  isModuleOpen,
+  isStaff,
+  topicDatesFor,
+} from '../../world/access.ts';
 import type { Module, SimCourse } from '../../world/types.ts';
 import { localId } from '../../world/world.ts';
 import { courseOf, demand, pathValue } from './call.ts';
@@ -19,7 +25,7 @@ export const moduleEndpoints: Endpoints = {
         name: module.name,
         position: course.modules.indexOf(module) + 1,
         unlock_at: iso(module.unlockAt),
-        require_sequential_progress: false,
+        require_sequential_progress: module.sequential,
         prerequisite_module_ids: module.prerequisiteIds,
         ...(studentId
           ? { state: stateOf(course, module, studentId) }
@@ -62,13 +68,19 @@ function itemsJson(course: SimCourse, module: Module, studentId: Id | null): obj
   return module.topicIds
     .flatMap((id) => course.topics.get(id) ?? [])
     .filter((topic) => !studentId || topicDatesFor(topic, studentId))
-    .map(({ id, title, published }, index) => ({
-      id: `${localId(module.id)}${localId(id)}`,
+    .map((topic, index) => ({
+      id: `${localId(module.id)}${localId(topic.id)}`,
       module_id: module.id,
       position: index + 1,
-      title,
+      title: topic.title,
       type: 'Discussion',
-      content_id: id,
-      ...(!studentId && { published }),
+      content_id: topic.id,
+      ...(!studentId && { published: topic.published }),
+      ...(module.sequential && {
+        completion_requirement: {
+          type: 'must_contribute',
+          ...(studentId && { completed: hasPostedIn(topic, studentId) }),
+        },
+      }),
     }));
 }

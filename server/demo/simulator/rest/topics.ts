@@ -81,6 +81,7 @@ function topicJson(call: Call, topic: SimTopic): object {
   const url = school.url + topicPath(topic);
   const named = topic.anonymous === null && authorId !== null;
   const entries = [...topic.entries.values()].filter(({ deleted }) => !deleted);
+  const overrides = call.includes.includes('overrides') ? ownOverridesJson(topic) : undefined;
   const hasOwnOverrides = topic.groupSetId === null && !topic.group && !topic.announcement;
   return {
     id: topic.id,
@@ -110,7 +111,7 @@ function topicJson(call: Call, topic: SimTopic): object {
     is_section_specific: topic.sectionIds !== null,
     assignment_id: assignment?.id ?? null,
     ...(assignment
-      ? { assignment: assignmentJson(call, assignment) }
+      ? { assignment: { ...assignmentJson(call, assignment), overrides } }
       : { ungraded_discussion_overrides: hasOwnOverrides ? ownOverridesJson(topic) : null }),
     group_category_id: topic.groupSetId,
     root_topic_id: topic.root?.id ?? null,

@@ -1,0 +1,37 @@
+import { Command } from 'commander';
+import type { Course } from '../course/course.ts';
+import { UserError } from '../system/user-error.ts';
+import { readCourseFiles, wholeNumber } from './input.ts';
+import type { CourseFileOptions } from './input.ts';
+
+interface DemoOptions extends CourseFileOptions {
+  posts?: string;
+  port?: number;
+}
+
+export const demoCommand = new Command('demo')
+  .description('try Kith in a simulated Canvas, on this machine only')
+  .option('--posts <file>', 'serve this forum (CSV) in place of the sample course')
+  .option('--as-of <time>', "the forum's time that becomes now (default: its last row)")
+  .option(
+    '--port <number>',
+    'the port of the printed URL (default: a free one)',
+    wholeNumber(1, 65535),
+  )
+  .action(async (options: DemoOptions) => {
+    // The log is read when it is first imported.
+    process.env.LOG_LEVEL ??= 'silent';
+    const forum = await readForum(options);
+    const { runDemo } = await import('./demo-run.ts');
+    await runDemo(forum, options.port ?? 0);
+  });
+
+async function readForum({ posts, ...options }: DemoOptions): Promise<Course | null> {
+  if (posts === undefined) {
+    if (options.asOf === undefined) return null;
+    throw new UserError('--as-of needs --posts: the sample course always runs up to now.');
+  }
+  const forum = await readCourseFiles([posts], options);
+  if (forum.posts.length > 0) return forum;
+  throw new UserError(`${posts} has no posts${options.asOf ? ` up to ${options.asOf}` : ''}.`);
+}

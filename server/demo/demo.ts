@@ -1,0 +1,24 @@
+import type { Course } from '../course/course.ts';
+import { UserError } from '../system/user-error.ts';
+import { worldFromForum } from './forum.ts';
+import { generateWorld } from './sample/generate.ts';
+import { startSimulator } from './simulator/simulator.ts';
+import type { Simulator } from './simulator/simulator.ts';
+
+/** About as slow as a nearby Canvas, so that the sync's progress can be seen. */
+const LATENCY_MS = 60;
+
+/** Starts the simulator with the forum as its course, or else with the sample course. */
+export async function startDemo(forum: Course | null, port: number): Promise<Simulator> {
+  const world = forum ? worldFromForum(forum) : generateWorld();
+  try {
+    return await startSimulator({ world, port, latencyMs: LATENCY_MS });
+  } catch (cause) {
+    const { code, syscall } = cause as NodeJS.ErrnoException;
+    if (syscall !== 'listen') throw cause;
+    const why = code === 'EADDRINUSE' ? 'is already in use' : `cannot be used (${String(code)})`;
+    throw new UserError(`Port ${port} ${why}. Choose another with --port, or leave it out.`, {
+      cause,
+    });
+  }
+}

@@ -1,0 +1,60 @@
+import { toolFromJson } from '../lti/tool.ts';
+import { parameter } from '../parameters.ts';
+import { toolScreen } from './launches.ts';
+import { Denial, present } from './visit.ts';
+import type { Pages, Screen, Visit } from './visit.ts';
+
+const KEYS = '/accounts/1';
+
+const wordsOf = (text: string): string[] => text.split(/\s+/).filter(Boolean);
+
+function forAdmin(handle: Pages[string]): Pages[string] {
+  return (visit) => {
+    if (!visit.user.admin) throw new Denial('Only admins can see the account.');
+    return handle(visit);
+  };
+}
+
+function showKeys({ site: { tool, ltiKey, apiKey } }: Visit): Screen {
+  return { view: 'keys', title: 'Developer Keys', tab: 'keys', locals: { tool, ltiKey, apiKey } };
+}
+
+function register({ site, req }: Visit): Screen {
+  const url = parameter(req, 'url').trim();
+  if (!/^https?:\/\/\S+$/.test(url) || !URL.canParse(url)) throw new Denial('That is not a URL.');
+  const locals = { src: site.beginRegistration(url) };
+  return { view: 'registration', title: 'Register App', tab: 'keys', locals };
+}
+
+function pasteLtiKey({ site, req }: Visit): string {
+  try {
+    site.tool = { ...toolFromJson(JSON.parse(parameter(req, 'json'))), on: false };
+  } catch (error) {
+    throw new Denial(`Canvas would refuse that configuration. ${String(error)}`);
+  }
+  return KEYS;
+}
+
+function switchLtiKey({ site }: Visit): string {
+  const tool = present(site.tool, 'key');
+  tool.on = !tool.on;
+  return KEYS;
+}
+
+function saveApiKey({ site, req }: Visit): string {
+  Object.assign(site.apiKey, {
+    redirectUris: wordsOf(parameter(req, 'redirect_uris')),
+    scopes: parameter(req, 'enforce') ? wordsOf(parameter(req, 'scopes')) : null,
+    allowIncludes: parameter(req, 'allow_includes') !== '',
+  });
+  return `${KEYS}#api-key`;
+}
+
+export const accountPages: Pages = {
+  [`GET ${KEYS}`]: forAdmin(showKeys),
+  [`GET ${KEYS}/external_tools/1`]: forAdmin((visit) => toolScreen(visit, 'account_navigation')),
+  [`POST ${KEYS}/registration`]: forAdmin(register),
+  [`POST ${KEYS}/lti_key`]: forAdmin(pasteLtiKey),
+  [`POST ${KEYS}/lti_key/state`]: forAdmin(switchLtiKey),
+  [`POST ${KEYS}/api_key`]: forAdmin(saveApiKey),
+};

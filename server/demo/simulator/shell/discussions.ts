@@ -1,0 +1,78 @@
+import { group as groupBy, sort } from 'd3-array';
+import { isStaff, mayOpen, mayPost, mayRead, mayReply } from '../../world/access.ts';
+import { deleteEntry, post } from '../../world/discussions.ts';
+import { visit as noteVisit } from '../../world/roster.ts';
+import type { SimTopic } from '../../world/types.ts';
+import { parameter } from '../parameters.ts';
+import { toHtml } from '../rest/json.ts';
+import { topicPath } from '../rest/topics.ts';
+import { courseOf, Denial, present } from './visit.ts';
+import type { Pages, Screen, Visit } from './visit.ts';
+
+export const discussionPages: Pages = {
+  'GET /courses/:courseId/discussion_topics'(visit) {
+    const course = courseOf(visit);
+    const open = [...course.topics.values()].filter(
+      (topic) => !topic.root && mayOpen(topic, visit.user.id),
+    );
+    const now = course.world.clock.now();
+    const openedAt = ({ assigning, createdAt }: SimTopic): number =>
+      assigning.unlockAt ?? createdAt;
+    const topics = sort(open, (topic) => -openedAt(topic)).map((topic) => ({
+      topic,
+      href: topicPath(topic),
+      upcoming: openedAt(topic) > now,
+      count: [topic, ...topic.children].reduce((sum, { entries }) => sum + entries.size, 0),
+    }));
+    const screen = { view: 'discussions', title: 'Discussions', tab: 'discussions' };
+    return { ...screen, course, locals: { topics } };
+  },
+  'GET /courses/:courseId/discussion_topics/:topicId': showTopic,
+  'GET /groups/:groupId/discussion_topics/:topicId': showTopic,
+  'POST /courses/:courseId/discussion_topics/:topicId': writeInTopic,
+  'POST /groups/:groupId/discussion_topics/:topicId': writeInTopic,
+};
+
+function topicOf({ site, req, user }: Visit): SimTopic {
+  const [match] = site.world.courses.flatMap(
+    ({ topics }) => topics.get(String(req.params.topicId)) ?? [],
+  );
+  const topic = present(match && topicPath(match) === req.path ? match : null, 'discussion');
+  if (!mayOpen(topic, user.id)) throw new Denial('This discussion is not open to you.');
+  return topic;
+}
+
+function showTopic(visit: Visit): Screen | string {
+  const { req, user } = visit;
+  const topic = topicOf(visit);
+  const { course } = topic;
+  const own = topic.children.find(({ group }) => group?.memberIds.has(user.id));
+  if (own && !isStaff(course, user.id)) return topicPath(own);
+  noteVisit(course, user.id);
+  const locals = {
+    topic,
+    topicPath,
+    byParent: mayRead(topic, user.id)
+      ? groupBy(topic.entries.values(), ({ parentId }) => parentId)
+      : null,
+    canPost: mayPost(topic, user.id),
+    highlightedId: parameter(req, 'entry_id'),
+    markUp: toHtml.bind(null, course.world),
+  };
+  return { view: 'topic', title: topic.title, course, tab: 'discussions', locals };
+}
+
+function writeInTopic(visit: Visit): string {
+  const { req, user } = visit;
+  const topic = topicOf(visit);
+  const doomed = topic.entries.get(parameter(req, 'delete'));
+  if (doomed && (doomed.authorId === user.id || isStaff(topic.course, user.id))) {
+    deleteEntry(topic, doomed.id);
+    return `${topicPath(topic)}?entry_id=${doomed.id}`;
+  }
+  const parentId = topic.entries.get(parameter(req, 'parent'))?.id;
+  if (!(parentId ? mayReply : mayPost)(topic, user.id)) throw new Denial('You cannot post here.');
+  const text = parameter(req, 'text').replaceAll('\r\n', '\n').trim();
+  if (!text) throw new Denial('A reply needs some text.');
+  return `${topicPath(topic)}?entry_id=${post(topic, { authorId: user.id, parentId, text }).id}`;
+}
