@@ -122,7 +122,7 @@ function answer(stage: Stage, round: Round, { student, at }: Turn, opening: Open
   const reply = post(round.topic, {
     authorId: student.id,
     parentId: entry.id,
-    text: (mentioned ? 'said some of this already. ' : '') + script.reply(student),
+    text: (mentioned ? 'makes a good point above. ' : '') + script.reply(student),
     mentionIds: mentioned ? [mentioned.id] : [],
     at,
   });

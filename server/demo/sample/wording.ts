@@ -39,8 +39,9 @@ export function writePost(chance: Chance, { place }: Student, angle: Angle): str
   const [claim = '', alsoClaim = ''] = chance.shuffled(angle.claims);
   const opening = chance.pick([
     paragraph(say(phrases.settings), seen),
-    paragraph(say(phrases.leads), `Here in ${place} it is easy to see.`, seen),
-    paragraph(seen, `That is ${place} for you.`),
+    paragraph(say(phrases.leads), seen),
+    paragraph(seen, say(phrases.leads)),
+    paragraph(seen, say(phrases.asides)),
     paragraph(say(phrases.settings), say(phrases.leads), seen),
   ]);
   return [

@@ -1,5 +1,6 @@
 import { min } from 'd3-array';
 import type { CourseFacts, Gap, Person } from '../../course/record.ts';
+import { limitedSectionIds } from '../world/access.ts';
 import { STAFF_ROLES } from '../world/roster.ts';
 import type { Enrolment, SimCourse, World } from '../world/types.ts';
 import { firstCourse, userOf } from '../world/world.ts';
@@ -16,7 +17,7 @@ export function groundTruth(world: World, course = firstCourse(world)): CourseFa
   return {
     name,
     calendar: { timeZone, startAt, endAt },
-    people: [...course.enrolments.values()].flatMap((rows) => truePerson(world, rows)),
+    people: [...course.enrolments.values()].flatMap((rows) => truePerson(course, rows)),
     sections: course.sections.map((section) => ({ ...section })),
     groups: course.groupSets
       .flatMap(({ tags, groups }) => (tags ? [] : groups))
@@ -31,23 +32,25 @@ export function groundTruth(world: World, course = firstCourse(world)): CourseFa
 }
 
 /** Observers, the Test Student and people who never took up their invitation are nobody. */
-function truePerson(world: World, all: Enrolment[]): Person[] {
+function truePerson(course: SimCourse, all: Enrolment[]): Person[] {
   const rows = all.filter(
     ({ role, state }) => state !== 'invited' && (role === 'student' || STAFF_ROLES.includes(role)),
   );
   const [first] = rows;
   if (!first) return [];
   const active = rows.filter(({ state }) => state === 'active');
+  const teaching = active.filter(({ role }) => role === 'teacher' || role === 'ta');
   const current = active.length > 0 ? active : rows;
   const from = min(rows, ({ createdAt }) => createdAt) ?? first.createdAt;
   return [
     {
       id: first.userId,
-      name: userOf(world, first.userId).name,
+      name: userOf(course.world, first.userId).name,
       role: current.every(({ role }) => role === 'student') ? 'student' : 'staff',
       sectionIds: [...new Set(current.map(({ sectionId }) => sectionId))],
       enrolments: [{ from, to: active.length > 0 ? null : first.updatedAt }],
       visits: [...first.visits],
+      ...(teaching.length > 0 && { teaches: limitedSectionIds(course, first.userId) ?? 'course' }),
     },
   ];
 }
