@@ -1,6 +1,6 @@
 // The loops of student2vec; server/analysis/embedding/skip-gram.ts explains them and owns the memory.
 // A student's row is `size` floats of input vector v, then `size` floats of output vector u.
-// `size` is a multiple of 4, so a row is a whole number of 32-byte steps.
+// `size` is a multiple of 4. A student's pull is the slope of the log-likelihood along their row.
 
 type Address = i32;
 
@@ -78,7 +78,7 @@ export function mirrorCounts(counts: Address, students: i32): void {
   }
 }
 
-/** Sets each student's pull to the sum of their neighbours' rows, from the pair counts. */
+/** Pulls each v by the sum of its neighbours' u, and each u by their v, from the pair counts. */
 export function pullByCounts(
   counts: Address,
   students: i32,
@@ -86,19 +86,20 @@ export function pullByCounts(
   pulls: Address,
   size: i32,
 ): void {
-  const stride = size << 3;
+  const half = size << 2;
+  const stride = 2 * half;
   for (let a = 0; a < students; a++) {
-    for (let part = 0; part < stride; part += 32) {
-      let low = f32x4.splat(0);
-      let high = low;
+    for (let part = 0; part < half; part += 16) {
+      let inputs = f32x4.splat(0);
+      let outputs = inputs;
       let count = counts + ((a * students) << 2);
       for (let row = rows + part; row < rows + students * stride; row += stride, count += 4) {
         const weight = v128.load32_splat(count);
-        low = addProduct(low, weight, v128.load(row));
-        high = addProduct(high, weight, v128.load(row, 16));
+        inputs = addProduct(inputs, weight, v128.load(row));
+        outputs = addProduct(outputs, weight, v128.load(row + half));
       }
-      v128.store(pulls + a * stride + part, low);
-      v128.store(pulls + a * stride + part + 16, high);
+      v128.store(pulls + a * stride + part, outputs);
+      v128.store(pulls + a * stride + part + half, inputs);
     }
   }
 }
@@ -113,27 +114,28 @@ export function pullBySliding(
   pulls: Address,
   size: i32,
 ): void {
-  const stride = size << 3;
+  const half = size << 2;
+  const stride = 2 * half;
   for (let s = 0, start = 0; s < sentences; start = intAt(ends, s++)) {
     const end = intAt(ends, s);
     const reach = min(window, end - start);
-    for (let part = 0; part < stride; part += 32) {
-      let low = f32x4.splat(0);
-      let high = low;
+    for (let part = 0; part < half; part += 16) {
+      let inputs = f32x4.splat(0);
+      let outputs = inputs;
       for (let t = start - reach; t < end; t++) {
         if (t + reach < end) {
           const entering = rows + intAt(tokens, t + reach) * stride + part;
-          low = f32x4.add(low, v128.load(entering));
-          high = f32x4.add(high, v128.load(entering, 16));
+          inputs = f32x4.add(inputs, v128.load(entering));
+          outputs = f32x4.add(outputs, v128.load(entering + half));
         }
         if (t < start) continue;
         const own = intAt(tokens, t) * stride + part;
-        addTo(pulls + own, f32x4.sub(low, v128.load(rows + own)));
-        addTo(pulls + own + 16, f32x4.sub(high, v128.load(rows + own, 16)));
+        addTo(pulls + own + half, f32x4.sub(inputs, v128.load(rows + own)));
+        addTo(pulls + own, f32x4.sub(outputs, v128.load(rows + own + half)));
         if (t - reach >= start) {
           const leaving = rows + intAt(tokens, t - reach) * stride + part;
-          low = f32x4.sub(low, v128.load(leaving));
-          high = f32x4.sub(high, v128.load(leaving, 16));
+          inputs = f32x4.sub(inputs, v128.load(leaving));
+          outputs = f32x4.sub(outputs, v128.load(leaving + half));
         }
       }
     }
@@ -146,9 +148,8 @@ export function pullBySliding(
  */
 export function pushBlock(
   centres: Address,
-  centreCount: i32,
   candidates: Address,
-  candidateCount: i32,
+  count: i32,
   masses: Address,
   rows: Address,
   pulls: Address,
@@ -156,19 +157,19 @@ export function pushBlock(
   scratch: Address,
 ): void {
   const half = size << 2;
-  const line = ((candidateCount + 3) & ~3) << 2;
+  const line = ((count + 3) & ~3) << 2;
   const outputs = scratch + line;
   const pushes = outputs + size * line;
   memory.fill(outputs, 0, 2 * size * line);
-  for (let b = 0; b < candidateCount; b++) {
+  for (let b = 0; b < count; b++) {
     const output = rows + (2 * intAt(candidates, b) + 1) * half;
     for (let d = 0; d < size; d++) store<f32>(outputs + d * line + (b << 2), floatAt(output, d));
   }
 
-  for (let c = 0; c < centreCount; c++) {
+  for (let c = 0; c < count; c++) {
     const centre = intAt(centres, c);
     const input = rows + 2 * centre * half;
-    const total = softmax(input, outputs, size, candidateCount, line, scratch);
+    const total = softmax(input, outputs, size, count, line, scratch);
     const share = <f32>load<f64>(masses + (centre << 3)) / total;
     for (let d = 0; d < size; d += 2) {
       const at = d * line;
@@ -184,7 +185,7 @@ export function pushBlock(
     }
   }
 
-  for (let b = 0; b < candidateCount; b++) {
+  for (let b = 0; b < count; b++) {
     const pull = pulls + half + 2 * intAt(candidates, b) * half;
     for (let d = 0; d < size; d++) {
       store<f32>(pull + (d << 2), floatAt(pull, d) - floatAt(pushes + d * line, b));
@@ -268,6 +269,7 @@ export function climb(
   prior: f32,
   meanGain: f32,
   squareGain: f32,
+  damping: f32,
 ): void {
   for (let at = 0; at < floats << 2; at += 16) {
     const slope = addProduct(v128.load(pulls + at), f32x4.splat(-prior), v128.load(rows + at));
@@ -282,7 +284,7 @@ export function climb(
     );
     v128.store(means + at, mean);
     v128.store(squares + at, square);
-    const step = f32x4.div(mean, f32x4.add(f32x4.sqrt(square), f32x4.splat(1e-6)));
+    const step = f32x4.div(mean, f32x4.add(f32x4.sqrt(square), f32x4.splat(damping)));
     addTo(rows + at, f32x4.mul(f32x4.splat(rate), step));
   }
 }

@@ -7,6 +7,8 @@ export interface Layout {
   kind: string;
   required: string[];
   optional: string[];
+  /** Other names that a column may go by, in order of preference. */
+  aliases?: Record<string, string[]>;
 }
 
 export interface Header {
@@ -36,8 +38,9 @@ export function findHeader(path: string, text: string, layouts: Layout[]): Heade
   const header = candidates.find((candidate) => missingFrom(candidate).length === 0);
   if (!header) throw new UserError(`${path} ${describeLack(candidates, layouts)}.`);
 
+  const simplified = header.names.map(simplify);
   for (const [name, index] of header.indexes) {
-    if (header.names.map(simplify).lastIndexOf(simplify(name)) !== index) {
+    if (simplified.lastIndexOf(simplified[index]!) !== index) {
       throw new UserError(`${path} has two columns named ${name}. Rename or remove one.`);
     }
   }
@@ -52,9 +55,11 @@ function candidateHeaders(head: string, delimiter: string, layouts: Layout[]): H
       name.trim(),
     );
     const simplified = names.map(simplify);
+    const indexOf = (spellings: string[]): number =>
+      spellings.map((name) => simplified.indexOf(simplify(name))).find((index) => index >= 0) ?? -1;
     return layouts.map((layout) => {
       const found = [...layout.required, ...layout.optional]
-        .map((name) => [name, simplified.indexOf(simplify(name))] as const)
+        .map((name) => [name, indexOf([name, ...(layout.aliases?.[name] ?? [])])] as const)
         .filter(([, index]) => index >= 0);
       return { layout, delimiter, names, indexes: new Map(found), end };
     });

@@ -10,9 +10,22 @@ type KernelFunction =
   | 'climb';
 
 /** The functions of kernels/skip-gram.ts. Arrays are passed by address. */
-export type Kernel = Record<KernelFunction, (...values: number[]) => void>;
+type Kernel = Record<KernelFunction, (...values: number[]) => void>;
 
-export interface Workspace<Region extends string> {
+type Region =
+  | 'tokens'
+  | 'ends'
+  | 'counts'
+  | 'masses'
+  | 'rows'
+  | 'pulls'
+  | 'means'
+  | 'squares'
+  | 'centres'
+  | 'candidates'
+  | 'scratch';
+
+export interface Workspace {
   kernel: Kernel;
   buffer: ArrayBuffer;
   /** The address of each region. */
@@ -25,12 +38,10 @@ const ALIGNMENT = 64;
 const compiled = new WebAssembly.Module(wasm);
 
 /** A fresh kernel with zeroed regions of so many 4-byte words each. It is freed like any object. */
-export function createWorkspace<Region extends string>(
-  words: Record<Region, number>,
-): Workspace<Region> {
+export function createWorkspace(words: Record<Region, number>): Workspace {
   const at = { ...words };
   let end = 0;
-  for (const region in words) {
+  for (const region of Object.keys(words) as Region[]) {
     at[region] = end;
     end += Math.ceil((4 * words[region]) / ALIGNMENT) * ALIGNMENT;
   }

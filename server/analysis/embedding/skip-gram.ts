@@ -5,52 +5,44 @@
 //
 // The first term pulls neighbours together and is linear, so it needs only sums of neighbours'
 // vectors. The second pushes everyone apart and does not depend on the length of the corpus.
-import { range } from 'd3-array';
+import { mean, range } from 'd3-array';
 import { randomLcg } from 'd3-random';
+import { countBlocks, pusher } from './blocks.ts';
 import { createWorkspace } from './kernel.ts';
 import type { Workspace } from './kernel.ts';
 import type { Corpus } from './sentences.ts';
 import type { SkipGramSetting } from './settings.ts';
 
-type Space = Workspace<
-  | 'tokens'
-  | 'ends'
-  | 'counts'
-  | 'masses'
-  | 'rows'
-  | 'pulls'
-  | 'means'
-  | 'squares'
-  | 'centres'
-  | 'candidates'
-  | 'scratch'
->;
+const SEED = 0.5;
+const START_SPREAD = 0.03;
+/** For vectors of 8 numbers. Longer ones take smaller steps, to move their products as far. */
+const RATE = 0.2;
+const PRIOR = 1;
+/** As a share of the mean mass. It keeps Adam from moving rarely seen students at full speed. */
+const DAMPING = 0.03;
+const MEAN_DECAY = 0.8;
+const SQUARE_DECAY = 0.95;
 
-export const T = {
-  STEPS: 60,
-  RATE: 0.15,
-  PRIOR: 1,
-  START: 0.1,
-  MEAN_DECAY: 0.8,
-  SQUARE_DECAY: 0.95,
-  BLOCK: 32,
-  EXACT: 128,
-  PER: 4,
-  SEED: 0.5,
-};
+/** What training leaves for one student. */
+export interface SkipGramVectors {
+  input: Float32Array;
+  output: Float32Array;
+}
 
-/** Each student's input vector, in the order of the corpus's ids. */
-export function trainSkipGram(corpus: Corpus, { size, window }: SkipGramSetting): Float32Array[] {
-  const { tokens, ends } = corpus;
+/** In the order of the corpus's ids. */
+export function trainSkipGram(
+  corpus: Corpus,
+  { size, window }: SkipGramSetting,
+): SkipGramVectors[] {
   const students = corpus.ids.length;
   const width = 4 * Math.ceil(size / 4);
   const floats = 2 * width * students;
-  const blocks = countBlocks(students, tokens.length);
-  // A table of pairs is quicker to read than the sentences only when it is the smaller.
-  const byCounts = students ** 2 <= 2 * tokens.length;
-  const space: Space = createWorkspace({
-    tokens: tokens.length,
-    ends: ends.length,
+  const blocks = countBlocks(students, corpus.tokens.length);
+  // A table of pairs is quicker to read than the sentences only when it is about as small.
+  const byCounts = students ** 2 <= 2 * corpus.tokens.length;
+  const space = createWorkspace({
+    tokens: corpus.tokens.length,
+    ends: corpus.ends.length,
     counts: byCounts ? students ** 2 : 0,
     masses: 2 * students,
     rows: floats,
@@ -62,19 +54,27 @@ export function trainSkipGram(corpus: Corpus, { size, window }: SkipGramSetting)
     scratch: (2 * width + 1) * (Math.ceil(students / blocks) + 3),
   });
   const { kernel, buffer, at } = space;
-  const reach = Math.min(window, tokens.length);
-  loadCorpus(space, corpus, reach, byCounts);
-
-  const random = randomLcg(T.SEED);
   const rows = new Float32Array(buffer, at.rows, floats);
-  for (let i = 0; i < floats; i++) if (i % width < size) rows[i] = (random() - 0.5) * T.START;
-  const push = pusher(space, students, blocks, width, random);
-  for (let step = 1; step <= T.STEPS; step++) {
-    if (byCounts) kernel.pullByCounts(at.counts, students, at.rows, at.pulls, width);
-    else kernel.pullBySliding(at.tokens, at.ends, ends.length, reach, at.rows, at.pulls, width);
+  const masses = new Float64Array(buffer, at.masses, students);
+  const vectors = range(0, floats, 2 * width).map((start) => ({
+    input: rows.subarray(start, start + size),
+    output: rows.subarray(start + width, start + width + size),
+  }));
+
+  const random = randomLcg(SEED);
+  const pull = puller(space, corpus, { size: width, window }, byCounts);
+  const push = pusher(space, masses, { blocks, width, random });
+  const meanMass = mean(masses)!;
+  vectors.forEach((student, index) => {
+    initialise(student, masses[index]! / meanMass, random);
+  });
+
+  const steps = countSteps(corpus.tokens.length);
+  for (let step = 1; step <= steps; step++) {
+    pull();
     push();
-    const rate = T.RATE * Math.sqrt(8 / size) * (1 - (step - 1) / T.STEPS);
-    const gain = (decay: number): number => (1 - decay) / (1 - decay ** step);
+    const rate = RATE * Math.sqrt(8 / size) * (1 - (step - 1) / steps);
+    const gains = [MEAN_DECAY, SQUARE_DECAY].map((decay) => (1 - decay) / (1 - decay ** step));
     kernel.climb(
       at.rows,
       at.pulls,
@@ -82,81 +82,53 @@ export function trainSkipGram(corpus: Corpus, { size, window }: SkipGramSetting)
       at.squares,
       floats,
       rate,
-      T.PRIOR,
-      gain(T.MEAN_DECAY),
-      gain(T.SQUARE_DECAY),
+      PRIOR,
+      ...gains,
+      DAMPING * meanMass,
     );
   }
-  return range(students).map((a) => rows.subarray(2 * width * a, 2 * width * a + size));
+  return vectors;
 }
 
-/** One block is the exact softmax. More keep its cost in proportion to the corpus. */
-function countBlocks(students: number, tokens: number): number {
-  if (students <= T.EXACT) return 1;
-  return Math.ceil(students / Math.max(T.BLOCK, (T.PER * tokens) / students));
+/** A small corpus has less to learn, and more steps would only fit its noise. */
+function countSteps(tokens: number): number {
+  return Math.min(100, Math.max(30, Math.round(10 * Math.log2(tokens) - 50)));
 }
 
-function loadCorpus(
-  { kernel, buffer, at }: Space,
-  corpus: Corpus,
-  window: number,
-  byCounts: boolean,
+/** Starts from the model in which a neighbour is drawn by how often they appear, and no more. */
+function initialise(
+  { input, output }: SkipGramVectors,
+  relativeMass: number,
+  random: () => number,
 ): void {
-  const { ids, tokens, ends } = corpus;
+  for (let axis = 1; axis < input.length; axis++) {
+    input[axis] = START_SPREAD * (random() - 0.5);
+    output[axis] = START_SPREAD * (random() - 0.5);
+  }
+  input[0] = 1;
+  output[0] = Math.log(relativeMass);
+}
+
+/** Loads the corpus and weighs its students. The function that it gives adds the pulls. */
+function puller(
+  { kernel, buffer, at }: Workspace,
+  { ids, tokens, ends }: Corpus,
+  { size, window }: SkipGramSetting,
+  byCounts: boolean,
+): () => void {
   new Int32Array(buffer, at.tokens).set(tokens);
   new Int32Array(buffer, at.ends).set(ends);
+  const reach = Math.min(window, tokens.length);
   let start = 0;
   for (const end of ends) {
     const sentence = at.tokens + 4 * start;
-    kernel.weighSentence(sentence, end - start, window, at.masses);
-    if (byCounts) kernel.countSentence(sentence, end - start, window, at.counts, ids.length);
+    kernel.weighSentence(sentence, end - start, reach, at.masses);
+    if (byCounts) kernel.countSentence(sentence, end - start, reach, at.counts, ids.length);
     start = end;
   }
   if (byCounts) kernel.mirrorCounts(at.counts, ids.length);
-}
-
-/**
- * Each step deals the students into blocks twice, and normalises each centre over the candidates
- * of its block only. Dealing in order of mass gives every block the same mix of busy and quiet.
- */
-function pusher(
-  { kernel, buffer, at }: Space,
-  students: number,
-  blocks: number,
-  width: number,
-  random: () => number,
-): () => void {
-  const masses = new Float64Array(buffer, at.masses, students);
-  const byMass = Int32Array.from(range(students)).sort((a, b) => masses[b]! - masses[a]!);
-  const [least, spare] = [Math.floor(students / blocks), students % blocks];
-  const startOf = (block: number): number => block * least + Math.min(block, spare);
-  const hands = [at.centres, at.candidates].map(
-    (region) => new Int32Array(buffer, region, students),
-  );
-  const deal = (hand: Int32Array): void => {
-    for (let first = 0, round = 0; first < students; first += blocks, round++) {
-      const count = Math.min(blocks, students - first);
-      const cut = Math.floor(random() * count);
-      for (let block = 0; block < count; block++) {
-        hand[startOf(block) + round] = byMass[first + ((block + cut) % count)]!;
-      }
-    }
-  };
   return () => {
-    hands.forEach(deal);
-    for (let block = 0; block < blocks; block++) {
-      const [offset, count] = [4 * startOf(block), startOf(block + 1) - startOf(block)];
-      kernel.pushBlock(
-        at.centres + offset,
-        count,
-        at.candidates + offset,
-        count,
-        at.masses,
-        at.rows,
-        at.pulls,
-        width,
-        at.scratch,
-      );
-    }
+    if (byCounts) kernel.pullByCounts(at.counts, ids.length, at.rows, at.pulls, size);
+    else kernel.pullBySliding(at.tokens, at.ends, ends.length, reach, at.rows, at.pulls, size);
   };
 }

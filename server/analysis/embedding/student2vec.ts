@@ -6,6 +6,7 @@ import type { Corpus } from './sentences.ts';
 import { PAPER_SETTING } from './settings.ts';
 import type { EmbeddingSetting, SkipGramSetting } from './settings.ts';
 import { trainSkipGram } from './skip-gram.ts';
+import type { SkipGramVectors } from './skip-gram.ts';
 import type { Embedding } from './types.ts';
 
 /** Students end up close when they do the same kind of thing at about the same time. */
@@ -17,14 +18,12 @@ export function embedStudents(course: Course, options: Partial<EmbeddingSetting>
 export function embedCorpus(corpus: Corpus, options: SkipGramSetting): Embedding {
   if (corpus.ids.length === 0) return new Map();
   const vectors = trainSkipGram(corpus, options);
-  return new Map(corpus.ids.map((id, index) => [id, toUnitLength(vectors[index]!)]));
+  return new Map(corpus.ids.map((id, index) => [id, toUnitVector(vectors[index]!)]));
 }
 
-function toUnitLength(vector: Float32Array): number[] {
-  let squares = 0;
-  for (const value of vector) squares += value * value;
-  const length = Math.sqrt(squares);
-  const unit: number[] = [];
-  for (const value of vector) unit.push(value / length);
-  return unit;
+/** Pairs count both ways, so both vectors describe the student, and their sum is the steadier. */
+function toUnitVector({ input, output }: SkipGramVectors): number[] {
+  const total = Array.from(input, (value, axis) => value + output[axis]!);
+  const length = Math.hypot(...total);
+  return total.map((value) => value / length);
 }

@@ -1,0 +1,58 @@
+import { range } from 'd3-array';
+import type { Workspace } from './kernel.ts';
+
+const ALWAYS_EXACT = 128;
+const SMALLEST_BLOCK = 64;
+const PRODUCTS_PER_TOKEN = 4;
+
+/** One block is the exact softmax. More keep its cost in proportion to the corpus. */
+export function countBlocks(students: number, tokens: number): number {
+  if (students <= ALWAYS_EXACT) return 1;
+  return Math.ceil(students / Math.max(SMALLEST_BLOCK, (PRODUCTS_PER_TOKEN * tokens) / students));
+}
+
+/**
+ * Gives the function that adds one step's pushes. It deals the students into blocks twice, as
+ * centres and as candidates, and normalises each centre over the candidates of its block. Dealing
+ * in order of mass gives every block the same mix of busy and quiet students.
+ */
+export function pusher(
+  { kernel, buffer, at }: Workspace,
+  masses: Float64Array,
+  { blocks, width, random }: { blocks: number; width: number; random: () => number },
+): () => void {
+  const students = masses.length;
+  const byMass = range(students).sort((a, b) => masses[b]! - masses[a]!);
+  const [least, spare] = [Math.floor(students / blocks), students % blocks];
+  const starts = range(blocks + 1).map((block) => block * least + Math.min(block, spare));
+  const hands = [at.centres, at.candidates].map(
+    (region) => new Int32Array(buffer, region, students),
+  );
+  const deal = (hand: Int32Array): void => {
+    for (let first = 0, round = 0; first < students; first += blocks, round++) {
+      const count = Math.min(blocks, students - first);
+      const cut = Math.floor(random() * count);
+      for (let block = 0; block < count; block++) {
+        hand[starts[block]! + round] = byMass[first + ((block + cut) % count)]!;
+      }
+    }
+  };
+
+  hands.forEach(deal);
+  return () => {
+    for (let block = 0; block < blocks; block++) {
+      const [offset, count] = [4 * starts[block]!, starts[block + 1]! - starts[block]!];
+      kernel.pushBlock(
+        at.centres + offset,
+        at.candidates + offset,
+        count,
+        at.masses,
+        at.rows,
+        at.pulls,
+        width,
+        at.scratch,
+      );
+    }
+    if (blocks > 1) hands.forEach(deal);
+  };
+}

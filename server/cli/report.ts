@@ -1,0 +1,69 @@
+import { writeFile } from 'node:fs/promises';
+import { Command, Option } from 'commander';
+import type { Course } from '../course/course.ts';
+import type { Grades } from '../course/grades.ts';
+import { isStudent } from '../course/people.ts';
+import type { Id } from '../course/record.ts';
+import { UserError } from '../system/user-error.ts';
+import { readCourseFiles, takesCourseFiles } from './input.ts';
+import type { CourseFileOptions } from './input.ts';
+import { printJson } from './output.ts';
+
+type ReportOptions = CourseFileOptions & { grades?: string; out?: string; json?: boolean };
+
+const TERMINAL_OUT = 'kith-study.html';
+
+export const reportCommand = takesCourseFiles(new Command('report'))
+  .description('Repeat the student2vec study on a course, as one HTML file')
+  .option('--grades <file>', 'also predict these grades (CSV)')
+  .option(
+    '-o, --out <file>',
+    `save it here (default: standard output, or ${TERMINAL_OUT} at a terminal)`,
+  )
+  .addOption(new Option('--json', 'print the figures as JSON instead').conflicts('out'))
+  .action(async (paths: string[], options: ReportOptions) => {
+    const { out = process.stdout.isTTY ? TERMINAL_OUT : undefined } = options;
+    // A slip such as `--out *.csv` must not overwrite a data file.
+    if (out !== undefined && !/\.html?$/i.test(out))
+      throw new UserError('--out must name an .html file.');
+    const course = await readCourseFiles(paths, options);
+    const grades =
+      options.grades === undefined ? null : await readCourseGrades(options.grades, course);
+
+    console.error('Training and testing 27 settings...');
+    if (options.json) {
+      const { runStudy } = await import('../analysis/report/study.ts');
+      printJson({ ...runStudy(course, grades), asOf: new Date(course.asOf).toISOString() });
+      return;
+    }
+    const { renderReport } = await import('../pages/study/report.ts');
+    const html = await renderReport({ course, grades });
+    if (out === undefined) process.stdout.write(html);
+    else await save(out, html);
+  });
+
+async function readCourseGrades(path: string, course: Course): Promise<Map<Id, Grades>> {
+  const { readGrades } = await import('../files/grades.ts');
+  const grades = await readGrades(path);
+  const strangers = [...grades.keys()].filter((id) => !isStudent(course, id)).length;
+  if (strangers === grades.size) {
+    throw new UserError(
+      `${path} has grades for no student of this course. Use the same ids as in its other files.`,
+    );
+  }
+  if (strangers > 0) {
+    console.error(
+      `kith: warning: ${path}: left out ${strangers} of ${grades.size} ids, which are no student's in the other files.`,
+    );
+  }
+  return grades;
+}
+
+async function save(path: string, html: string): Promise<void> {
+  try {
+    await writeFile(path, html);
+  } catch (error) {
+    throw new UserError(`Cannot save the report: ${(error as Error).message}`);
+  }
+  console.error(`Saved ${path}`);
+}

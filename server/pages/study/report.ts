@@ -1,0 +1,26 @@
+import { fileURLToPath } from 'node:url';
+import ejs from 'ejs';
+import { DateTime } from 'luxon';
+import { runStudy } from '../../analysis/report/study.ts';
+import type { Course } from '../../course/course.ts';
+import type { Grades } from '../../course/grades.ts';
+import type { Id } from '../../course/record.ts';
+import { studyView } from './view.ts';
+
+export interface ReportJob {
+  course: Course;
+  grades: Map<Id, Grades> | null;
+}
+
+const TEMPLATE = fileURLToPath(new URL('../../../views/study/report.ejs', import.meta.url));
+
+/** Runs the study, which takes seconds. The file names no student and loads nothing. */
+export function renderReport({ course, grades }: ReportJob): Promise<string> {
+  const asOf = DateTime.fromMillis(course.asOf, { zone: course.calendar.timeZone, locale: 'en' });
+  return ejs.renderFile(TEMPLATE, {
+    ...studyView(runStudy(course, grades)),
+    name: course.name,
+    date: asOf.toFormat('d MMMM yyyy'),
+    hasGrades: grades !== null,
+  });
+}

@@ -1,0 +1,81 @@
+import { FEWEST_STUDENTS } from '../../analysis/report/study.ts';
+import { gradesOf } from '../../course/grades.ts';
+import type { CourseSettings } from '../../course/settings.ts';
+import { runInThread } from '../../jobs/threads.ts';
+import { download, page } from '../route.ts';
+import type { Reply, Route } from '../route.ts';
+import { auditStaff, staffPage } from '../staff/page.ts';
+import type { Staff } from '../staff/page.ts';
+import { scoped } from '../staff/scope.ts';
+import type { Scope } from '../staff/scope.ts';
+import type { ReportJob } from './report.ts';
+
+type GradeChoice = CourseSettings['grades'];
+
+/** Reports by choice of grades, so that a second click waits for the first and starts no more work. */
+const reportsOf = scoped(() => new Map<string, Promise<string>>());
+
+export const studyRoutes: Route[] = [
+  {
+    method: 'get',
+    path: '/study',
+    audience: 'staff',
+    handle: staffPage(showStudy, { filtered: false }),
+  },
+  {
+    method: 'get',
+    path: '/study/report',
+    audience: 'staff',
+    handle: staffPage(downloadReport, { filtered: false }),
+  },
+];
+
+function showStudy(staff: Staff): Reply {
+  const { scope, school } = staff;
+  return page('study/index', {
+    title: 'Study report',
+    students: scope.students.length,
+    fewest: FEWEST_STUDENTS,
+    limited: scope.limited,
+    hasGrades: allowedGrades(staff) !== null,
+    mayChooseGrades: school.switches.grades && !scope.limited,
+  });
+}
+
+async function downloadReport(staff: Staff): Promise<Reply> {
+  const choice = allowedGrades(staff);
+  const [reports, key] = [reportsOf(staff.scope), JSON.stringify(choice)];
+  const report =
+    reports.get(key) ??
+    runInThread<string>(
+      new URL('report', import.meta.url),
+      'renderReport',
+      jobFor(staff.scope, choice),
+    );
+  reports.set(key, report);
+  report.catch(() => reports.delete(key));
+  const html = await report;
+  await auditStaff(staff, {
+    action: 'export',
+    detail: choice ? 'study report with grades' : 'study report',
+  });
+  return download('kith-study.html', html);
+}
+
+function allowedGrades({ school, stored }: Staff): GradeChoice {
+  return school.switches.grades ? stored.settings.grades : null;
+}
+
+/** Only the people whom the reader may see, and no text, which would only slow the copying. */
+function jobFor({ course, limited, mayView }: Scope, choice: GradeChoice): ReportJob {
+  const visible = {
+    ...course,
+    name: limited ? `${course.name} (your sections)` : course.name,
+    people: course.people.filter(({ id }) => mayView(id)),
+    posts: course.posts.map((post) => ({ ...post, text: '' })),
+  };
+  return {
+    course: { ...visible, duties: [], goalNotes: [] },
+    grades: choice && gradesOf(visible, choice),
+  };
+}
