@@ -1,16 +1,8 @@
+import type { CardView } from '../analysis/suggestions/types.ts';
 import type { Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
 import type { StudentKey } from './goal-notes.ts';
 import { courseCollection } from './owned.ts';
-
-/** One card that one student has had on their page, however many times. */
-export interface CardView {
-  studentId: Id;
-  cardId: Id;
-  /** The first time of each. */
-  shownAt: Time;
-  openedAt?: Time;
-}
 
 const Views = courseCollection<CardView & { courseKey: string }>(
   'cardViews',

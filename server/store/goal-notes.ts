@@ -22,16 +22,20 @@ const Notes = courseCollection<NoteRow>(
 
 /** What a student has typed but not saved. Only they see it. */
 export interface Draft {
-  /** The form that it was typed in. */
-  formKey: string;
   /** The note that it would replace. Null for a new one. */
   replacesId: Id | null;
   text: string;
 }
 
-const Drafts = courseCollection<StudentKey & Draft>(
+export interface NoteForm extends Draft {
+  /** New each time that the form is drawn. */
+  formKey: string;
+}
+
+/** `noteId` is the note that saving it would make. */
+const Drafts = courseCollection<StudentKey & Draft & { noteId: Id }>(
   'goalDrafts',
-  { studentId: String, formKey: String, replacesId: String, text: String },
+  { studentId: String, noteId: String, replacesId: String, text: String },
   [[{ courseKey: 1, studentId: 1, replacesId: 1 }, { unique: true }]],
 );
 
@@ -54,7 +58,7 @@ export async function listGoalNotes(courseKey: string, studentId?: Id): Promise<
  */
 export async function saveGoalNote(
   student: StudentKey,
-  { formKey, replacesId, text }: Draft,
+  { formKey, replacesId, text }: NoteForm,
   now: Time,
 ): Promise<void> {
   const noteId = noteIdFor(student.studentId, formKey);
@@ -88,13 +92,18 @@ export async function listDrafts(student: StudentKey): Promise<Draft[]> {
     Drafts.find(student, { _id: 0, courseKey: 0, studentId: 0 }).lean(),
     Notes.distinct('noteId', student),
   ]);
-  return drafts.filter(({ formKey }) => !noteIds.includes(noteIdFor(student.studentId, formKey)));
+  return drafts.filter(({ noteId }) => !noteIds.includes(noteId));
 }
 
-export async function saveDraft(student: StudentKey, draft: Draft): Promise<void> {
-  await Drafts.updateOne({ ...student, replacesId: draft.replacesId }, draft, { upsert: true });
+export async function saveDraft(
+  student: StudentKey,
+  { formKey, replacesId, text }: NoteForm,
+): Promise<void> {
+  const noteId = noteIdFor(student.studentId, formKey);
+  await Drafts.updateOne({ ...student, replacesId }, { noteId, text }, { upsert: true });
 }
 
 export async function discardDraft(student: StudentKey, replacesId: Id | null): Promise<void> {
-  await Drafts.deleteOne({ ...student, replacesId });
+  const late = replacesId === null ? [] : [{ noteId: replacesId }];
+  await Drafts.deleteMany({ ...student, $or: [{ replacesId }, ...late] });
 }

@@ -21,6 +21,7 @@ export interface Card {
   title: string;
   /** Whose answer to the prompt it is. Null for a prompt, and for a topic that is one thread. */
   answerBy: string | null;
+  authorId: Id | null;
   excerpt: string;
   /** Who is there, in order of arrival. The opted out are left out. */
   people: Pick<Person, 'id' | 'name'>[];
@@ -63,11 +64,22 @@ export function cardFor(
   };
 }
 
-type Description = Pick<Card, 'answerBy' | 'excerpt' | 'people' | 'replies' | 'lastAt' | 'url'>;
+type Description = Pick<
+  Card,
+  'answerBy' | 'authorId' | 'excerpt' | 'people' | 'replies' | 'lastAt' | 'url'
+>;
 
 /** Nothing of the replies, which post-first hides. */
 function describePrompt({ text, url }: Topic): Description {
-  return { answerBy: null, excerpt: excerptOf(text), people: [], replies: 0, lastAt: null, url };
+  return {
+    answerBy: null,
+    authorId: null,
+    excerpt: excerptOf(text),
+    people: [],
+    replies: 0,
+    lastAt: null,
+    url,
+  };
 }
 
 function describeThread(given: Circumstances, { topic, opening, posts }: Thread): Description {
@@ -78,6 +90,7 @@ function describeThread(given: Circumstances, { topic, opening, posts }: Thread)
   const standing = posts.filter(({ deleted }) => !deleted);
   return {
     answerBy: topic.kind === 'prompt' ? (opener?.name ?? 'A classmate') : null,
+    authorId: opening.authorId,
     excerpt: excerptOf(opening.text),
     people,
     replies: standing.length - 1,

@@ -1,6 +1,6 @@
 // What a thread or a student needs, and what meeting it is worth beside relevance. A card's
 // relevance is its chance of being the student's next thread, so it is under 1 and usually near 0.03.
-import { quantile, sum } from 'd3-array';
+import { sum } from 'd3-array';
 import { isStudent, studentsOf } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import { awaitsClassmate } from '../../course/threads.ts';
@@ -8,6 +8,7 @@ import type { Thread } from '../../course/threads.ts';
 import { WEEK } from '../../course/time.ts';
 import type { Attention } from '../flags/types.ts';
 import type { Goals } from '../goals/types.ts';
+import { isIsolated, wellConnectedIds } from './connection.ts';
 import { isPresent } from './eligibility.ts';
 import type { Circumstances } from './eligibility.ts';
 import { isJoin } from './forum.ts';
@@ -24,14 +25,12 @@ const ROLE_MODEL_NEEDS = [0.05];
 
 const ACTIVE = 2 * WEEK;
 const LONGEST_WAIT = 3 * WEEK;
-/** The share of students with fewer ties than a well-connected one, and the fewest that they have. */
-const WELL_CONNECTED = { quantile: 0.8, ties: 3 };
 const LIVELY_CROWD = 2;
 
 export interface Standing {
   /** They posted in the last two weeks. */
   active: boolean;
-  /** From 0 to 1, by how much they have lately joined others' threads. */
+  /** From 0 to 1, by whether they posted in the last week, and how much they have lately answered. */
   readiness: number;
   goalSetter: boolean;
   /** A goal setter or a well-connected student. */
@@ -43,18 +42,18 @@ export interface Standing {
 export function standingsOf(forum: Forum, goals: Goals, attention: Attention): Map<Id, Standing> {
   const { course, now } = forum;
   const members = studentsOf(course).flatMap(({ id }) => forum.members.get(id) ?? []);
-  const usualTies = quantile(members, WELL_CONNECTED.quantile, ({ ties }) => ties.size) ?? 0;
-  const standingOf = ({ id, posts, visits, ties }: Member): Standing => {
-    const { flags, risk } = attention.students.get(id)!;
+  const standingOf = ({ id, posts, visits }: Member): Standing => {
+    const concern = attention.students.get(id)!;
     const goalSetter = goals.get(id)?.goalClass === 'setter';
     const joins = sum(visits.filter(isJoin), ({ at }) => Math.exp((at - now) / WEEK));
+    const silence = now - (posts.at(-1)?.createdAt ?? -Infinity);
     return {
-      active: now - (posts.at(-1)?.createdAt ?? -Infinity) <= ACTIVE,
-      readiness: joins / (joins + 1),
+      active: silence <= ACTIVE,
+      readiness: (Number(silence <= WEEK) + joins / (joins + 1)) / 2,
       goalSetter,
-      roleModel: goalSetter || ties.size >= Math.max(usualTies, WELL_CONNECTED.ties),
-      flagged: flags.length > 0,
-      isolated: flags.length > 0 || risk > 0.5,
+      roleModel: goalSetter || wellConnectedIds(course).has(id),
+      flagged: concern.flags.length > 0,
+      isolated: isIsolated(concern),
     };
   };
   return new Map(members.map((member) => [member.id, standingOf(member)]));

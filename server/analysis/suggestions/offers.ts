@@ -13,7 +13,7 @@ const BASE = 1;
 const SURE_PLACE = 1;
 /** When a thread is full, it is the students who have gone quiet who get another. */
 const INACTIVE_SAY = 0.2;
-const FOR_A_READY_ANSWERER = 0.05;
+const FOR_A_READY_ANSWERER = 0.1;
 const FOR_A_MISSING_ROLE_MODEL = 0.01;
 const MOST_BY_VALUE = 20;
 

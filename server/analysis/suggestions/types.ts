@@ -1,4 +1,5 @@
 import type { Id } from '../../course/record.ts';
+import type { Time } from '../../course/time.ts';
 import type { Embedding } from '../embedding/types.ts';
 import type { Goals } from '../goals/types.ts';
 
@@ -34,3 +35,12 @@ export function cardIdOf({ kind, id }: Suggestion['target']): Id {
 export const CARD_COUNT = 5;
 
 export type Suggestions = Map<Id, StudentSuggestions>;
+
+/** One card that one student has had on their page, however many times. */
+export interface CardView {
+  studentId: Id;
+  cardId: Id;
+  /** The first time of each. */
+  shownAt: Time;
+  openedAt?: Time;
+}

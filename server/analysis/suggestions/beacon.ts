@@ -1,0 +1,78 @@
+// Partners and groups by the "beacon" that Yu, Pardos and Scott (2020) propose and do not test:
+// students belong together when their embeddings add up to that of a well-connected student.
+import { maxIndex, range, sort } from 'd3-array';
+import type { Id } from '../../course/record.ts';
+
+/** Each place in a group is filled from this many students, which keeps the work linear. */
+const CHOICE = 50;
+
+type Vector = readonly number[];
+
+export interface Peer {
+  id: Id;
+  embedding: Vector | null;
+  wellConnected: boolean;
+  isolated: boolean;
+  goalSetter: boolean;
+}
+
+function plus(total: Vector, { embedding }: Peer): Vector {
+  return embedding ? embedding.map((value, axis) => value + (total[axis] ?? 0)) : total;
+}
+
+/** The direction of the well-connected students' mean. Empty when there are none. */
+export function beaconOf(peers: Peer[]): Vector {
+  const total = peers.filter(({ wellConnected }) => wellConnected).reduce(plus, []);
+  const length = Math.hypot(...total);
+  return length > 0 ? total.map((value) => value / length) : [];
+}
+
+function alignment(total: Vector, beacon: Vector): number {
+  let [product, squares] = [0, 0];
+  total.forEach((value, axis) => {
+    product += value * (beacon[axis] ?? 0);
+    squares += value * value;
+  });
+  return squares > 0 ? product / Math.sqrt(squares) : 0;
+}
+
+/** The others who have an embedding, the best partner first. */
+export function partnersFor<T extends Peer>(student: Peer, peers: T[], beacon: Vector): T[] {
+  if (beacon.length === 0) return [];
+  const others = peers.filter(({ id, embedding }) => id !== student.id && embedding);
+  return sort(others, (other) => -alignment(plus(student.embedding ?? [], other), beacon));
+}
+
+/**
+ * Any two groups differ by at most one in size, in isolated students and in goal setters. Within
+ * that, each place goes to the student who brings the group nearest to the beacon.
+ */
+export function balancedGroups<T extends Peer>(peers: T[], size: number, beacon: Vector): T[][] {
+  const count = groupCount(peers.length, size);
+  const groups = range(count).map(() => ({ members: [] as T[], total: [] as Vector }));
+  // Places are dealt round in this order, in which the isolated are one run and the setters another.
+  const kinds = [
+    peers.filter(({ isolated, goalSetter }) => isolated && !goalSetter),
+    peers.filter(({ isolated, goalSetter }) => isolated && goalSetter),
+    peers.filter(({ isolated, goalSetter }) => !isolated && goalSetter),
+    peers.filter(({ isolated, goalSetter }) => !isolated && !goalSetter),
+  ];
+  let place = 0;
+  for (const waiting of kinds) {
+    while (waiting.length > 0) {
+      const group = groups[place++ % count]!;
+      const choice = waiting.slice(-CHOICE);
+      const best = maxIndex(choice, (peer) => alignment(plus(group.total, peer), beacon));
+      const [peer] = waiting.splice(waiting.length - choice.length + best, 1);
+      group.members.push(peer!);
+      group.total = plus(group.total, peer!);
+    }
+  }
+  return groups.map(({ members }) => members);
+}
+
+/** The nearest to the size asked for that leaves nobody alone. */
+function groupCount(students: number, size: number): number {
+  if (students === 0) return 0;
+  return Math.max(1, Math.min(Math.round(students / size), Math.floor(students / 2)));
+}

@@ -1,0 +1,25 @@
+import { quantile } from 'd3-array';
+import { derived } from '../../course/course.ts';
+import { exchangesByStudent } from '../../course/exchanges.ts';
+import { studentsOf } from '../../course/people.ts';
+import type { Id } from '../../course/record.ts';
+import type { StudentAttention } from '../flags/types.ts';
+
+const TOP_FIFTH = 0.8;
+const FEWEST_TIES = 3;
+
+/** The fifth of the class who have had exchanges with the most classmates. */
+export const wellConnectedIds = derived((course): Set<Id> => {
+  const students = studentsOf(course).map(({ id }) => {
+    const exchanges = exchangesByStudent(course).get(id) ?? [];
+    const ties = new Set(exchanges.map(({ fromId, toId }) => (fromId === id ? toId : fromId)));
+    return { id, ties: ties.size };
+  });
+  const least = Math.max(FEWEST_TIES, quantile(students, TOP_FIFTH, ({ ties }) => ties) ?? 0);
+  return new Set(students.filter(({ ties }) => ties >= least).map(({ id }) => id));
+});
+
+/** Flagged, or more likely than not to have no exchange in the next two weeks. */
+export function isIsolated({ flags, risk }: StudentAttention): boolean {
+  return flags.length > 0 || risk > 0.5;
+}

@@ -1,0 +1,53 @@
+import { measureImpact } from '../../analysis/suggestions/impact.ts';
+import type { Impact } from '../../analysis/suggestions/impact.ts';
+import { listCardViews } from '../../store/card-views.ts';
+import { weeklyChart } from '../charts/weekly.ts';
+import { page } from '../route.ts';
+import type { Reply, Route } from '../route.ts';
+import { weekLabelsOf } from '../staff/dates.ts';
+import { staffPage } from '../staff/page.ts';
+import type { Staff } from '../staff/page.ts';
+import { scoped } from '../staff/scope.ts';
+
+/** More cards than this are counted once for each sync, and not at every visit. */
+const COUNTED_AFRESH = 1000;
+
+const keptFor = scoped((): { impact?: Impact } => ({}));
+
+async function impactFor({ stored, course, scope }: Staff): Promise<Impact> {
+  const kept = keptFor(scope);
+  if (kept.impact) return kept.impact;
+  const views = await listCardViews({ courseKey: stored.key });
+  const inScope = views.filter(({ studentId }) => scope.ids.has(studentId));
+  const impact = measureImpact(course, inScope);
+  if (views.length > COUNTED_AFRESH) kept.impact = impact;
+  return impact;
+}
+
+async function impactPage(staff: Staff): Promise<Reply> {
+  const impact = await impactFor(staff);
+  const first = Math.max(
+    0,
+    impact.weeks.findIndex(({ shown }) => shown > 0),
+  );
+  const weeks = impact.weeks.slice(first);
+  const chart =
+    impact.cards.shown > 0 &&
+    weeks.length > 1 &&
+    weeklyChart({
+      title: 'Cards by the week in which they first showed',
+      weeks: weekLabelsOf(staff.course).slice(first),
+      kind: 'lines',
+      series: [
+        { name: 'Shown', values: weeks.map(({ shown }) => shown) },
+        { name: 'Opened', values: weeks.map(({ opened }) => opened) },
+        { name: 'Joined', values: weeks.map(({ joined }) => joined) },
+      ],
+    });
+  const classSize = staff.scope.students.length;
+  return page('impact/index', { title: 'Did it help?', impact, chart, classSize });
+}
+
+export const impactRoutes: Route[] = [
+  { method: 'get', path: '/impact', audience: 'staff', handle: staffPage(impactPage) },
+];

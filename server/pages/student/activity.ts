@@ -1,0 +1,92 @@
+import { sort } from 'd3-array';
+import { loadCourse } from '../../actions/load-course.ts';
+import { cardIdOf } from '../../analysis/suggestions/types.ts';
+import { isReceived } from '../../course/activities.ts';
+import { accessTo } from '../../course/audience.ts';
+import type { Course } from '../../course/course.ts';
+import { peopleById } from '../../course/people.ts';
+import type { Id } from '../../course/record.ts';
+import { postsByAuthor, threadsOf, topicsById } from '../../course/threads.ts';
+import type { Time } from '../../course/time.ts';
+import { toCsv } from '../../files/csv-out.ts';
+import { audit } from '../../store/audit.ts';
+import { listCardViews } from '../../store/card-views.ts';
+import { listGoalNotes } from '../../store/goal-notes.ts';
+import { listDismissals } from '../../store/student-choices.ts';
+import { download } from '../route.ts';
+import type { Reply, StudentContext } from '../route.ts';
+import { studentKeyOf } from './student.ts';
+
+interface Line {
+  at: Time;
+  what: string;
+  /** Its thread or prompt. */
+  cardId?: Id;
+  text?: string;
+}
+
+const ACTION_WORDS: Partial<Record<string, string>> = {
+  asset_comment: 'Commented on a classmate’s work',
+  edit_page: 'Edited a page',
+  submit_assignment: 'Submitted an assignment',
+};
+
+/** What the student did. It is made from their own acts alone, so it names and judges nobody. */
+export async function downloadActivity(context: StudentContext): Promise<Reply> {
+  const { course: stored, school, session, now } = context;
+  const student = studentKeyOf(context);
+  const { courseKey, studentId } = student;
+  const [loaded, notes, views, dismissals] = await Promise.all([
+    loadCourse(stored),
+    listGoalNotes(courseKey, studentId),
+    listCardViews(student),
+    listDismissals(courseKey, [studentId]),
+  ]);
+  const lines: Line[] = [
+    ...(loaded ? linesFromCanvas(loaded.course, studentId) : []),
+    ...notes.map(({ createdAt: at, text }) => ({ at, what: 'Wrote a goal note', text })),
+    ...views.flatMap(({ cardId, shownAt, openedAt }) => [
+      { at: shownAt, what: 'Was shown a suggestion', cardId },
+      ...(openedAt === undefined ? [] : [{ at: openedAt, what: 'Opened a suggestion', cardId }]),
+    ]),
+    ...dismissals.map(({ at, threadId }) => ({ at, what: 'Hid a suggestion', cardId: threadId })),
+  ];
+  if (session.realUserId) {
+    const entry = { actorId: session.realUserId, subjectId: studentId, detail: 'own activity' };
+    await audit({ schoolId: school.id, courseId: stored.canvasId, action: 'export', ...entry });
+  }
+
+  const titleOf = loaded ? titleFinder(loaded.course, studentId, now) : () => '';
+  const rows = sort(lines, ({ at }) => at).map(({ at, what, cardId, text = '' }) => [
+    new Date(at).toISOString(),
+    what,
+    titleOf(cardId ?? ''),
+    text,
+  ]);
+  return download('my-activity.csv', toCsv([['time', 'activity', 'discussion', 'text'], ...rows]));
+}
+
+function linesFromCanvas(course: Course, studentId: Id): Line[] {
+  const posts = postsByAuthor(course).get(studentId) ?? [];
+  const visits = peopleById(course).get(studentId)?.visits ?? [];
+  return [
+    ...posts.map(({ createdAt: at, parentId, threadId: cardId, text }) => {
+      return { at, what: parentId === null ? 'Posted' : 'Replied', cardId, text };
+    }),
+    ...course.events
+      .filter(({ actorId, action }) => actorId === studentId && !isReceived(action))
+      .map(({ at, action }) => ({ at, what: ACTION_WORDS[action] ?? action.replaceAll('_', ' ') })),
+    ...visits.map((at) => ({ at, what: 'Visited the course' })),
+  ];
+}
+
+/** Gives no title for a discussion that Canvas now hides from the student. */
+function titleFinder(course: Course, studentId: Id, now: Time): (cardId: Id) => string {
+  const prompts = new Map(
+    [...topicsById(course)].map(([id, topic]) => [cardIdOf({ kind: 'prompt', id }), topic]),
+  );
+  return (cardId) => {
+    const topic = threadsOf(course).get(cardId)?.topic ?? prompts.get(cardId);
+    return topic && accessTo(course, topic, studentId, now) !== 'none' ? topic.title : '';
+  };
+}

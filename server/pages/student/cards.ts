@@ -1,0 +1,53 @@
+import type { Card } from '../../analysis/suggestions/cards.ts';
+import { MINUTE } from '../../course/time.ts';
+import type { Time } from '../../course/time.ts';
+import type { Dates } from '../staff/dates.ts';
+import { personView } from '../staff/person.ts';
+import type { PersonView } from '../staff/person.ts';
+
+const MOST_FACES = 3;
+const MOST_NAMES = 2;
+
+/** Each kind of reason has one colour and one invitation. */
+const STYLES: Record<Card['reasonKind'], { tone: number; action: string }> = {
+  prompt: { tone: 0, action: 'Write your post' },
+  unanswered: { tone: 2, action: 'Read and reply' },
+  tie: { tone: 1, action: 'Read and reply' },
+  interest: { tone: 3, action: 'Join in' },
+  activity: { tone: 4, action: 'Join in' },
+};
+
+export interface CardView extends Pick<Card, 'id' | 'excerpt' | 'reason' | 'url'> {
+  heading: string;
+  /** The prompt that it answers. */
+  under: string | null;
+  tone: number;
+  action: string;
+  faces: PersonView[];
+  names: string[];
+  unnamed: number;
+  facts: string[];
+}
+
+export function cardView(card: Card, dates: Dates, now: Time): CardView {
+  const { id, excerpt, reason, url, title, answerBy, people, replies, lastAt, dueAt } = card;
+  const named = people.length > MOST_FACES ? MOST_NAMES : MOST_FACES;
+  const facts = [
+    replies > 0 && `${replies} ${replies === 1 ? 'reply' : 'replies'}`,
+    lastAt !== null && (now - lastAt < MINUTE ? 'just now' : dates.ago(lastAt)),
+    dueAt !== null && `Due ${dates.moment(dueAt)}`,
+  ];
+  return {
+    id,
+    excerpt,
+    reason,
+    url,
+    ...STYLES[card.reasonKind],
+    heading: answerBy === null ? title : `${answerBy}’s post`,
+    under: answerBy === null ? null : title,
+    faces: people.slice(0, MOST_FACES).map(personView),
+    names: people.slice(0, named).map(({ name }) => name),
+    unnamed: Math.max(0, people.length - named),
+    facts: facts.filter((fact) => fact !== false),
+  };
+}

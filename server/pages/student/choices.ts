@@ -1,0 +1,38 @@
+import { recordOpened, wasShown } from '../../store/card-views.ts';
+import type { StudentKey } from '../../store/goal-notes.ts';
+import { saveDismissal, savePreferences, undoDismissal } from '../../store/student-choices.ts';
+import { requestWork } from '../../store/work.ts';
+import { notFound, nothing, redirect } from '../route.ts';
+import type { Reply, StudentContext } from '../route.ts';
+
+export async function noteOpened(
+  { form, now }: StudentContext,
+  student: StudentKey,
+): Promise<Reply> {
+  await recordOpened(student, form.get('card') ?? '', now);
+  return nothing();
+}
+
+export async function dismiss({ form, now }: StudentContext, student: StudentKey): Promise<Reply> {
+  const threadId = form.get('card') ?? '';
+  if (!(await wasShown(student, threadId))) throw notFound('That card is not on your page.');
+  await saveDismissal(student.courseKey, { studentId: student.studentId, threadId, at: now });
+  return redirect(`/student?${new URLSearchParams({ hidden: threadId }).toString()}`);
+}
+
+export async function undismiss({ form }: StudentContext, student: StudentKey): Promise<Reply> {
+  await undoDismissal(student, form.get('card') ?? '');
+  return redirect('/student?done=restored');
+}
+
+export async function acknowledge(_context: StudentContext, student: StudentKey): Promise<Reply> {
+  await savePreferences(student, { informed: true });
+  return redirect('/student');
+}
+
+/** Pages honour it at once. The new analysis then gives the places that it frees to others. */
+export async function setOptOut({ form }: StudentContext, student: StudentKey): Promise<Reply> {
+  await savePreferences(student, { optedOut: form.get('optedOut') !== 'false', informed: true });
+  await requestWork(student.courseKey, 'rescore');
+  return redirect('/student');
+}
