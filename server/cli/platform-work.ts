@@ -8,7 +8,7 @@ import { setApiKey } from '../actions/set-api-key.ts';
 import { scopesFor } from '../canvas/scopes.ts';
 import { launchUrl, toolConfigUrl } from '../lti/tool-config.ts';
 import { listCourses } from '../store/courses.ts';
-import { deleteSchool, listSchools, updateSchool } from '../store/schools.ts';
+import { deleteSchool, findSchool, listSchools, updateSchool } from '../store/schools.ts';
 import type { School } from '../store/schools.ts';
 import type { Config } from '../system/config.ts';
 import { UserError } from '../system/user-error.ts';
@@ -49,20 +49,26 @@ async function apply(config: Config, school: School, options: SchoolOptions): Pr
   await updateSchool(school.id, changes);
 }
 
-function printNextSteps(config: Config, school: School, options: SchoolOptions): void {
-  const setCommand = `kith platform set ${school.id}`;
-  console.log(`Added ${printable(school.name)} as school ${school.id}.
+function printKeys(config: Config, { id, name, clientId, apiKey, switches }: School): void {
+  const state = (keyId: string | null | undefined, option: string): string =>
+    keyId ?? `missing: make the key, then run \`kith platform set ${id} ${option} ID\``;
+  console.log(`${printable(name)} is school ${id}.
 
-Its LTI key, in Canvas's Developer Keys, takes:
-  JSON URL      ${toolConfigUrl(config, school.id)}
-  Redirect URI  ${launchUrl(config)}`);
-  if (!options.clientId) console.log(`Then run: ${setCommand} --client-id ID`);
-  if (options.apiKeyId) return;
-  console.log(`
-Its API key, with "Enforce Scopes" and "Allow Include Parameters" on, takes:
+LTI key         ${state(clientId, '--client-id')}
+  JSON URL      ${toolConfigUrl(config, id)}
+  Redirect URI  ${launchUrl(config)}
+
+API key         ${state(apiKey?.clientId, '--api-key-id')}
+  Options       Enforce Scopes, Allow Include Parameters
   Redirect URI  ${oauthRedirectUri(config)}
-  Scopes        ${scopesFor(school.switches).join(`\n${' '.repeat(16)}`)}
-Then run: ${setCommand} --api-key-id ID`);
+  Scopes        ${scopesFor(switches).join(`\n${' '.repeat(16)}`)}`);
+}
+
+export function show(schoolId: string): Promise<void> {
+  return withSchool(schoolId, (config, school) => {
+    printKeys(config, school);
+    return Promise.resolve();
+  });
 }
 
 export function add(canvasUrl: string, options: SchoolOptions): Promise<void> {
@@ -75,7 +81,7 @@ export function add(canvasUrl: string, options: SchoolOptions): Promise<void> {
       await deleteSchool(school.id);
       throw error;
     }
-    printNextSteps(config, school, options);
+    printKeys(config, (await findSchool(school.id)) ?? school);
   });
 }
 

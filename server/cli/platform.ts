@@ -32,6 +32,10 @@ takesKeys(subcommand('set <school>', "change a school's name, keys or accepted i
   async (school: string, options: SchoolOptions) => (await work()).change(school, options),
 );
 
+subcommand('show <school>', "print what a school's two developer keys must hold").action(
+  async (school: string) => (await work()).show(school),
+);
+
 subcommand('list', 'list the registered schools').action(async () => (await work()).list());
 
 subcommand('remove <school>', "revoke a school's tokens, and erase it with all its courses")

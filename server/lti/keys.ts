@@ -1,7 +1,7 @@
 import { createPublicKey, generateKeyPair, randomUUID } from 'node:crypto';
 import type { JsonWebKey } from 'node:crypto';
 import { promisify } from 'node:util';
-import { createRemoteJWKSet, decodeProtectedHeader, exportJWK } from 'jose';
+import { createRemoteJWKSet, exportJWK } from 'jose';
 import type { JWK } from 'jose';
 import { LRUCache } from 'lru-cache';
 import { HOUR, SECOND } from '../course/time.ts';
@@ -33,9 +33,8 @@ const keySets = new LRUCache<string, KeySet>({
     createRemoteJWKSet(new URL(url), { cacheMaxAge: HOUR, cooldownDuration: 5 * SECOND }),
 });
 
-/** The key of this school's Canvas that a token claims to be signed with. */
-export async function platformKeyFor({ keysUrl }: School, token: string): Promise<JWK> {
-  const { kid } = decodeProtectedHeader(token);
+/** The key of this school's Canvas with that id. */
+export async function platformKeyFor({ keysUrl }: School, kid: string): Promise<JWK> {
   return exportJWK(await keySets.memo(keysUrl)({ alg: 'RS256', kid }));
 }
 

@@ -1,6 +1,7 @@
-import { errors } from 'jose';
+import { decodeProtectedHeader, errors } from 'jose';
 import type { JWK } from 'jose';
 import Auth from 'ltijs/dist/Utils/Auth.js';
+import { z } from 'zod';
 import { SECOND } from '../course/time.ts';
 import { pinOnce } from '../store/schools.ts';
 import type { School } from '../store/schools.ts';
@@ -25,15 +26,21 @@ const FAULT_BY_LTIJS_MESSAGE: Record<string, LaunchFault> = {
   NO_SUB_CLAIM: 'anonymous',
 };
 
-const JWT_PATTERN = /^[\w-]+\.[\w-]+\.[\w-]*$/;
-
 // ltijs only asks whether it has seen a nonce. Kith compares it with the one it issued, once.
 const NO_NONCE_STORE = { Get: () => false as const, Insert: () => undefined };
 
-async function signingKeyOf(school: School, token: string): Promise<JWK> {
-  if (!JWT_PATTERN.test(token)) throw new LaunchError('malformed');
+function keyIdOf(token: string): string {
   try {
-    return await platformKeyFor(school, token);
+    return z.string().parse(decodeProtectedHeader(token).kid);
+  } catch {
+    throw new LaunchError('malformed');
+  }
+}
+
+async function signingKeyOf(school: School, token: string): Promise<JWK> {
+  const keyId = keyIdOf(token);
+  try {
+    return await platformKeyFor(school, keyId);
   } catch (error) {
     const unknownKey =
       error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys;

@@ -43,6 +43,8 @@ interface RouteFor<Audience, Context> {
   audience: Audience;
   /** Refuses staff who are limited to some sections. */
   wholeCourse?: boolean;
+  /** Accepts a session that has ended. Only for a route that saves a draft and shows nothing. */
+  outlivesSession?: boolean;
   handle: (context: Context) => Reply | Promise<Reply>;
 }
 

@@ -1,5 +1,5 @@
 import mongoose from 'mongoose';
-import { HOUR, MINUTE } from '../course/time.ts';
+import { HOUR, MINUTE, SECOND, WEEK } from '../course/time.ts';
 import { fingerprint, randomToken } from './secrets.ts';
 
 /** Which pages a launch opens. An editor is placing Kith in a Canvas page, and sees no student. */
@@ -55,6 +55,8 @@ interface StoredSession {
 
 const IDLE_LIMIT = 2 * HOUR;
 const AGE_LIMIT = 12 * HOUR;
+/** For this long after its end, a session can still hand in a draft. */
+const AFTERLIFE = WEEK;
 const RENEWAL_STEP = 5 * MINUTE;
 
 const Sessions = mongoose.model(
@@ -66,7 +68,7 @@ const Sessions = mongoose.model(
       studentId: String,
       session: Object,
       startedAt: Date,
-      expiresAt: { type: Date, expires: 0 },
+      expiresAt: { type: Date, expires: AFTERLIFE / SECOND },
     },
     { versionKey: false },
   ),
@@ -98,6 +100,16 @@ export async function resumeSession(token: string): Promise<Session | null> {
     await Sessions.updateOne({ _id }, { expiresAt: new Date(expiry) });
   }
   return stored.session;
+}
+
+/** Finds a session that may have ended, and leaves it as it is. */
+export async function recallSession(token: string): Promise<Session | null> {
+  const since = new Date(Date.now() - AFTERLIFE);
+  const stored = await Sessions.findOne({
+    _id: fingerprint(token),
+    expiresAt: { $gt: since },
+  }).lean();
+  return stored?.session ?? null;
 }
 
 export async function endSessions(schoolId: string): Promise<void> {

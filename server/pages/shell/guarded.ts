@@ -1,8 +1,8 @@
 import express from 'express';
-import type { NextFunction, Request, RequestHandler, Response, Router } from 'express';
+import type { Request, RequestHandler, Response, Router } from 'express';
 import { findCourse } from '../../store/courses.ts';
 import { findSchool } from '../../store/schools.ts';
-import { resumeSession, startSession } from '../../store/sessions.ts';
+import { recallSession, resumeSession, startSession } from '../../store/sessions.ts';
 import type { Session } from '../../store/sessions.ts';
 import type { Config } from '../../system/config.ts';
 import { Refusal, notFound } from '../route.ts';
@@ -26,27 +26,17 @@ export async function visitFor(session: Session): Promise<Visit | null> {
   return school && (course || courseKey === null) ? { school, session, course } : null;
 }
 
-async function authenticate(
-  request: Request,
-  response: Response,
-  next: NextFunction,
-): Promise<void> {
-  if (!visitOf(response)) {
-    const token = request.get(SESSION_HEADER);
-    if (!token) {
-      const advice =
-        "Kith's pages open from Canvas. Go to your course and choose Class Connections.";
-      throw new Refusal(401, 'Open Kith from Canvas', advice);
-    }
-    const session = await resumeSession(token);
-    const visit = session && (await visitFor(session));
-    if (!visit) {
-      const advice = 'Copy anything that you have typed, then reload the Canvas page.';
-      throw new Refusal(401, 'Session ended', `Your session has ended. ${advice}`);
-    }
-    beginVisit(response, visit);
+async function authenticate(route: Route, request: Request): Promise<Visit> {
+  const token = request.get(SESSION_HEADER);
+  if (!token) {
+    const advice = "Kith's pages open from Canvas. Go to your course and choose Class Connections.";
+    throw new Refusal(401, 'Open Kith from Canvas', advice);
   }
-  next();
+  const session = await (route.outlivesSession ? recallSession : resumeSession)(token);
+  const visit = session && (await visitFor(session));
+  if (visit) return visit;
+  const advice = 'Copy anything that you have typed, then reload the Canvas page.';
+  throw new Refusal(401, 'Session ended', `Your session has ended. ${advice}`);
 }
 
 const WHOSE: Record<Route['audience'], string> = {
@@ -101,7 +91,7 @@ export interface GuardedPages {
 /** The only way to a route's handler. */
 export function guardedPages(config: Config, routes: Route[]): GuardedPages {
   const router = express.Router();
-  const guards: RequestHandler[] = [authenticate, limitPeople(), acceptForm('1mb')];
+  const limits = [limitPeople(), acceptForm('1mb')];
   const redirects = new WeakMap<Request, number>();
 
   function show(request: Request, response: Response, path: string): Promise<void> {
@@ -118,13 +108,22 @@ export function guardedPages(config: Config, routes: Route[]): GuardedPages {
   }
 
   for (const route of routes) {
-    router[route.method](route.path, guards, async (request: Request, response: Response) => {
-      const visit = visitOf(response) as Visit;
-      const reply = await answer(config, route, request, visit);
-      // A browser that has no token yet could not follow a redirect.
-      if (reply.kind === 'redirect' && visit.token) await show(request, response, reply.path);
-      else await sendReply(request, response, reply);
-    });
+    const identify: RequestHandler = async (request, response, next) => {
+      beginVisit(response, visitOf(response) ?? (await authenticate(route, request)));
+      next();
+    };
+    router[route.method](
+      route.path,
+      identify,
+      limits,
+      async (request: Request, response: Response) => {
+        const visit = visitOf(response) as Visit;
+        const reply = await answer(config, route, request, visit);
+        // A browser that has no token yet could not follow a redirect.
+        if (reply.kind === 'redirect' && visit.token) await show(request, response, reply.path);
+        else await sendReply(request, response, reply);
+      },
+    );
   }
 
   return {
