@@ -1,6 +1,6 @@
 import type { Id, Person } from '../course/record.ts';
 import { quoted, rowError } from './table.ts';
-import type { Table } from './table.ts';
+import type { Row, Table } from './table.ts';
 
 /** How databases, R, pandas and spreadsheets write an empty cell. */
 const NO_VALUE = /^(|null|na|#?n\/a|nan|none|\\n|-)$/i;
@@ -19,43 +19,42 @@ export function isEmpty(cell: string): boolean {
 }
 
 /** Parses each distinct value of a column once. Equal cells then share one string in memory. */
-export function parseColumn<T>(
+export function cellReader<T>(
   table: Table,
   name: string,
-  parse: (cell: string, row: number) => T,
-): T[] {
+  parse: (cell: string, row: Row) => T,
+): (row: Row) => T {
+  const cellOf = table.cellOf(name);
   const parsed = new Map<string, T>();
-  return table.column(name).map((cell, row) => {
+  return (row) => {
+    const cell = cellOf(row);
     let value = parsed.get(cell);
     if (value === undefined) parsed.set(cell, (value = parse(cell, row)));
     return value;
-  });
+  };
 }
 
-export function optionalIds(table: Table, name: string): (Id | null)[] {
-  return parseColumn(table, name, (cell, row) => {
+export function idReader(table: Table, name: string): (row: Row) => Id | null {
+  return cellReader(table, name, (cell, row) => {
     if (/^\d[.,]\d+E\+\d+$/i.test(cell)) {
       const cause = `${name} ${quoted(cell)} was rounded by a spreadsheet. Export it again with that column formatted as text.`;
-      throw rowError(table, row, cause);
+      throw rowError(row, cause);
     }
     // pandas writes whole numbers as 12.0 in a column that has empty cells.
     return isEmpty(cell) ? null : cell.normalize().replace(/^(\d+)\.0+$/, '$1');
   });
 }
 
-export function requiredIds(table: Table, name: string): Id[] {
-  return optionalIds(table, name).map((id, row) => {
-    if (id === null) throw rowError(table, row, `${name} is empty.`);
-    return id;
+export function roleReader(table: Table): (row: Row) => Person['role'] | null {
+  return cellReader(table, 'role', (cell, row) => {
+    const role = isEmpty(cell) ? null : ROLES.get(cell.toLowerCase());
+    if (role !== undefined) return role;
+    throw rowError(row, `role ${quoted(cell)} should be student or instructor.`);
   });
 }
 
-export function optionalRoles(table: Table): (Person['role'] | null)[] {
-  return parseColumn(table, 'role', (cell, row) => {
-    const role = isEmpty(cell) ? null : ROLES.get(cell.toLowerCase());
-    if (role !== undefined) return role;
-    throw rowError(table, row, `role ${quoted(cell)} should be student or instructor.`);
-  });
+export function refuseEmpty(row: Row, name: string): never {
+  throw rowError(row, `${name} is empty.`);
 }
 
 /** "View asset", "view-asset" and "view_asset" are one word. */

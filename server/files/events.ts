@@ -1,18 +1,10 @@
-import type { CourseEvent, Id } from '../course/record.ts';
-import {
-  isEmpty,
-  optionalIds,
-  optionalRoles,
-  parseColumn,
-  requiredIds,
-  toKeyword,
-} from './cells.ts';
+import type { CourseEvent } from '../course/record.ts';
+import { cellReader, idReader, isEmpty, refuseEmpty, roleReader, toKeyword } from './cells.ts';
 import type { Layout } from './header.ts';
 import { enrol, matchUsers } from './roster.ts';
 import type { Roster } from './roster.ts';
-import { rowError } from './table.ts';
-import type { Table } from './table.ts';
-import { readTimes } from './times.ts';
+import type { Row, Table } from './table.ts';
+import { timeReader } from './times.ts';
 import type { TimeOptions } from './times.ts';
 
 export const EVENTS: Layout = {
@@ -31,48 +23,73 @@ const CLICKSTREAM_NAMES = new Map([
   ['dislike_asset', 'dislike'],
 ]);
 
-/** The events of events files, oldest first and each once. Their users join the roster. */
-export function readEvents(tables: Table[], roster: Roster, options: TimeOptions): CourseEvent[] {
-  const events = ([] as CourseEvent[]).concat(
-    ...tables.map((table) => readRows(table, roster, options)),
-  );
-  // The running total tells two likes in one second from one row that was exported twice.
-  const totals = ([] as string[]).concat(...tables.map((table) => table.column('running_total')));
-  const order = events.map((_, row) => row).sort((a, b) => events[a]!.at - events[b]!.at);
-
-  const distinct: CourseEvent[] = [];
-  const simultaneous = new Set<string>();
-  for (const [place, row] of order.entries()) {
-    const event = events[row]!;
-    const isFirst = distinct.at(-1)?.at !== event.at;
-    if (isFirst && simultaneous.size > 0) simultaneous.clear();
-    if (!isFirst || events[order[place + 1] ?? -1]?.at === event.at) {
-      const key = `${event.actorId}\n${event.action}\n${event.assetId ?? ''}\n${totals[row]!}`;
-      if (simultaneous.has(key)) continue;
-      simultaneous.add(key);
-    }
-    distinct.push(event);
-  }
-  return distinct;
+interface Log {
+  events: CourseEvent[];
+  /** Each event's running total, which tells two likes in one second from one row saved twice. */
+  totals: number[];
 }
 
-function readRows(table: Table, roster: Roster, options: TimeOptions): CourseEvent[] {
-  const userIds = requiredIds(table, 'user_id');
-  const names = table.column('user_name');
-  const roles = optionalRoles(table);
-  const assetIds = optionalIds(table, 'asset_id');
-  const times = readTimes(table, 'date', options);
-  const actions = parseColumn(table, 'action', (cell, row) => {
-    if (isEmpty(cell)) throw rowError(table, row, 'action is empty.');
-    return CLICKSTREAM_NAMES.get(toKeyword(cell)) ?? toKeyword(cell);
-  });
+/** The events of events files, oldest first and each once. Their users join the roster. */
+export function readEvents(tables: Table[], roster: Roster, options: TimeOptions): CourseEvent[] {
+  const log: Log = { events: [], totals: [] };
+  const users: Roster = new Map();
+  for (const table of tables) readRows(table, log, users, options);
 
-  const namesById = new Map<Id, string>();
-  userIds.forEach((id, row) => namesById.get(id) || namesById.set(id, names[row]!));
-  const actorIds = matchUsers(roster, namesById);
-  return userIds.map((userId, row) => {
-    const [actorId, at] = [actorIds.get(userId)!, times[row]!];
-    enrol(roster, actorId, { name: names[row]!, role: roles[row]!, firstAt: at }, table, row);
-    return { actorId, action: actions[row]!, at, assetId: assetIds[row]! };
+  const matches = matchUsers(roster, users);
+  for (const [id, user] of users) enrol(roster, matches.get(id) ?? id, user);
+  if (matches.size > 0) {
+    for (const event of log.events) event.actorId = matches.get(event.actorId) ?? event.actorId;
+  }
+  return withoutRepeats(log);
+}
+
+function readRows(
+  table: Table,
+  { events, totals }: Log,
+  users: Roster,
+  options: TimeOptions,
+): void {
+  const read = {
+    userId: idReader(table, 'user_id'),
+    name: table.cellOf('user_name'),
+    role: roleReader(table),
+    action: cellReader(table, 'action', toAction),
+    at: timeReader(table, 'date', options),
+    assetId: idReader(table, 'asset_id'),
+    total: table.cellOf('running_total'),
+  };
+  table.forEach((row) => {
+    const actorId = read.userId(row) ?? refuseEmpty(row, 'user_id');
+    const [action, at] = [read.action(row), read.at(row)];
+    events.push({ actorId, action, at, assetId: read.assetId(row) });
+    totals.push(Number(read.total(row)));
+    enrol(users, actorId, { name: read.name(row), role: read.role(row), firstAt: at, row });
   });
+}
+
+function toAction(cell: string, row: Row): string {
+  const keyword = isEmpty(cell) ? refuseEmpty(row, 'action') : toKeyword(cell);
+  return CLICKSTREAM_NAMES.get(keyword) ?? keyword;
+}
+
+/** Also sorts by time, after which only a run of simultaneous events can hold a repeat. */
+function withoutRepeats({ events, totals }: Log): CourseEvent[] {
+  const times = events.map(({ at }) => at);
+  const order = times.map((_, index) => index).sort((a, b) => times[a]! - times[b]!);
+  const distinct: CourseEvent[] = [];
+  for (let first = 0, end = 0; first < order.length; first = end) {
+    while (end < order.length && times[order[end]!] === times[order[first]!]) end++;
+    if (end === first + 1) {
+      distinct.push(events[order[first]!]!);
+      continue;
+    }
+    const seen = new Set<string>();
+    for (const index of order.slice(first, end)) {
+      const event = events[index]!;
+      const key = `${event.actorId}\n${event.action}\n${event.assetId ?? ''}\n${totals[index]!}`;
+      if (!seen.has(key)) distinct.push(event);
+      seen.add(key);
+    }
+  }
+  return distinct;
 }

@@ -2,7 +2,7 @@ import { group, least } from 'd3-array';
 import { compareIds } from '../course/people.ts';
 import type { CourseRecord, Id, Post, Topic } from '../course/record.ts';
 import type { PostRow } from './posts.ts';
-import { quoted, rowError } from './table.ts';
+import { placeOf, quoted, rowError } from './table.ts';
 
 type Forum = Pick<CourseRecord, 'topics' | 'posts' | 'goalNotes'>;
 
@@ -56,7 +56,7 @@ function findParents(rows: PostRow[], warn: (message: string) => void): Map<Post
   const [first] = orphans;
   if (first) {
     warn(
-      `${first.table.place(first.row)}: parent_id ${quoted(first.parentId!)} is not in the file. Replies to missing posts (${orphans.length} in all) count as answering nobody.`,
+      `${placeOf(first.row)}: parent_id ${quoted(first.parentId!)} is not in the file. Replies to missing posts (${orphans.length} in all) count as answering nobody.`,
     );
   }
   return parents;
@@ -69,11 +69,7 @@ function measureDepths(rows: PostRow[], parents: Map<PostRow, PostRow>): Map<Pos
     let post: PostRow | undefined = row;
     for (; post && !depths.has(post); post = parents.get(post)) {
       if (chain.has(post)) {
-        throw rowError(
-          post.table,
-          post.row,
-          `post ${quoted(post.id)} answers one of its own replies.`,
-        );
+        throw rowError(post.row, `post ${quoted(post.id)} answers one of its own replies.`);
       }
       chain.add(post);
     }

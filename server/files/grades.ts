@@ -1,10 +1,10 @@
 import { gainBetween } from '../course/grades.ts';
 import type { Grades } from '../course/grades.ts';
 import type { Id } from '../course/record.ts';
-import { isEmpty, optionalIds, parseColumn } from './cells.ts';
+import { cellReader, idReader, isEmpty, refuseEmpty } from './cells.ts';
 import type { Layout } from './header.ts';
 import { quoted, readTable, rowError } from './table.ts';
-import type { Table } from './table.ts';
+import type { Row, Table } from './table.ts';
 
 const GRADES: Layout = {
   kind: 'grades',
@@ -20,39 +20,37 @@ const GRADES: Layout = {
 /** Each student's grades. Canvas's gradebook export fits as it is, and gives the final score. */
 export async function readGrades(path: string): Promise<Map<Id, Grades>> {
   const table = await readTable(path, [GRADES]);
-  const finalScores = readScores(table, 'final_score');
-  const firsts = readScores(table, 'first_assessment');
-  const seconds = readScores(table, 'second_assessment');
-  const gains = readScores(table, 'grade_gain');
-
+  const read = {
+    id: idReader(table, 'user_id'),
+    finalScore: scoreReader(table, 'final_score'),
+    first: scoreReader(table, 'first_assessment'),
+    second: scoreReader(table, 'second_assessment'),
+    gain: scoreReader(table, 'grade_gain'),
+  };
   const grades = new Map<Id, Grades>();
-  for (const [row, id] of optionalIds(table, 'user_id').entries()) {
-    const finalScore = finalScores[row]!;
-    const gradeGain = gains[row] ?? gainBetween(firsts[row]!, seconds[row]!);
-    if (finalScore === null && gradeGain === null) continue;
-    if (id === null) throw rowError(table, row, 'user_id is empty.');
+  table.forEach((row) => {
+    const finalScore = read.finalScore(row);
+    const gradeGain = read.gain(row) ?? gainBetween(read.first(row), read.second(row));
+    if (finalScore === null && gradeGain === null) return;
+    const id = read.id(row) ?? refuseEmpty(row, 'user_id');
     const earlier = grades.get(id);
     if (earlier && (earlier.finalScore !== finalScore || earlier.gradeGain !== gradeGain)) {
-      throw rowError(table, row, `${quoted(id)} has other grades in an earlier row. Keep one row.`);
+      throw rowError(row, `${quoted(id)} has other grades in an earlier row. Keep one row.`);
     }
     grades.set(id, { finalScore, gradeGain });
-  }
+  });
   return grades;
 }
 
-function readScores(table: Table, name: string): (number | null)[] {
+function scoreReader(table: Table, name: string): (row: Row) => number | null {
   // Three digits after a comma could be decimals or thousands, unless another cell settles it.
   const hasDecimalCommas = table.column(name).some((cell) => /,(\d\d?|\d{4,})(?!\d)/.test(cell));
-  return parseColumn(table, name, (cell, row) => {
+  return cellReader(table, name, (cell, row) => {
     // Canvas writes EX for excused work, and "(read only)" in its row of points possible.
     if (isEmpty(cell) || /^(ex|\(read only\))$/i.test(cell)) return null;
     const digits = cell.replace(/\s*%$/, '').replace('−', '-');
     const score = Number(hasDecimalCommas ? digits.replace(',', '.') : digits);
     if (digits !== '' && Number.isFinite(score)) return score;
-    throw rowError(
-      table,
-      row,
-      `${name} ${quoted(cell)} is not a clear number. Write it like 87.5.`,
-    );
+    throw rowError(row, `${name} ${quoted(cell)} is not a clear number. Write it like 87.5.`);
   });
 }

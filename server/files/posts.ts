@@ -1,19 +1,12 @@
 import type { Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
-import {
-  isEmpty,
-  optionalIds,
-  optionalRoles,
-  parseColumn,
-  requiredIds,
-  toKeyword,
-} from './cells.ts';
+import { cellReader, idReader, isEmpty, refuseEmpty, roleReader, toKeyword } from './cells.ts';
 import type { Layout } from './header.ts';
 import { enrol } from './roster.ts';
 import type { Roster } from './roster.ts';
-import { quoted, rowError } from './table.ts';
-import type { Table } from './table.ts';
-import { readTimes } from './times.ts';
+import { placeOf, quoted, rowError } from './table.ts';
+import type { Row, Table } from './table.ts';
+import { timeReader } from './times.ts';
 import type { TimeOptions } from './times.ts';
 
 export const POSTS: Layout = {
@@ -31,8 +24,7 @@ export interface PostRow {
   createdAt: Time;
   title: string;
   text: string;
-  table: Table;
-  row: number;
+  row: Row;
 }
 
 const COMPARED = ['threadId', 'parentId', 'authorId', 'createdAt', 'title', 'text'] as const;
@@ -44,49 +36,51 @@ export function readPosts(tables: Table[], roster: Roster, options: TimeOptions)
     const earlier = posts.get(post.id);
     if (!earlier) posts.set(post.id, post);
     else if (COMPARED.some((field) => earlier[field] !== post[field])) {
-      const cause = `post_id ${quoted(post.id)} also names a different post (${earlier.table.place(earlier.row)}). Give each post its own id.`;
-      throw rowError(post.table, post.row, cause);
+      const cause = `post_id ${quoted(post.id)} also names a different post (${placeOf(earlier.row)}). Give each post its own id.`;
+      throw rowError(post.row, cause);
     }
   }
   return [...posts.values()];
 }
 
 function readRows(table: Table, roster: Roster, options: TimeOptions): PostRow[] {
-  const ids = requiredIds(table, 'post_id');
-  const threadIds = optionalIds(table, 'thread_id');
-  const parentIds = optionalIds(table, 'parent_id');
-  const authorIds = optionalIds(table, 'author_id');
-  const roles = optionalRoles(table);
-  const times = readTimes(table, 'created_at', options);
-  const names = table.column('author_name');
-  const titles = table.column('title');
-  const texts = table.column('text');
-  const isNote = parseColumn(table, 'kind', (cell, row) => {
-    if (isEmpty(cell) || toKeyword(cell) === 'post') return false;
-    if (toKeyword(cell) === 'goal_note') return true;
-    throw rowError(table, row, `kind ${quoted(cell)} should be post or goal_note.`);
-  });
-
-  return ids.map((id, row) => {
-    const [authorId, role, createdAt] = [authorIds[row]!, roles[row]!, times[row]!];
-    const threadId = isNote[row] ? null : threadIds[row]!;
-    if (!isNote[row] && !threadId) throw rowError(table, row, 'thread_id is empty.');
-    if (isNote[row] && !authorId) throw rowError(table, row, 'a goal note needs an author_id.');
-    if (authorId) {
-      if (!role) throw rowError(table, row, 'role is empty. It should be student or instructor.');
-      enrol(roster, authorId, { name: names[row]!, role, firstAt: createdAt }, table, row);
-    }
-    const [title, text] = [titles[row]!.normalize(), texts[row]!.normalize()];
-    return {
-      id,
-      threadId,
-      parentId: parentIds[row]!,
-      authorId,
-      createdAt,
-      title,
-      text,
-      table,
+  const read = {
+    id: idReader(table, 'post_id'),
+    threadId: idReader(table, 'thread_id'),
+    parentId: idReader(table, 'parent_id'),
+    authorId: idReader(table, 'author_id'),
+    name: table.cellOf('author_name'),
+    role: roleReader(table),
+    createdAt: timeReader(table, 'created_at', options),
+    title: table.cellOf('title'),
+    text: table.cellOf('text'),
+    isNote: cellReader(table, 'kind', isGoalNote),
+  };
+  const posts: PostRow[] = [];
+  table.forEach((row) => {
+    const isNote = read.isNote(row);
+    const post = {
+      id: read.id(row) ?? refuseEmpty(row, 'post_id'),
+      threadId: isNote ? null : (read.threadId(row) ?? refuseEmpty(row, 'thread_id')),
+      parentId: isNote ? null : read.parentId(row),
+      authorId:
+        read.authorId(row) ?? (isNote ? refuseEmpty(row, 'author_id of a goal note') : null),
+      createdAt: read.createdAt(row),
+      title: read.title(row).normalize(),
+      text: read.text(row).normalize(),
       row,
     };
+    if (post.authorId !== null) {
+      const role = read.role(row) ?? refuseEmpty(row, 'role');
+      enrol(roster, post.authorId, { name: read.name(row), role, firstAt: post.createdAt, row });
+    }
+    posts.push(post);
   });
+  return posts;
+}
+
+function isGoalNote(kind: string, row: Row): boolean {
+  if (isEmpty(kind) || toKeyword(kind) === 'post') return false;
+  if (toKeyword(kind) === 'goal_note') return true;
+  throw rowError(row, `kind ${quoted(kind)} should be post or goal_note.`);
 }

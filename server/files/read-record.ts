@@ -24,9 +24,6 @@ export interface FileReading {
 export async function readRecord(paths: string[], options: TimeOptions = {}): Promise<FileReading> {
   const tables: Table[] = [];
   for (const path of paths) tables.push(await readTable(path, [POSTS, EVENTS]));
-  if (tables.every((table) => table.rowCount === 0)) {
-    throw new UserError(`There are no rows under the header of ${paths.join(' or ')}.`);
-  }
 
   const warnings: string[] = [];
   const roster: Roster = new Map();
@@ -42,6 +39,9 @@ export async function readRecord(paths: string[], options: TimeOptions = {}): Pr
     roster,
     options,
   );
+  if (postRows.length + events.length === 0) {
+    throw new UserError(`There are no rows under the header of ${paths.join(' or ')}.`);
+  }
   if (
     authorIds.size > 0 &&
     events.length > 0 &&

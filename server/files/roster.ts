@@ -1,27 +1,29 @@
 import { compareIds } from '../course/people.ts';
 import type { Id, Person } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
-import { quoted, rowError } from './table.ts';
-import type { Table } from './table.ts';
+import { placeOf, quoted, rowError } from './table.ts';
+import type { Row } from './table.ts';
 
 interface Member {
   name: string;
   role: Person['role'] | null;
   firstAt: Time;
+  /** A row that names them. */
+  row: Row;
 }
 
 /** Files have no class list, so people are gathered from the rows that name them. */
 export type Roster = Map<Id, Member>;
 
-export function enrol(roster: Roster, id: Id, seen: Member, table: Table, row: number): void {
+export function enrol(roster: Roster, id: Id, seen: Member): void {
   const member = roster.get(id);
   if (!member) {
     roster.set(id, seen);
     return;
   }
   if (seen.role && member.role && seen.role !== member.role) {
-    const cause = `${quoted(id)} is a student in one row and an instructor in another. Give each person one role.`;
-    throw rowError(table, row, cause);
+    const cause = `${quoted(id)} has another role in ${placeOf(member.row)}. Give each person one role.`;
+    throw rowError(seen.row, cause);
   }
   member.role ??= seen.role;
   if (seen.name && (!member.name || seen.firstAt < member.firstAt)) member.name = seen.name;
@@ -42,27 +44,28 @@ export function peopleOf(roster: Roster): Person[] {
 }
 
 /**
- * The roster's id for each user of an events file. SuiteC numbers its users itself, so a name that
- * only one person has on each side outranks an id.
+ * The users of an events file who need another id on the roster. SuiteC numbers its users itself,
+ * so a name that only one person has on each side outranks an id.
  */
-export function matchUsers(roster: Roster, namesById: Map<Id, string>): Map<Id, Id> {
-  const known = idsByName([...roster].map(([id, { name }]) => [id, name]));
+export function matchUsers(roster: Roster, users: Roster): Map<Id, Id> {
+  const known = idsByName(roster);
   const matches = new Map<Id, Id>();
-  for (const [name, id] of idsByName([...namesById])) {
+  for (const [name, id] of idsByName(users)) {
     const knownId = known.get(name);
     if (id && knownId) matches.set(id, knownId);
   }
-  const idsDiffer = [...matches].some(([id, knownId]) => id !== knownId);
-  for (const id of namesById.keys()) {
-    if (!matches.has(id)) matches.set(id, idsDiffer && roster.has(id) ? `suitec-${id}` : id);
+  if ([...matches].every(([id, knownId]) => id === knownId)) return new Map();
+  // The two sides number people differently, so an equal id is a coincidence.
+  for (const id of users.keys()) {
+    if (!matches.has(id) && roster.has(id)) matches.set(id, `suitec-${id}`);
   }
   return matches;
 }
 
 /** Null for a name that several people share. "Okafor, Ada" and "Ada Okafor" are one name. */
-function idsByName(people: [Id, string][]): Map<string, Id | null> {
+function idsByName(people: Roster): Map<string, Id | null> {
   const ids = new Map<string, Id | null>();
-  for (const [id, name] of people) {
+  for (const [id, { name }] of people) {
     const words = name
       .normalize()
       .toLowerCase()

@@ -4,79 +4,94 @@ import { findHeader } from './header.ts';
 import type { Header, Layout } from './header.ts';
 import { readText } from './text.ts';
 
-/** The columns of a CSV file that its layout names, as trimmed text. */
-export interface Table {
+export interface Source {
   path: string;
+  text: string;
+}
+
+export interface Row {
+  cells: string[];
+  source: Source;
+  /** Where in the source's text the row starts. */
+  offset: number;
+}
+
+/** A CSV file. Its rows are parsed as they are visited, since keeping them all costs the most. */
+export interface Table {
   layout: Layout;
-  rowCount: number;
-  /** All empty for an optional column that the file lacks. */
+  forEach(visit: (row: Row) => void): void;
+  /** Reads one of the layout's columns from a row, trimmed. Empty if the file lacks the column. */
+  cellOf(name: string): (row: Row) => string;
   column(name: string): string[];
-  /** "posts.csv, line 12" */
-  place(row: number): string;
-}
-
-export function rowError(table: Table, row: number, cause: string): UserError {
-  return new UserError(`${table.place(row)}: ${cause}`);
-}
-
-/** A cell as a message shows it. */
-export function quoted(value: string): string {
-  return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}...` : value);
 }
 
 /** Reads a CSV file that has one of the layouts. */
 export async function readTable(path: string, layouts: Layout[]): Promise<Table> {
   const text = await readText(path);
   const header = findHeader(path, text, layouts);
-  const placeAt = (offset: number): string => `${path}, line ${lineAt(text, offset)}`;
-  const columns = [...header.indexes].map(([name, index]) => ({
-    name,
-    index,
-    cells: [] as string[],
-  }));
-  const offsets: number[] = [];
-  forEachRow(text, header, placeAt, (row, offset) => {
-    offsets.push(offset);
-    for (const { index, cells } of columns) cells.push(row[index]?.trim() ?? '');
-  });
-  return {
-    path,
+  const table: Table = {
     layout: header.layout,
-    rowCount: offsets.length,
-    column: (name) =>
-      columns.find((column) => column.name === name)?.cells ?? offsets.map(() => ''),
-    place: (row) => placeAt(offsets[row] ?? 0),
+    forEach(visit) {
+      forEachRow({ path, text }, header, visit);
+    },
+    cellOf(name) {
+      const index = header.indexes.get(name);
+      return index === undefined ? () => '' : ({ cells }) => cells[index]?.trim() ?? '';
+    },
+    column(name) {
+      const cellOf = table.cellOf(name);
+      const cells: string[] = [];
+      table.forEach((row) => cells.push(cellOf(row)));
+      return cells;
+    },
   };
+  return table;
+}
+
+/** "posts.csv, line 12" */
+export function placeOf({ source: { path, text }, offset }: Row): string {
+  let line = 1;
+  for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++;
+  return `${path}, line ${line}`;
+}
+
+export function rowError(row: Row, cause: string): UserError {
+  return new UserError(`${placeOf(row)}: ${cause}`);
+}
+
+/** A cell as a message shows it. */
+export function quoted(value: string): string {
+  const shown = JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}...` : value);
+  return shown.replace(/\p{Cc}/gu, ' ');
 }
 
 function forEachRow(
-  text: string,
+  source: Source,
   { delimiter, names, end }: Header,
-  placeAt: (offset: number) => string,
-  visit: (row: string[], offset: number) => void,
+  visit: (row: Row) => void,
 ): void {
-  const isSingleColumn = names.length === 1;
   let next = end;
-  Papa.parse<string[]>(text.slice(end), {
+  Papa.parse<string[]>(source.text.slice(end), {
     delimiter,
     newline: '\n',
     fastMode: false,
-    step: ({ data: row, errors, meta }) => {
-      const offset = next;
+    step: ({ data: cells, errors, meta }) => {
+      const row = { cells, source, offset: next };
       next = end + meta.cursor;
       if (errors.length > 0) {
-        throw new UserError(
-          `${placeAt(offset)}: a quoted cell is not closed properly. A quote inside a cell is written twice ("").`,
+        throw rowError(
+          row,
+          'a quoted cell is not closed properly. A quote inside a cell is written twice ("").',
         );
       }
-      if (isSingleColumn) {
+      if (names.length === 1) {
         // One column needs no separator, so spreadsheets leave its commas unquoted.
-        if (!row.every(isBlank) || text[offset] === '"') visit([row.join(delimiter)], offset);
-      } else if (row.length > names.length && !row.slice(names.length).every(isBlank)) {
-        throw new UserError(
-          `${placeAt(offset)}: the row has ${row.length} cells and the header has ${names.length}. Put quotes around a cell that contains ${quoted(delimiter)}.`,
-        );
-      } else if (!row.every(isBlank) && !repeatsHeader(row, names)) visit(row, offset);
+        const isKept = !cells.every(isBlank) || source.text[row.offset] === '"';
+        if (isKept) visit({ ...row, cells: [cells.join(delimiter)] });
+      } else if (cells.length > names.length && !cells.slice(names.length).every(isBlank)) {
+        const cause = `the row has ${cells.length} cells and the header has ${names.length}. Put quotes around a cell that contains ${quoted(delimiter)}.`;
+        throw rowError(row, cause);
+      } else if (!cells.every(isBlank) && !repeatsHeader(cells, names)) visit(row);
     },
   });
 }
@@ -86,12 +101,6 @@ function isBlank(cell: string): boolean {
 }
 
 /** Files that were joined end to end have a header each. */
-function repeatsHeader(row: string[], names: string[]): boolean {
-  return names.every((name, index) => row[index]?.trim() === name);
-}
-
-function lineAt(text: string, offset: number): number {
-  let line = 1;
-  for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++;
-  return line;
+function repeatsHeader(cells: string[], names: string[]): boolean {
+  return names.every((name, index) => cells[index]?.trim() === name);
 }

@@ -3,9 +3,9 @@ import { DAY, HOUR, MINUTE, SECOND } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
 import { UserError } from '../system/user-error.ts';
 import { quoted, rowError } from './table.ts';
-import type { Table } from './table.ts';
+import type { Row, Table } from './table.ts';
 
-export type DateOrder = 'dmy' | 'mdy';
+type DateOrder = 'dmy' | 'mdy';
 
 export interface TimeOptions {
   /** The course's zone: its weeks are cut in it, and times without an offset are read in it. */
@@ -19,27 +19,34 @@ const EARLIEST = Date.UTC(1990, 0);
 const LATEST = Date.UTC(2100, 0);
 const SPREADSHEET_EPOCH = Date.UTC(1899, 11, 30);
 
+const LONGEST_TIME = 60;
+
+/** What the much quicker `Date.parse` gets right. It would take 30 February for a day in March. */
+const SAFE_ISO =
+  /^\d{4}-\d\d-([01]\d|2[0-8])T([01]\d|2[0-3]):\d\d:\d\d(\.\d{3})?(Z|[+-]\d\d:\d\d)$/;
 const CLOCK =
   /(?:T|,?\s+(?:at\s)?)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(Z|UTC|GMT)?\s*(?:([+-])(\d\d?):?(\d\d)?)?$/i;
 const PLAIN_FORMATS = ['yyyy M d', 'yyyyMMdd', 'd MMM yy', 'd MMMM yy', 'MMM d yy', 'MMMM d yy'];
 const ORDERED_FORMATS = { dmy: 'd M yy', mdy: 'M d yy' };
 
-/** A column of dates and times, in the spellings of programs and spreadsheets. */
-export function readTimes(table: Table, name: string, options: TimeOptions): Time[] {
-  const cells = table.column(name);
-  const parse = timeParser(options.timeZone, (day) => {
-    const order = options.dateOrder ?? evidentOrder(cells);
+/** Reads dates and times in the spellings of programs and spreadsheets. */
+export function timeReader(table: Table, name: string, options: TimeOptions): (row: Row) => Time {
+  const cellOf = table.cellOf(name);
+  const parse = timeParser(options.timeZone);
+  let order = options.dateOrder;
+  const orderFor = (row: Row): DateOrder => {
+    order ??= evidentOrder(table.column(name));
     if (order) return order;
-    const row = cells.findIndex((cell) => cell.startsWith(day));
-    const cause = `${name} ${quoted(cells[row] ?? day)} could be day first or month first. Add --date-order dmy or --date-order mdy.`;
-    throw rowError(table, row, cause);
-  });
-  return cells.map((cell, row) => {
-    const time = parse(cell);
+    const cause = `${name} ${quoted(cellOf(row))} could be day first or month first. Add --date-order dmy or --date-order mdy.`;
+    throw rowError(row, cause);
+  };
+  return (row) => {
+    const cell = cellOf(row);
+    const time = parse(cell, () => orderFor(row));
     if (!Number.isNaN(time)) return time;
     const cause = cell === '' ? 'is empty' : `${quoted(cell)} is not a date that Kith can read`;
-    throw rowError(table, row, `${name} ${cause}. ${ADVICE}`);
-  });
+    throw rowError(row, `${name} ${cause}. ${ADVICE}`);
+  };
 }
 
 /** One time that was typed as the value of `option`. */
@@ -47,44 +54,45 @@ export function parseTime(option: string, value: string, options: TimeOptions = 
   const refuse = (): never => {
     throw new UserError(`${option} ${quoted(value)} is not a clear date. ${ADVICE}`);
   };
-  const parse = timeParser(
-    options.timeZone,
-    () => options.dateOrder ?? evidentOrder([value]) ?? refuse(),
-  );
-  const time = parse(value.trim());
+  const order = (): DateOrder => options.dateOrder ?? evidentOrder([value]) ?? refuse();
+  const time = timeParser(options.timeZone)(value.trim(), order);
   return Number.isNaN(time) ? refuse() : time;
 }
 
 /** Dots mean day first wherever they are used. Otherwise a number over 12 gives the day away. */
-function evidentOrder(cells: string[]): DateOrder | null {
+function evidentOrder(cells: string[]): DateOrder | undefined {
   for (const cell of cells) {
     const [, first, separator, second] = /^(\d\d?)([./-])\s?(\d\d?)[./-]/.exec(cell) ?? [];
     if (Number(second) > 12) return 'mdy';
     if (Number(first) > 12 || separator === '.') return 'dmy';
   }
-  return null;
+  return undefined;
 }
 
 /**
  * Gives NaN for what is not a time. luxon takes microseconds a call, and a file has many rows but
  * few days, so it is asked once per day and the clock is added to that.
  */
-function timeParser(
-  timeZone = 'UTC',
-  chooseOrder: (day: string) => DateOrder,
-): (cell: string) => Time {
+function timeParser(timeZone = 'UTC'): (cell: string, order: () => DateOrder) => Time {
   if (!Info.normalizeZone(timeZone).isValid) {
     throw new UserError(`${quoted(timeZone)} is not a time zone. Use a name like Europe/Paris.`);
   }
-  let order: DateOrder | undefined;
-  const midnightOf = remembered((day: string) => parseDay(day, () => (order ??= chooseOrder(day))));
-  const shiftAt = remembered((hour: number) => {
-    const wall = DateTime.fromMillis(hour * HOUR, { zone: 'UTC' });
-    return wall.setZone(timeZone, { keepLocalTime: true }).toMillis() - hour * HOUR;
-  });
-  const fromWall = (wall: number): Time => wall + shiftAt(Math.floor(wall / HOUR));
+  const midnights = new Map<string, Time>();
+  const shifts = new Map<number, number>();
+  const fromWall = (wall: number): Time => {
+    const hour = Math.floor(wall / HOUR) * HOUR;
+    const shift = remembered(shifts, hour, () => {
+      const local = DateTime.fromMillis(hour, { zone: 'UTC', locale: 'en' }).setZone(timeZone, {
+        keepLocalTime: true,
+      });
+      return local.toMillis() - hour;
+    });
+    return wall + shift;
+  };
 
-  const parse = (cell: string): Time => {
+  const parse = (cell: string, order: () => DateOrder): Time => {
+    const midnightOf = (day: string): Time =>
+      remembered(midnights, day, () => parseDay(day, order));
     const clock = CLOCK.exec(cell);
     if (!clock) return fromNumber(cell, fromWall) ?? fromWall(midnightOf(cell));
     const wall = midnightOf(cell.slice(0, clock.index)) + sinceMidnight(clock);
@@ -92,8 +100,9 @@ function timeParser(
     if (!utc && !sign) return fromWall(wall);
     return wall - (sign === '-' ? -1 : 1) * (Number(hours) * HOUR + Number(minutes) * MINUTE);
   };
-  return (cell) => {
-    const time = cell.length <= 60 ? parse(cell) : NaN;
+  return (cell, order) => {
+    if (cell.length > LONGEST_TIME) return NaN;
+    const time = SAFE_ISO.test(cell) ? Date.parse(cell) : parse(cell, order);
     return time >= EARLIEST && time < LATEST ? time : NaN;
   };
 }
@@ -128,11 +137,8 @@ function fromNumber(cell: string, fromWall: (wall: number) => Time): Time | null
   return digits === 13 ? Math.round(value) : null;
 }
 
-function remembered<Key>(compute: (key: Key) => number): (key: Key) => number {
-  const results = new Map<Key, number>();
-  return (key) => {
-    let result = results.get(key);
-    if (result === undefined) results.set(key, (result = compute(key)));
-    return result;
-  };
+function remembered<Key>(results: Map<Key, number>, key: Key, compute: () => number): number {
+  let result = results.get(key);
+  if (result === undefined) results.set(key, (result = compute()));
+  return result;
 }
