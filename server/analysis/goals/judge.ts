@@ -1,13 +1,49 @@
+import { maxIndex, sum } from 'd3-array';
+import { sigmoid } from '../maths/logistic.ts';
+import { languageOf } from '../text/language.ts';
+import { tokensOf } from '../text/tokens.ts';
+import { featuresOf } from './features.ts';
+import { isEnglishWord, sentencesOf } from './sentences.ts';
 import type { NoteVerdict } from './types.ts';
+import shipped from './weights.json' with { type: 'json' };
 
 export type Judgement = Omit<NoteVerdict, 'noteId'>;
 
-const STOCK_PHRASE =
-  /[^.!?\n]{0,200}\b(?:my goal|i (?:want|hope|plan|aim|would like) to)\b[^.!?\n]*/i;
+/** Each feature's share of a sentence's log odds. */
+export type GoalWeights = Partial<Record<string, number>>;
 
-/** Whether a text states its writer's own goal, and in which sentence. */
-export function judgeGoal(text: string): Judgement {
-  const match = STOCK_PHRASE.exec(text);
-  const sentence: Judgement['sentence'] = match && [match.index, match.index + match[0].length];
-  return { hasGoal: !!match, probability: match ? 1 : 0, needsReview: false, sentence };
+/** About 3,000 words. A longer note is judged by its start, and goes to staff if that has no goal. */
+const LONGEST_NOTE = 20_000;
+const DOUBTFUL = { from: 0.25, to: 0.7 };
+
+/** Whether a text states its writer's own goal. A note scores as its best sentence does. */
+export function judgeGoal(text: string, weights: GoalWeights = shipped): Judgement {
+  const read = text.slice(0, LONGEST_NOTE);
+  const sentences = sentencesOf(read);
+  const logOdds = featuresOf(sentences).map((names) => sum(names, (name) => weights[name]));
+  const best = maxIndex(logOdds);
+  const probability = Math.round(1000 * sigmoid(logOdds[best] ?? -Infinity)) / 1000;
+  const sure = probability >= DOUBTFUL.to;
+  const sentence = probability > DOUBTFUL.from ? sentences[best]! : null;
+  if (sure ? isForeign(sentence!.text) : isForeign(read) || sentences.some(isForeignPassage)) {
+    return { hasGoal: false, probability: 0.5, needsReview: true, foreign: true, sentence: null };
+  }
+  return {
+    hasGoal: probability > 0.5,
+    probability,
+    needsReview: !sure && (sentence !== null || text.length > LONGEST_NOTE),
+    foreign: false,
+    sentence: sentence?.span ?? null,
+  };
+}
+
+/** A greeting or a name from elsewhere does not make a note foreign, but a whole sentence does. */
+function isForeignPassage({ text, tokens }: { text: string; tokens: unknown[] }): boolean {
+  return tokens.length >= 5 && languageOf(tokensOf(text)) !== 'eng' && isForeign(text);
+}
+
+function isForeign(text: string): boolean {
+  const words = tokensOf(text);
+  const unknown = words.filter((word) => !isEnglishWord(word)).length / words.length;
+  return unknown > (languageOf(words) === 'eng' ? 0.5 : 0.25);
 }

@@ -12,7 +12,9 @@ export interface NoteVerdict {
   probability: number;
   /** Doubtful, or in another language, and not yet corrected by an instructor. */
   needsReview: boolean;
-  /** Where in the note's text the sentence that states the goal starts and ends. */
+  /** Not in English, so the classifier has no opinion. */
+  foreign: boolean;
+  /** Where in the note's text the sentence that states the goal, or may do, starts and ends. */
   sentence: [number, number] | null;
 }
 

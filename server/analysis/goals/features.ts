@@ -1,0 +1,148 @@
+import { framesOf, isPastVerb, isVerb, stanceOf } from './frames.ts';
+import type { Frame } from './frames.ts';
+import type { Sentence, Token } from './sentences.ts';
+
+const OPEN_TAGS = new Set(['NOUN', 'PROPN', 'ADJ', 'ADV', 'VERB', 'NUM', 'X', 'INTJ']);
+const OWN_WORDS = new Set(['i', 'my', 'me', 'myself', 'mine']);
+
+/** The names of the features of each sentence. A name's first word is its family. */
+export function featuresOf(sentences: Sentence[]): string[][] {
+  const setting = settingOf(sentences);
+  return sentences.map((sentence, i) => {
+    const { tokens } = sentence;
+    const frames = framesOf(tokens);
+    const kind = kindOf(tokens, frames);
+    const around = [...setting, ...neighbourhoodOf(sentence, sentences[i - 1])];
+    return [
+      ...new Set([
+        ...wordFeatures(tokens),
+        ...kindFeatures(tokens, kind, around),
+        ...openingFeatures(tokens, around),
+        ...frames.flatMap((frame) => frameFeatures(frame, around)),
+        ...around.map((fact) => `note ${fact}`),
+      ]),
+    ];
+  });
+}
+
+/** "I want to build a model" is a goal in an introduction, and a task in a request for help. */
+function settingOf(sentences: Sentence[]): string[] {
+  const tokens = sentences.flatMap((sentence) => sentence.tokens);
+  const has = (test: (token: Token) => boolean): boolean => tokens.some(test);
+  const technical = tokens.filter(
+    ({ word, wordClass }) => word === '=' || wordClass === 'TECHNICAL' || wordClass === 'SOLVE',
+  );
+  return [
+    sentences.length === 1 ? 'alone' : sentences.length < 4 ? 'short' : 'long',
+    ...(has(({ word }) => word === '?') ? ['asks'] : []),
+    ...(technical.length > tokens.length / 40 ? ['technical'] : []),
+    ...(sentences.length > 1 &&
+    has(({ wordClass }) => wordClass === 'COURSE' || wordClass === 'CAREER' || wordClass === 'ROLE')
+      ? ['studies']
+      : []),
+  ];
+}
+
+function neighbourhoodOf({ listed, tokens }: Sentence, previous: Sentence | undefined): string[] {
+  const announced =
+    previous &&
+    previous.tokens.length < 12 &&
+    previous.tokens.some(({ wordClass }) =>
+      ['GOAL', 'WANT', 'HOPE', 'PLAN'].includes(wordClass ?? ''),
+    );
+  return [
+    ...(listed ? ['listed'] : []),
+    ...(announced ? ['announced'] : []),
+    ...(tokens.at(-1)!.word === '?' ? ['question'] : []),
+  ];
+}
+
+/** A word's class, or else the word itself if it is a function word, or else its part of speech. */
+function shapeOf({ lemma, word, pos, wordClass }: Token): string {
+  return wordClass ?? (OPEN_TAGS.has(pos) ? pos : lemma === 'be' ? word : lemma);
+}
+
+function wordFeatures(tokens: Token[]): string[] {
+  const words = ['^', ...tokens.map(({ word, pos }) => (pos === 'NUM' ? '0' : word)), '$'];
+  const shapes = ['^', ...tokens.map(shapeOf), '$'];
+  const runs = (family: string, items: string[], length: number): string[] =>
+    items.slice(length - 1).map((_, i) => `${family} ${items.slice(i, i + length).join(' ')}`);
+  return [
+    ...tokens.map(({ lemma }) => `lemma ${lemma}`),
+    ...runs('words', words, 2),
+    ...runs('words', words, 3),
+    ...runs('shapes', shapes, 2),
+    ...runs('shapes', shapes, 3),
+  ];
+}
+
+/** What sort of sentence it is. The same words weigh differently in each sort. */
+function kindOf(tokens: Token[], frames: Frame[]): string {
+  const live = frames.filter((frame) => stanceOf(frame) === 'own live');
+  if (live.some(({ strength }) => strength === 'wish')) return 'wish';
+  if (frames.some(({ strength }) => strength === 'wish')) return 'distanced';
+  if (live.some(({ cue }) => !cue.startsWith('LIKE') && cue !== 'so')) return 'intent';
+  if (tokens.some(isPastVerb) && !tokens.some(({ lemma }) => lemma === 'will')) return 'past';
+  if (tokens.some(({ word }) => word === 'i')) return 'personal';
+  if (tokens.some(({ pos, word }) => pos === 'AUX' && word !== 'be')) return 'statement';
+  return isVerb(tokens[0]!) ? 'bare' : 'phrase';
+}
+
+function kindFeatures(tokens: Token[], kind: string, around: string[]): string[] {
+  const marks = tokens.flatMap(
+    ({ word, wordClass }) => wordClass ?? (OWN_WORDS.has(word) ? word : []),
+  );
+  return [
+    `kind ${kind}`,
+    ...around.map((fact) => `kind ${kind} in ${fact}`),
+    ...marks.flatMap((mark) => [`class ${mark}`, `class ${mark} in ${kind}`]),
+    ...tokens.map(({ lemma }) => `within ${kind} ${lemma}`),
+  ];
+}
+
+/** Terse notes have no subject: "Finish all the labs", "To learn R", "Better time management". */
+function openingFeatures(tokens: Token[], around: string[]): string[] {
+  const label = tokens.slice(0, 5).findIndex(({ word }) => word === ':');
+  const body = tokens.slice(label + 1);
+  const first = body.find(({ word, pos }) => word !== 'to' && pos !== 'ADV' && pos !== 'CCONJ');
+  if (!first) return ['opening none'];
+  const finite = body.some(({ pos, word }) => pos === 'AUX' && word !== 'be');
+  const verbForm = first.word.endsWith('ing')
+    ? 'gerund'
+    : isPastVerb(first) || first.word.endsWith('ed')
+      ? 'past'
+      : 'verb';
+  const form = `${isVerb(first) ? verbForm : first.pos} ${finite ? 'clause' : 'fragment'}`;
+  const size = tokens.length < 3 ? 'tiny' : tokens.length < 9 ? 'brief' : 'full';
+  return [
+    `opening ${form}`,
+    `opening ${size}`,
+    `opening ${form} ${size}`,
+    `opening ${form} ${shapeOf(first)}`,
+    `opening ${first.word}`,
+    ...around.map((fact) => `opening ${form} ${fact}`),
+    ...body.flatMap(({ word, wordClass }) =>
+      wordClass || OWN_WORDS.has(word) ? `opens ${form} with ${wordClass ?? word}` : [],
+    ),
+  ];
+}
+
+function frameFeatures(frame: Frame, around: string[]): string[] {
+  const { subject, mood, cue, strength, complement, rest } = frame;
+  const stance = stanceOf(frame);
+  const target = complement ? shapeOf(complement) : 'nothing';
+  const kind = `${stance} ${strength}`;
+  return [
+    `frame ${kind}`,
+    `frame ${kind} ${target}`,
+    `frame ${stance} ${target}`,
+    `frame ${subject} ${mood} ${cue}`,
+    `frame ${stance} ${cue} ${target}`,
+    `frame ${stance} verb ${complement?.lemma ?? ''}`,
+    ...rest.slice(0, 8).flatMap(({ lemma }) => (stance === 'own live' ? `aim ${lemma}` : [])),
+    ...around.map((fact) => `frame ${kind} in ${fact}`),
+    ...rest.flatMap(({ word, wordClass }) =>
+      wordClass || OWN_WORDS.has(word) || word === 'by' ? `then ${kind} ${wordClass ?? word}` : [],
+    ),
+  ];
+}

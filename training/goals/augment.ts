@@ -1,0 +1,48 @@
+import type { Example } from './examples.ts';
+import { reword } from './reword.ts';
+
+/**
+ * The examples, and variants that keep their labels: carelessly typed, and set among other
+ * sentences as in a long introduction or a long forum post.
+ */
+export function augment(examples: Example[], random: () => number): Example[] {
+  const plain = examples.filter(({ goals }) => goals.length === 0);
+  const introductions = plain.filter(({ kind }) => kind === 'introductions');
+  const remarks = plain.filter(({ kind }) => kind === 'forum' || kind === 'near-misses');
+  const pick = (from: Example[]): string => from[Math.floor(random() * from.length)]!.text;
+  const written = examples.flatMap((example) => {
+    const hasGoal = example.goals.length > 0;
+    const variants = [example, mistype(example, random)];
+    if (example.kind === 'terse') return variants;
+    const around =
+      example.kind === 'forum' || (!hasGoal && random() < 0.3) ? remarks : introductions;
+    const after = random() < 0.5 ? '' : pick(random() < 0.3 ? remarks : around);
+    return [...variants, surround(example, pick(around), after)];
+  });
+  const reworded = reword(examples, random).map((example) =>
+    example.kind === 'terse' || random() < 0.6
+      ? example
+      : surround(example, pick(introductions), ''),
+  );
+  return [...written, ...reworded];
+}
+
+function surround({ text, goals, kind }: Example, before: string, after: string): Example {
+  const shift = before.length + 1;
+  return {
+    text: `${before}\n${text}\n${after}`,
+    goals: goals.map(([from, to]) => [from + shift, to + shift]),
+    kind,
+  };
+}
+
+/** Swaps or doubles letters in place, so the marked spans stay where they are. */
+function mistype(example: Example, random: () => number): Example {
+  const text = example.text.replace(/[a-z]{4,}/g, (word) => {
+    if (random() > 0.15) return word;
+    const at = 1 + Math.floor(random() * (word.length - 2));
+    const second = random() < 0.5 ? word[at]! : word[at + 1]!;
+    return word.slice(0, at) + word[at + 1]! + second + word.slice(at + 2);
+  });
+  return { ...example, text };
+}

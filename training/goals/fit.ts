@@ -1,0 +1,82 @@
+import { rollup, shuffler } from 'd3-array';
+import { randomLcg } from 'd3-random';
+import { featuresOf } from '../../server/analysis/goals/features.ts';
+import type { GoalWeights } from '../../server/analysis/goals/judge.ts';
+import { sentencesOf } from '../../server/analysis/goals/sentences.ts';
+import { sigmoid } from '../../server/analysis/maths/logistic.ts';
+import { augment } from './augment.ts';
+import type { Example } from './examples.ts';
+
+/** Chosen by cross-validation on the training set. */
+export const SETTINGS = {
+  epochs: 20,
+  rate: 0.02,
+  dropout: 0.3,
+  fewestSentences: 4,
+  smallestWeight: 0.04,
+  goalWeight: 1.4,
+  /** How freely each family of features may move. Patterns carry over to new notes better than words. */
+  freedom: {
+    lemma: 1,
+    words: 0.5,
+    shapes: 0.5,
+    class: 1,
+    kind: 1,
+    aim: 1,
+    within: 0.5,
+    opening: 1,
+    opens: 1,
+    frame: 1,
+    then: 1,
+    note: 1,
+  } as Record<string, number>,
+};
+
+interface Row {
+  features: string[];
+  isGoal: boolean;
+}
+
+/** Logistic regression over sentences, by stochastic gradient descent with feature dropout. */
+export function fitGoalWeights(examples: Example[]): GoalWeights {
+  const random = randomLcg(1);
+  const rows = augment(examples, random).flatMap(rowsOf);
+  const counts = rollup(
+    rows.flatMap((row) => row.features),
+    (all) => all.length,
+    (name) => name,
+  );
+  const names = [...counts.keys()]
+    .filter((name) => counts.get(name)! >= SETTINGS.fewestSentences)
+    .sort();
+  const ids = new Map(names.map((name, id) => [name, id]));
+  const coded = rows.map(({ features, isGoal }) => ({
+    isGoal,
+    ids: features.flatMap((name) => ids.get(name) ?? []),
+  }));
+  const freedom = names.map((name) => SETTINGS.freedom[name.split(' ')[0]!]!);
+
+  const { epochs, rate, dropout, goalWeight } = SETTINGS;
+  const weights = new Float64Array(names.length);
+  for (let epoch = 0; epoch < epochs; epoch++) {
+    for (const row of shuffler(random)(coded)) {
+      const kept = row.ids.filter(() => random() >= dropout);
+      const logOdds = kept.reduce((total, id) => total + weights[id]!, 0) / (1 - dropout);
+      const error = row.isGoal ? goalWeight * (1 - sigmoid(logOdds)) : -sigmoid(logOdds);
+      for (const id of kept) weights[id]! += rate * (1 - epoch / epochs) * freedom[id]! * error;
+    }
+  }
+  return Object.fromEntries(
+    names
+      .map((name, id) => [name, Math.round(100 * weights[id]!) / 100] as const)
+      .filter(([, weight]) => Math.abs(weight) >= SETTINGS.smallestWeight),
+  );
+}
+
+function rowsOf({ text, goals }: Example): Row[] {
+  const sentences = sentencesOf(text);
+  return featuresOf(sentences).map((features, i) => {
+    const [from, to] = sentences[i]!.span;
+    return { features, isGoal: goals.some(([start, end]) => from < end && to > start) };
+  });
+}

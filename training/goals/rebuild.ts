@@ -1,0 +1,11 @@
+import { writeFile } from 'node:fs/promises';
+import { readExamples } from './examples.ts';
+import { fitGoalWeights } from './fit.ts';
+
+const examples = readExamples();
+const weights = fitGoalWeights(examples);
+await writeFile(
+  new URL('../../server/analysis/goals/weights.json', import.meta.url),
+  `${JSON.stringify(weights)}\n`,
+);
+console.log(`${Object.keys(weights).length} weights from ${examples.length} notes`);
