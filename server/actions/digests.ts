@@ -1,9 +1,6 @@
-import { DateTime } from 'luxon';
 import { peopleById, studentsOf } from '../course/people.ts';
-import type { Person } from '../course/record.ts';
-import { DAY } from '../course/time.ts';
+import type { Id, Person } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
-import { termOf } from '../course/weeks.ts';
 import type { StoredCourse } from '../store/courses.ts';
 import { listFollowUps } from '../store/follow-ups.ts';
 import { listDeliveries } from '../store/messages.ts';
@@ -16,32 +13,22 @@ import type { LoadedCourse } from './load-course.ts';
 import { sendMessages } from './send-messages.ts';
 import type { Letter } from './send-messages.ts';
 
-const MORNING_HOUR = 7;
-/** A digest that could not go out by Wednesday morning is skipped. */
-const LATEST = 2 * DAY;
-
-/** Sends this week's digests that are turned on and have not gone out. Called after each sync. */
-export async function sendDueDigests(
+/** Sends the digests that are turned on and have not yet gone out for the named week. */
+export async function sendDigests(
   config: Config,
   school: School,
   stored: StoredCourse,
-  now: Time,
+  week: string,
 ): Promise<void> {
-  const { settings, connection, generation } = stored;
-  if (!school.switches.messaging || !connection || !generation) return;
-  const monday = DateTime.fromMillis(now, { zone: generation.timeZone })
-    .startOf('week')
-    .set({ hour: MORNING_HOUR });
-  const late = now - monday.toMillis();
-  if (late < 0 || late > LATEST || settings.breaks.some(({ from, to }) => from <= now && now < to))
-    return;
-
+  const { settings, connection } = stored;
+  if (!school.switches.messaging || !connection) return;
+  const now = Date.now();
   const digests = [
     { name: 'staff', on: settings.staffDigest, write: staffLetters },
     { name: 'students', on: settings.studentDigest && settings.suggestions, write: studentLetters },
   ];
   for (const { name, write } of digests.filter(({ on }) => on)) {
-    const key = `digest-${name}-${monday.toFormat('yyyy-MM-dd')}`;
+    const key = `digest-${name}-${week}`;
     const earlier = await listDeliveries({ courseKey: stored.key, key });
     if (
       earlier.length > 0 &&
@@ -49,7 +36,7 @@ export async function sendDueDigests(
     )
       continue;
     const loaded = await loadCourse(stored);
-    if (!loaded || now >= (termOf(loaded.course).endAt ?? Infinity)) return;
+    if (!loaded) return;
     const letters = await write(stored, loaded, now);
     await sendMessages(config, {
       school,
@@ -70,10 +57,14 @@ async function staffLetters(
   const latest = new Map(
     (await listFollowUps(stored.key)).map((followUp) => [followUp.studentId, followUp]),
   );
+  const isSetAside = (id: Id): boolean => {
+    const followUp = latest.get(id);
+    return (
+      !!followUp && setsAside(loaded.course, followUp, loaded.results.get(id)?.flags ?? [], now)
+    );
+  };
   const waiting = loaded.snapshot.attention.order
-    .filter(
-      (id) => !setsAside(loaded.course, latest.get(id), loaded.results.get(id)?.flags ?? [], now),
-    )
+    .filter((id) => !isSetAside(id))
     .flatMap((id) => people.get(id) ?? []);
   return stored.staffIds.flatMap((recipientId) => {
     const teaches = people.get(recipientId)?.teaches ?? [];
@@ -105,7 +96,7 @@ async function studentLetters(
       // No excerpts: a message outlives the post's audience, and its deletion.
       const body = [
         `Some discussions in ${stored.name} that you might like to join:`,
-        ...cards.map(({ title, url }) => `${title}\n${url ?? ''}`),
+        ...cards.map(({ title, reason, url }) => `${title} (${reason})\n${url ?? ''}`),
         'To stop these messages, turn suggestions off in Class Connections.',
       ];
       return { recipientId, subject: 'Discussions to join this week', body: body.join('\n\n') };

@@ -70,6 +70,7 @@ async function read({ config, school, held, work, signal }: Job, report: Report)
     previous,
     quotedTopicIds: previous && shown ? quotedTopicIds(previous.facts, shown) : [],
     submissions: school.switches.submissions,
+    grades: school.switches.grades,
     gradeAssignmentIds: gradeAssignmentIds(school, held),
     goalAssignmentIds: held.settings.goalAssignmentIds,
     onProgress: atMostEverySecond(report),

@@ -44,10 +44,11 @@ export function withoutGrades(facts: CourseFacts): CourseFacts {
 
 const SUBMISSION_ACTIONS = new Set(['submit_assignment', 'asset_comment', 'get_asset_comment']);
 
+/** Scores belong to the grades comparison, which has a switch of its own. */
 export function withoutSubmissions(facts: CourseFacts): CourseFacts {
   return {
     ...facts,
-    duties: [],
+    duties: facts.duties.flatMap(({ text, ...duty }) => (duty.score === undefined ? [] : duty)),
     events: facts.events.filter(({ action }) => !SUBMISSION_ACTIONS.has(action)),
   };
 }

@@ -9,6 +9,7 @@ import type { Work } from '../store/work.ts';
 
 /** The nightly pass is the first sync after this hour in the course's time zone. */
 const NIGHT_HOUR = 3;
+const DIGEST_HOUR = 7;
 
 /** Each course keeps its own moment in the hour, which spreads the load. */
 function nextSlot(key: string, after: Time): Time {
@@ -46,4 +47,15 @@ export function nextVisit(stored: StoredCourse, now: Time): Time {
 
 export function nextAttempt(failures: number, now: Time): Time {
   return now + Math.min(HOUR, (MINUTE / 4) * 2 ** (failures - 1));
+}
+
+/** Names the week whose digests are due: from Monday morning for two days, in term and not in a break. */
+export function digestWeek({ generation, settings }: StoredCourse, now: Time): string | null {
+  if (!generation || now >= (generation.endAt ?? Infinity)) return null;
+  if (settings.breaks.some(({ from, to }) => from <= now && now < to)) return null;
+  const monday = DateTime.fromMillis(now, { zone: generation.timeZone })
+    .startOf('week')
+    .set({ hour: DIGEST_HOUR });
+  const late = now - monday.toMillis();
+  return late >= 0 && late < 2 * DAY ? monday.toISODate() : null;
 }

@@ -1,9 +1,9 @@
-import { sendDueDigests } from '../actions/digests.ts';
+import { sendDigests } from '../actions/digests.ts';
 import { refreshCourse } from '../actions/refresh-course.ts';
 import { applyRetention } from '../actions/retention.ts';
 import type { Job } from '../actions/sync-course.ts';
 import type { Analysis } from '../analysis/analyse.ts';
-import { CanvasError } from '../canvas/errors.ts';
+import { isCanvasError } from '../canvas/errors.ts';
 import { IDLE, markConnectionDead } from '../store/courses.ts';
 import type { StoredCourse, SyncStatus } from '../store/courses.ts';
 import { findSchool } from '../store/schools.ts';
@@ -12,7 +12,7 @@ import type { Config } from '../system/config.ts';
 import { log } from '../system/log.ts';
 import { jobSeconds } from '../system/metrics.ts';
 import { UserError } from '../system/user-error.ts';
-import { nextAttempt, nextVisit, workDue } from './schedule.ts';
+import { digestWeek, nextAttempt, nextVisit, workDue } from './schedule.ts';
 import { runInThread } from './threads.ts';
 
 const ANALYSIS = new URL('../analysis/analyse', import.meta.url);
@@ -33,7 +33,8 @@ export async function tendCourse(
     const work = workDue(held, Date.now());
     const current = work === 'none' ? held : await refresh({ config, school, held, work, signal });
     const readCanvas = work !== 'none' && work !== 'rescore';
-    if (readCanvas) await sendDueDigests(config, school, current, Date.now());
+    const week = readCanvas ? digestWeek(current, Date.now()) : null;
+    if (week) await sendDigests(config, school, current, week);
     const sync: SyncStatus =
       readCanvas || held.sync.error === null ? IDLE : { ...held.sync, state: 'failed' };
     await releaseCourse(held, { done: true, dueAt: nextVisit(current, Date.now()), sync });
@@ -64,10 +65,10 @@ async function refresh(job: Job): Promise<StoredCourse> {
 
 async function recordFailure(held: StoredCourse, error: unknown): Promise<void> {
   log.warn({ course: held.key, err: error }, 'job failed');
-  if (error instanceof CanvasError && error.kind === 'reconnect') await markConnectionDead(held);
+  if (isCanvasError(error, 'reconnect', 'scope', 'sections', 'forbidden'))
+    await markConnectionDead(held);
   const failures = held.sync.failures + 1;
-  const message =
-    error instanceof CanvasError || error instanceof UserError ? error.message : UNEXPECTED;
+  const message = error instanceof UserError ? error.message : UNEXPECTED;
   await releaseCourse(held, {
     done: false,
     dueAt: nextAttempt(failures, Date.now()),

@@ -4,6 +4,7 @@ import { Piscina } from 'piscina';
 
 /** `.ts` when run from source, `.js` once built. */
 const EXTENSION = extname(import.meta.url);
+const TYPESCRIPT_LOADER = new URL('../../scripts/register-tsx.js', import.meta.url);
 
 let pool: Piscina | undefined;
 
@@ -23,7 +24,7 @@ export function runInThread<Result>(
     maxThreads: Math.min(4, Math.max(2, availableParallelism() - 1)),
     idleTimeout: 60_000,
     niceIncrement: 10,
-    ...(EXTENSION === '.ts' && { execArgv: ['--import', 'tsx'] }),
+    ...(EXTENSION === '.ts' && { execArgv: ['--import', TYPESCRIPT_LOADER.href] }),
   });
   return pool.run(input, { filename: module.href + EXTENSION, name, signal }) as Promise<Result>;
 }

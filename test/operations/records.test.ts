@@ -1,0 +1,162 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { gunzipSync } from 'node:zlib';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import mongoose from 'mongoose';
+import { loadCourse } from '../../server/actions/load-course.ts';
+import { applyRetention } from '../../server/actions/retention.ts';
+import { DAY } from '../../server/course/time.ts';
+import { listAudit } from '../../server/store/audit.ts';
+import { saveGoalNote } from '../../server/store/goal-notes.ts';
+import { findSchool } from '../../server/store/schools.ts';
+import { startStack } from '../support/stack.ts';
+import { everythingHeld, fieldsOf, launchAdmin, messagesTitled } from './support.ts';
+
+let stack, other, admin, teacher, key;
+
+beforeAll(async () => {
+  stack = await startStack({
+    sample: { students: 14, weeks: 5 },
+    school: {
+      switches: { grades: true, submissions: true, messaging: true, optOutStopsFlags: false },
+    },
+  });
+  other = await stack.addCampus();
+  [teacher] = await Promise.all([stack.connect(), other.connect()]);
+  admin = await launchAdmin(stack);
+  ({ key } = await stack.stored());
+});
+afterAll(() => stack.stop());
+
+const linesOf = (text) =>
+  text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+const nameOf = (id) => stack.world.users.get(id).name;
+
+function kith(...args) {
+  const { url, secrets, mongodbUri } = stack.config;
+  const env = { ...process.env, KITH_URL: url, KITH_SECRET: secrets[0], MONGODB_URI: mongodbUri };
+  return promisify(execFile)(process.execPath, ['--import', 'tsx', 'server/cli/main.ts', ...args], {
+    env,
+  });
+}
+
+test("the admin sees each course's health, and only their own school's", async () => {
+  expect(admin.landing.text).toContain('One course uses Kith');
+  expect(admin.landing.text).toContain('Up to date');
+  const foreign = (await other.stored()).key;
+  expect((await admin.get(`/admin/records/export?course=${foreign}`)).status).toBe(404);
+  expect(
+    (await admin.post('/admin/records/erase', { course: foreign, confirmation: 'erase' })).status,
+  ).toBe(404);
+  expect((await kith('records', 'courses', stack.school.id)).stdout).toContain('Up to date');
+});
+
+test("a student's export has their posts and notes, and nobody else's", async () => {
+  const [studentId, classmateId] = stack.ordinaryIds;
+  await saveGoalNote(
+    { courseKey: key, studentId },
+    { formKey: 'a', replacesId: null, text: 'Mine' },
+    Date.now(),
+  );
+  await saveGoalNote(
+    { courseKey: key, studentId: classmateId },
+    { formKey: 'b', replacesId: null, text: 'Theirs' },
+    Date.now(),
+  );
+  const [course, { audit }] = linesOf(
+    (await admin.get(`/admin/records/export?student=${studentId}`)).html,
+  );
+  expect(course.fromCanvas.person.name).toBe(nameOf(studentId));
+  expect(new Set(course.fromCanvas.posts.map((post) => post.authorId))).toEqual(
+    new Set([studentId]),
+  );
+  expect(course.entered.goalNotes.map((note) => note.text)).toEqual(['Mine']);
+  expect(audit[0]).toMatchObject({
+    action: 'export',
+    actorId: stack.cast.admin,
+    subjectId: studentId,
+  });
+});
+
+test("the school's export has every course and no credential", async () => {
+  const response = await fetch(`${stack.config.url}/admin/records/export?school=all`, {
+    headers: { 'Kith-Session': admin.token },
+  });
+  const text = gunzipSync(await response.arrayBuffer()).toString();
+  const [course] = linesOf(text);
+  expect(course.fromCanvas.posts.length).toBeGreaterThan(50);
+  expect(Object.keys(course.entered)).not.toContain('sessions');
+  expect(text).not.toContain(stack.sim.tokens[0].refreshToken);
+});
+
+test('grades are stored only while both the instructor and the school want them', async () => {
+  expect(await everythingHeld(key)).not.toContain('finalScore');
+  const { course } = await loadCourse(await stack.stored());
+  const settings = fieldsOf(await teacher.get('/settings'), '/settings');
+  settings.set('grades', 'on');
+  settings.set('firstAssignmentId', course.assignments[0].id);
+  settings.set('secondAssignmentId', course.assignments[1].id);
+  await teacher.post('/settings', settings);
+  await stack.settled();
+  expect(await everythingHeld(key)).toContain('finalScore');
+
+  await admin.post('/admin/privacy', { messaging: 'on' });
+  await stack.settled();
+  expect(await everythingHeld(key)).not.toMatch(/finalScore|score: |submit_assignment/);
+  expect((await listAudit(stack.school.id))[0].detail).toBe('grades off, submissions off');
+});
+
+test('an erased student is gone at once, stays gone after a sync, and is untouched elsewhere', async () => {
+  const [studentId] = stack.ordinaryIds;
+  const mentions = new RegExp(`'(?:note-)?${studentId}['-]|name: '${nameOf(studentId)}'`);
+  expect(await everythingHeld(key)).toMatch(mentions);
+  const student = await stack.launch(studentId);
+
+  expect((await admin.post('/admin/records/erase', { student: studentId })).status).toBe(422);
+  await admin.post('/admin/records/erase', { student: studentId, confirmation: 'erase' });
+  expect(await everythingHeld(key)).not.toMatch(mentions);
+  expect((await student.get('/student')).status).toBe(401);
+
+  await stack.sync('full');
+  expect(await everythingHeld(key)).not.toMatch(mentions);
+  expect((await teacher.get('/everyone')).text).toContain(nameOf(stack.ordinaryIds[1]));
+  expect(await everythingHeld((await other.stored()).key)).toMatch(mentions);
+});
+
+test('a course is purged only after two weeks of notice, and a launch calls it off', async () => {
+  const { school } = other;
+  const visit = async (days) =>
+    applyRetention(stack.config, school, await other.stored(), Date.now() + days * DAY);
+  const { key: otherKey } = await other.stored();
+  await visit(400);
+  expect(messagesTitled(other, /will delete/)).toHaveLength(1);
+  expect((await other.launch(other.cast.teacher)).landing.text).toContain('Kith will delete');
+  await visit(0);
+  expect((await other.stored()).purgeAt).toBeNull();
+
+  expect([await visit(400), await visit(413), await visit(415)]).toEqual([
+    'kept',
+    'kept',
+    'purged',
+  ]);
+  expect(await other.stored()).toBeNull();
+  expect(await everythingHeld(otherKey)).toBe('[ [], {} ]');
+  expect(other.sim.tokens.every(({ revoked }) => revoked)).toBe(true);
+  expect(stack.sim.tokens.some(({ revoked }) => !revoked)).toBe(true);
+});
+
+test('erasing a school leaves only its audit log', async () => {
+  const { id } = stack.school;
+  await expect(kith('records', 'erase', id)).rejects.toThrow('Add --yes');
+  await kith('records', 'erase', id, '--yes');
+  expect(await findSchool(id)).toBeNull();
+  const holders = [];
+  for (const { name } of await mongoose.connection.listCollections()) {
+    const rows = JSON.stringify(await mongoose.connection.collection(name).find().toArray());
+    if (rows.includes(`"${id}"`) || rows.includes(key)) holders.push(name);
+  }
+  expect(holders).toEqual(['audit']);
+});
