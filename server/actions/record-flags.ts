@@ -6,9 +6,7 @@ const keyOf = ({ studentId, kind }: RaisedFlag): string => `${kind} ${studentId}
 
 /** Keeps the record of flags really raised. A repeated or overtaken snapshot changes nothing. */
 export async function recordFlags(courseKey: string, snapshot: Snapshot): Promise<void> {
-  const { asOf, students, attention } = snapshot;
-  // A break hides flags without answering them, so they stand until flags are raised again.
-  if (attention.quiet !== null) return;
+  const { asOf, students } = snapshot;
   const history = await readFlagHistory(courseKey);
   if (history.some(({ raisedAt, clearedAt }) => (clearedAt ?? raisedAt) > asOf)) return;
 

@@ -48,11 +48,16 @@ export interface FlagChange {
   kindsThen: FlagKind[];
 }
 
-/** How each student who is flagged now, or was at `then`, compares with that time. */
-export async function readFlagChanges(courseKey: string, then: Time): Promise<Map<Id, FlagChange>> {
+/** How those of the students who are flagged now, or were at `then`, compare with that time. */
+export async function readFlagChanges(
+  courseKey: string,
+  then: Time,
+  studentIds: Id[],
+): Promise<Map<Id, FlagChange>> {
   const episodes = await Episodes.find(
     {
       courseKey,
+      studentId: { $in: studentIds },
       $or: [{ clearedAt: null }, { raisedAt: { $lte: then }, clearedAt: { $gt: then } }],
     },
     { _id: 0, courseKey: 0 },

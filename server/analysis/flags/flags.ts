@@ -1,31 +1,53 @@
+import { sort } from 'd3-array';
 import type { Course } from '../../course/course.ts';
 import { studentsOf } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import type { CourseSettings } from '../../course/settings.ts';
-import { WEEK } from '../../course/time.ts';
+import { classDay } from './clock.ts';
+import { cyclesOf } from './cycles.ts';
+import { oneTie } from './one-tie.ts';
+import { whyNoFlags, whyPaused } from './quiet.ts';
+import { answersNobody, unanswered } from './replies.ts';
 import { risksOf } from './risk.ts';
 import type { RiskModel } from './risk.ts';
-import { timelinesOf } from './timelines.ts';
-import type { Attention, ClassAttention, Flag, StudentAttention } from './types.ts';
+import { fading, neverPosted } from './silence.ts';
+import { silentGroups } from './silent-groups.ts';
+import { lastSignOf, timelinesOf } from './timelines.ts';
+import type { Timeline } from './timelines.ts';
+import { FLAG_KINDS } from './types.ts';
+import type { Attention, ClassAttention, Flag, FlagKind, StudentAttention } from './types.ts';
+
+/** Someone seen within this many days of class is likely to read a message. */
+const WITHIN_REACH = 14;
+
+/** Each gives the observed reason for its kind of flag, or null. */
+const EVIDENCE: Record<FlagKind, (course: Course, timeline: Timeline) => string | null> = {
+  'never-posted': neverPosted,
+  fading,
+  unanswered,
+  'answers-nobody': answersNobody,
+  'one-tie': oneTie,
+};
 
 export function raiseFlags(course: Course, model: RiskModel): Attention {
   const risks = risksOf(course, model);
-  const since = course.asOf - 2 * WEEK;
-  const students = new Map<Id, StudentAttention>();
-  for (const { id, enrolments } of studentsOf(course)) {
-    const last = timelinesOf(course).get(id)!.wrote.at(-1);
-    const flags: Flag[] = [];
-    if (enrolments.at(-1)!.from < since && !course.unflaggedIds.includes(id)) {
-      if (last === undefined) flags.push({ kind: 'never-posted', reason: 'Has not posted yet' });
-      else if (last < since) flags.push({ kind: 'fading', reason: 'Has not posted for two weeks' });
-    }
-    students.set(id, { risk: risks.get(id)!, flags });
-  }
-  const order = [...students]
-    .filter(([, { flags }]) => flags.length > 0)
-    .sort(([, a], [, b]) => a.risk - b.risk)
-    .map(([id]) => id);
-  return { students, overall: { order, silentGroups: [], quiet: null, judgedUntil: course.asOf } };
+  const noFlags = whyNoFlags(course);
+  const unflaggedIds = new Set(course.unflaggedIds);
+  const students = new Map<Id, StudentAttention>(
+    studentsOf(course).map(({ id }) => [
+      id,
+      { risk: risks.get(id)!, flags: noFlags || unflaggedIds.has(id) ? [] : flagsOf(course, id) },
+    ]),
+  );
+  const overall = noFlags
+    ? { order: [], silentGroups: [], quiet: noFlags, judgedUntil: null }
+    : {
+        order: byReach(course, students),
+        silentGroups: silentGroups(course),
+        quiet: whyPaused(course),
+        judgedUntil: Math.min(course.asOf, cyclesOf(course).at(-1)!.to),
+      };
+  return { students, overall };
 }
 
 /** The head of the order, short enough to act on. */
@@ -34,4 +56,21 @@ export function shortList(
   { listLength }: CourseSettings,
 ): Id[] {
   return order.slice(0, listLength);
+}
+
+function flagsOf(course: Course, id: Id): Flag[] {
+  const timeline = timelinesOf(course).get(id)!;
+  return FLAG_KINDS.flatMap((kind) => {
+    const reason = EVIDENCE[kind](course, timeline);
+    return reason === null ? [] : [{ kind, reason }];
+  });
+}
+
+/** Those still around come first, the most at risk leading. Then the absent, the likeliest to return leading. */
+function byReach(course: Course, students: Map<Id, StudentAttention>): Id[] {
+  const since = classDay(course, course.asOf) - WITHIN_REACH;
+  const flagged = [...students].filter(([, { flags }]) => flags.length > 0);
+  return sort(flagged, ([id, { risk }]) =>
+    classDay(course, lastSignOf(timelinesOf(course).get(id)!)) > since ? -risk : risk,
+  ).map(([id]) => id);
 }

@@ -1,20 +1,53 @@
 import type { Course } from '../../course/course.ts';
-import { DAY, WEEK } from '../../course/time.ts';
-import { termOf } from '../../course/weeks.ts';
+import { WEEK } from '../../course/time.ts';
+import type { Time } from '../../course/time.ts';
 import type { Example } from '../maths/logistic.ts';
-import { featuresAt } from './features.ts';
+import { afterClassDays } from './clock.ts';
+import { classWeeksOf } from './cycles.ts';
+import { describeAt } from './features.ts';
+import type { Described } from './features.ts';
+import { hadExchange } from './timelines.ts';
 
-/** Risk looks this far ahead. */
-export const HORIZON = 14 * DAY;
+/** Risk looks this many days of class ahead. */
+export const HORIZON_DAYS = 14;
+const DORMANT_DAYS = 28;
+/** The long silent are many and easily judged. At full weight they would decide the fit. */
+const DORMANT_WEIGHT = 0.1;
 
-export function examplesOf(course: Course): Example[] {
-  const examples: Example[] = [];
-  const first = Math.max(termOf(course).startAt, course.asOf - 52 * WEEK);
-  for (let at = course.asOf - HORIZON; at > first; at -= WEEK) {
-    for (const [{ gave, received }, features] of featuresAt(course, at)) {
-      const outcome = ![...gave, ...received].some((c) => c.at > at && c.at <= at + HORIZON);
-      examples.push({ features, outcome, weight: 1 });
-    }
+/** A student at a past time. The outcome is true when they then had no exchange. */
+export type Case = Described & Example;
+
+export interface PastWeek {
+  at: Time;
+  /** When its outcomes became known. */
+  settledAt: Time;
+  cases: Case[];
+}
+
+/**
+ * The latest past times, `step` apart and oldest first, whose outcomes are known and at which the
+ * class was discussing and went on doing so.
+ */
+export function pastWeeksOf(course: Course, most: number, step = WEEK): PastWeek[] {
+  const discussing = classWeeksOf(course).filter(({ state }) => state === 'discussing');
+  const isDiscussing = (at: Time): boolean =>
+    discussing.some(({ from, to }) => from < at && at <= to);
+  const weeks: PastWeek[] = [];
+  const first = discussing[0]?.from ?? Infinity;
+  for (let at = course.asOf; at > first && weeks.length < most; at -= step) {
+    const settledAt = afterClassDays(course, at, HORIZON_DAYS);
+    if (settledAt > course.asOf || !isDiscussing(at)) continue;
+    if (!isDiscussing(afterClassDays(course, at, HORIZON_DAYS / 2))) continue;
+    const cases = describeAt(course, at).map((described) => ({
+      ...described,
+      outcome: !hadExchange(described.track.timeline, at, settledAt),
+      weight: isDormant(described) ? DORMANT_WEIGHT : 1,
+    }));
+    weeks.push({ at, settledAt, cases });
   }
-  return examples;
+  return weeks.reverse();
+}
+
+export function isDormant({ silentDays }: Described): boolean {
+  return silentDays >= DORMANT_DAYS;
 }

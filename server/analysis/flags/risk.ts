@@ -1,27 +1,51 @@
 import type { Course } from '../../course/course.ts';
 import type { Id } from '../../course/record.ts';
 import { fitLogistic, logOddsOf, sigmoid } from '../maths/logistic.ts';
-import { FEATURE_NAMES, featuresAt } from './features.ts';
-import { examplesOf } from './history.ts';
+import { describeAt, FEATURE_NAMES } from './features.ts';
+import { pastWeeksOf } from './history.ts';
+import type { PastWeek } from './history.ts';
 import type { RiskWeights } from './training.ts';
 
+/** The course's own latest weeks that the model learns from. */
+export const WEEKS_LEARNED = 12;
+/** How firmly a coefficient is held to its shipped value. */
+const PRECISION = 12;
+/** All students share one class lapse a week, so a course has too few values of it to learn from. */
+const CLASS_PRECISION = 1e6;
+
 export interface RiskModel {
+  /** In the order of `FEATURE_NAMES`. */
   coefficients: number[];
 }
 
+/** The shipped weights, moved as far as the course's own past weeks justify. */
 export function fitRisk(course: Course, weights: RiskWeights): RiskModel {
-  const prior = {
-    mean: FEATURE_NAMES.map((name) => weights[name]),
-    precision: FEATURE_NAMES.map(() => 10),
-  };
-  return { coefficients: fitLogistic(examplesOf(course), prior) };
+  return refit(weights, pastWeeksOf(course, WEEKS_LEARNED));
 }
 
-export function risksOf(course: Course, { coefficients }: RiskModel): Map<Id, number> {
+export function refit(weights: RiskWeights, weeks: PastWeek[]): RiskModel {
+  const prior = {
+    mean: FEATURE_NAMES.map((name) => weights[name]),
+    precision: FEATURE_NAMES.map((name) => (name === 'classLapse' ? CLASS_PRECISION : PRECISION)),
+  };
+  return {
+    coefficients: fitLogistic(
+      weeks.flatMap(({ cases }) => cases),
+      prior,
+    ),
+  };
+}
+
+export function riskOf({ coefficients }: RiskModel, features: number[]): number {
+  return sigmoid(logOddsOf(coefficients, features));
+}
+
+/** Each enrolled student's probability of no exchange in the next 14 days of class. */
+export function risksOf(course: Course, model: RiskModel): Map<Id, number> {
   return new Map(
-    [...featuresAt(course, course.asOf)].map(([{ student }, features]) => [
-      student.id,
-      sigmoid(logOddsOf(coefficients, features)),
+    describeAt(course, course.asOf).map(({ track, features }) => [
+      track.timeline.student.id,
+      riskOf(model, features),
     ]),
   );
 }

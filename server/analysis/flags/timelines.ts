@@ -1,11 +1,28 @@
-import { assetAuthorsOf, AUTHORING_ACTIONS } from '../../course/assets.ts';
+import { bisector } from 'd3-array';
+import { activitiesOf, isReceived } from '../../course/activities.ts';
+import type { Activity } from '../../course/activities.ts';
+import { assetAuthorsOf } from '../../course/assets.ts';
 import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
 import { exchangesOf } from '../../course/exchanges.ts';
-import type { CourseEvent, Id, Person } from '../../course/record.ts';
-import { compareIds } from '../../course/people.ts';
+import { compareIds, isStudent } from '../../course/people.ts';
+import type { Id, Person, Post } from '../../course/record.ts';
+import { postsById } from '../../course/threads.ts';
 import { HOUR } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
+
+/** Something put before classmates: a post, a comment on their work, or a shared asset. */
+export interface Writing {
+  at: Time;
+  /** Null where it is known only from an event. */
+  post: Post | null;
+  /** It starts something of the student's own, as an answer to a staff prompt does. */
+  opens: boolean;
+  /** It answers a classmate, or the source cannot rule that out. */
+  mayAnswer: boolean;
+  /** When a classmate, or someone unknown, first replied to it. */
+  answeredAt: Time | null;
+}
 
 /** One side of an exchange. SuiteC's export and anonymous reviews do not name the other side. */
 export interface Contact {
@@ -16,15 +33,21 @@ export interface Contact {
 /** What one student did and received, whatever the source. Each list is oldest first. */
 export interface Timeline {
   student: Person;
-  /** Posts and comments, and shared work where the source has no posts. */
-  wrote: Time[];
+  wrote: Writing[];
   gave: Contact[];
   received: Contact[];
-  /** Any other sign that they were in the course, at most one an hour. */
-  seen: Time[];
+  /** Any other sign that they were in the course. */
+  seen: { at: Time }[];
 }
 
-const RECEIVED_COMMENTS = new Set(['get_asset_comment', 'get_asset_comment_reply']);
+const SHARING = new Set(['add_asset', 'export_whiteboard', 'discussion_topic', 'discussion_entry']);
+const RESPONSES = new Set([
+  'get_asset_comment',
+  'get_asset_comment_reply',
+  'get_discussion_entry_reply',
+]);
+
+const byTime = (a: { at: Time }, b: { at: Time }): number => a.at - b.at;
 
 /** Every student, the dropped included, ordered by id. */
 export const timelinesOf = derived((course): Map<Id, Timeline> => {
@@ -34,41 +57,88 @@ export const timelinesOf = derived((course): Map<Id, Timeline> => {
       .sort((a, b) => compareIds(a.id, b.id))
       .map((student) => [student.id, { student, wrote: [], gave: [], received: [], seen: [] }]),
   );
-  for (const { authorId, createdAt } of course.posts) {
-    if (authorId !== null) timelines.get(authorId)?.wrote.push(createdAt);
-  }
   for (const { fromId, toId, at } of exchangesOf(course)) {
     timelines.get(fromId)?.gave.push({ at, peerId: toId });
     timelines.get(toId)?.received.push({ at, peerId: fromId });
   }
-  for (const event of course.events) {
-    const timeline = timelines.get(event.actorId);
-    if (timeline) addEvent(course, timeline, event);
+  for (const activity of activitiesOf(course)) {
+    const timeline = timelines.get(activity.actorId);
+    if (timeline) add(course, timeline, activity);
   }
-  for (const timeline of timelines.values()) {
-    timeline.seen = [...timeline.seen, ...(timeline.student.visits ?? [])].sort((a, b) => a - b);
-    timeline.wrote.sort((a, b) => a - b);
-    timeline.gave.sort((a, b) => a.at - b.at);
-    timeline.received.sort((a, b) => a.at - b.at);
+  for (const { student, gave, received, seen } of timelines.values()) {
+    for (const at of student.visits ?? []) seen.push({ at });
+    for (const list of [gave, received, seen]) list.sort(byTime);
   }
   return timelines;
 });
 
-function addEvent(course: Course, timeline: Timeline, { action, assetId, at }: CourseEvent): void {
-  const hasPosts = course.posts.length > 0;
-  // Where the work's authors are known, `exchangesOf` has already paired the two sides.
-  const isUnpaired = (): boolean => assetId === null || !assetAuthorsOf(course).has(assetId);
-  if (action.startsWith('get_')) {
-    const isReply = action === 'get_discussion_entry_reply' && !hasPosts;
-    if (isReply || (RECEIVED_COMMENTS.has(action) && isUnpaired())) {
-      timeline.received.push({ at, peerId: null });
-    }
+function add(course: Course, timeline: Timeline, { action, assetId, at }: Activity): void {
+  const { wrote, gave, received, seen } = timeline;
+  if (SHARING.has(action)) {
+    const post = action.startsWith('discussion') && postsById(course).get(assetId ?? '');
+    const mayAnswer = action === 'discussion_entry';
+    wrote.push(
+      post ? writingOf(course, post) : { at, post: null, opens: true, mayAnswer, answeredAt: null },
+    );
   } else if (action === 'asset_comment') {
-    timeline.wrote.push(at);
-    if (isUnpaired()) timeline.gave.push({ at, peerId: null });
-  } else if (!hasPosts && AUTHORING_ACTIONS.has(action)) {
-    timeline.wrote.push(at);
-  } else if (at - (timeline.seen.at(-1) ?? -Infinity) >= HOUR) {
-    timeline.seen.push(at);
+    wrote.push({ at, post: null, opens: false, mayAnswer: true, answeredAt: null });
+    if (!isPaired(course, action, assetId)) gave.push({ at, peerId: null });
+  } else if (RESPONSES.has(action)) {
+    if (isPaired(course, action, assetId)) return;
+    received.push({ at, peerId: null });
+    // The row does not say what was answered, and their latest writing is the likeliest.
+    const latest = wrote.at(-1);
+    if (latest?.post === null) latest.answeredAt ??= at;
+  } else if (!isReceived(action) && at - (seen.at(-1)?.at ?? -Infinity) >= HOUR) {
+    seen.push({ at });
   }
+}
+
+/** Where the author of what was answered is known, `exchangesOf` already holds both sides. */
+function isPaired(course: Course, action: string, assetId: Id | null): boolean {
+  if (assetId === null || action === 'get_asset_comment_reply') return false;
+  const known = action === 'get_discussion_entry_reply' ? postsById : assetAuthorsOf;
+  return known(course).has(assetId);
+}
+
+function writingOf(course: Course, post: Post): Writing {
+  const parent = post.parentId === null ? null : postsById(course).get(post.parentId);
+  const answeredId = parent?.authorId ?? null;
+  const answersStaff = answeredId !== null && !isStudent(course, answeredId);
+  return {
+    at: post.createdAt,
+    post,
+    opens: parent === null || (answersStaff && parent?.parentId === null),
+    mayAnswer: parent !== null && !answersStaff && answeredId !== post.authorId,
+    answeredAt: firstRepliesOf(course).get(post.id) ?? null,
+  };
+}
+
+/** A reply whose author is deleted or anonymous may be a classmate's, so it counts. */
+const firstRepliesOf = derived((course): Map<Id, Time> => {
+  const firstReplies = new Map<Id, Time>();
+  for (const { parentId, authorId, createdAt } of course.posts) {
+    if (parentId === null || firstReplies.has(parentId)) continue;
+    const isOwn = authorId === postsById(course).get(parentId)?.authorId;
+    if (authorId === null || (isStudent(course, authorId) && !isOwn)) {
+      firstReplies.set(parentId, createdAt);
+    }
+  }
+  return firstReplies;
+});
+
+const byAt = bisector((item: { at: Time }) => item.at);
+
+/** The items after `from`, up to and including `to`. */
+export function between<T extends { at: Time }>(items: T[], from: Time, to: Time): T[] {
+  return items.slice(byAt.right(items, from), byAt.right(items, to));
+}
+
+/** The last time that they were known to be in the course. */
+export function lastSignOf({ wrote, seen }: Timeline): Time {
+  return Math.max(wrote.at(-1)?.at ?? -Infinity, seen.at(-1)?.at ?? -Infinity);
+}
+
+export function hadExchange({ gave, received }: Timeline, from: Time, to: Time): boolean {
+  return between(gave, from, to).length > 0 || between(received, from, to).length > 0;
 }

@@ -30,7 +30,7 @@ export interface ClassAttention {
   order: Id[];
   /** A silent group is flagged once. Its members are not flagged for the same silence. */
   silentGroups: { groupId: Id; reason: string }[];
-  /** Why nobody can be flagged now, as a plain sentence. Null when flags are being raised. */
+  /** Why silence is not being counted, as a plain sentence. In a break, earlier flags still stand. */
   quiet: string | null;
   /** The end of the last finished discussion cycle that the flags rest on. */
   judgedUntil: Time | null;

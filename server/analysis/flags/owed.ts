@@ -1,0 +1,126 @@
+import { group } from 'd3-array';
+import { isAssigned } from '../../course/audience.ts';
+import { derived } from '../../course/course.ts';
+import type { Course } from '../../course/course.ts';
+import { isStudent } from '../../course/people.ts';
+import type { Duty, Id, Person, Topic } from '../../course/record.ts';
+import { postsByAuthor } from '../../course/threads.ts';
+import { DAY } from '../../course/time.ts';
+import { cyclesOf } from './cycles.ts';
+import type { ClassWeek } from './cycles.ts';
+import { postsByTopic, promptsByCycle } from './prompts.ts';
+import type { Prompt } from './prompts.ts';
+import type { Timeline } from './timelines.ts';
+
+/** Someone who joins later into a cycle than this owes nothing in it. */
+const LATEST_START = 2 * DAY;
+
+/** The cycles since a student last took part in which they had something to post, and did not. */
+export function missedCycles(course: Course, { student, wrote }: Timeline): ClassWeek[] {
+  const lastAt = wrote.at(-1)?.at ?? -Infinity;
+  const joinedAt = student.enrolments.at(-1)!.from;
+  const since = cyclesOf(course).filter(
+    ({ from }) => from > lastAt && joinedAt <= from + LATEST_START,
+  );
+  const standings = since.map((cycle) => standingIn(course, cycle, student));
+  const afterDone = standings.lastIndexOf('done') + 1;
+  return since.filter((_, i) => i >= afterDone && standings[i] === 'missed');
+}
+
+/** For a student who wrote nothing during the cycle. They may have done its work ahead of time. */
+function standingIn(
+  course: Course,
+  cycle: ClassWeek,
+  student: Person,
+): 'done' | 'missed' | 'exempt' {
+  const prompts = promptsByCycle(course).get(cycle)!;
+  if (!prompts.some(({ dated }) => dated) && mayHaveWrittenUnseen(course, cycle, student))
+    return 'exempt';
+  if (prompts.length === 0) return 'missed';
+  const owed = prompts.flatMap((prompt) =>
+    topicsFor(course, prompt, student)
+      .filter((topic) => owes(course, topic, student, cycle) && !isSilentGroupTopic(course, topic))
+      .map((topic) => !prompt.standing && hasDone(course, topic, student)),
+  );
+  if (owed.length === 0) return 'exempt';
+  return owed.every(Boolean) ? 'done' : 'missed';
+}
+
+/** Assigned to them, readable by Kith, not excused, and past their own due date if it has one. */
+export function owes(course: Course, topic: Topic, student: Person, cycle: ClassWeek): boolean {
+  const duty = dutyOf(course, topic, student);
+  const dueAt = duty?.dueAt ?? topic.dueAt ?? -Infinity;
+  return (
+    dueAt <= course.asOf &&
+    !duty?.excused &&
+    !unreadTopicsOf(course).has(topic) &&
+    isAssigned(course, topic, student, cycle.to - DAY)
+  );
+}
+
+export function isSilentGroupTopic(course: Course, topic: Topic): boolean {
+  const posts = postsByTopic(course).get(topic.id) ?? [];
+  return (
+    !!topic.group && !posts.some(({ authorId }) => authorId === null || isStudent(course, authorId))
+  );
+}
+
+/** The anonymous topics, and those that could not be read. */
+export const unreadTopicsOf = derived((course): Set<Topic> => {
+  const ids = new Set(
+    course.gaps.filter(({ source }) => source === 'topic').map(({ topicId }) => topicId),
+  );
+  return new Set(
+    course.topics.filter(
+      ({ id, anonymous, group: copy }) =>
+        anonymous || ids.has(id) || (!!copy && ids.has(copy.rootTopicId)),
+    ),
+  );
+});
+
+function mayHaveWrittenUnseen(course: Course, cycle: ClassWeek, student: Person): boolean {
+  if (
+    course.gaps.some(
+      ({ source, topicId }) => source === 'groups' || (source === 'topic' && topicId === null),
+    )
+  )
+    return true;
+  return [...unreadTopicsOf(course)].some((topic) => {
+    const opensAt = Math.max(topic.createdAt, topic.audience.grants[0]?.opensAt ?? -Infinity);
+    const belongs = [opensAt + DAY, topic.dueAt ?? NaN].some(
+      (at) => cycle.from < at && at <= cycle.to,
+    );
+    return belongs && isAssigned(course, topic, student, cycle.to);
+  });
+}
+
+function hasDone(course: Course, topic: Topic, student: Person): boolean {
+  const posts = postsByAuthor(course).get(student.id) ?? [];
+  const submittedAt = dutyOf(course, topic, student)?.submittedAt ?? null;
+  return submittedAt !== null || posts.some(({ topicId }) => topicId === topic.id);
+}
+
+function topicsFor(course: Course, { topicsByGroup }: Prompt, student: Person): Topic[] {
+  const groupIds =
+    membershipsOf(course)
+      .get(student.id)
+      ?.map(({ groupId }) => groupId) ?? [];
+  return [null, ...groupIds].flatMap((id) => topicsByGroup.get(id) ?? []);
+}
+
+function dutyOf(course: Course, { assignmentId }: Topic, student: Person): Duty | undefined {
+  return dutiesOf(course)
+    .get(student.id)
+    ?.find((duty) => duty.assignmentId === assignmentId);
+}
+
+const dutiesOf = derived((course) => group(course.duties, ({ studentId }) => studentId));
+
+const membershipsOf = derived((course): Map<Id, { groupId: Id }[]> =>
+  group(
+    course.groups.flatMap(({ id, memberIds }) =>
+      memberIds.map((studentId) => ({ groupId: id, studentId })),
+    ),
+    ({ studentId }) => studentId,
+  ),
+);

@@ -1,0 +1,79 @@
+import { mean } from 'd3-array';
+import { derived } from '../../course/course.ts';
+import type { Course } from '../../course/course.ts';
+import { studentsOf } from '../../course/people.ts';
+import { DAY, WEEK } from '../../course/time.ts';
+import { classDay } from './clock.ts';
+import { cyclesOf, isRegular, retentionOver } from './cycles.ts';
+import type { ClassWeek } from './cycles.ts';
+import { missedCycles, unreadTopicsOf } from './owed.ts';
+import { lastSignOf, timelinesOf } from './timelines.ts';
+import type { Timeline } from './timelines.ts';
+import { countDays, countPosts } from './words.ts';
+
+const FORTNIGHT = 2 * WEEK;
+/** In a regular class, two missed cycles that are likelier than this are put down to luck. */
+const LUCK = 0.03;
+/** With this retention, almost nobody ever misses a cycle. */
+const FAITHFUL = 0.98;
+/** Where posting is voluntary, fewer posts mean a passer-by, and a longer silence that they have left. */
+const VOLUNTARY = { posts: 3, mostMissed: 4 };
+const STILL_VISITING = 10 * DAY;
+
+/** The share of the enrolled students who have written anything. */
+export const shareWhoWrote = derived(
+  (course): number =>
+    mean(studentsOf(course), ({ id }) => Number(timelinesOf(course).get(id)!.wrote.length > 0)) ??
+    0,
+);
+
+export function neverPosted(course: Course, timeline: Timeline): string | null {
+  if (timeline.wrote.length > 0 || shareWhoWrote(course) < 0.5) return null;
+  const missed = missedCycles(course, timeline).length;
+  if (missed < 2) return null;
+  return `${notPosted(course)} in ${missed} weeks of discussion${presence(course, timeline)}`;
+}
+
+export function fading(course: Course, timeline: Timeline): string | null {
+  const last = timeline.wrote.at(-1);
+  if (!last || !hasStopped(course, timeline, missedCycles(course, timeline))) return null;
+  // Where visits are known, they tell more than the count of earlier posts.
+  const detail = presence(course, timeline) || `, after ${countPosts(timeline.wrote)}`;
+  return `${notPosted(course)} for ${countDays(last.at, course.asOf)}${detail}`;
+}
+
+function hasStopped(course: Course, timeline: Timeline, missed: ClassWeek[]): boolean {
+  const [first, second, third] = missed;
+  if (!isRegular(course)) {
+    return (
+      !!second && missed.length <= VOLUNTARY.mostMissed && timeline.wrote.length >= VOLUNTARY.posts
+    );
+  }
+  if (!first || third) return !!third;
+  const isAway =
+    timeline.student.visits !== null && course.asOf - lastSignOf(timeline) >= FORTNIGHT;
+  if (second) return isAway || (1 - retentionOver([first])) * (1 - retentionOver([second])) <= LUCK;
+  // A break beside the missed cycle would otherwise cost a further week.
+  const lastAt = timeline.wrote.at(-1)!.at;
+  const breakTime =
+    course.asOf - lastAt - (classDay(course, course.asOf) - classDay(course, lastAt)) * DAY;
+  return isAway || (breakTime > WEEK - DAY && retentionOver(cyclesOf(course)) >= FAITHFUL);
+}
+
+function notPosted(course: Course): string {
+  return unreadTopicsOf(course).size > 0 ? 'No post that Kith can see' : 'Has not posted';
+}
+
+/** Tells a quiet reader from an absent student, as far as the source allows. */
+function presence(course: Course, timeline: Timeline): string {
+  const seenAt = lastSignOf(timeline);
+  if (seenAt > (timeline.wrote.at(-1)?.at ?? -Infinity) + DAY) {
+    const away = course.asOf - seenAt;
+    const ago = away < DAY ? 'within the last day' : `${countDays(seenAt, course.asOf)} ago`;
+    return away < STILL_VISITING
+      ? `, but still visits (last seen ${ago})`
+      : `, and was last seen ${ago}`;
+  }
+  if (timeline.student.visits === null) return '';
+  return `, and has not been seen in the course${seenAt === -Infinity ? '' : ' since'}`;
+}
