@@ -1,4 +1,4 @@
-import { escapeXML } from 'ejs';
+import ejs from 'ejs';
 
 const MOST_WEEKS = 10;
 const STEP = 9;
@@ -16,7 +16,7 @@ export function sparkline(what: string, weekly: readonly number[], top: number):
     const box = `x="${week * STEP}" y="${HEIGHT - height}" width="${BAR}" height="${height}"`;
     return `<rect ${box} ${value > 0 ? 'rx="1.5"' : 'class="none"'}/>`;
   });
-  const label = escapeXML(`${what}, oldest week first: ${values.join(', ')}`);
+  const label = ejs.escapeXML(`${what}, oldest week first: ${values.join(', ')}`);
   const size = `width="${values.length * STEP}" height="${HEIGHT}"`;
   return `<svg class="sparkline" ${size} role="img"><title>${label}</title>${bars.join('')}</svg>`;
 }

@@ -8,7 +8,7 @@ export interface WeeklyOptions {
   /** A label for each week. */
   weeks: string[];
   /** A value for each week. Null where it is not known. */
-  series: { name: string; values: (number | null)[] }[];
+  series: { name: string; values: (number | null)[]; colour?: string }[];
   /** Bars stack. */
   kind: 'lines' | 'bars';
   /** The top of the scale, where the values have a natural ceiling. */
@@ -23,9 +23,9 @@ const MOST_TICKS = 5;
 /** Counts over the weeks of a course. */
 export function weeklyChart(options: WeeklyOptions): Chart {
   const { title, weeks, series, kind, top, width, height = 200 } = options;
-  const legend = series.map(({ name }, index) => ({
+  const legend = series.map(({ name, colour }, index) => ({
     name,
-    colour: SERIES_COLOURS[index] ?? 'currentColor',
+    colour: colour ?? SERIES_COLOURS[index] ?? 'currentColor',
     dash: kind === 'lines' ? DASHES[index] : undefined,
   }));
   const points = series.map(({ values }, index) =>
@@ -61,7 +61,7 @@ export function weeklyChart(options: WeeklyOptions): Chart {
       Plot.ruleY([0], { strokeOpacity: 0.5 }),
       kind === 'bars'
         ? Plot.barY(points.flat(), { x: 'week', y: 'value', fill: 'colour', stroke: 'white' })
-        : points.map((line, index) => lineMarks(line, index, series.length === 1)),
+        : points.map((line, index) => lineMarks(line, legend[index], series.length === 1)),
     ],
   });
   const rows = weeks.map((week, index) => [week, ...series.map((one) => one.values[index] ?? '–')]);
@@ -69,8 +69,12 @@ export function weeklyChart(options: WeeklyOptions): Chart {
   return { title, svg, legend: series.length > 1 ? legend : [], table: { columns, rows } };
 }
 
-function lineMarks(points: Plot.Data, index: number, filled: boolean): Plot.Markish {
-  const colour = SERIES_COLOURS[index];
+function lineMarks(
+  points: Plot.Data,
+  look: Chart['legend'][number] | undefined,
+  filled: boolean,
+): Plot.Markish {
+  const { colour, dash } = look ?? {};
   const at = { x: 'week', y: 'value' };
   return [
     filled ? Plot.areaY(points, { ...at, fill: colour, fillOpacity: 0.1 }) : null,
@@ -78,7 +82,7 @@ function lineMarks(points: Plot.Data, index: number, filled: boolean): Plot.Mark
       ...at,
       stroke: colour,
       strokeWidth: 2.25,
-      strokeDasharray: DASHES[index],
+      strokeDasharray: dash,
     }),
     Plot.dot(points, { ...at, fill: colour, r: 2.5 }),
   ];

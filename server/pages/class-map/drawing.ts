@@ -1,5 +1,5 @@
 import { extent, group } from 'd3-array';
-import { escapeXML } from 'ejs';
+import ejs from 'ejs';
 import { spreadOut } from '../../analysis/class-map/layout.ts';
 import type { Place } from '../../analysis/class-map/layout.ts';
 import { strongestTies } from '../../analysis/class-map/ties.ts';
@@ -68,7 +68,7 @@ export function drawMap(students: Person[], places: Place[], network: Network): 
       y: y + dotSize / 2 + 13,
       text: shortName(names.get(id) ?? ''),
     })),
-    index: escapeXML(index.join('\n')),
+    index: ejs.escapeXML(index.join('\n')),
   };
 }
 
@@ -94,7 +94,7 @@ function shelve(
   const places = students.map(({ id }, index) => ({
     id,
     x: left + across * (index % perRow),
-    y: top + 48 + down * Math.floor(index / perRow),
+    y: top + 52 + down * Math.floor(index / perRow),
   }));
   const last = places.at(-1);
   return { places, labelled, bottom: last ? last.y + Math.max(20, down - 8) : top };

@@ -98,7 +98,7 @@ async function showClassMap(staff: Staff): Promise<Reply> {
     arrangement,
     drawing,
     dotPaths: dotPaths(drawing, new Set(flaggedIds)),
-    summary: `${connected} of ${counted(scope.students.length, 'student')} had an exchange. The map joins ${counted(pairs, 'pair')}.`,
+    summary: `${connected} of ${counted(scope.students.length, 'student')} had an exchange, in ${counted(pairs, 'pair')}.`,
     isolates: isolates.slice(0, ISOLATES_NAMED).map(personView),
     isolateCount: isolates.length,
   });

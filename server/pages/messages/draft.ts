@@ -73,7 +73,7 @@ export function faultIn({ parts }: Draft): string | null {
 }
 
 function recipientsFrom(staff: Staff, ids: Id[]): Person[] {
-  if (ids.length === 0) throw new UserError('Tick the students you want to message first.');
+  if (ids.length === 0) throw new UserError('Select the students you want to message first.');
   if (ids.length > MOST_RECIPIENTS) {
     throw new UserError(`Kith messages up to ${MOST_RECIPIENTS} students at a time.`);
   }

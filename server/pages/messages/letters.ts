@@ -17,11 +17,12 @@ export async function linksFor(
   const ids = parts.flatMap(({ recipients }) => recipients.map(({ id }) => id));
   const cards = await currentCards(stored, staff, ids, now);
   const linksOf = (id: Id): { title: string; url: string }[] =>
-    (cards.get(id) ?? []).flatMap(({ target, title, url }) => {
+    (cards.get(id) ?? []).flatMap(({ target, title, answerBy, url }) => {
       // The sender reads the message too, so it must stay within their sections.
       const openerId = threadsOf(course).get(target.id)?.opening.authorId ?? null;
       const mayRead = target.kind === 'prompt' || scope.mayView(openerId);
-      return url !== null && mayRead ? { title, url } : [];
+      if (url === null || !mayRead) return [];
+      return { title: answerBy === null ? title : `${answerBy}’s post in ${title}`, url };
     });
   return new Map(ids.map((id) => [id, linksOf(id).slice(0, LINKS)]));
 }

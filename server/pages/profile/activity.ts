@@ -5,6 +5,7 @@ import { peopleById } from '../../course/people.ts';
 import type { Id, Post } from '../../course/record.ts';
 import { postsByAuthor, postsById } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
+import { SERIES_COLOURS } from '../charts/plot.ts';
 import type { Chart } from '../charts/plot.ts';
 import { weeklyChart } from '../charts/weekly.ts';
 import { countByWeek } from '../staff/activity.ts';
@@ -15,7 +16,7 @@ import { postView } from '../staff/posts.ts';
 import type { PostView } from '../staff/posts.ts';
 import type { Scope } from '../staff/scope.ts';
 
-const MOMENTS_SHOWN = 8;
+const MOMENTS_SHOWN = 6;
 
 function exchangesOfStudent({ course }: Scope, studentId: Id): Exchange[] {
   return exchangesByStudent(course).get(studentId) ?? [];
@@ -36,7 +37,7 @@ export function exchangeChart(scope: Scope, studentId: Id): Chart | null {
     weeks: weekLabelsOf(course),
     series: [
       { name: 'Answers given', values: weekly('fromId') },
-      { name: 'Answers received', values: weekly('toId') },
+      { name: 'Answers received', values: weekly('toId'), colour: SERIES_COLOURS.at(-1) },
     ],
     kind: 'bars',
     width: 700,

@@ -26,6 +26,7 @@ async function showProfile(staff: Staff): Promise<Reply> {
     goalsOf(staff, id),
     auditStaff(staff, { action: 'profile-view', subjectId: id }),
   ]);
+  const risk = results.get(id)?.risk;
   const partners = partnersOf(scope, id);
   const unanswered = unansweredThreadsOf(scope).filter(({ opening }) => opening.authorId === id);
   const followUps = standing.followUps.map((followUp) => ({
@@ -39,7 +40,8 @@ async function showProfile(staff: Staff): Promise<Reply> {
     sections: sectionNames(staff, student),
     lastSeenAt: student.visits?.at(-1),
     flags: standing.flagsOf(id),
-    risk: results.get(id)?.risk,
+    // No forecast is certain, so it never reads 0% or 100%.
+    risk: risk === undefined ? risk : Math.min(99, Math.max(1, Math.round(100 * risk))),
     chart: exchangeChart(scope, id),
     timeline: timelineOf(scope, id),
     comparisons: compareWithClass(staff, id),

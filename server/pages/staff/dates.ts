@@ -1,10 +1,13 @@
 import { DateTime } from 'luxon';
 import { derived } from '../../course/course.ts';
+import { WEEK } from '../../course/time.ts';
 import type { Span, Time } from '../../course/time.ts';
 import { weeksOf } from '../../course/weeks.ts';
 
+const HALF_A_YEAR = 26 * WEEK;
+
 export interface Dates {
-  /** "Mar 4", with the year if it is not this one. */
+  /** "Mar 4", with the year if it is over half a year away. */
   day(at: Time): string;
   /** "Mar 4, 2:05 PM EST" */
   moment(at: Time): string;
@@ -17,7 +20,7 @@ export interface Dates {
 export function datesFor(readerZone: string, courseZone: string, now: Time): Dates {
   const base = inZone(now, readerZone);
   const dayOf = (date: DateTime): string =>
-    date.toFormat(date.year === base.year ? 'LLL d' : 'LLL d, yyyy');
+    date.toFormat(Math.abs(date.toMillis() - now) < HALF_A_YEAR ? 'LLL d' : 'LLL d, yyyy');
   return {
     day: (at) => dayOf(inZone(at, readerZone)),
     moment: (at) => {

@@ -15,7 +15,7 @@ const INSIGHTS: Place[] = [
   { path: '/impact', label: 'Did it help?' },
   { path: '/paths', label: 'Learning paths', wholeCourse: true },
   { path: '/groups', label: 'Groups' },
-  { path: '/study', label: 'Study report', wholeCourse: true },
+  { path: '/study', label: 'Study report' },
 ];
 
 const TABS: (Place & { within?: Place[] })[] = [
@@ -41,6 +41,8 @@ export interface Frame {
   filter: Filter | null;
   limited: boolean;
   asOf: string | null;
+  /** Whether the page offers newer data as it arrives. One that holds a draft does not. */
+  refreshable: boolean;
   staleSince: string | null;
   purgeOn: string | null;
   gaps: string[];
@@ -65,6 +67,7 @@ export function frameFor(
     filter: scope?.filter ?? null,
     limited,
     asOf: generation && dates.moment(generation.syncedAt),
+    refreshable: knownPage(path) === path,
     staleSince: isStale ? dates.ago(generation.syncedAt) : null,
     purgeOn: purgeAt === null ? null : dates.day(purgeAt),
     gaps: scope ? gapsFor(scope) : [],

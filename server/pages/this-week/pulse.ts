@@ -37,7 +37,7 @@ export const pulseOf = scoped((scope): Pulse => {
           series: [{ name: 'Students', values: connected.slice(0, finished) }],
           kind: 'lines',
           top: students.length,
-          height: 150,
+          height: 120,
         });
   return { sentence: sentenceFor(scope, connected, finished), trend };
 });
@@ -54,5 +54,5 @@ function sentenceFor(scope: Scope, connected: number[], finished: number): Pulse
 
 function change(difference: number): string {
   if (difference === 0) return ', the same as the week before';
-  return `, ${Math.abs(difference)} ${difference > 0 ? 'more' : 'fewer'} than the week before`;
+  return `, ${Math.abs(difference)}\u00a0${difference > 0 ? 'more' : 'fewer'} than the week before`;
 }

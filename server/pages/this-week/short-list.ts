@@ -12,7 +12,7 @@ import type { Staff } from '../staff/page.ts';
 import { personView } from '../staff/person.ts';
 import type { PersonView } from '../staff/person.ts';
 import type { LabelledFlag, Standing } from '../staff/standing.ts';
-import { counted } from '../staff/words.ts';
+
 import { finishedWeeksOf } from './pulse.ts';
 
 /** A contacted student keeps their place this long, so that working down the list finishes it. */
@@ -65,7 +65,7 @@ export async function shortListFor(staff: Staff, standing: Standing): Promise<Sh
 function trendOf(weekly: number[]): string {
   const [latest, before = latest] = weekly.toReversed();
   if (latest === undefined || before === undefined) return '';
-  const count = latest === 0 ? 'None' : counted(latest, 'exchange');
+  const count = latest === 0 ? 'None' : String(latest);
   if (latest === before) return `${count} last week`;
   return `${count} last week, ${latest > before ? 'up' : 'down'} from ${before}`;
 }
