@@ -46,7 +46,7 @@ export default defineConfig(
   },
   { files: ['test/**/*.ts', 'kernels/**/*.ts'], extends: [tseslint.configs.recommended] },
   {
-    files: ['{server,bench,scripts}/**/*.ts'],
+    files: ['{server,bench,scripts,training}/**/*.ts'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     plugins: { 'import-x': importX },
@@ -83,7 +83,7 @@ export default defineConfig(
   },
   {
     // Numeric loops index typed arrays within bounds that the compiler cannot see.
-    files: ['server/{analysis,files}/**/*.ts', 'bench/**/*.ts'],
+    files: ['server/{analysis,files}/**/*.ts', '{bench,training}/**/*.ts'],
     rules: { '@typescript-eslint/no-non-null-assertion': 'off' },
   },
 );

@@ -1,3 +1,5 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { isMissed } from './figures.ts';
 import type { Figure } from './figures.ts';
 
@@ -14,8 +16,12 @@ process.env.LOG_LEVEL ??= 'silent';
 const results = new Map<string, Figure[]>();
 for (const name of asked.length > 0 ? asked : NAMES) {
   console.error(`Running ${name}...`);
-  const { run } = (await import(`./${name}.ts`)) as { run: () => Promise<Figure[]> };
-  results.set(name, await run());
+  results.set(name, [{ name: 'ran to its end', value: 0, unit: '', atLeast: 1 }]);
+  const child = fork('bench/support/run-one.ts', [name], { serialization: 'advanced' });
+  await once(
+    child.on('message', (figures) => results.set(name, figures as Figure[])),
+    'close',
+  );
 }
 
 const number = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });

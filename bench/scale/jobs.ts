@@ -1,0 +1,100 @@
+import { range } from 'd3-array';
+import mongoose from 'mongoose';
+import { addSampleCourse, generateWorld } from '../../server/demo/sample/generate.ts';
+import { Courses } from '../../server/store/courses.ts';
+import { requestWork } from '../../server/store/work.ts';
+import type { Campus } from '../../test/support/stack.ts';
+import type { Config } from '../../server/system/config.ts';
+import { timed } from '../figures.ts';
+import type { Figure } from '../figures.ts';
+import { environmentOf, KITH, startNode, until } from '../support/processes.ts';
+import { withServedKith } from '../support/served.ts';
+import { growth } from './growth.ts';
+import type { Cost } from './growth.ts';
+
+const STUDENTS = [30, 120, 1200];
+const USUAL = 120;
+const FLEET = 20;
+const LATENCY_MS = 100;
+
+async function costsOf(campus: Campus, config: Config): Promise<Record<string, Cost>> {
+  const records = (command: string, ...options: string[]): Promise<Cost> =>
+    startNode([KITH, 'records', command, campus.school.id, ...options], environmentOf(config))
+      .usage;
+  return {
+    'first sync and analysis': await timed(() => campus.connect()),
+    'hourly sync': await timed(() => campus.sync('routine')),
+    'nightly pass': await timed(() => campus.sync('full')),
+    rescore: await timed(() => campus.sync('rescore')),
+    'kith records export': await records('export'),
+    'kith records erase --student': await records(
+      'erase',
+      '--student',
+      campus.ordinaryIds[0]!,
+      '--yes',
+    ),
+  };
+}
+
+/** Each job from request to publication, with a simulator that answers at once. */
+export async function timeJobs(): Promise<Figure[]> {
+  const runs: Record<string, Cost>[] = [];
+  for (const students of STUDENTS) {
+    const { result, megabytes } = await withServedKith(
+      { sample: { students, seed: 43 }, behaviour: { throttleStatus: null } },
+      costsOf,
+    );
+    // One process ran every job, so the peak is put down to the heaviest.
+    runs.push({ ...result, 'nightly pass': { ...result['nightly pass']!, megabytes } });
+  }
+  const sizes = STUDENTS.map((students) => `${students} students`);
+  return Object.keys(runs[0]!).flatMap((job) =>
+    growth(
+      job,
+      sizes,
+      runs.map((run) => run[job]!),
+    ),
+  );
+}
+
+/** What one worker gets through, and what it stores, with Canvas's latency and bucket on. */
+export async function measureCapacity(): Promise<Figure[]> {
+  const world = generateWorld({ students: USUAL, seed: 100 });
+  const samples = [
+    world,
+    ...range(1, FLEET).map((index) =>
+      addSampleCourse(world, { students: USUAL, seed: 100 + index }),
+    ),
+  ];
+  const drained = (): Promise<void> =>
+    until(
+      async () =>
+        !(await Courses.exists({
+          $or: [{ 'work.wanted': { $gt: 0 } }, { 'work.taken': { $gt: 0 } }],
+        })),
+      600,
+    );
+
+  const { result } = await withServedKith({ world }, async (campus): Promise<Figure[]> => {
+    for (const { course, cast } of samples)
+      await campus.connect({ userId: cast.teacher, courseId: course.id, wait: false });
+    await drained();
+    campus.sim.behaviour.latencyMs = LATENCY_MS;
+    const perHour = async (work: 'routine' | 'full'): Promise<number> => {
+      for (const key of await Courses.distinct('key')) await requestWork(key, work);
+      return (FLEET * 3600) / (await timed(drained)).seconds;
+    };
+    const [hourly, nightly] = [await perHour('routine'), await perHour('full')];
+    const { dataSize } = (await mongoose.connection.db!.stats()) as { dataSize: number };
+    return [
+      { name: `hourly syncs per worker-hour, ${USUAL} students`, value: hourly, unit: 'courses' },
+      {
+        name: `nightly passes per worker-hour, ${USUAL} students`,
+        value: nightly,
+        unit: 'courses',
+      },
+      { name: `storage per course, ${USUAL} students`, value: dataSize / FLEET / 1e6, unit: 'MB' },
+    ];
+  });
+  return result;
+}

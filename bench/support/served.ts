@@ -1,0 +1,31 @@
+import { randomUUID } from 'node:crypto';
+import mongoose from 'mongoose';
+import { localConfig } from '../../server/cli/demo-wiring.ts';
+import { startMongo, withDatabase } from '../../server/demo/mongodb.ts';
+import { closeDatabase, openDatabase } from '../../server/store/database.ts';
+import type { Config } from '../../server/system/config.ts';
+import { startCampus } from '../../test/support/stack.ts';
+import type { Campus, CampusOptions } from '../../test/support/stack.ts';
+import { serve, stop } from './processes.ts';
+
+/** Runs `work` against `npm start` in a process of its own. Also gives that process's peak memory. */
+export async function withServedKith<T>(
+  options: CampusOptions,
+  work: (campus: Campus, config: Config) => Promise<T>,
+): Promise<{ result: T; megabytes: number }> {
+  const mongo = await startMongo();
+  const config = await localConfig(withDatabase(mongo.uri, `kith-bench-${randomUUID()}`));
+  await openDatabase(config.mongodbUri);
+  const campus = await startCampus(config, options);
+  const kith = await serve(config);
+  try {
+    const result = await work(campus, config);
+    return { result, megabytes: (await stop(kith)).megabytes };
+  } finally {
+    await stop(kith);
+    await campus.sim.stop();
+    await mongoose.connection.dropDatabase();
+    await closeDatabase();
+    await mongo.stop();
+  }
+}
