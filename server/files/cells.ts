@@ -3,7 +3,20 @@ import { quoted, rowError } from './table.ts';
 import type { Row, Table } from './table.ts';
 
 /** How databases, R, pandas and spreadsheets write an empty cell. */
-const NO_VALUE = /^(|null|na|#?n\/a|nan|none|\\n|-)$/i;
+const NO_VALUE = new Set([
+  '',
+  '-',
+  'NULL',
+  'null',
+  'NA',
+  'N/A',
+  'n/a',
+  '#N/A',
+  'NaN',
+  'nan',
+  'None',
+  '\\N',
+]);
 
 const ROLES = new Map<string, Person['role']>([
   ['student', 'student'],
@@ -15,7 +28,7 @@ const ROLES = new Map<string, Person['role']>([
 ]);
 
 export function isEmpty(cell: string): boolean {
-  return NO_VALUE.test(cell);
+  return NO_VALUE.has(cell);
 }
 
 /** Parses each distinct value of a column once. Equal cells then share one string in memory. */

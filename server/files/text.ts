@@ -4,6 +4,8 @@ import { UserError } from '../system/user-error.ts';
 
 const MAX_MEGABYTES = 500;
 const MAX_BYTES = MAX_MEGABYTES * 1e6;
+/** Workbooks and archives have a zero byte this early. A later one is a stray in someone's text. */
+const SIGNATURE_LENGTH = 32;
 
 const READ_FAILURES: Record<string, string> = {
   ENOENT: 'there is no such file',
@@ -15,10 +17,10 @@ const READ_FAILURES: Record<string, string> = {
 export async function readText(path: string): Promise<string> {
   const bytes = await readBytes(path);
   const text = isUtf8(bytes) ? new TextDecoder().decode(bytes) : await decodeLegacy(bytes);
-  if (text.includes('\0')) {
+  if (text.slice(0, SIGNATURE_LENGTH).includes('\0')) {
     throw new UserError(`${path} is not plain text. If it is a workbook, save it as "CSV UTF-8".`);
   }
-  return text.replace(/\r+\n?/g, '\n');
+  return text.replace(/\r\r?\n|\r/g, '\n').replaceAll('\0', '');
 }
 
 async function decodeLegacy(bytes: Buffer): Promise<string> {

@@ -1,0 +1,127 @@
+import { readFileSync } from 'node:fs';
+import { afterEach, expect, jest, test } from '@jest/globals';
+import { range } from 'd3-array';
+import { parseHTML } from 'linkedom';
+import { SHIPPED_WEIGHTS } from '../../server/analysis/weights.ts';
+import { generateEvents, toEventsFile } from '../../server/demo/sample/events.ts';
+import { POSTS_HEADER, useFiles } from './support.ts';
+
+const { save } = useFiles();
+afterEach(() => void jest.restoreAllMocks());
+
+let runs = 0;
+
+/** What a command prints. It is imported afresh, since commander keeps the last run's options. */
+async function kith(name: string, ...args: string[]): Promise<string> {
+  const lines: string[] = [];
+  jest.spyOn(console, 'log').mockImplementation((line = '') => void lines.push(line));
+  jest.spyOn(console, 'error').mockImplementation(() => {});
+  const command = (await import(`../../server/cli/${name}.ts?${runs++}`))[`${name}Command`];
+  await command
+    .exitOverride()
+    .configureOutput({ writeErr() {} })
+    .parseAsync(args, { from: 'user' });
+  return lines.join('\n');
+}
+
+const ROWS = range(240).map((post) => {
+  const at = new Date(Date.UTC(2024, 0, 8) + post * 4 * 3_600_000).toISOString();
+  const author = (post * 7) % (post < 120 ? 24 : 12);
+  return `p${post},t${Math.floor(post / 3)},,u${author},student,${at},Thread,Some words,\x1b[2J\x9b Name ${author}`;
+});
+const forum = (rows: string[]) => save([`${POSTS_HEADER},author_name`, ...rows].join('\n'));
+
+test('analyze prints the fixed names, and the same bytes whatever comes after the as-of time', async () => {
+  const asOf = ['--as-of', '2024-02-10T07:00:00+00:00', '--json'];
+  const output = await kith('analyze', forum(ROWS), ...asOf);
+  const weights = ['--weights', save(JSON.stringify(SHIPPED_WEIGHTS), 'weights.json')];
+  expect(await kith('analyze', forum(ROWS.slice(0, 200).reverse()), ...weights, ...asOf)).toBe(
+    output,
+  );
+
+  const result = JSON.parse(output);
+  expect(result.asOf).toBe('2024-02-10T07:00:00.000Z');
+  expect(result.students).toHaveLength(24);
+  for (const student of result.students) {
+    expect(Object.keys(student)).toEqual(
+      expect.arrayContaining([
+        'id',
+        'risk',
+        'flagged',
+        'reasons',
+        'sociality',
+        'goalClass',
+        'connectionClass',
+        'relevant',
+      ]),
+    );
+    expect(Math.hypot(...student.embedding)).toBeCloseTo(1, 9);
+    expect(student.suggested.length).toBeLessThanOrEqual(5);
+    if (student.flagged) expect(student.reasons).not.toEqual([]);
+  }
+});
+
+test("the table shows every student, and lets no one's name steer the terminal", async () => {
+  const table = await kith('analyze', forum(ROWS));
+  expect(new Set(table.match(/Name \d+/g)).size).toBe(24);
+  expect(table.replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
+});
+
+test('bad options are refused by name', async () => {
+  const file = forum(ROWS);
+  await expect(kith('analyze', file, '--weights', save('{}'))).rejects.toThrow(
+    /not a weights file \(risk/,
+  );
+  await expect(kith('analyze', file, '--as-of', 'soon')).rejects.toThrow(/--as-of "soon"/);
+  await expect(kith('embed', file, '--size', '0')).rejects.toThrow(/whole number from 1/);
+  await expect(kith('embed', `${file}.gone`)).rejects.toThrow(/no such file/);
+  await expect(kith('report', file, '--out', file)).rejects.toThrow(/\.html/);
+  await expect(kith('report', file, '--grades', save('user_id,final_score\nx,1'))).rejects.toThrow(
+    /no student/,
+  );
+});
+
+test('embed takes a size, a window and a grouping', async () => {
+  const { vectors } = JSON.parse(
+    await kith('embed', forum(ROWS), ...'--size 5 --window 2 --grouping none --json'.split(' ')),
+  );
+  expect(Object.values<number[]>(vectors).map((vector) => vector.length)).toEqual(
+    Array(24).fill(5),
+  );
+});
+
+async function report(students: number, gradedStudents: number) {
+  const { record } = generateEvents({ students, events: 100 * students });
+  const grades = record.people
+    .slice(0, gradedStudents)
+    .map(({ id }, row) => `${id},${60 + ((row * 17) % 40)}`);
+  const out = save('', 'report.html');
+  const events = save(toEventsFile(record), '<img src=x>.csv');
+  await kith(
+    'report',
+    events,
+    '--grades',
+    save(['user_id,final_score', ...grades].join('\n')),
+    '--out',
+    out,
+  );
+  return parseHTML(readFileSync(out, 'utf8')).document;
+}
+
+test('the report has every setting, loads nothing and names nobody', async () => {
+  const page = await report(22, 20);
+  expect(page.querySelectorAll('.settings tbody tr')).toHaveLength(27);
+  expect(page.querySelectorAll('svg')).toHaveLength(5);
+  expect(page.querySelectorAll('.matrix .crossed').length).toBeGreaterThan(0);
+  expect(page.querySelector('.note')!.textContent).toMatch(
+    /Grade gain\. The data gives no student a value/,
+  );
+  expect(page.querySelectorAll('[src], [href], script')).toHaveLength(0);
+  expect(page.body.textContent).not.toMatch(/No\. 10|NaN|undefined/);
+});
+
+test('too little data is said, not plotted', async () => {
+  const page = await report(12, 12);
+  expect(page.body.textContent).toMatch(/too little data[^]*It takes 20 students .* has 12/);
+  expect(page.querySelectorAll('svg, table')).toHaveLength(0);
+});
