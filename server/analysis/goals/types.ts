@@ -2,8 +2,10 @@ import type { Id } from '../../course/record.ts';
 
 export type GoalClass = 'setter' | 'participant' | 'bystander';
 
+export const CONNECTION_CLASSES = ['S1', 'S2', 'S3', 'S4', 'S5', 'S6', 'S7'] as const;
+
 /** By the best class among those a student has answered: odd as last week, even newly reached. */
-export type ConnectionClass = 'S1' | 'S2' | 'S3' | 'S4' | 'S5' | 'S6' | 'S7';
+export type ConnectionClass = (typeof CONNECTION_CLASSES)[number];
 
 export interface NoteVerdict {
   /** A goal note's id, a post's id, or `assignment-<id>-<student id>`. */

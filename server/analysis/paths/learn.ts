@@ -1,10 +1,153 @@
+import { range, shuffler, sort, sum } from 'd3-array';
+import { randomLcg } from 'd3-random';
 import type { Course } from '../../course/course.ts';
+import type { Id } from '../../course/record.ts';
+import { CONNECTION_CLASSES } from '../goals/types.ts';
+import type { ConnectionClass } from '../goals/types.ts';
+import { corpusOf } from './corpus.ts';
+import type { Corpus } from './corpus.ts';
+import { describeStates, topWords } from './describe.ts';
+import type { StateDescription } from './describe.ts';
+import { DOCUMENT_TYPES } from './documents.ts';
+import type { DocumentType } from './documents.ts';
+import { estimate, rowLeaving, START_ROW } from './model.ts';
+import type { Sizes, Tables, Week } from './model.ts';
+import { MOST_TOPICS } from './sampler.ts';
+import { train } from './train.ts';
+import { viterbi } from './viterbi.ts';
 
-export interface Paths {
-  status: 'too-little-text';
-  posts: number;
+const MOST_STATES = 10;
+const FEWEST = { weeks: 20, words: 300 };
+const WORDS_PER_TOPIC = 150;
+/** Past either, the model is fitted to a random sample of students, and the rest are decoded. */
+const MOST_FITTED = { weeks: 15_000, words: 1_000_000 };
+
+export interface State extends StateDescription {
+  topics: number[];
+  documentTypes: Record<DocumentType, number>;
+  /** The probability of starting here. */
+  start: number;
+  /** For each connection class, the probability of each state in the next active week. */
+  next: Record<ConnectionClass, number[]>;
 }
 
+export interface Step {
+  /** An index in `weeksOf`. */
+  week: number;
+  state: number;
+  connectionClass: ConnectionClass;
+}
+
+export interface LearnedPaths {
+  status: 'learned';
+  /** The commonest first. */
+  states: State[];
+  topics: { words: string[] }[];
+  students: { id: Id; steps: Step[] }[];
+}
+
+export type Paths = LearnedPaths | { status: 'too-little-text'; weeks: number; words: number };
+
+/** Fits the state-transition topic model of Jo et al. (2016). Pure and seeded. */
 export function learnPaths(course: Course): Paths {
-  return { status: 'too-little-text', posts: course.posts.length };
+  const corpus = corpusOf(course);
+  const written = corpus.students
+    .flatMap(({ weeks }) => weeks)
+    .filter(({ words }) => words.length > 1);
+  const amount = { weeks: written.length, words: wordsIn(written) };
+  if (amount.weeks < FEWEST.weeks || amount.words < FEWEST.words) {
+    return { status: 'too-little-text', ...amount };
+  }
+  const random = randomLcg(1);
+  const fitted = sampleOf(corpus.students, random);
+  const sampler = train(
+    fitted.map(({ weeks }) => weeks),
+    sizesFor(amount, corpus),
+    random,
+  );
+  const model = estimate(sampler.counts());
+  const sampled = new Map(
+    fitted.flatMap(({ weeks }) => weeks).map((week, i) => [week, sampler.states[i]!]),
+  );
+  const decode = viterbi(model);
+  const states = corpus.students.map(({ weeks }) =>
+    sampled.has(weeks[0]!) ? weeks.map((week) => sampled.get(week)!) : decode(weeks).states,
+  );
+  return present(corpus, model, states);
+}
+
+function wordsIn(weeks: Week[]): number {
+  return sum(weeks, ({ words }) => words.length);
+}
+
+/** Transitions grow as the square of the states, so the states grow as the root of the weeks. */
+function sizesFor({ weeks, words }: typeof FEWEST, { vocabulary }: Corpus): Sizes {
+  const states = Math.max(2, Math.min(MOST_STATES, Math.round(Math.sqrt(weeks / 9))));
+  return {
+    states,
+    topics: Math.min(MOST_TOPICS, 2 * states, Math.floor(words / WORDS_PER_TOPIC)),
+    types: DOCUMENT_TYPES.length,
+    classes: CONNECTION_CLASSES.length,
+    vocabulary: vocabulary.length,
+  };
+}
+
+function sampleOf(students: Corpus['students'], random: () => number): Corpus['students'] {
+  const room = { ...MOST_FITTED };
+  return shuffler(random)([...students]).filter(({ weeks }) => {
+    const fits = room.weeks > 0 && room.words > 0;
+    room.weeks -= weeks.length;
+    room.words -= wordsIn(weeks);
+    return fits;
+  });
+}
+
+/** Numbers the states from the commonest down, leaving out any that no week is in. */
+function present(
+  { students, vocabulary }: Corpus,
+  model: Tables,
+  states: number[][],
+): LearnedPaths {
+  const weeksIn = model.topics.map((): Week[] => []);
+  students.forEach(({ weeks }, i) => {
+    weeks.forEach((week, t) => weeksIn[states[i]![t]!]!.push(week));
+  });
+  const used = range(weeksIn.length).filter((state) => weeksIn[state]!.length > 0);
+  const order = sort(used, (state) => -weeksIn[state]!.length);
+  const movesIn = (row: number): number[] => {
+    const shares = order.map((state) => model.moves[row]![state]!);
+    return shares.map((share) => share / sum(shares));
+  };
+  const descriptions = describeStates(
+    order.map((state) => weeksIn[state]!),
+    vocabulary,
+  );
+  return {
+    status: 'learned',
+    states: order.map((state, place) => ({
+      ...descriptions[place]!,
+      topics: model.topics[state]!,
+      documentTypes: keyed(DOCUMENT_TYPES, (type) => model.types[state]![type]!),
+      start: movesIn(START_ROW)[place]!,
+      next: keyed(CONNECTION_CLASSES, (i) =>
+        movesIn(rowLeaving(state, i, CONNECTION_CLASSES.length)),
+      ),
+    })),
+    topics: model.words.map((shares) => ({ words: topWords(vocabulary, (word) => shares[word]!) })),
+    students: students.map(({ id, weeks }, i) => ({
+      id,
+      steps: weeks.map(({ index, connection }, t) => ({
+        week: index,
+        state: order.indexOf(states[i]![t]!),
+        connectionClass: CONNECTION_CLASSES[connection]!,
+      })),
+    })),
+  };
+}
+
+function keyed<Key extends string, T>(
+  keys: readonly Key[],
+  valueAt: (i: number) => T,
+): Record<Key, T> {
+  return Object.fromEntries(keys.map((key, i) => [key, valueAt(i)])) as Record<Key, T>;
 }

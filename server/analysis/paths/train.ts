@@ -1,0 +1,27 @@
+import { greatest, range } from 'd3-array';
+import { logJoint } from './model.ts';
+import type { Sequence, Sizes } from './model.ts';
+import { Sampler } from './sampler.ts';
+
+const WARM_UP_SWEEPS = 150;
+const STATE_STARTS = 12;
+const STATE_SWEEPS = 15;
+const SWEEPS = 50;
+
+/**
+ * Runs the chain from a good start. From a random one, a week's topics bend to its first state,
+ * which it then never leaves. So topics are first found by plain LDA over the weeks, and states are
+ * fitted to those topics several times over.
+ */
+export function train(sequences: Sequence[], sizes: Sizes, random: () => number): Sampler {
+  const sampler = new Sampler(sequences, sizes, random);
+  for (let sweep = 0; sweep < WARM_UP_SWEEPS; sweep++) sampler.kernel.sweepWords(true);
+  const starts = range(STATE_STARTS).map(() => {
+    sampler.assignStates(sampler.states.map(() => random() * sizes.states));
+    for (let sweep = 0; sweep < STATE_SWEEPS; sweep++) sampler.kernel.sweepStates();
+    return { states: sampler.states.slice(), fit: logJoint(sampler.stateCounts()) };
+  });
+  sampler.assignStates(greatest(starts, ({ fit }) => fit)!.states);
+  for (let sweep = 0; sweep < SWEEPS; sweep++) sampler.sweep();
+  return sampler;
+}
