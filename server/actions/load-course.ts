@@ -8,7 +8,7 @@ import { emptyRecord } from '../course/record.ts';
 import type { Id } from '../course/record.ts';
 import type { CourseSettings } from '../course/settings.ts';
 import type { StoredCourse } from '../store/courses.ts';
-import { readBlob, readGeneration } from '../store/generations.ts';
+import { readBlob, readGeneration, readPublished } from '../store/generations.ts';
 
 /** Measured in stored bytes before compression. In memory they take about three times as much. */
 const CACHE_BYTES = 200 * 2 ** 20;
@@ -67,10 +67,7 @@ export function loadCourse(stored: StoredCourse): Promise<LoadedCourse | null> {
 
 /** The published facts alone, read afresh. */
 export function loadReading(stored: StoredCourse): Promise<CanvasReading | null> {
-  return readGeneration(
-    stored,
-    async ({ blobs }) => (await readBlob<CanvasReading>(blobs.reading)).value,
-  );
+  return readPublished(stored, 'reading');
 }
 
 async function read(

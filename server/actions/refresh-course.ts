@@ -5,7 +5,7 @@ import type { Course } from '../course/course.ts';
 import { studentsOf } from '../course/people.ts';
 import { termOf } from '../course/weeks.ts';
 import type { Generation } from '../store/courses.ts';
-import { publishGeneration, readBlob, writeBlob } from '../store/generations.ts';
+import { publishGeneration, readPublished, writeBlob } from '../store/generations.ts';
 import { addToRoster } from '../store/rosters.ts';
 import { reportProgress } from '../store/work.ts';
 import { assembleRecord } from './assemble-record.ts';
@@ -31,14 +31,12 @@ export async function refreshCourse(
   // The analysis runs as of the reading, not of now: time that Kith has not read is not silence.
   const asOf = times.syncedAt;
   const record = await assembleRecord(school, held, reading.facts, asOf);
-  const before = held.generation?.blobs;
-  const models =
-    work !== 'full' && before?.models ? (await readBlob<Models>(before.models)).value : null;
+  const models = work === 'full' ? null : await readPublished<Models>(held, 'models');
   const { snapshot, learned } = await analyse({ record, asOf, models });
 
   await addToRoster(school.id, held.key, reading.facts);
   const blobs = {
-    ...before,
+    ...held.generation?.blobs,
     reading: await writeBlob(held, reading),
     snapshot: await writeBlob(held, { snapshot, settings: record.settings } satisfies SnapshotBlob),
     ...(learned && {

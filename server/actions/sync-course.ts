@@ -6,7 +6,7 @@ import { withoutGrades, withoutPeople, withoutSubmissions } from '../course/reda
 import { SECOND } from '../course/time.ts';
 import type { Generation, StoredCourse } from '../store/courses.ts';
 import { listErasedIds } from '../store/erasures.ts';
-import { readBlob } from '../store/generations.ts';
+import { readPublished } from '../store/generations.ts';
 import type { School } from '../store/schools.ts';
 import type { Work } from '../store/work.ts';
 import type { Config } from '../system/config.ts';
@@ -61,8 +61,7 @@ async function read({ config, school, held, work, signal }: Job, report: Report)
   }
 
   const now = Date.now();
-  const snapshotId = generation?.blobs.snapshot;
-  const shown = snapshotId ? (await readBlob<SnapshotBlob>(snapshotId)).value.snapshot : null;
+  const shown = (await readPublished<SnapshotBlob>(held, 'snapshot'))?.snapshot;
   const reading = await readCourse(await canvasFor(config, school.id, connection.userId, signal), {
     courseId: held.canvasId,
     now,

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { promisify } from 'node:util';
 import { deserialize, serialize } from 'node:v8';
 import { constants, gunzip, gzip } from 'node:zlib';
-import { Courses } from './courses.ts';
+import { Courses, findCourse } from './courses.ts';
 import type { Generation, StoredCourse } from './courses.ts';
 import { courseCollection } from './owned.ts';
-import { setGeneration } from './work.ts';
+import { requestWork, setGeneration } from './work.ts';
 
 /** Far below MongoDB's 16 MB limit, however large the course. */
 const PART_BYTES = 1 << 20;
@@ -27,8 +27,8 @@ const Parts = courseCollection<Part>(
   [[{ blobId: 1, index: 1 }, { unique: true }]],
 );
 
-/** A newer generation was published, and its predecessor removed, during a read. */
-class Superseded extends Error {}
+/** A newer generation replaced it during the read, or a back-up was made as it was published. */
+class MissingBlob extends Error {}
 
 /** Stores a value in compressed parts. Nothing reads it until a generation names it. */
 export async function writeBlob({ key, work }: StoredCourse, value: unknown): Promise<string> {
@@ -44,7 +44,7 @@ export async function writeBlob({ key, work }: StoredCourse, value: unknown): Pr
 
 export async function readBlob<T>(blobId: string): Promise<{ value: T; size: number }> {
   const parts = await Parts.find({ blobId }).sort({ index: 1 });
-  if (parts.length !== parts[0]?.count) throw new Superseded(`Blob ${blobId} is gone.`);
+  if (parts.length !== parts[0]?.count) throw new MissingBlob(`Blob ${blobId} is gone.`);
   const bytes = await promisify(gunzip)(Buffer.concat(parts.map((part) => part.bytes)), {
     chunkSize: PART_BYTES,
   });
@@ -60,11 +60,25 @@ export async function readGeneration<T>(
   try {
     return await read(generation);
   } catch (error) {
-    if (!(error instanceof Superseded)) throw error;
-    const newer = (await Courses.findOne({ key }).lean())?.generation ?? null;
-    if (JSON.stringify(newer?.blobs) === JSON.stringify(generation.blobs)) throw error;
-    return readGeneration({ key, generation: newer }, read);
+    if (!(error instanceof MissingBlob)) throw error;
+    // If the course still names it, it is lost for good, and Canvas is read again.
+    const lost = await Courses.updateOne(
+      { key, 'generation.blobs': generation.blobs },
+      { generation: null },
+    );
+    if (lost.matchedCount > 0) await requestWork(key, 'full');
+    return readGeneration({ key, generation: (await findCourse(key))?.generation ?? null }, read);
   }
+}
+
+/** One blob of the course's generation, or null if it has none. */
+export function readPublished<T>(
+  stored: StoredCourse,
+  name: keyof Generation['blobs'],
+): Promise<T | null> {
+  return readGeneration(stored, async ({ blobs: { [name]: blobId } }) =>
+    blobId ? (await readBlob<T>(blobId)).value : null,
+  );
 }
 
 /** Compare-and-set: false, with nothing changed, if the job no longer holds the course. */

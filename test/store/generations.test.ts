@@ -124,6 +124,17 @@ test('a reader of a replaced generation gets the whole new one, and the old text
   expect(await partsOf(key)).toHaveLength(1);
 });
 
+test('a generation that a back-up caught half-way is dropped and asked for again', async () => {
+  const key = await waitingCourse();
+  const held = await claimCourse('small');
+  await publish(held, 'facts');
+  await release(held);
+  await mongoose.connection.collection('parts').deleteMany({ courseKey: key });
+  expect(await read(await findCourse(key))).toBeNull();
+  const { generation, work } = await claimCourse('small');
+  expect([generation, WORK_LEVELS[work.taken]]).toEqual([null, 'full']);
+});
+
 test("a course past MongoDB's document limit is stored in small parts", async () => {
   const key = await waitingCourse();
   const bytes = randomBytes(17 * 2 ** 20);

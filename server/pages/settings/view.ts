@@ -81,13 +81,15 @@ function choices(
   chosenIds: Id[],
   hintFor: (id: Id) => string,
 ): Picker['choices'] {
-  return items.map(({ id, title }) => ({
-    name,
-    value: id,
-    label: title,
-    on: chosenIds.includes(id),
-    hint: hintFor(id),
-  }));
+  return items
+    .map(({ id, title }) => ({
+      name,
+      value: id,
+      label: title,
+      on: chosenIds.includes(id),
+      hint: hintFor(id),
+    }))
+    .sort((a, b) => Number(b.on) - Number(a.on));
 }
 
 function excludedPicker({ course, stored }: Staff): Picker {
