@@ -5,26 +5,11 @@ import type { Campus } from './stack.ts';
 /** These show something only in the middle of another flow, which has its own tests. */
 const STEPS = ['/messages', '/connect/progress', '/admin/records/export', '/admin/records/erase'];
 
-/** Who opens each audience's pages, and from where in Canvas. */
-export function readersOf({ cast, ordinaryIds }: Campus) {
-  return {
-    staff: { userId: cast.teacher, placement: 'course_navigation' },
-    student: { userId: ordinaryIds[0]!, placement: 'course_navigation' },
-    editor: { userId: cast.teacher, placement: 'editor_button' },
-    admin: { userId: cast.admin, placement: 'account_navigation' },
-  };
-}
-
-export async function tabsFor(campus: Campus) {
-  const readers = readersOf(campus);
-  const open = (audience: Route['audience']) =>
-    campus.launch(readers[audience].userId, { placement: readers[audience].placement });
-  return {
-    staff: await open('staff'),
-    student: await open('student'),
-    editor: await open('editor'),
-    admin: await open('admin'),
-  };
+/** Launches as someone who may open that audience's pages. */
+export function tabFor({ launch, cast, ordinaryIds }: Campus, audience: Route['audience']) {
+  if (audience === 'admin') return launch(cast.admin, { placement: 'account_navigation' });
+  if (audience === 'editor') return launch(cast.teacher, { placement: 'editor_button' });
+  return launch(audience === 'staff' ? cast.teacher : ordinaryIds[0]!);
 }
 
 /** An address for every page in the table, and for the views that a query chooses. */
