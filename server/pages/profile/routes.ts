@@ -9,9 +9,10 @@ import { postView, unansweredThreadsOf } from '../staff/posts.ts';
 import { receiptFor } from '../staff/receipt.ts';
 import { loadStanding } from '../staff/standing.ts';
 import { DELIVERY_BADGES, sectionNames } from '../staff/words.ts';
-import { exchangeChart, partnersOf, timelineOf } from './activity.ts';
+import { exchangeChart, partnersOf } from './activity.ts';
 import { compareWithClass } from './comparison.ts';
 import { goalsOf } from './goals.ts';
+import { timelineOf } from './timeline.ts';
 
 const PARTNERS_SHOWN = 6;
 const UNANSWERED_SHOWN = 3;

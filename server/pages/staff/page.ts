@@ -58,7 +58,9 @@ export function staffPage(
 export function studentFor({ course, scope }: Staff, id: Id | null | undefined): Person {
   const student = peopleById(course).get(id ?? '');
   if (student && scope.unfiltered().ids.has(student.id)) return student;
-  throw notFound('Kith has no such student among those you can see. New students appear hourly.');
+  throw notFound(
+    'This is not a student you can see. They may have left the course, or joined in the last hour.',
+  );
 }
 
 export function auditStaff(

@@ -1,3 +1,5 @@
+import type { Course } from '../../course/course.ts';
+import { peopleById } from '../../course/people.ts';
 import type { Post, Topic } from '../../course/record.ts';
 import {
   awaitsClassmate,
@@ -32,6 +34,10 @@ export function postView(scope: Scope, post: Post): PostView {
     at: post.createdAt,
     url: topic ? linkTo(topic, post) : null,
   };
+}
+
+export function isByStaff(course: Course, { authorId }: Post): boolean {
+  return peopleById(course).get(authorId ?? '')?.role === 'staff';
 }
 
 /** A title that a student wrote is that student's text. */

@@ -1,4 +1,7 @@
 import { derived } from '../../course/course.ts';
+import type { Course } from '../../course/course.ts';
+import { WEEK } from '../../course/time.ts';
+import type { Span } from '../../course/time.ts';
 import { weeksOf } from '../../course/weeks.ts';
 import { weeklyChart } from '../charts/weekly.ts';
 import type { Chart } from '../charts/plot.ts';
@@ -39,17 +42,34 @@ export const pulseOf = scoped((scope): Pulse => {
           top: students.length,
           height: 120,
         });
-  return { sentence: sentenceFor(scope, connected, finished), trend };
+  return { sentence: sentenceFor(scope, connected), trend };
 });
 
-function sentenceFor(scope: Scope, connected: number[], finished: number): Pulse['sentence'] {
-  const [latest = 0, before] = connected.slice(0, Math.max(1, finished)).reverse();
-  const lastOrFinal = finished === connected.length ? 'In the final week' : 'Last week';
+function sentenceFor({ course, students }: Scope, connected: number[]): Pulse['sentence'] {
+  // A break is no fall either, so the sentence looks past it.
+  const isTaught = ({ from, to }: Span): boolean =>
+    !course.settings.breaks.some(
+      (pause) => Math.min(to, pause.to) - Math.max(from, pause.from) > WEEK / 2,
+    );
+  const weeks = weeksOf(course);
+  const finished = finishedWeeksOf(course);
+  const [latest, before] = weeks
+    .slice(0, finished)
+    .flatMap((week, index) => (isTaught(week) ? index : []))
+    .reverse();
+  const count = connected[latest ?? weeks.length - 1] ?? 0;
+  const comparison = before === undefined ? '' : change(count - (connected[before] ?? 0));
   return {
-    when: finished === 0 ? 'So far' : lastOrFinal,
-    count: `${latest.toLocaleString('en-US')} of ${counted(scope.students.length, 'student')}`,
-    rest: `had an exchange with a classmate${before === undefined ? '' : change(latest - before)}.`,
+    when: nameOfWeek(course, latest),
+    count: `${count.toLocaleString('en-US')} of ${counted(students.length, 'student')}`,
+    rest: `had an exchange with a classmate${comparison}.`,
   };
+}
+
+function nameOfWeek(course: Course, index: number | undefined): string {
+  if (index === undefined) return 'So far this week';
+  const isLastWeek = index === weeksOf(course).length - 2 && index === finishedWeeksOf(course) - 1;
+  return isLastWeek ? 'Last week' : `In the week of ${weekLabelsOf(course)[index] ?? ''}`;
 }
 
 function change(difference: number): string {

@@ -3,7 +3,7 @@ import { WEEK } from '../../course/time.ts';
 import type { Staff } from '../staff/page.ts';
 import { personView } from '../staff/person.ts';
 import type { PersonView } from '../staff/person.ts';
-import { postView, unansweredThreadsOf } from '../staff/posts.ts';
+import { isByStaff, postView, unansweredThreadsOf } from '../staff/posts.ts';
 import type { PostView } from '../staff/posts.ts';
 import { scoped } from '../staff/scope.ts';
 
@@ -14,7 +14,7 @@ const MOST_SHOWN = 50;
 
 export interface Waiting {
   count: number;
-  posts: (PostView & { author: PersonView })[];
+  posts: (PostView & { author: PersonView; staffReplied: boolean })[];
   hasMore: boolean;
 }
 
@@ -27,16 +27,19 @@ const freshThreadsOf = scoped((scope) =>
 /** Those of flagged students first, then those that have waited longest. */
 export function waitingPosts({ scope, course, query }: Staff, flaggedIds: string[]): Waiting {
   const flagged = new Set<string | null>(flaggedIds);
-  const openings = freshThreadsOf(scope).map(({ opening }) => opening);
+  const threads = freshThreadsOf(scope);
   const expanded = query.get('waiting') === 'more';
   const posts = [
-    ...openings.filter(({ authorId }) => flagged.has(authorId)),
-    ...openings.filter(({ authorId }) => !flagged.has(authorId)),
+    ...threads.filter(({ opening }) => flagged.has(opening.authorId)),
+    ...threads.filter(({ opening }) => !flagged.has(opening.authorId)),
   ]
     .slice(0, expanded ? MOST_SHOWN : SHOWN)
-    .flatMap((post) => {
-      const author = peopleById(course).get(post.authorId ?? '');
-      return author ? { ...postView(scope, post), author: personView(author) } : [];
+    .flatMap(({ opening, posts }) => {
+      const author = peopleById(course).get(opening.authorId ?? '');
+      const staffReplied = posts.some((post) => isByStaff(course, post));
+      return author
+        ? { ...postView(scope, opening), author: personView(author), staffReplied }
+        : [];
     });
-  return { count: openings.length, posts, hasMore: !expanded && openings.length > SHOWN };
+  return { count: threads.length, posts, hasMore: !expanded && threads.length > SHOWN };
 }
