@@ -70,6 +70,11 @@ export function refuseEmpty(row: Row, name: string): never {
   throw rowError(row, `${name} is empty.`);
 }
 
+/** Prose, with accents and line breaks the same whichever system saved them. */
+export function toText(cell: string): string {
+  return cell.normalize().replace(/[\r\0]/g, '');
+}
+
 /** "View asset", "view-asset" and "view_asset" are one word. */
 export function toKeyword(cell: string): string {
   return cell.toLowerCase().replace(/[\s-]+/g, '_');

@@ -1,4 +1,4 @@
-import type { CourseEvent } from '../course/record.ts';
+import type { CourseEvent, Id } from '../course/record.ts';
 import { cellReader, idReader, isEmpty, refuseEmpty, roleReader, toKeyword } from './cells.ts';
 import type { Layout } from './header.ts';
 import { enrol, matchUsers } from './roster.ts';
@@ -72,24 +72,21 @@ function toAction(cell: string, row: Row): string {
   return CLICKSTREAM_NAMES.get(keyword) ?? keyword;
 }
 
-/** Also sorts by time, after which only a run of simultaneous events can hold a repeat. */
+/** Also sorts by time, after which a repeat can only be among its actor's latest events. */
 function withoutRepeats({ events, totals }: Log): CourseEvent[] {
-  const times = events.map(({ at }) => at);
-  const order = times.map((_, index) => index).sort((a, b) => times[a]! - times[b]!);
-  const distinct: CourseEvent[] = [];
-  for (let first = 0, end = 0; first < order.length; first = end) {
-    while (end < order.length && times[order[end]!] === times[order[first]!]) end++;
-    if (end === first + 1) {
-      distinct.push(events[order[first]!]!);
-      continue;
+  const keyOf = (index: number): string =>
+    `${events[index]!.action}\n${events[index]!.assetId ?? ''}\n${totals[index]!}`;
+  const order = events.map((_, index) => index).sort((a, b) => events[a]!.at - events[b]!.at);
+  const latestMoments = new Map<Id, { first: number; keys?: Set<string> }>();
+  const isNew = (index: number): boolean => {
+    const { actorId, at } = events[index]!;
+    const moment = latestMoments.get(actorId);
+    if (!moment || events[moment.first]!.at !== at) {
+      latestMoments.set(actorId, { first: index });
+      return true;
     }
-    const seen = new Set<string>();
-    for (const index of order.slice(first, end)) {
-      const event = events[index]!;
-      const key = `${event.actorId}\n${event.action}\n${event.assetId ?? ''}\n${totals[index]!}`;
-      if (!seen.has(key)) distinct.push(event);
-      seen.add(key);
-    }
-  }
-  return distinct;
+    const keys = (moment.keys ??= new Set([keyOf(moment.first)]));
+    return keys.size < keys.add(keyOf(index)).size;
+  };
+  return order.filter(isNew).map((index) => events[index]!);
 }

@@ -1,6 +1,14 @@
 import type { Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
-import { cellReader, idReader, isEmpty, refuseEmpty, roleReader, toKeyword } from './cells.ts';
+import {
+  cellReader,
+  idReader,
+  isEmpty,
+  refuseEmpty,
+  roleReader,
+  toKeyword,
+  toText,
+} from './cells.ts';
 import type { Layout } from './header.ts';
 import { enrol } from './roster.ts';
 import type { Roster } from './roster.ts';
@@ -66,8 +74,8 @@ function readRows(table: Table, roster: Roster, options: TimeOptions): PostRow[]
       authorId:
         read.authorId(row) ?? (isNote ? refuseEmpty(row, 'author_id of a goal note') : null),
       createdAt: read.createdAt(row),
-      title: read.title(row).normalize(),
-      text: read.text(row).normalize(),
+      title: toText(read.title(row)),
+      text: toText(read.text(row)),
       row,
     };
     if (post.authorId !== null) {

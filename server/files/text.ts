@@ -6,6 +6,7 @@ const MAX_MEGABYTES = 500;
 const MAX_BYTES = MAX_MEGABYTES * 1e6;
 /** Workbooks and archives have a zero byte this early. A later one is a stray in someone's text. */
 const SIGNATURE_LENGTH = 32;
+const SAMPLE_BYTES = 100_000;
 
 const READ_FAILURES: Record<string, string> = {
   ENOENT: 'there is no such file',
@@ -13,14 +14,15 @@ const READ_FAILURES: Record<string, string> = {
   EACCES: 'permission is denied',
 };
 
-/** A text file's content in whatever encoding it was saved, with every line ending as \n. */
+/** A text file's content in whatever encoding it was saved, with each line ending in \n or \r\n. */
 export async function readText(path: string): Promise<string> {
   const bytes = await readBytes(path);
   const text = isUtf8(bytes) ? new TextDecoder().decode(bytes) : await decodeLegacy(bytes);
   if (text.slice(0, SIGNATURE_LENGTH).includes('\0')) {
     throw new UserError(`${path} is not plain text. If it is a workbook, save it as "CSV UTF-8".`);
   }
-  return text.replace(/\r\r?\n|\r/g, '\n').replaceAll('\0', '');
+  // Rewriting every \r\n would cost a quarter of the reading, and trimming cells removes the \r.
+  return text.replace(/\r(?!\r?\n)/g, '\n');
 }
 
 async function decodeLegacy(bytes: Buffer): Promise<string> {
@@ -28,7 +30,11 @@ async function decodeLegacy(bytes: Buffer): Promise<string> {
     import('chardet'),
     import('iconv-lite'),
   ]);
-  const guess = analyse(bytes).find(({ name }) => iconv.encodingExists(name));
+  // Guessing is slow, and only the text near the first byte outside ASCII can tell.
+  const start = Math.max(0, bytes.findIndex((byte) => byte > 127) - SAMPLE_BYTES / 4);
+  const guess = analyse(bytes.subarray(start, start + SAMPLE_BYTES)).find(({ name }) =>
+    iconv.encodingExists(name),
+  );
   return iconv.decode(bytes, guess?.name ?? 'windows-1252');
 }
 
