@@ -123,14 +123,16 @@ export function datesFor(
     if (!given.every((at) => at !== null)) return null;
     return key === 'unlock_at' ? Math.min(...given) : Math.max(...given);
   };
-  // In Canvas an override that has closed no longer lends its opening date to one that has not.
-  const stillOpen = ranks.map((overrides) => {
-    const open = overrides.filter((each) => (each.lock_at ?? Infinity) > now);
-    return open.length > 0 ? open : overrides;
-  });
+  // In Canvas an override that has closed no longer lends its opening date, which can shut a topic.
+  const unexpired = ranks.map((overrides) =>
+    overrides.filter((each) => (each.lock_at ?? Infinity) > now),
+  );
+  const [openedAt, opensAt] = [lenient('unlock_at', ranks), lenient('unlock_at', unexpired)];
+  const isPast = (at: Time | null): boolean => (at ?? now) <= now;
   return {
     dueAt: lenient('due_at', ranks),
-    opensAt: lenient('unlock_at', stillOpen) ?? fallbackOpening(assignTo, row),
+    opensAt:
+      (isPast(openedAt) && isPast(opensAt) ? openedAt : opensAt) ?? fallbackOpening(assignTo, row),
     closesAt: lenient('lock_at', ranks),
   };
 }

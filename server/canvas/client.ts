@@ -112,10 +112,13 @@ function pathOf({ route, ids = [], query = {} }: Call): string {
 /** Only the query of a next link is used, so no link can lead the token anywhere else. */
 function nextQueryOf({ headers, url }: Reply): string | undefined {
   if (!headers.link) return undefined;
-  const next = parseLinkHeader(String(headers.link)).find(({ parameters }) =>
-    ['next', '"next"'].includes(parameters.rel ?? ''),
-  );
-  return next && new URL(next.reference, url).search;
+  try {
+    const links = parseLinkHeader(String(headers.link));
+    const next = links.find(({ parameters }) => /^"?next"?$/.test(parameters.rel ?? ''));
+    return next && new URL(next.reference, url).search;
+  } catch {
+    throw new CanvasError('unexpected', 'Link header');
+  }
 }
 
 async function request(

@@ -184,7 +184,7 @@ async function readRows(
       const query = {
         student_ids: ['all'],
         assignment_ids: rows.slice(start, start + size).map((row) => row.id),
-        include: reviewed ? ['submission_comments'] : [],
+        include: reviewed ? ['group', 'submission_comments'] : ['group'],
       };
       return sync.client.list({ route: 'submissions', ids: [sync.courseId], query }, submissionRow);
     }),

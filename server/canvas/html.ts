@@ -1,6 +1,7 @@
 import { compile } from 'html-to-text';
 import type { FormatCallback } from 'html-to-text';
 import type { Id } from '../course/record.ts';
+import { id } from './fields.ts';
 
 const LONGEST_HTML = 200_000;
 const LONGEST_TEXT = 20_000;
@@ -42,6 +43,6 @@ export function fromHtml(html: string): { text: string; mentionIds: Id[] } {
       .replace(/\n\s*\n/g, '\n\n')
       .trim()
       .slice(0, LONGEST_TEXT),
-    mentionIds: [...mentionIds],
+    mentionIds: [...mentionIds].filter((each) => id.safeParse(each).success),
   };
 }

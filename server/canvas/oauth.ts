@@ -68,7 +68,7 @@ export async function exchangeCode(
   return {
     ...accessTokenOf(reply),
     refreshToken: reply.refresh_token,
-    userIds: [reply.user.id, reply.user.global_id].filter((form) => typeof form === 'string'),
+    userIds: [...new Set([reply.user.id ?? [], reply.user.global_id ?? []].flat())],
     masquerading: !!reply.real_user || !!reply.user.fake_student,
   };
 }

@@ -15,6 +15,8 @@ export const submissionRow = z.object({
   excused: flag,
   score: orElse(z.number(), null),
   body: text,
+  /** The group that handed it in, which they may have left since. */
+  group: orElse(z.object({ id: optionalId }), null),
   /** Null unless asked for, and when the key drops include parameters. */
   submission_comments: orElse(
     z.array(z.object({ author_id: optionalId, created_at: time, comment: text })),
@@ -58,6 +60,7 @@ export function submissionEvents(
   const groupOf = new Map(
     groups.flatMap((group) => group.memberIds.map((each) => [each, group.id])),
   );
+  for (const { user_id: ownerId, group } of rows) if (group?.id) groupOf.set(ownerId, group.id);
   // A post in a graded discussion is already an event. Only its peer reviews need it as work.
   const isHandedIn =
     !assignment.submission_types.includes('discussion_topic') || assignment.peer_reviews;

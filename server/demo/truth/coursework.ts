@@ -61,7 +61,7 @@ function submissionEvents(assignment: SimAssignment, submission: Submission): Co
   ];
   for (const { authorId, createdAt: at } of comments) {
     if (ownerIds.includes(authorId) || !isStudent(course, authorId)) continue;
-    if (peerReviews === 'anonymous') continue;
+    if (peerReviews !== 'named') continue;
     events.push({ actorId: userId, action: 'get_asset_comment', at, assetId });
     // Each member of a group holds a copy of the one comment.
     if (userId === ownerIds[0])

@@ -7,7 +7,7 @@ import { enrolmentsOf, idsWithRole } from '../world/roster.ts';
 import type { SimCourse, SimTopic } from '../world/types.ts';
 
 /** Stands for the simulator's address, which a world does not have. */
-export const TRUTH_ORIGIN = 'https://canvas.example.edu';
+const TRUTH_ORIGIN = 'https://canvas.example.edu';
 
 export function discussionsOf(course: SimCourse): SimTopic[] {
   return [...course.topics.values()].filter(({ announcement }) => !announcement);
@@ -84,7 +84,10 @@ export function truePosts(topic: SimTopic): Post[] {
     posts.set(openingId, { ...place, authorId, createdAt, text, mentionIds: [], deleted: false });
   }
   for (const entry of topic.entries.values()) {
-    const { id, deleted } = entry;
+    const { id } = entry;
+    // The Test Student is nobody, so their entry is a blank that only keeps its replies in place.
+    const rows = entry.authorId === null ? [] : enrolmentsOf(topic.course, entry.authorId);
+    const deleted = entry.deleted || rows.some(({ role }) => role === 'test-student');
     const parentId = entry.parentId ?? openingId;
     posts.set(id, {
       id,

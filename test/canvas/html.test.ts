@@ -1,0 +1,42 @@
+import { expect, test } from '@jest/globals';
+import ejs from 'ejs';
+import fc from 'fast-check';
+import { fromHtml } from '../../server/canvas/html.ts';
+
+const mention = (id: string) =>
+  `<span class="mceNonEditable mention" data-mention="${id}">@Ada</span>`;
+
+test.each([
+  ['<p>One<br>two</p><p>&nbsp;</p><p>three&nbsp;&amp; four</p>', 'One\ntwo\n\nthree & four', []],
+  ['<link rel="stylesheet" href="a.css"><h2>Plan</h2><script>track()</script>', 'Plan', []],
+  ['<ul><li>a</li><li>b</li></ul><table><tr><td>c</td><td>d</td></tr></table>', 'a\nb\nc\nd', []],
+  [
+    '<p>See <a href="https://example.edu/?verifier=1">this</a><img src="a.png" alt="a.png"></p>',
+    'See this',
+    [],
+  ],
+  [
+    `<p>${mention('21070000000000565')} and ${mention('21070000000000565')}</p>`,
+    '@Ada and @Ada',
+    ['21070000000000565'],
+  ],
+  [`<blockquote>${mention('7')} said so</blockquote><p>I agree</p>`, 'I agree', []],
+  ['<p>Write data-mention="7" in the tag</p>', 'Write data-mention="7" in the tag', []],
+  [mention('everyone'), '@Ada', []],
+])('%s', (html, text, mentionIds) => {
+  expect(fromHtml(html)).toEqual({ text, mentionIds });
+});
+
+test('markup nested 10,000 deep does not overflow the stack', () => {
+  expect(fromHtml(`<p>Start</p>${'<div>'.repeat(10_000)}deep`).text).toMatch(/^Start/);
+});
+
+test('escaped words in any script come back as they were typed', () => {
+  const word = fc
+    .string({ unit: 'grapheme', minLength: 1 })
+    .filter((each) => !/[\s\u200b]/.test(each));
+  const property = fc.property(fc.array(word), (words) => {
+    expect(fromHtml(`<p>${ejs.escapeXML(words.join(' '))}</p>`).text).toBe(words.join(' '));
+  });
+  fc.assert(property, { seed: 1 });
+});

@@ -1,0 +1,417 @@
+import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { scopesFor } from '../../server/canvas/scopes.ts';
+import { accessTo } from '../../server/course/audience.ts';
+import { exchangesOf } from '../../server/course/exchanges.ts';
+import { isEnrolled } from '../../server/course/people.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../../server/course/time.ts';
+import { randomFaults } from '../../server/demo/simulator/faults.ts';
+import { copyCourse } from '../../server/demo/world/copy-course.ts';
+import { addAssignment, comment, grade, submit } from '../../server/demo/world/coursework.ts';
+import {
+  addTopic,
+  deleteEntry,
+  editEntry,
+  like,
+  post,
+} from '../../server/demo/world/discussions.ts';
+import {
+  drop,
+  enrol,
+  enrolmentsOf,
+  idsWithRole,
+  reEnrol,
+  visit,
+} from '../../server/demo/world/roster.ts';
+import { addUser } from '../../server/demo/world/world.ts';
+import { randomChanges } from './changes.ts';
+import { ALL_SCOPES, NOW, useSimulator } from './school.ts';
+import type { School } from './school.ts';
+import { courseFrom, expectGroundTruth } from './truth.ts';
+
+const open = useSimulator();
+const seeds = fc.noShrink(fc.integer({ min: 1, max: 1e9 }));
+
+describe('against the ground truth', () => {
+  test('a course with every feature, in short pages, with views still to be built', async () => {
+    const { simulator, course, sync } = open({
+      everyFeature: true,
+      students: 30,
+      weeks: 6,
+      turnover: 0.1,
+    });
+    Object.assign(simulator.behaviour, { maxPerPage: 20, viewBuildMs: 0 });
+    const { facts, memory } = await sync('full');
+
+    expectGroundTruth(facts, course);
+    expect(new Set(facts.events.map(({ action }) => action))).toEqual(
+      new Set(['submit_assignment', 'asset_comment', 'get_asset_comment', 'edit_page', 'get_like']),
+    );
+    expect(facts.posts.some(({ mentionIds }) => mentionIds.length > 0)).toBe(true);
+    expect(facts.people.filter(({ id }) => JSON.stringify(memory).includes(id))).toEqual([]);
+  });
+
+  test('any sequence of changes and syncs, followed by a nightly pass', async () => {
+    const property = fc.asyncProperty(seeds, async (seed) => {
+      const { course, sync } = open({ everyFeature: true, seed });
+      const changes = randomChanges(course, seed);
+      await sync('full');
+      for (let round = 0; round < 3; round++) {
+        changes.any(15);
+        await sync(changes.pick(['active', 'routine'] as const));
+      }
+      changes.any(5);
+      expectGroundTruth((await sync('full')).facts, course);
+    });
+    await fc.assert(property, { seed: 3, numRuns: Number(process.env.RUNS ?? 5) });
+  });
+
+  test('with a tenth of requests failing, the result is that of a clean sync', async () => {
+    const { simulator, sync, clientFor, cast } = open({ everyFeature: true });
+    const clean = await sync('full');
+    for (const seed of [1, 2]) {
+      simulator.behaviour.fault = randomFaults(0.1, seed);
+      const client = clientFor(cast.teacher, { timeout: 700 });
+      expect(await sync('full', { previous: null }, client)).toEqual(clean);
+      expect(simulator.counters.faults).toBeGreaterThan(5);
+    }
+  });
+
+  test('a course copy starts empty', async () => {
+    const { course, sync } = open();
+    const copy = copyCourse(course);
+    const { facts } = await sync('full', { courseId: copy.id });
+    expectGroundTruth(facts, copy);
+    expect([facts.posts, facts.events, facts.duties]).toEqual([[], [], []]);
+    expect(facts.topics.length).toBeGreaterThan(0);
+  });
+
+  test('an unpublished course is read, and open to nobody', async () => {
+    const { course, sync } = open();
+    course.published = false;
+    const { facts } = await sync('full');
+    expectGroundTruth(facts, course);
+    expect(facts.topics.flatMap(({ audience }) => audience.grants)).toEqual([]);
+  });
+});
+
+/** A topic in which nothing has happened for days, read by a first sync. */
+async function quietTopic(school: School) {
+  const [ann, bob] = idsWithRole(school.course, 'student') as [string, string];
+  const topic = addTopic(school.course, 'Quiet', { createdAt: NOW - 9 * DAY });
+  const entry = post(topic, { authorId: ann, text: 'First words', at: NOW - 8 * DAY });
+  const reply = post(topic, {
+    authorId: bob,
+    parentId: entry.id,
+    text: 'A reply',
+    at: NOW - 7 * DAY,
+  });
+  await school.sync('full');
+  school.world.clock.advance(HOUR);
+  const textsAfter = async (...args: Parameters<School['sync']>) =>
+    (await school.sync(...args)).facts.posts
+      .filter(({ topicId }) => topicId === topic.id)
+      .map(({ text }) => text);
+  return { topic, entry, reply, ann, bob, textsAfter };
+}
+
+describe('incremental syncs', () => {
+  test('a launch finds new replies, even one that does not move last_reply_at', async () => {
+    const school = open();
+    const { topic, ann, textsAfter } = await quietTopic(school);
+    post(topic, { authorId: ann, text: 'One' });
+    expect(await textsAfter('active')).toContain('One');
+    school.world.clock.advance(20 * SECOND);
+    post(topic, { authorId: ann, text: 'Two' });
+    expect(await textsAfter('active')).toContain('Two');
+    expect(
+      school.simulator.counters.requests.filter(
+        (line) => !/discussion_topics(\?|\/\d+\/view)|courses\/\d+\?/.test(line),
+      ),
+    ).toEqual([]);
+  });
+
+  test("a launch finds a reply in a group's copy, and a new topic by a student who has just joined", async () => {
+    const { course, world, sync } = open();
+    await sync('full');
+    world.clock.advance(10 * MINUTE);
+    const copy = [...course.topics.values()].find(({ root }) => root)!;
+    const reply = post(copy, { authorId: [...copy.group!.memberIds][0]!, text: 'In our group' });
+    expect((await sync('active')).facts.posts.map(({ id }) => id)).toContain(reply.id);
+
+    const { userId } = enrol(course, addUser(world, 'Nia New').id, 'student');
+    addTopic(course, 'Hello', { authorId: userId, text: 'I am new here.' });
+    expectGroundTruth(
+      { ...(await sync('active')).facts, duties: (await sync('routine')).facts.duties },
+      course,
+    );
+  });
+
+  test('a deletion in a quiet topic loses its text at the next sync, and its reply stays', async () => {
+    const { topic, entry, textsAfter } = await quietTopic(open());
+    deleteEntry(topic, entry.id);
+    expect(await textsAfter('active')).toEqual(['', 'A reply']);
+  });
+
+  test('a stale view is read again until it has caught up', async () => {
+    const school = open();
+    const { topic, entry, bob, textsAfter } = await quietTopic(school);
+    school.simulator.behaviour.staleViews = true;
+    deleteEntry(topic, entry.id);
+    post(topic, { authorId: bob, parentId: entry.id, text: 'Not yet cached', at: NOW - 6 * DAY });
+    expect(await textsAfter('routine')).toContain('Not yet cached');
+    school.simulator.behaviour.staleViews = false;
+    expect(await textsAfter('routine')).toEqual(['', 'A reply', 'Not yet cached']);
+  });
+
+  test('an edit in a quiet topic is read while the topic is quoted, and else overnight', async () => {
+    const { topic, entry, reply, textsAfter } = await quietTopic(open());
+    editEntry(topic, entry.id, 'Second thoughts');
+    expect(await textsAfter('routine')).toEqual(['First words', 'A reply']);
+    expect(await textsAfter('routine', { quotedTopicIds: [topic.id] })).toEqual([
+      'Second thoughts',
+      'A reply',
+    ]);
+    editEntry(topic, reply.id, 'Mine too');
+    expect(await textsAfter('full')).toEqual(['Second thoughts', 'Mine too']);
+  });
+
+  test('a routine sync finds late work, excusals and peer comments', async () => {
+    const { course, world, sync } = open({ everyFeature: true });
+    const [ann, bob] = idsWithRole(course, 'student') as [string, string];
+    const [late, excused, reviewed] = [null, null, 'named' as const].map((peerReviews) =>
+      addAssignment(course, 'Essay', { peerReviews }),
+    );
+    submit(reviewed!, ann, { at: NOW - DAY });
+    await sync('full');
+    world.clock.advance(HOUR);
+    submit(late!, ann);
+    grade(excused!, bob, 'excused');
+    comment(reviewed!, { ownerId: ann, authorId: bob, text: 'Well argued.' });
+    expectGroundTruth((await sync('routine')).facts, course);
+  });
+
+  test('with 300 topics, a routine sync takes a fifth of the requests and keeps the liveliest on offer', async () => {
+    const { simulator, course, world, sync } = open({ topics: 300, groupSize: 0 });
+    await sync('full');
+    const first = simulator.counters.requests.length;
+    const [ann] = idsWithRole(course, 'student') as [string];
+    const lively = addTopic(course, 'Lively', { authorId: ann });
+    world.clock.advance(DAY);
+    await sync('routine');
+    world.clock.advance(4 * HOUR);
+    const read = courseFrom((await sync('routine')).facts, world.clock.now());
+
+    expect(simulator.counters.requests.length).toBeLessThanOrEqual(first / 5);
+    const offered = read.topics.filter(
+      (topic) => accessTo(read, topic, ann, read.asOf) === 'reply',
+    );
+    expect(offered.map(({ id }) => id)).toContain(lively.id);
+    expect(offered.length).toBeGreaterThanOrEqual(40);
+    expect(offered.every(({ audience }) => audience.checkedAt === read.asOf)).toBe(true);
+  });
+});
+
+describe('what Canvas tells only as it is now', () => {
+  test('likes are dated when first seen, and a withdrawn one goes', async () => {
+    const school = open();
+    const { topic, entry, bob } = await quietTopic(school);
+    const likedAt = async () =>
+      (await school.sync('full')).facts.events
+        .filter(({ assetId }) => assetId === entry.id)
+        .map(({ at }) => at);
+    like(topic, entry.id, bob);
+    expect(await likedAt()).toEqual([NOW + HOUR]);
+    school.world.clock.advance(HOUR);
+    like(topic, entry.id, school.cast.teacher);
+    expect(await likedAt()).toEqual([NOW + HOUR, NOW + 2 * HOUR]);
+    entry.likes.pop();
+    topic.version++;
+    expect(await likedAt()).toEqual([NOW + HOUR]);
+  });
+
+  test('visits build up, one a day', async () => {
+    const { course, world, sync } = open();
+    const { userId } = enrol(course, addUser(world, 'Vi Visitor').id, 'student');
+    let visits;
+    for (const step of [0, HOUR, DAY]) {
+      world.clock.advance(step);
+      visit(course, userId);
+      visits = (await sync('routine')).facts.people.find(({ id }) => id === userId)!.visits;
+    }
+    expect(visits).toEqual([NOW + HOUR, NOW + HOUR + DAY]);
+  });
+
+  test('a removed student keeps their ties, and is back when enrolled again', async () => {
+    const { course, world, sync } = open();
+    const [ann, bob] = idsWithRole(course, 'student') as [string, string];
+    const essay = addAssignment(course, 'Essay', { peerReviews: 'named' });
+    submit(essay, ann);
+    comment(essay, { ownerId: ann, authorId: bob, text: 'Clear.' });
+    const read = async () => {
+      world.clock.advance(HOUR);
+      const { facts } = await sync('full');
+      return {
+        ann: facts.people.find(({ id }) => id === ann)!,
+        ties: exchangesOf(courseFrom(facts, world.clock.now())).length,
+      };
+    };
+    const before = await read();
+    drop(course, ann, 'deleted');
+    await read();
+    const dropped = await read();
+    expect([isEnrolled(dropped.ann), dropped.ties]).toEqual([false, before.ties]);
+    reEnrol(course, ann);
+    const back = await read();
+    expect(back.ties).toBe(before.ties);
+    expect(back.ann.enrolments).toEqual([
+      { from: before.ann.enrolments[0]!.from, to: NOW + 2 * HOUR },
+      { from: NOW + 4 * HOUR, to: null },
+    ]);
+  });
+});
+
+describe('privacy', () => {
+  test('an anonymous review leaves no pair, by asset or by time', async () => {
+    const { course, world, sync } = open({ coursework: false });
+    const [ann, bob] = idsWithRole(course, 'student') as [string, string];
+    const essay = addAssignment(course, 'Essay', { peerReviews: 'named' });
+    submit(essay, ann, { at: NOW - DAY });
+    comment(essay, { ownerId: ann, authorId: bob, text: 'Clear.', at: NOW - 7 * SECOND });
+    await sync('full');
+    essay.peerReviews = 'anonymous';
+    world.clock.advance(HOUR);
+    for (const depth of ['routine', 'active', 'routine'] as const) {
+      const { events } = (await sync(depth)).facts;
+      expect(events.filter(({ action }) => action.includes('comment'))).toEqual([
+        { actorId: bob, action: 'asset_comment', at: NOW - 7 * SECOND, assetId: null },
+      ]);
+    }
+  });
+
+  test('an anonymous topic leaves no text, and no submission to name its authors', async () => {
+    const { course, sync, simulator } = open();
+    const [authorId] = idsWithRole(course, 'student') as [string];
+    const topic = addTopic(course, 'Feedback', {
+      anonymous: 'full_anonymity',
+      graded: true,
+      authorId,
+      text: 'A secret',
+    });
+    post(topic, { authorId, text: 'A secret' });
+    const { facts } = await sync('full');
+    expect(JSON.stringify(facts)).not.toContain('A secret');
+    expect(
+      facts.duties.filter(({ assignmentId }) => assignmentId === topic.assignment!.id),
+    ).toEqual([]);
+    expect(simulator.counters.requests.join()).not.toContain(`${topic.id}/view`);
+  });
+
+  test('grades and submitted text are kept only while they are asked for', async () => {
+    const { course, sync } = open({ coursework: false });
+    const [ann] = idsWithRole(course, 'student') as [string];
+    const [goals, quiz] = ['Goals', 'Quiz'].map((name) =>
+      addAssignment(course, name, { submissionType: 'online_text_entry' }),
+    );
+    for (const each of [goals!, quiz!]) {
+      submit(each, ann, { text: `My ${each.name}` });
+      grade(each, ann, 80);
+    }
+    enrolmentsOf(course, ann)[0]!.finalScore = 71;
+    const kept = async (choices = {}) => {
+      const { duties, people } = (await sync('active', choices)).facts;
+      return [
+        duties.flatMap(({ text }) => text ?? []),
+        duties.flatMap(({ assignmentId, score }) => (score ? assignmentId : [])),
+        people.find(({ id }) => id === ann)!.finalScore,
+      ];
+    };
+    expect(await kept()).toEqual([[], [], undefined]);
+    expect(await kept({ goalAssignmentIds: [goals!.id], gradeAssignmentIds: [quiz!.id] })).toEqual([
+      ['My Goals'],
+      [quiz!.id],
+      71,
+    ]);
+    expect(await kept()).toEqual([[], [], undefined]);
+  });
+
+  test('with submissions switched off, their routes are neither in the scopes nor called', async () => {
+    const { simulator, sync } = open();
+    simulator.apiKey.scopes = scopesFor({ grades: false, submissions: false, messaging: false });
+    const { facts } = await sync('full', { submissions: false });
+    expect([...simulator.apiKey.scopes, ...simulator.counters.requests].join()).not.toMatch(
+      /submissions|assignments|conversations/,
+    );
+    expect(facts.gaps.filter(({ topicId }) => !topicId).map(({ source }) => source)).toEqual([
+      'submissions',
+    ]);
+    expect(facts.posts.length).toBeGreaterThan(0);
+  });
+});
+
+describe('what cannot be read', () => {
+  const named = ({ facts }: Awaited<ReturnType<School['sync']>>) =>
+    [...new Set(facts.gaps.map(({ source }) => source))]
+      .filter((source) => !source.startsWith('anonymous'))
+      .sort();
+
+  test.each([
+    ['/sections', ['sections']],
+    ['/groups', ['groups', 'topic']],
+    ['groups/:group_id/discussion_topics', ['topic']],
+    ['/view', ['topic']],
+    ['/date_details', ['audience']],
+    ['/modules', ['audience']],
+    ['/submissions', ['submissions']],
+    ['/revisions', ['pages']],
+  ])('a key without %s names %j, and the rest still syncs', async (ending, sources) => {
+    const { simulator, sync } = open({ weeks: 5 });
+    simulator.apiKey.scopes = ALL_SCOPES.filter((scope) => !scope.endsWith(ending));
+    for (const depth of ['full', 'routine', 'active'] as const) {
+      const reading = await sync(depth);
+      expect(named(reading)).toEqual(sources);
+      expect(reading.facts.topics.length).toBeGreaterThan(5);
+    }
+  });
+
+  test.each([401, 403] as const)(
+    'a role without rights (HTTP %i) gives gaps, and never zeros',
+    async (status) => {
+      const { simulator, course, cast, sync } = open({ weeks: 5 });
+      simulator.behaviour.forbiddenStatus = status;
+      enrolmentsOf(course, cast.teacher)[0]!.denied = [
+        'read_reports',
+        'view_all_grades',
+        'manage_assignments_edit',
+        'manage_wiki_update',
+      ];
+      const reading = await sync('full');
+      expect(named(reading)).toEqual(['audience', 'last-activity', 'pages', 'submissions']);
+      expect(reading.facts.people.every(({ visits }) => visits === null)).toBe(true);
+      const graded = reading.facts.topics.filter(({ assignmentId }) => assignmentId);
+      expect(graded.length).toBeGreaterThan(0);
+      expect(graded.flatMap(({ audience }) => audience.grants)).toEqual([]);
+    },
+  );
+
+  test('a key that drops include parameters loses peer comments, and says so', async () => {
+    const { simulator, sync } = open({ everyFeature: true });
+    simulator.apiKey.allowIncludes = false;
+    expect(named(await sync('full'))).toEqual(['peer-reviews']);
+    expect(named(await sync('routine'))).toEqual(['peer-reviews']);
+  });
+
+  test('a section-limited token is refused', async () => {
+    const { cast, clientFor, sync } = open();
+    await expect(sync('full', {}, clientFor(cast.limitedTa))).rejects.toMatchObject({
+      kind: 'sections',
+    });
+  });
+
+  test('one topic that keeps failing fails the whole sync', async () => {
+    const { simulator, course, sync } = open();
+    const [topicId] = course.topics.keys();
+    simulator.behaviour.fault = ({ path }) => (path.endsWith(`${topicId}/view`) ? '5xx' : null);
+    await expect(sync('full')).rejects.toMatchObject({ kind: 'unavailable' });
+  });
+});
