@@ -11,7 +11,10 @@ interface DemoOptions extends CourseFileOptions {
 
 export const demoCommand = new Command('demo')
   .description('try Kith in a simulated Canvas, on this machine only')
-  .option('--posts <file>', 'serve this forum (CSV) in place of the sample course')
+  .option(
+    '--posts <file>',
+    'serve this forum (CSV) as the course; unnamed people get invented names',
+  )
   .option('--as-of <time>', "the forum's time that becomes now (default: its last row)")
   .option(
     '--port <number>',
@@ -19,7 +22,7 @@ export const demoCommand = new Command('demo')
     wholeNumber(1, 65535),
   )
   .action(async (options: DemoOptions) => {
-    // The log is read when it is first imported.
+    // The log takes its level when it is first imported.
     process.env.LOG_LEVEL ??= 'silent';
     const forum = await readForum(options);
     const { runDemo } = await import('./demo-run.ts');

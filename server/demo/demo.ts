@@ -10,7 +10,7 @@ const LATENCY_MS = 60;
 
 /** Starts the simulator with the forum as its course, or else with the sample course. */
 export async function startDemo(forum: Course | null, port: number): Promise<Simulator> {
-  const world = forum ? worldFromForum(forum) : generateWorld();
+  const world = forum ? worldFromForum(forum) : generateWorld({ silentGroup: true });
   try {
     return await startSimulator({ world, port, latencyMs: LATENCY_MS });
   } catch (cause) {

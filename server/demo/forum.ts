@@ -6,14 +6,15 @@ import type { Time } from '../course/time.ts';
 import { addCast } from './sample/people.ts';
 import { nameOf } from './sample/wording.ts';
 import { wholeSecond } from './world/clock.ts';
+import { addAssignment, submit } from './world/coursework.ts';
 import { addTopic, post } from './world/discussions.ts';
-import { enrol, visit } from './world/roster.ts';
+import { enrol } from './world/roster.ts';
 import type { SimCourse, World } from './world/types.ts';
-import { addCourse, addUser, createWorld } from './world/world.ts';
+import { addCourse, addUser, createWorld, required } from './world/world.ts';
 
 /**
  * A school whose course is a forum from a posts file, moved in time so that its as-of time is now.
- * People whom the file does not name get invented names.
+ * People whom the file does not name get invented names, and goal notes become a text assignment.
  */
 export function worldFromForum(forum: Course): World {
   const world = createWorld();
@@ -30,6 +31,14 @@ export function worldFromForum(forum: Course): World {
     userIds.set(id, user.id);
   });
   for (const thread of threadsOf(forum).values()) addThread(course, thread, userIds, moved);
+  if (forum.goalNotes.length > 0) {
+    const goals = addAssignment(course, 'Your goals', { submissionType: 'online_text_entry' });
+    for (const { authorId, text, createdAt } of forum.goalNotes) {
+      submit(goals, required(userIds.get(authorId), 'author'), { text, at: moved(createdAt) });
+    }
+  }
+  // A posts file does not say who was reading, so neither does this Canvas.
+  for (const row of [...course.enrolments.values()].flat()) row.denied = ['read_reports'];
   return world;
 }
 
@@ -40,18 +49,20 @@ function addThread(
   userIds: Map<Id | null, Id>,
   moved: (at: Time) => Time,
 ): void {
-  const authorId = userIds.get(opening.authorId) ?? null;
   const topic = addTopic(course, source.title || 'Untitled', {
-    authorId,
+    authorId: userIds.get(opening.authorId) ?? null,
     text: opening.text,
     createdAt: moved(opening.createdAt),
   });
   const entryIds = new Map<Id | null, Id>();
-  for (const { id, parentId, authorId: fileId, text, createdAt } of posts) {
-    const [writerId = null, at] = [userIds.get(fileId), moved(createdAt)];
-    if (writerId !== null) visit(course, writerId, at);
+  for (const { id, parentId, authorId, text, createdAt } of posts) {
     if (id === opening.id) continue;
-    const entry = post(topic, { authorId: writerId, parentId: entryIds.get(parentId), text, at });
+    const entry = post(topic, {
+      authorId: userIds.get(authorId) ?? null,
+      parentId: entryIds.get(parentId),
+      text,
+      at: moved(createdAt),
+    });
     entryIds.set(id, entry.id);
   }
 }

@@ -1,6 +1,6 @@
 import { MINUTE, WEEK } from '../../course/time.ts';
 import { assignedToEveryone } from '../world/assigning.ts';
-import { addAssignment, addPage, assignReview, comment } from '../world/coursework.ts';
+import { addAssignment, addPage, comment } from '../world/coursework.ts';
 import { grade, submissionOf, submit } from '../world/coursework.ts';
 import { enrolmentsOf } from '../world/roster.ts';
 import type { SimAssignment } from '../world/types.ts';
@@ -63,7 +63,6 @@ export function review(stage: Stage, assignment: SimAssignment): void {
     const owner = inTurn(ring, index + 1);
     const from = Math.max(assignment.assigning.dueAt ?? 0, handedInAt(owner) ?? 0);
     const at = hoursAfter(stage, from, 8, 100);
-    assignReview(assignment, owner.id, reviewer.id);
     if (!mayAddress(reviewer, owner) || !isPresent(stage, reviewer, at)) return;
     const text = chance.pick(phrases.reviews);
     comment(assignment, { ownerId: owner.id, authorId: reviewer.id, text, at });

@@ -71,5 +71,13 @@ function setStage(world: World, options: CourseOptions): Stage {
   const setting = { course, options, chance: createChance(options.seed), weekStart };
   const cast = addCast(course, weekStart(0) - 3 * WEEK);
   const students = createStudents(setting);
-  return { ...setting, now, cast, students, studyGroups: addStudyGroups(setting, students) };
+  const studyGroups = addStudyGroups(setting, students);
+  return {
+    ...setting,
+    wordChance: createChance(options.seed + 1),
+    now,
+    cast,
+    students,
+    studyGroups,
+  };
 }

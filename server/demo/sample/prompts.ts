@@ -28,7 +28,7 @@ export function addPrompt(
 }
 
 export function addIntroductions(stage: Stage): void {
-  const { chance, students, weekStart } = stage;
+  const { wordChance: chance, students, weekStart } = stage;
   const topic = addPrompt(stage, 'Introduce yourself', {
     text: 'Tell us where you live, a little about yourself, and what you hope to get from this course.',
     assigning: assignedToEveryone({ unlockAt: weekStart(0) }),
@@ -79,7 +79,7 @@ function addWeeklyPrompt(stage: Stage, week: number, theme: Theme): SimTopic {
   });
 }
 
-function scriptOn({ chance }: Stage, { angles }: Theme, author: Student): Script {
+function scriptOn({ wordChance: chance }: Stage, { angles }: Theme, author: Student): Script {
   const angle = chance.happens(0.65) ? inTurn(angles, author.interest) : chance.pick(angles);
   const say = (templates: string[], { place }: Student): string =>
     fill(chance.pick(templates), { name: givenName(author), place, subject: angle.subject });

@@ -47,6 +47,8 @@ export interface Stage {
   course: SimCourse;
   options: CourseOptions;
   chance: Chance;
+  /** For the choice of words alone, so that editing the text changes nobody's behaviour. */
+  wordChance: Chance;
   now: Time;
   /** Local midnight at the start of a week. Week 0 is the first. */
   weekStart: (week: number) => Time;

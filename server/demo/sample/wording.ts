@@ -19,7 +19,7 @@ export function nameOf(index: number): string {
 
 export function themeOf(index: number): Theme {
   const theme = inTurn(themes, index);
-  return index < themes.length ? theme : { ...theme, title: `Another look: ${theme.title}` };
+  return index < themes.length ? theme : { ...theme, title: `${theme.title} (revisited)` };
 }
 
 export function fill(template: string, values: Record<string, string>): string {
@@ -30,47 +30,43 @@ export function givenName({ name }: Student): string {
   return name.split(' ')[0] ?? name;
 }
 
-const paragraph = (...sentences: (string | false)[]): string => sentences.filter(Boolean).join(' ');
+/** A sentence that was dealt twice is written once. */
+function paragraph(...sentences: (string | false)[]): string {
+  return [...new Set(sentences)].filter(Boolean).join(' ');
+}
 
 export function writePost(chance: Chance, { place }: Student, angle: Angle): string {
   const say = (templates: string[]): string =>
-    fill(chance.pick(templates), { place, subject: angle.subject });
-  const [seen = '', alsoSeen = ''] = chance.shuffled(angle.seen);
-  const [claim = '', alsoClaim = ''] = chance.shuffled(angle.claims);
-  const opening = chance.pick([
-    paragraph(say(phrases.settings), seen),
-    paragraph(say(phrases.leads), seen),
-    paragraph(seen, say(phrases.leads)),
-    paragraph(seen, say(phrases.asides)),
-    paragraph(say(phrases.settings), say(phrases.leads), seen),
-  ]);
-  return [
-    paragraph(opening, chance.happens(0.25) && alsoSeen),
-    paragraph(
-      say(phrases.bridges),
-      claim,
-      chance.happens(0.3) && alsoClaim,
-      chance.happens(0.55) && angle.question,
-    ),
-  ].join('\n\n');
+    fill(chance.deal(templates), { place, subject: angle.subject });
+  const seen = chance.deal(angle.seen);
+  const opening = chance.happens(0.3)
+    ? paragraph(say(phrases.settings), seen)
+    : paragraph(seen, say(chance.pick([phrases.leads, phrases.asides])));
+  const view = paragraph(
+    say(phrases.bridges),
+    chance.deal(angle.claims),
+    chance.happens(0.4) && chance.deal(angle.claims),
+    chance.happens(0.4) && angle.question,
+  );
+  return `${opening}\n\n${view}`;
 }
 
 export function writeReply(chance: Chance, from: Student, to: Student, angle: Angle): string {
   const values = { name: givenName(to), place: from.place, subject: angle.subject };
   return paragraph(
-    fill(chance.pick(phrases.greetings), values),
-    chance.pick(angle.replies),
-    chance.happens(0.25) && chance.pick(angle.claims),
-    chance.pick(phrases.closings),
+    fill(chance.deal(phrases.greetings), values),
+    chance.deal(angle.replies),
+    chance.happens(0.25) && chance.deal(angle.claims),
+    chance.deal(phrases.closings),
   );
 }
 
 export function writeIntroduction(chance: Chance, student: Student, withGoal: boolean): string {
   return paragraph(
-    fill(chance.pick(phrases.hellos), { name: givenName(student), place: student.place }),
-    chance.pick(phrases.backgrounds),
-    withGoal && chance.pick(phrases.goals),
-    chance.pick(phrases.hobbies),
-    chance.happens(0.6) && chance.pick(phrases.signOffs),
+    fill(chance.deal(phrases.hellos), { name: givenName(student), place: student.place }),
+    chance.deal(phrases.backgrounds),
+    withGoal && chance.deal(phrases.goals),
+    chance.deal(phrases.hobbies),
+    chance.happens(0.6) && chance.deal(phrases.signOffs),
   );
 }

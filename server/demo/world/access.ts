@@ -84,10 +84,13 @@ export function mayOpen(topic: SimTopic, userId: Id): boolean {
   );
 }
 
-export function hasPostedIn(topic: SimTopic, userId: Id): boolean {
-  return [topic, ...topic.children].some(({ entries }) =>
-    [...entries.values()].some(({ authorId, deleted }) => authorId === userId && !deleted),
-  );
+function hasEntryIn({ entries }: SimTopic, userId: Id): boolean {
+  return [...entries.values()].some(({ authorId, deleted }) => authorId === userId && !deleted);
+}
+
+/** For a module's requirement, a post in the student's group counts for the root. */
+export function hasContributed(topic: SimTopic, userId: Id): boolean {
+  return [topic, ...topic.children].some((each) => hasEntryIn(each, userId));
 }
 
 /** Whether the student has got as far as the topic in the modules, if it is in any. */
@@ -97,7 +100,7 @@ export function isReached(topic: SimTopic, userId: Id): boolean {
     topicIds
       .slice(0, topicIds.indexOf((topic.root ?? topic).id))
       .flatMap((id) => course.topics.get(id) ?? [])
-      .every((earlier) => !topicDatesFor(earlier, userId) || hasPostedIn(earlier, userId));
+      .every((earlier) => !topicDatesFor(earlier, userId) || hasContributed(earlier, userId));
   const modules = modulesHolding(topic);
   return (
     modules.length === 0 ||
@@ -107,7 +110,7 @@ export function isReached(topic: SimTopic, userId: Id): boolean {
 
 /** Whether post-first still hides the entries from the user. */
 export function mustPostFirst(topic: SimTopic, userId: Id): boolean {
-  return topic.postFirst && !isStaff(topic.course, userId) && !hasPostedIn(topic, userId);
+  return topic.postFirst && !isStaff(topic.course, userId) && !hasEntryIn(topic, userId);
 }
 
 /** Whether the user may read the topic's entries now. */

@@ -42,7 +42,6 @@ export function submissionOf(assignment: SimAssignment, userId: Id): Submission 
       excused: false,
       score: null,
       comments: [],
-      reviews: [],
     };
     assignment.submissions.set(userId, submission);
   }
@@ -93,16 +92,9 @@ export function comment(
 ): void {
   const { world } = assignment.course;
   const createdAt = at ?? world.clock.now();
-  for (const { comments, reviews } of sharedSubmissions(assignment, ownerId)) {
+  for (const { comments } of sharedSubmissions(assignment, ownerId)) {
     comments.push({ id: newId(world), authorId, text, createdAt });
-    for (const review of reviews) review.completed ||= review.assessorId === authorId;
   }
-}
-
-/** The reviewer completes it by commenting. */
-export function assignReview(assignment: SimAssignment, ownerId: Id, assessorId: Id): void {
-  const id = newId(assignment.course.world);
-  submissionOf(assignment, ownerId).reviews.push({ id, assessorId, completed: false });
 }
 
 export function addPage(course: SimCourse, title: string, details: Partial<Page> = {}): Page {

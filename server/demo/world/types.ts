@@ -192,7 +192,6 @@ export interface Submission {
   excused: boolean;
   score: number | null;
   comments: { id: Id; authorId: Id; text: string; createdAt: Time }[];
-  reviews: { id: Id; assessorId: Id; completed: boolean }[];
 }
 
 export interface Page {

@@ -1,17 +1,16 @@
-import { sort } from 'd3-array';
+import { compareIds } from '../../../course/people.ts';
 import type { Id } from '../../../course/record.ts';
-import { assignmentDatesFor, hasPermission, isStaff } from '../../world/access.ts';
+import { assignmentDatesFor, isStaff } from '../../world/access.ts';
 import { submissionOf } from '../../world/coursework.ts';
 import { groupsInSet } from '../../world/roster.ts';
 import type { Dates, SimAssignment, SimCourse, Submission } from '../../world/types.ts';
 import { userOf } from '../../world/world.ts';
 import { listOf } from '../parameters.ts';
-import { courseOf, demand, forbidden, pathValue } from './call.ts';
+import { courseOf, demand, forbidden } from './call.ts';
 import type { Call, Endpoints } from './call.ts';
 import { displayUser, iso, toHtml } from './json.ts';
 import { datesJson } from './overrides.ts';
 import { bookmarkPage, numberedPage, padded } from './paging.ts';
-import { found } from './refusal.ts';
 import { visibleEnrolments } from './roster.ts';
 
 export const assignmentEndpoints: Endpoints = {
@@ -37,36 +36,7 @@ export const assignmentEndpoints: Endpoints = {
     const ids = studentIds(call, course).filter((id) => asked[0] === 'all' || asked.includes(id));
     return submissionsPage(call, assignments, ids);
   },
-
-  'GET /courses/:course_id/assignments/:assignment_id/submissions'(call) {
-    const assignment = assignmentOf(call);
-    demand(call, assignment.course, 'view_all_grades');
-    return submissionsPage(call, [assignment], studentIds(call, assignment.course));
-  },
-
-  'GET /courses/:course_id/assignments/:assignment_id/peer_reviews'(call) {
-    const { course, submissions } = assignmentOf(call);
-    const grades = hasPermission(course, call.userId, 'view_all_grades');
-    return [...submissions.values()]
-      .filter(({ userId }) => grades || userId === call.userId)
-      .flatMap(({ id: submissionId, userId, reviews }) =>
-        reviews.map(({ id, assessorId, completed }) => ({
-          id,
-          user_id: userId,
-          assessor_id: assessorId,
-          asset_id: submissionId,
-          asset_type: 'Submission',
-          workflow_state: completed ? 'completed' : 'assigned',
-        })),
-      );
-  },
 };
-
-function assignmentOf(call: Call): SimAssignment {
-  return found(
-    courseOf(call).assignments.find(({ id }) => id === pathValue(call, 'assignment_id')),
-  );
-}
 
 /** The Test Student has submissions too. */
 function studentIds(call: Call, course: SimCourse): Id[] {
@@ -75,7 +45,7 @@ function studentIds(call: Call, course: SimCourse): Id[] {
   );
   const onlyActive = call.query.get('enrollment_state') === 'active';
   const ids = rows.filter(({ state }) => !onlyActive || state === 'active').map((r) => r.userId);
-  return sort(new Set(ids), padded);
+  return [...new Set(ids)].sort((a, b) => a.length - b.length || compareIds(a, b));
 }
 
 function submissionsPage(call: Call, assignments: SimAssignment[], userIds: Id[]): object[] {

@@ -2,11 +2,10 @@ import { group as groupBy } from 'd3-array';
 import type { Id } from '../../../course/record.ts';
 import { mayOpen, mustPostFirst } from '../../world/access.ts';
 import type { Entry, SimTopic } from '../../world/types.ts';
-import { isTrue, listOf } from '../parameters.ts';
+import { isTrue } from '../parameters.ts';
 import { forbidden, inBothContexts } from './call.ts';
 import type { Call, Endpoints } from './call.ts';
 import { displayUser, iso, toHtml } from './json.ts';
-import { numberedPage } from './paging.ts';
 import { notFound, Refusal } from './refusal.ts';
 import { topicOf } from './topics.ts';
 
@@ -50,12 +49,6 @@ export function entryEndpoints(): Endpoints {
         view,
         new_entries: added.map((entry) => entryJson(topic, entry)),
       };
-    },
-
-    '/discussion_topics/:topic_id/entry_list'(call) {
-      const topic = readableTopic(call);
-      const entries = listOf(call.query, 'ids').flatMap((id) => topic.entries.get(id) ?? []);
-      return numberedPage(call, entries).map((entry) => entryJson(topic, entry));
     },
   });
 }

@@ -1,7 +1,5 @@
 import { hasPermission } from '../../world/access.ts';
-import { activeEnrolments } from '../../world/roster.ts';
 import { localId } from '../../world/world.ts';
-import { isTrue } from '../parameters.ts';
 import { courseOf, demand, groupOf } from './call.ts';
 import type { Endpoints } from './call.ts';
 import { userJson } from './json.ts';
@@ -37,14 +35,6 @@ export const groupEndpoints: Endpoints = {
         users: [...memberIds].map((userId) => userJson(course.world, userId)),
       }),
     }));
-  },
-
-  'GET /groups/:group_id/users'(call) {
-    const { course, group } = groupOf(call);
-    const ids = [...group.memberIds].filter(
-      (id) => !isTrue(call.query, 'exclude_inactive') || activeEnrolments(course, id).length > 0,
-    );
-    return numberedPage(call, ids).map((id) => userJson(course.world, id));
   },
 
   'GET /groups/:group_id/memberships'(call) {

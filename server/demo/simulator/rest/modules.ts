@@ -1,6 +1,6 @@
 import type { Id } from '../../../course/record.ts';
 import {
-  hasPostedIn,
+  hasContributed,
   isModuleAssigned,
   isModuleOpen,
   isStaff,
@@ -79,7 +79,7 @@ function itemsJson(course: SimCourse, module: Module, studentId: Id | null): obj
       ...(module.sequential && {
         completion_requirement: {
           type: 'must_contribute',
-          ...(studentId && { completed: hasPostedIn(topic, studentId) }),
+          ...(studentId && { completed: hasContributed(topic, studentId) }),
         },
       }),
     }));

@@ -1,5 +1,6 @@
 import { isStaff } from '../../world/access.ts';
 import type { Page } from '../../world/types.ts';
+import { required } from '../../world/world.ts';
 import { contextOf, demand, inBothContexts, pathValue } from './call.ts';
 import type { Call } from './call.ts';
 import { displayUser, iso } from './json.ts';
@@ -37,16 +38,16 @@ function slugOf({ title }: Page): string {
 }
 
 function pageJson(call: Call, page: Page): object {
-  const last = page.revisions.at(-1);
+  const { at, editorId } = required(page.revisions.at(-1), 'revision');
   const context = call.req.path.replace(/\/pages$/, '');
   return {
     page_id: page.id,
     url: slugOf(page),
     title: page.title,
     created_at: iso(page.revisions[0]?.at),
-    updated_at: iso(last?.at),
+    updated_at: iso(at),
     editing_roles: page.group ? 'members' : 'teachers,students',
-    last_edited_by: last?.editorId ? displayUser(call.school, last.editorId) : undefined,
+    last_edited_by: editorId === null ? undefined : displayUser(call.school, editorId),
     published: page.published,
     front_page: false,
     html_url: `${call.school.url}${context}/pages/${slugOf(page)}`,

@@ -74,7 +74,6 @@ export const rosterEndpoints: Endpoints = {
 
   'GET /courses/:course_id/sections'(call) {
     const course = courseOf(call);
-    const rows = [...course.enrolments.values()].flat();
     return numberedPage(call, course.sections).map(({ id, name }) => ({
       id,
       name,
@@ -83,12 +82,6 @@ export const rosterEndpoints: Endpoints = {
       end_at: null,
       nonxlist_course_id: null,
       sis_section_id: null,
-      ...(call.includes.includes('total_students') && {
-        total_students: rows.filter(
-          ({ sectionId, role, state }) =>
-            sectionId === id && role === 'student' && state === 'active',
-        ).length,
-      }),
     }));
   },
 };

@@ -1,4 +1,3 @@
-import { sort } from 'd3-array';
 import {
   isStaff,
   limitedSectionIds,
@@ -26,16 +25,11 @@ export const topicEndpoints: Endpoints = {
       const topics = [...course.topics.values()].filter(
         (topic) => topic.group === group && topic.announcement === announcements,
       );
-      const ordered =
-        call.query.get('order_by') === 'recent_activity'
-          ? sort(topics, ({ lastReplyAt, createdAt }) => -(lastReplyAt ?? createdAt))
-          : topics.reverse();
       // Rows are filtered after paging, so a short or empty page may have a next one.
-      return numberedPage(call, ordered)
+      return numberedPage(call, topics.reverse())
         .filter((topic) => isListedFor(call, topic))
         .map((topic) => topicJson(call, topic));
     },
-    '/discussion_topics/:topic_id': (call) => topicJson(call, topicOf(call)),
   }),
 
   'GET /courses/:course_id/discussion_topics/:discussion_topic_id/date_details'(call) {

@@ -10,10 +10,10 @@ export function renderView(view: string, locals: object): Promise<string> {
 }
 
 /** A page without Canvas's menus around it. */
-export async function renderBare<Locals extends { title: string }>(
+export async function renderBare(
   res: Response,
   view: string,
-  locals: Locals,
+  locals: { title: string } & Record<string, unknown>,
 ): Promise<void> {
   const body = await renderView(view, locals);
   res.send(await renderView('document', { title: locals.title, body, highContrast: false }));
