@@ -18,8 +18,15 @@ if (isFramed && !document.getElementById('relay')) {
   new ResizeObserver(reportHeight).observe(document.documentElement);
 }
 
+document.getElementById('own-window')?.toggleAttribute('hidden', !isFramed);
+
 document.addEventListener('click', ({ target }) => {
   const link = target.closest('a[href]');
   if (link && !link.target && link.origin !== location.origin) link.target = '_top';
   if (target.id === 'close-registration') tellCanvas({ subject: 'org.imsglobal.lti.close' });
+  if (target.id === 'own-window') {
+    const url = `${location.origin}/lti/launch`;
+    const data = { url, placement: 'course_navigation', launchType: 'new_window' };
+    tellCanvas({ subject: 'requestFullWindowLaunch', data });
+  }
 });

@@ -1,6 +1,8 @@
 // Sends on the form of a relay page, first using Canvas's storage where cookies may be blocked.
 
-const STORAGE_WAIT = 1500;
+// A login can still count on its cookie. A launch that asks the storage has nothing else left.
+const PATIENCE = { 'lti.put_data': 1500, 'lti.get_data': 5000 };
+const RESEND_EVERY = 250;
 
 function namedFrame(canvas, name) {
   try {
@@ -17,10 +19,13 @@ function askStorage({ frame, origins, ...request }) {
   const message = { ...request, message_id: crypto.randomUUID() };
   // Canvas's editor has no storage frame, and there the parent answers on the school's own origin.
   const store = namedFrame(canvas, frame) ?? canvas;
-  for (const origin of new Set(origins)) store.postMessage(message, origin);
+  const send = () => new Set(origins).forEach((origin) => store.postMessage(message, origin));
+  // The storage frame may still be loading. Leaving this page ends the repeats.
+  setInterval(send, RESEND_EVERY);
+  send();
 
   return new Promise((resolve) => {
-    setTimeout(resolve, STORAGE_WAIT, '');
+    setTimeout(resolve, PATIENCE[message.subject], '');
     addEventListener('message', ({ origin, data }) => {
       const isAnswer = data?.subject === `${message.subject}.response`;
       if (isAnswer && origins.includes(origin) && data.message_id === message.message_id) {

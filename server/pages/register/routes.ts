@@ -21,8 +21,7 @@ async function saveKey({ config, school, session, form }: AdminContext): Promise
   await audit({
     schoolId: school.id,
     actorId: session.userId,
-    action: 'switches',
-    detail: 'API key',
+    action: 'api-key',
   });
   return redirect('/admin/api-key');
 }

@@ -40,5 +40,8 @@ export async function showFailure(
   }
   const { status, title, message } = refusalFor(error);
   response.set('Kith-Notice', new URLSearchParams({ text: message.slice(0, 400) }).toString());
-  await sendReply(request, response, page('shell/failure', { title, message, status }, status));
+  // In a window of its own, Kith's cookie is no longer a third party's.
+  const needsCookie = error instanceof LaunchError && error.fault === 'browser';
+  const locals = { title, message, status, needsCookie };
+  await sendReply(request, response, page('shell/failure', locals, status));
 }

@@ -1,0 +1,93 @@
+import { execFile } from 'node:child_process';
+import { readFile } from 'node:fs/promises';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import type { BrowserContext } from 'playwright-core';
+import {
+  openChromium,
+  openKith,
+  toolFrame,
+  violationsIn,
+  visitCanvas,
+} from '../support/browser.ts';
+import { startStack } from '../support/stack.ts';
+import type { Stack } from '../support/stack.ts';
+
+let stack: Stack;
+let browser: BrowserContext;
+beforeAll(async () => {
+  stack = await startStack({
+    sample: { students: 24, weeks: 6, coursework: false },
+    school: false,
+  });
+  browser = await openChromium();
+});
+afterAll(async () => {
+  await browser.close();
+  await stack.stop();
+});
+
+async function kith(...words: string[]) {
+  const { url, mongodbUri, secrets } = stack.config;
+  const env = { ...process.env, KITH_URL: url, MONGODB_URI: mongodbUri, KITH_SECRET: secrets[0] };
+  const command = ['--import', 'tsx', 'server/cli/main.ts', ...words];
+  return (await promisify(execFile)('node', command, { env })).stdout;
+}
+
+test("the admin guide's steps lead from an invitation to a teacher's first flags", async () => {
+  const { cast, sim, planted } = stack;
+  const page = await browser.newPage();
+  const frame = toolFrame(page);
+  const press = (place, name) => place.getByRole('button', { name, exact: true }).click();
+  let link;
+
+  const steps = {
+    async 'Invite the school'() {
+      link = (await kith('platform', 'invite', sim.url)).trim();
+    },
+    async 'Register the LTI key'() {
+      await visitCanvas(page, stack, cast.admin, '/accounts/1');
+      await page.getByLabel('Dynamic Registration URL').fill(link);
+      await press(page, 'Continue');
+      expect(await frame.locator('#client-id').innerText()).toBe(sim.ltiKey.clientId);
+      expect(await violationsIn(page)).toEqual([]);
+      await press(frame, 'Continue');
+    },
+    'Install the app': () => press(page, 'Turn on and install'),
+    async 'Add the API key'() {
+      await openKith(page, stack, cast.admin, { path: '/accounts/1/external_tools/1' });
+      expect(await violationsIn(page)).toEqual([]);
+      const keys = await browser.newPage();
+      await keys.goto(`${sim.url}/accounts/1`);
+      await keys.getByLabel('Redirect URIs').fill(await frame.locator('#redirect-uri').innerText());
+      await keys.getByLabel('Scopes, one a line').fill(await frame.locator('#scopes').innerText());
+      await keys.getByLabel('Enforce Scopes').check();
+      await keys.getByLabel('Allow Include Parameters').check();
+      await press(keys, 'Save API key');
+      await frame.getByLabel('Key id').fill(await keys.locator('#api-client-id').innerText());
+      await frame.getByLabel('Secret').fill(await keys.locator('#api-secret').innerText());
+      await keys.close();
+      await press(frame, 'Check and save');
+      await frame.getByText('Canvas accepted API key').waitFor();
+    },
+    async Check() {
+      expect(await kith('doctor')).toMatch(/^ok +API key/m);
+    },
+    async 'Connect a course'() {
+      await openKith(page, stack, cast.teacher);
+      expect(await violationsIn(page)).toEqual([]);
+      await press(frame, 'Connect Canvas');
+      await press(frame, 'Authorize');
+      const absent = planted.find(({ kind }) => kind === 'absent')!;
+      await frame
+        .locator(`a[href="/students/${absent.studentId}"]`)
+        .first()
+        .waitFor({ timeout: 90_000 });
+    },
+  };
+
+  const guide = await readFile('docs/admin.md', 'utf8');
+  const titles = [...guide.matchAll(/^\d\. \*\*(.+?)\.\*\*/gm)].map(([, title]) => title!);
+  expect(titles).toEqual(Object.keys(steps));
+  for (const title of titles) await steps[title]();
+});
