@@ -1,8 +1,9 @@
 import { mean, rank, sum } from 'd3-array';
 import type { Course } from '../../course/course.ts';
+import { WEEK } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
-import { isDormant, pastWeeksOf } from './history.ts';
-import type { Case, PastWeek } from './history.ts';
+import { isDormant, lookBack } from './history.ts';
+import type { Case, Look } from './history.ts';
 import { refit, riskOf, WEEKS_LEARNED } from './risk.ts';
 import type { RiskWeights } from './training.ts';
 
@@ -43,10 +44,11 @@ type Forecast = Case & {
 
 /** Replays the course: each past week is forecast by a model that learned only from earlier ones. */
 export function backtest(course: Course, weights: RiskWeights): Backtest {
-  const past = pastWeeksOf(course, WEEKS_TESTED + WEEKS_LEARNED);
+  const past = lookBack(course, WEEKS_TESTED + WEEKS_LEARNED);
   const replays = past
+    .filter(({ at }) => (course.asOf - at) % WEEK === 0)
     .slice(-WEEKS_TESTED)
-    .map((week) => ({ at: week.at, forecasts: forecast(week, past, weights) }))
+    .map((look) => ({ at: look.at, forecasts: forecast(look, past, weights) }))
     .filter(({ forecasts }) => forecasts.length > 0);
   return {
     weeks: replays.map(({ at, forecasts }) => ({
@@ -55,21 +57,21 @@ export function backtest(course: Course, weights: RiskWeights): Backtest {
       isolated: countIsolated(forecasts),
       rightPairs: {
         kith: rightPairs(forecasts, ({ risk }) => risk),
-        silence: rightPairs(forecasts, ({ silentDays }) => silentDays),
-        count: rightPairs(forecasts, ({ writings }) => -writings),
+        silence: rightPairs(forecasts, ({ standing }) => standing.silentDays),
+        count: rightPairs(forecasts, ({ standing }) => -standing.writings),
       },
     })),
     bands: bandsOf(replays.flatMap(({ forecasts }) => forecasts)),
   };
 }
 
-function forecast({ at, cases }: PastWeek, past: PastWeek[], weights: RiskWeights): Forecast[] {
+function forecast({ at, cases }: Look, past: Look[], weights: RiskWeights): Forecast[] {
   const model = refit(
     weights,
-    past.filter(({ settledAt }) => settledAt <= at).slice(-WEEKS_LEARNED),
+    past.filter(({ settledAt }) => settledAt <= at && at - settledAt < WEEKS_LEARNED * WEEK),
   );
   return cases
-    .filter((one) => one.writings > 0 && !isDormant(one))
+    .filter(({ standing }) => standing.writings > 0 && !isDormant(standing))
     .map((one) => ({ ...one, risk: riskOf(model, one.features) }));
 }
 

@@ -1,16 +1,24 @@
 import { bisectRight, mean, quantile, sum } from 'd3-array';
 import type { Course } from '../../course/course.ts';
 import type { Time } from '../../course/time.ts';
+import { logit } from '../maths/logistic.ts';
 import { classDay } from './clock.ts';
 import { tracksOf } from './tracks.ts';
 import type { Track } from './tracks.ts';
 
-const { log, log1p, min } = Math;
+const { log, log1p, max, min } = Math;
 
 const LONGEST_SILENCE = 60;
+const GUESS_WEIGHT = 4;
+const DAYS_TO_ANSWER = 5;
+const MOST_OVERDUE = 3;
+/** In log odds: about one student in six. */
+const COMMON_LAPSE = -1.6;
+/** Someone who has yet to post starts as an average writer, and becomes their own case over these days. */
+const DAYS_TO_START = 14;
 
 /** What one student had done by one day. */
-interface Standing {
+export interface Standing {
   track: Track;
   day: number;
   writings: number;
@@ -23,6 +31,8 @@ interface Norms {
   topWritings: number;
   length: number;
   lapse: number;
+  /** The worse of the last two weeks', since one good week in a small class is often luck. */
+  steadyLapse: number;
 }
 
 const FEATURES = {
@@ -31,6 +41,7 @@ const FEATURES = {
   // Equal to `silence` where the source tells of nothing but posts. A quiet reader's is shorter.
   absence: ({ track, day, silentDays }) => log1p(min(silentDays, daysSince(track.seenDays, day))),
   activeWeeks: ({ track, day }) => log1p(weeksWithAny(track.wroteDays, day)),
+  writings: ({ writings }) => log1p(writings),
   shareOfBusiest: ({ writings }, norms) => log((writings + 0.5) / (norms.topWritings + 0.5)),
   opened: ({ track, day }) => log1p(track.opened(day)),
   openedLately: ({ track, day }) => log1p(track.openedLately(day)),
@@ -39,12 +50,16 @@ const FEATURES = {
   receivedLately: ({ track, day }) => log1p(track.receivedLately(day)),
   length: ({ length }, norms) => (length ?? norms.length) - norms.length,
   classLapse: (_, norms) => norms.lapse,
+  // Each silent week says more, the rarer lapses are. It is zero where they are common.
+  overdue: ({ silentDays }, norms) =>
+    min(MOST_OVERDUE, max(0, silentDays / 7 - 1)) * max(0, COMMON_LAPSE - norms.steadyLapse),
 } satisfies Record<string, (standing: Standing, norms: Norms) => number>;
 
 export type FeatureName = keyof typeof FEATURES;
 export const FEATURE_NAMES = Object.keys(FEATURES) as FeatureName[];
 
-export interface Described extends Standing {
+export interface Described {
+  standing: Standing;
   /** In the order of `FEATURE_NAMES`. */
   features: number[];
 }
@@ -59,10 +74,17 @@ export function describeAt(course: Course, at: Time): Described[] {
     .map((track) => standingOf(track, day));
   const norms = normsOf(standings, day);
   const measures = Object.values(FEATURES);
-  return standings.map((standing) => ({
-    ...standing,
+  const described = standings.map((standing) => ({
+    standing,
     features: measures.map((measure) => measure(standing, norms)),
   }));
+  const writers = described.filter(({ standing }) => standing.writings > 0);
+  const average = measures.map((_, i) => mean(writers, ({ features }) => features[i]));
+  for (const one of described.filter(({ standing }) => standing.writings === 0)) {
+    const trust = min(1, one.standing.silentDays / DAYS_TO_START);
+    one.features = one.features.map((own, i) => trust * own + (1 - trust) * (average[i] ?? own));
+  }
+  return described;
 }
 
 function standingOf(track: Track, day: number): Standing {
@@ -74,16 +96,24 @@ function standingOf(track: Track, day: number): Standing {
 
 function normsOf(standings: Standing[], day: number): Norms {
   const writers = standings.filter(({ writings }) => writings > 0);
-  const connectedBefore = standings.filter(
-    ({ track }) => daysSince(track.exchangeDays, day - 7) < 7,
-  );
-  const kept = sum(connectedBefore, ({ track }) => Number(daysSince(track.exchangeDays, day) < 7));
+  const tracks = writers.map(({ track }) => track);
+  const lapse = lapseOf(tracks, day);
   return {
     topWritings: quantile(writers, 0.9, ({ writings }) => writings) ?? 0,
     length: mean(writers, ({ length }) => length) ?? 0,
-    // The log odds of going from a week with an exchange to one without.
-    lapse: log((connectedBefore.length - kept + 2) / (kept + 2)),
+    lapse,
+    steadyLapse: max(lapse, lapseOf(tracks, day - 7)),
   };
+}
+
+/** The log odds that a week with an exchange was followed by one without. */
+function lapseOf(tracks: Track[], day: number): number {
+  const before = tracks.filter(({ exchangeDays }) => daysSince(exchangeDays, day - 7) < 7);
+  const lapsed = sum(before, ({ exchangeDays }) => Number(daysSince(exchangeDays, day) >= 7));
+  // Until there are two weeks to compare, the share who answer nobody is the best guess.
+  const settled = tracks.filter(({ wroteDays }) => wroteDays[0]! < day - DAYS_TO_ANSWER);
+  const guess = (sum(settled, ({ gave }) => Number(gave(day) === 0)) + 1) / (settled.length + 2);
+  return logit((lapsed + GUESS_WEIGHT * guess) / (before.length + GUESS_WEIGHT));
 }
 
 function daysSince(days: number[], day: number): number {

@@ -2,14 +2,14 @@ import type { Course } from '../../course/course.ts';
 import type { Id } from '../../course/record.ts';
 import { fitLogistic, logOddsOf, sigmoid } from '../maths/logistic.ts';
 import { describeAt, FEATURE_NAMES } from './features.ts';
-import { pastWeeksOf } from './history.ts';
-import type { PastWeek } from './history.ts';
+import { lookBack } from './history.ts';
+import type { Look } from './history.ts';
 import type { RiskWeights } from './training.ts';
 
 /** The course's own latest weeks that the model learns from. */
 export const WEEKS_LEARNED = 12;
 /** How firmly a coefficient is held to its shipped value. */
-const PRECISION = 12;
+const PRECISION = 15;
 /** All students share one class lapse a week, so a course has too few values of it to learn from. */
 const CLASS_PRECISION = 1e6;
 
@@ -20,17 +20,17 @@ export interface RiskModel {
 
 /** The shipped weights, moved as far as the course's own past weeks justify. */
 export function fitRisk(course: Course, weights: RiskWeights): RiskModel {
-  return refit(weights, pastWeeksOf(course, WEEKS_LEARNED));
+  return refit(weights, lookBack(course, WEEKS_LEARNED));
 }
 
-export function refit(weights: RiskWeights, weeks: PastWeek[]): RiskModel {
+export function refit(weights: RiskWeights, looks: Look[]): RiskModel {
   const prior = {
     mean: FEATURE_NAMES.map((name) => weights[name]),
     precision: FEATURE_NAMES.map((name) => (name === 'classLapse' ? CLASS_PRECISION : PRECISION)),
   };
   return {
     coefficients: fitLogistic(
-      weeks.flatMap(({ cases }) => cases),
+      looks.flatMap(({ cases }) => cases),
       prior,
     ),
   };
@@ -43,8 +43,8 @@ export function riskOf({ coefficients }: RiskModel, features: number[]): number 
 /** Each enrolled student's probability of no exchange in the next 14 days of class. */
 export function risksOf(course: Course, model: RiskModel): Map<Id, number> {
   return new Map(
-    describeAt(course, course.asOf).map(({ track, features }) => [
-      track.timeline.student.id,
+    describeAt(course, course.asOf).map(({ standing, features }) => [
+      standing.track.timeline.student.id,
       riskOf(model, features),
     ]),
   );

@@ -4,6 +4,7 @@ import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { termOf } from '../../course/weeks.ts';
 import { classDay } from './clock.ts';
+import { isRegular } from './cycles.ts';
 import { timelinesOf } from './timelines.ts';
 import type { Timeline, Writing } from './timelines.ts';
 
@@ -36,7 +37,10 @@ export const tracksOf = derived((course): Track[] => {
   return [...timelinesOf(course).values()].map((timeline) => {
     const { student, wrote, gave, received, seen } = timeline;
     const [wroteDays, gaveDays, receivedDays] = [daysOf(wrote), daysOf(gave), daysOf(received)];
-    const openedDays = daysOf(wrote.filter(({ opens, post }) => opens && !post?.parentId));
+    // A posts file may hold each week's prompt as a thread, and the required answers as its replies.
+    const openedDays = daysOf(
+      wrote.filter(({ opens, post }) => opens && (isRegular(course) || !post?.parentId)),
+    );
     return {
       timeline,
       startDay: classDay(course, max(termOf(course).startAt, student.enrolments[0]!.from)),

@@ -1,0 +1,68 @@
+import { sum } from 'd3-array';
+import type { Backtest, BacktestWeek, Rule } from '../../analysis/flags/backtest.ts';
+import type { Chart } from '../charts/plot.ts';
+import type { Dates } from '../staff/dates.ts';
+import { counted } from '../staff/words.ts';
+import type { Bar } from './record.ts';
+
+/** With fewer isolated or connected cases than this, a comparison of rules is chance. */
+const FEWEST_CASES = 5;
+/** Rules that are closer than this are called level. */
+const MARGIN = 0.02;
+
+const RULES: [Rule, string][] = [
+  ['kith', 'Kith’s risk'],
+  ['silence', 'Longest since their last post'],
+  ['count', 'Fewest posts'],
+];
+
+export interface ReplayView {
+  /** What was replayed, or why nothing could be. */
+  summary: string;
+  comparison: { verdict: string; bars: Bar[] } | null;
+  bands: Chart['table'];
+}
+
+export function replayView({ weeks, bands }: Backtest, dates: Dates): ReplayView {
+  const [cases, isolated] = [
+    sum(weeks, (week) => week.students),
+    sum(weeks, (week) => week.isolated),
+  ];
+  const [first] = weeks;
+  return {
+    summary: first
+      ? `Kith replayed ${counted(weeks.length, 'past week')} from ${dates.day(first.at)}, each time forecasting who would have no exchange in the next two weeks. That happened in ${isolated.toLocaleString('en-US')} of ${counted(cases, 'case')}, a case being one recent poster in one week.`
+      : 'There is nothing to replay yet. It takes three weeks of discussion.',
+    comparison: Math.min(isolated, cases - isolated) >= FEWEST_CASES ? compare(weeks) : null,
+    bands: {
+      columns: ['Risk given', 'Cases', 'Expected', 'Happened'],
+      rows: bands.map((band) => [
+        `${100 * band.from}–${percent(band.to)}`,
+        band.cases.toLocaleString('en-US'),
+        Math.round(band.cases * band.meanRisk).toLocaleString('en-US'),
+        band.isolated.toLocaleString('en-US'),
+      ]),
+    },
+  };
+}
+
+function compare(weeks: BacktestWeek[]): ReplayView['comparison'] {
+  const pairs = sum(weeks, ({ students, isolated }) => isolated * (students - isolated));
+  if (pairs === 0) return null;
+  const shareOf = (rule: Rule): number => sum(weeks, ({ rightPairs }) => rightPairs[rule]) / pairs;
+  const lead = shareOf('kith') - Math.max(shareOf('silence'), shareOf('count'));
+  const standing = lead > 0 ? 'did better than both simple rules' : 'did worse than a simple rule';
+  return {
+    verdict: `Here Kith ${Math.abs(lead) < MARGIN ? 'did about as well as the better simple rule' : standing}.`,
+    bars: RULES.map(([rule, label]) => ({
+      label,
+      figure: percent(shareOf(rule)),
+      share: shareOf(rule),
+      muted: rule !== 'kith',
+    })),
+  };
+}
+
+function percent(share: number): string {
+  return `${Math.round(100 * share)}%`;
+}
