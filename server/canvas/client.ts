@@ -7,16 +7,12 @@ import { SECOND } from '../course/time.ts';
 import { Bucket } from './bucket.ts';
 import { CanvasError, isCanvasError } from './errors.ts';
 import type { CanvasErrorKind } from './errors.ts';
-import { jsonOf, parsed, send } from './http.ts';
+import { isTokenRejected, jsonOf, parsed, send } from './http.ts';
 import type { Reply } from './http.ts';
 import { ROUTES } from './scopes.ts';
 import type { RouteName } from './scopes.ts';
-
-export interface Tokens {
-  current(): string | Promise<string>;
-  /** Gives a token other than the rejected one, or throws. */
-  renew(rejectedToken: string): Promise<string>;
-}
+import { SharedToken } from './shared-token.ts';
+import type { Tokens } from './shared-token.ts';
 
 export interface ClientOptions {
   origin: string;
@@ -54,14 +50,19 @@ const RETRIED: Record<'GET' | 'POST', CanvasErrorKind[]> = {
   POST: ['throttled'],
 };
 
-interface Connection extends Required<Omit<ClientOptions, 'signal'>> {
+interface Connection extends Required<Omit<ClientOptions, 'signal' | 'tokens'>> {
   bucket: Bucket;
-  token: Promise<string> | null;
+  token: SharedToken;
 }
 
-export function createCanvasClient({ signal, ...options }: ClientOptions): CanvasClient {
+export function createCanvasClient({ signal, tokens, ...options }: ClientOptions): CanvasClient {
   const defaults = { timeout: 60 * SECOND, retryDelay: SECOND / 2 };
-  const connection = { ...defaults, ...options, bucket: new Bucket(), token: null };
+  const connection = {
+    ...defaults,
+    ...options,
+    bucket: new Bucket(),
+    token: new SharedToken(tokens),
+  };
   return clientOn(connection, signal ? [signal] : []);
 }
 
@@ -128,30 +129,34 @@ async function request(
   url: URL,
   body?: object,
 ): Promise<{ json: unknown; reply: Reply }> {
-  const { bucket, tokens, timeout, retryDelay } = connection;
+  const { bucket, token, timeout, retryDelay } = connection;
   const { method } = ROUTES[route];
-  let renewed = false;
+  const rejected = new Set<string>();
+  const attemptOnce = async (): Promise<Reply> => {
+    const bearer = await token.get();
+    const headers = { authorization: `Bearer ${bearer}` };
+    const reply = await send(url, {
+      method,
+      headers,
+      json: body,
+      signal,
+      timeout: { request: timeout },
+    });
+    // The token is renewed once: if its successor is rejected too, the grant is dead.
+    if (isTokenRejected(reply) && rejected.add(bearer).size === 1) token.reject(bearer);
+    return reply;
+  };
+
   for (let attempt = 1; ; attempt++) {
-    let token = connection.token;
     try {
-      const reply = await bucket.run(async () => {
-        token = connection.token ??= Promise.resolve(tokens.current());
-        const headers = { authorization: `Bearer ${await token}` };
-        return send(url, { method, headers, json: body, signal, timeout: { request: timeout } });
-      }, signal);
+      const reply = await bucket.run(attemptOnce, signal);
+      if (isTokenRejected(reply) && rejected.size === 1 && attempt < ATTEMPTS) continue;
       return { json: jsonOf(reply, route), reply };
     } catch (error) {
-      if (isCanvasError(error, 'reconnect') && token && !renewed) {
-        renewed = true;
-        // A renewal kills the token before it, so requests that fail together share one.
-        if (connection.token === token) connection.token = token.then((old) => tokens.renew(old));
-        await connection.token;
-      } else if (isCanvasError(error, ...RETRIED[method]) && attempt < ATTEMPTS) {
-        const wait = retryDelay * 2 ** (attempt - 1) * (0.75 + Math.random() / 2);
-        await sleep(wait, undefined, { signal });
-      } else {
-        throw error;
-      }
+      if (!isCanvasError(error, ...RETRIED[method]) || attempt >= ATTEMPTS) throw error;
+      await sleep(retryDelay * 2 ** (attempt - 1) * (0.75 + Math.random() / 2), undefined, {
+        signal,
+      });
     }
   }
 }

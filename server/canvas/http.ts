@@ -41,13 +41,17 @@ export function isThrottled({ statusCode, body }: Reply): boolean {
   return statusCode === 429 || (statusCode === 403 && body.includes('Rate Limit Exceeded'));
 }
 
+/** Older versions answer 401 to a missing right too. Only a bad token brings a challenge. */
+export function isTokenRejected({ statusCode, headers }: Reply): boolean {
+  return statusCode === 401 && !!headers['www-authenticate'];
+}
+
 /** The reply's JSON. Throws the `CanvasError` that a failed reply stands for. */
 export function jsonOf(reply: Reply, what: string): unknown {
-  const { statusCode: status, headers, body } = reply;
+  const { statusCode: status, body } = reply;
   const detail = `${what}: HTTP ${status}`;
   if (isThrottled(reply)) throw new CanvasError('throttled');
-  // Older versions answer 401 to a missing right too. Only a bad token brings a challenge.
-  if (status === 401 && headers['www-authenticate']) throw new CanvasError('reconnect');
+  if (isTokenRejected(reply)) throw new CanvasError('reconnect');
   if (status === 401 || status === 403) {
     throw new CanvasError(body.includes('Insufficient scopes') ? 'scope' : 'forbidden', detail);
   }

@@ -9,6 +9,7 @@ import { createCanvasClient } from '../../server/canvas/client.ts';
 import { sendMessage } from '../../server/canvas/conversations.ts';
 import { seesWholeCourse } from '../../server/canvas/course-details.ts';
 import { readEntries } from '../../server/canvas/entries.ts';
+import { CanvasError } from '../../server/canvas/errors.ts';
 import { id } from '../../server/canvas/fields.ts';
 import {
   authorizeUrl,
@@ -158,6 +159,28 @@ describe('tokens', () => {
       Array.from({ length: 25 }, () => seesWholeCourse(client, course.id)),
     );
     expect([answers.every(Boolean), simulator.counters.refreshes]).toEqual([true, 1]);
+  });
+
+  test('a renewal that fails in passing is tried again, and is not taken for a dead token', async () => {
+    const { simulator, course, cast, clientFor } = open({ weeks: 1 });
+    const failures = [new CanvasError('unavailable'), new CanvasError('unavailable')];
+    const renew = async () => {
+      if (failures.length > 0) throw failures.pop();
+      return simulator.issueToken(cast.teacher).accessToken;
+    };
+    const client = clientFor(cast.teacher, { tokens: { current: () => 'expired', renew } });
+    const answers = await Promise.all([1, 2, 3].map(() => seesWholeCourse(client, course.id)));
+    expect(answers).toEqual([true, true, true]);
+  });
+
+  test('a token that is rejected after its renewal is not renewed again', async () => {
+    const { course, cast, clientFor } = open({ weeks: 1 });
+    let renewals = 0;
+    const client = clientFor(cast.teacher, {
+      tokens: { current: () => 'bad', renew: async () => `bad-${++renewals}` },
+    });
+    await expect(seesWholeCourse(client, course.id)).rejects.toMatchObject({ kind: 'reconnect' });
+    expect(renewals).toBe(1);
   });
 
   test('a revoked grant asks to reconnect, and a wrong secret blames the key', async () => {
