@@ -8,7 +8,7 @@ interface DraftId {
 }
 
 const Drafts = courseCollection<DraftId & { form: string; savedAt: Date }>(
-  'drafts',
+  'messageDrafts',
   { staffId: String, key: String, form: String, savedAt: { type: Date, expires: '1h' } },
   [[{ courseKey: 1, staffId: 1, key: 1 }, { unique: true }]],
 );

@@ -21,7 +21,7 @@ export interface FollowUp {
 }
 
 const FollowUps = courseCollection<FollowUp>(
-  'follow-ups',
+  'followUps',
   {
     studentId: String,
     key: String,

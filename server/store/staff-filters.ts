@@ -2,7 +2,7 @@ import type { Id } from '../course/record.ts';
 import { courseCollection } from './owned.ts';
 
 const StaffFilters = courseCollection<{ courseKey: string; staffId: Id; value: string }>(
-  'staff-filters',
+  'staffFilters',
   { staffId: String, value: String },
   [[{ courseKey: 1, staffId: 1 }, { unique: true }]],
 );

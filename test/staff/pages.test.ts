@@ -29,7 +29,7 @@ const collection = (name) => mongoose.connection.collection(name);
 afterEach(async () => {
   stack.sim.behaviour.fault = () => null;
   stack.world.conversations.length = 0;
-  for (const name of ['follow-ups', 'messages', 'staff-filters']) {
+  for (const name of ['followUps', 'messages', 'staffFilters']) {
     await collection(name).deleteMany({});
   }
 });
@@ -90,7 +90,7 @@ describe('This week', () => {
     const [snoozed, dismissed] = listed(await teacher.get('/this-week'));
     await mark(snoozed, 'snoozed');
     expect(listed(await mark(dismissed, 'dismissed'))).not.toContain(dismissed);
-    await collection('follow-ups').updateMany({}, { $set: { until: 1, flagKinds: [] } });
+    await collection('followUps').updateMany({}, { $set: { until: 1, flagKinds: [] } });
     expect(listed(await teacher.get('/this-week')).slice(0, 2)).toEqual([snoozed, dismissed]);
   });
 
@@ -98,7 +98,7 @@ describe('This week', () => {
     const absent = stack.planted.find(({ kind }) => kind === 'absent').studentId;
     await mark(absent, 'contacted');
     await mark(stack.ordinaryIds[0], 'contacted');
-    await collection('follow-ups').updateMany({}, { $inc: { at: -15 * DAY } });
+    await collection('followUps').updateMany({}, { $inc: { at: -15 * DAY } });
     const page = await teacher.get('/this-week');
     expect(page.text).toContain('2 students contacted. 1 had an exchange within two weeks.');
     expect(page.text).toContain('No exchange in the next two weeks');
