@@ -8,6 +8,10 @@ function report(path, values) {
   // A source of its own, so that it neither waits for a form's request nor takes over its target.
   const source = document.body.appendChild(document.createElement('span'));
   source.dataset.report = '';
+  // Nor may its outcome raise a notice, or clear one that the reader needs.
+  for (const type of ['htmx:before:response', 'htmx:error']) {
+    source.addEventListener(type, (event) => event.stopPropagation());
+  }
   window.htmx.ajax('POST', path, { source, values, swap: 'none' }).finally(() => source.remove());
 }
 

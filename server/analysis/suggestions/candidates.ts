@@ -1,13 +1,13 @@
 import { WEEK } from '../../course/time.ts';
 import type { Forum, Member, Room } from './forum.ts';
 import { gistOf } from './interests.ts';
-import type { Outlook } from './features.ts';
+import type { Outlook } from './outlook.ts';
 import { dealer, shelve, takeFirst } from './shelves.ts';
 
 const LATEST = 100;
 /** In a big class the latest threads are a sliver of the week's, so each student gets others too. */
 const OF_THE_WEEK = 30;
-const BY_TRAIL = 30;
+const BY_TRAIL = 50;
 const GOAL_TERMS = 5;
 const PER_GOAL_TERM = 4;
 
@@ -34,30 +34,19 @@ export function candidateFinder(
     };
     for (const shelf of latest(member.id)) take(shelf, LATEST);
     for (const shelf of ofTheWeek(member.id)) take(shelf, OF_THE_WEEK, deal);
-    take(
-      strongest(trails, ({ next }, room) => (found.has(room) ? 0 : next)),
-      BY_TRAIL,
-    );
-    for (const term of strongest(goal, (weight) => weight).slice(0, GOAL_TERMS)) {
+    const wentNext = trails.next.strongest(BY_TRAIL).map((index) => forum.rooms[index]!);
+    take(wentNext, BY_TRAIL);
+    for (const term of goal.strongest(GOAL_TERMS)) {
       take((byTerm ??= indexByTerm(forum, latestFirst)).get(term) ?? [], PER_GOAL_TERM);
     }
     return found;
   };
 }
 
-function strongest<K, V>(map: Map<K, V>, strengthOf: (value: V, key: K) => number): K[] {
-  const entries: { key: K; strength: number }[] = [];
-  map.forEach((value, key) => {
-    const strength = strengthOf(value, key);
-    if (strength > 0) entries.push({ key, strength });
-  });
-  return entries.sort((a, b) => b.strength - a.strength).map(({ key }) => key);
-}
-
 function indexByTerm({ course }: Forum, rooms: Room[]): Map<number, Room[]> {
   const index = new Map<number, Room[]>();
   for (const room of rooms) {
-    for (const { term } of gistOf(course, room.opening)) {
+    for (const term of gistOf(course, room.opening).terms) {
       const listed = index.get(term);
       if (listed) listed.push(room);
       else index.set(term, [room]);

@@ -2,168 +2,167 @@
 // has a vector, so a student or thread that training never saw is scored by its other features:
 //   score = Σ y·bias + (Σ x·P)·(Σ y·Q)    for student features x and thread features y
 import { max } from 'd3-array';
+import { randomLcg } from 'd3-random';
 import { WEEK } from '../../course/time.ts';
 import { termOf } from '../../course/weeks.ts';
 import { sigmoid } from '../maths/logistic.ts';
+import { Combination, FACTORS, scoreOf, WIDTH } from './combination.ts';
 import type { Forum, Member, Room } from './forum.ts';
 import type { Profiles } from './types.ts';
 
 const { floor, log, min, sqrt } = Math;
 
-const FACTORS = 8;
+const SEED = 2016;
 const RATE = 0.03;
 const NEGATIVES = 5;
 const BASE_LOG_ODDS = -log(NEGATIVES);
 const MOST_PARTICIPANTS = 8;
+/** The features that all students, or all threads, have a value for. */
+// prettier-ignore
+const ROW = {
+  activity: 0, centrality: 1, early: 2, late: 3, setter: 4, participant: 5, bystander: 6,
+  size: 7, length: 8,
+};
 
-/** By feature name: `FACTORS` numbers, then the bias. */
-export type Factors = Map<string, number[]>;
-
-interface Term {
-  vector: number[];
-  value: number;
+/** A row of `table` for each named feature. */
+export interface Factors {
+  names: string[];
+  table: Float32Array;
 }
 
-interface ThreadTerms {
-  own: Term[];
-  size: number[];
-  participants: { member: Member; vector: number[] }[];
-}
-
-/** The factorisation's view of a forum at its present moment. */
 export class Factorisation {
+  readonly factors: Factors;
   readonly #forum: Forum;
   readonly #profiles: Profiles;
-  readonly #factors: Factors;
-  readonly #largest: { posts: number; ties: number; size: number; length: number };
-  readonly #students: Term[][] = [];
-  readonly #threads: ThreadTerms[] = [];
-  readonly #threadSums: number[][] = [];
+  readonly #student: Combination;
+  readonly #thread: Combination;
+  /** The row at which each run of features starts. */
+  readonly #first: { axis: number; student: number; participant: number; thread: number };
+  readonly #firstWeekEnd: number;
+  #largest = { posts: 1, ties: 1, size: 1, length: 1 };
 
-  constructor(forum: Forum, profiles: Profiles, factors: Factors) {
+  /** `whole` is the forum at its end, and `forum` may be on its way there. */
+  constructor(forum: Forum, whole: Forum, profiles: Profiles, learned?: Factors) {
+    const [anyVector = []] = profiles.embedding.values();
+    const memberIds = [...whole.members.keys()];
+    const names = Object.keys(ROW);
+    const addRun = (kind: string, ids: unknown[]): number => {
+      for (const id of ids) names.push(`${kind} ${String(id)}`);
+      return names.length - ids.length;
+    };
+    this.#first = {
+      axis: addRun('axis', [...anyVector.keys()]),
+      student: addRun('student', memberIds),
+      participant: addRun('participant', memberIds),
+      thread: addRun(
+        'thread',
+        whole.rooms.map(({ id }) => id),
+      ),
+    };
+    this.factors = { names, table: learned ? carriedOver(learned, names) : startingTable(names) };
     this.#forum = forum;
     this.#profiles = profiles;
-    this.#factors = factors;
-    this.#largest = {
-      posts: max(forum.members.values(), (member) => member.posts.length) || 1,
-      ties: max(forum.members.values(), (member) => member.ties.size) || 1,
-      size: max(forum.rooms, (room) => room.visits.length) || 1,
-      length: max(forum.rooms, (room) => room.opening.text.length) || 1,
-    };
+    this.#student = new Combination(this.factors.table);
+    this.#thread = new Combination(this.factors.table);
+    this.#firstWeekEnd = termOf(forum.course).startAt + WEEK;
+    this.#rescale();
   }
 
-  /** Scores threads that the member is not in. */
-  scorerFor(member: Member): (room: Room) => number {
-    const student = sumOf(this.#studentTerms(member));
-    return (room) =>
-      scoreOf(student, (this.#threadSums[room.index] ??= sumOf(this.#threadTerms(room, null))));
+  studentVector(member: Member): Float64Array {
+    return this.#describeStudent(member).sum.slice();
   }
 
-  /** Changes the factors by stochastic gradient descent on joins drawn from those so far. */
+  /** For students who are not in it. */
+  threadVector(room: Room): Float64Array {
+    return this.#describeThread(room, undefined).sum.slice();
+  }
+
+  /** Stochastic gradient descent on joins drawn from those that the forum has had so far. */
   learn(steps: number, random: () => number): void {
     const { joins, rooms } = this.#forum;
+    this.#rescale();
     for (let step = 0; step < steps && joins.length > 0; step++) {
       const { member, room } = joins[floor(random() * joins.length)]!;
-      const terms = this.#studentTerms(member);
-      const student = sumOf(terms);
-      const change = zeros();
-      this.#learnPair(student, this.#threadTerms(room, member), 1, change);
+      this.#describeStudent(member);
+      this.#learnPair(this.#describeThread(room, member.index), 1);
       for (let draw = 0; draw < NEGATIVES; draw++) {
         // A joined thread is skipped, not redrawn: some students have joined them all.
         const other = rooms[floor(random() * rooms.length)]!;
         if (other.members.has(member)) continue;
-        this.#learnPair(student, this.#threadTerms(other, null), 0, change);
+        const anyJoiner = other.roll[1 + floor(random() * (other.roll.length - 1))];
+        this.#learnPair(this.#describeThread(other, anyJoiner), 0);
       }
-      for (const { vector, value } of terms) addTo(vector, change, value);
+      this.#student.applyChange();
     }
   }
 
-  #learnPair(student: number[], terms: Term[], label: number, studentChange: number[]): void {
-    const thread = sumOf(terms);
-    const error = RATE * (label - sigmoid(BASE_LOG_ODDS + scoreOf(student, thread)));
-    addTo(studentChange, thread, error);
-    for (const { vector, value } of terms) {
-      addTo(vector, student, error * value);
-      vector[FACTORS]! += error * value;
-    }
+  #learnPair(thread: Combination, label: number): void {
+    const error = RATE * (label - sigmoid(BASE_LOG_ODDS + scoreOf(this.#student.sum, thread.sum)));
+    this.#student.planChange(thread, error, 0);
+    thread.planChange(this.#student, error, error);
+    thread.applyChange();
   }
 
-  #studentTerms(member: Member): Term[] {
-    const { id, index, posts, ties } = member;
-    if (this.#students[index]) return this.#students[index];
-    const firstWeekEnd = termOf(this.#forum.course).startAt + WEEK;
-    const early = (posts[0]?.createdAt ?? Infinity) < firstWeekEnd;
-    const embedding = this.#profiles.embedding.get(id) ?? [];
-    return (this.#students[index] = [
-      this.#term(`student ${id}`, 1),
-      this.#term('activity', posts.length / this.#largest.posts),
-      this.#term('centrality', ties.size / this.#largest.ties),
-      this.#term(early ? 'early cohort' : 'late cohort', 1),
-      this.#term(this.#profiles.goals.get(id)?.goalClass ?? 'bystander', 1),
-      ...embedding.map((value, axis) => this.#term(`embedding ${axis}`, value)),
-    ]);
-  }
-
-  /** The joiner is left out of the participants and the size, which would give the label away. */
-  #threadTerms(room: Room, joiner: Member | null): Term[] {
-    const { own, size, participants } = (this.#threads[room.index] ??= this.#describe(room));
-    const others = room.visits.length - Number(joiner !== null);
-    const terms = [...own, { vector: size, value: others / this.#largest.size }];
-    const count = min(others, MOST_PARTICIPANTS);
-    for (const { member, vector } of participants) {
-      if (member === joiner || terms.length > own.length + count) continue;
-      terms.push({ vector, value: 1 / sqrt(count) });
-    }
-    return terms;
-  }
-
-  #describe({ id, opening, visits }: Room): ThreadTerms {
-    return {
-      own: [
-        this.#term(`thread ${id}`, 1),
-        this.#term('length', opening.text.length / this.#largest.length),
-      ],
-      size: this.#vector('size'),
-      participants: visits
-        .slice(0, MOST_PARTICIPANTS + 1)
-        .map(({ member }) => ({ member, vector: this.#vector(`participant ${member.id}`) })),
+  #rescale(): void {
+    const { members, rooms } = this.#forum;
+    this.#largest = {
+      posts: max(members.values(), (member) => member.posts.length) || 1,
+      ties: max(members.values(), (member) => member.ties.size) || 1,
+      size: max(rooms, (room) => room.visits.length) || 1,
+      length: max(rooms, (room) => room.opening.text.length) || 1,
     };
   }
 
-  #term(name: string, value: number): Term {
-    return { vector: this.#vector(name), value };
+  #describeStudent({ id, index, posts, ties, pathTimes }: Member): Combination {
+    const student = this.#student.reset();
+    const early = (pathTimes[0] ?? Infinity) < this.#firstWeekEnd;
+    student.add(this.#first.student + index, 1);
+    student.add(ROW.activity, posts.length / this.#largest.posts);
+    student.add(ROW.centrality, ties.size / this.#largest.ties);
+    student.add(early ? ROW.early : ROW.late, 1);
+    student.add(ROW[this.#profiles.goals.get(id)?.goalClass ?? 'bystander'], 1);
+    this.#profiles.embedding.get(id)?.forEach((value, axis) => {
+      student.add(this.#first.axis + axis, value);
+    });
+    return student;
   }
 
-  #vector(name: string): number[] {
-    let vector = this.#factors.get(name);
-    if (!vector) this.#factors.set(name, (vector = startingVector(this.#factors.size)));
-    return vector;
+  /**
+   * In training one joiner is left out of the participants and the size. For a join it is the student,
+   * whose presence would give the label away. Elsewhere it is anyone, or being one short would.
+   */
+  #describeThread({ index, opening, roll }: Room, leftOut: number | undefined): Combination {
+    const thread = this.#thread.reset();
+    const others = roll.length - Number(leftOut !== undefined);
+    thread.add(this.#first.thread + index, 1);
+    thread.add(ROW.size, others / this.#largest.size);
+    thread.add(ROW.length, opening.text.length / this.#largest.length);
+    const count = min(others, MOST_PARTICIPANTS);
+    for (let place = 0, added = 0; added < count; place++) {
+      if (roll[place] === leftOut) continue;
+      thread.add(this.#first.participant + roll[place]!, 1 / sqrt(count));
+      added++;
+    }
+    return thread;
   }
 }
 
 /** Small and unlike each other, or every factor would learn the same thing. */
-function startingVector(serial: number): number[] {
-  return zeros().map((_, k) => (k < FACTORS ? 0.02 * Math.sin((serial + 1) * (k + 1.5) ** 2) : 0));
+function startingTable(names: string[]): Float32Array {
+  const random = randomLcg(SEED);
+  return new Float32Array(names.length * WIDTH).map((_, at) =>
+    at % WIDTH < FACTORS ? 0.05 * (random() - 0.5) : 0,
+  );
 }
 
-function zeros(): number[] {
-  return new Array<number>(FACTORS + 1).fill(0);
-}
-
-function addTo(target: number[], source: number[], scale: number): void {
-  for (let k = 0; k < FACTORS; k++) target[k]! += scale * source[k]!;
-}
-
-function sumOf(terms: Term[]): number[] {
-  const sum = zeros();
-  for (const { vector, value } of terms) {
-    for (let k = 0; k <= FACTORS; k++) sum[k]! += value * vector[k]!;
-  }
-  return sum;
-}
-
-function scoreOf(student: number[], thread: number[]): number {
-  let score = thread[FACTORS]!;
-  for (let k = 0; k < FACTORS; k++) score += student[k]! * thread[k]!;
-  return score;
+/** A student or thread that has come since the fit has a row of zeros. */
+function carriedOver(learned: Factors, names: string[]): Float32Array {
+  const rows = new Map(learned.names.map((name, row) => [name, row]));
+  const table = new Float32Array(names.length * WIDTH);
+  names.forEach((name, row) => {
+    const from = rows.get(name);
+    if (from === undefined) return;
+    table.set(learned.table.subarray(from * WIDTH, (from + 1) * WIDTH), row * WIDTH);
+  });
+  return table;
 }

@@ -1,13 +1,11 @@
 import { bisector, mean, sum } from 'd3-array';
 import { DAY } from '../../course/time.ts';
-import type { Time } from '../../course/time.ts';
 import { isJoin, joinCountOf } from './forum.ts';
-import type { Forum, Member, Room, Visit } from './forum.ts';
-import { closeness, gistOf, goalInterest, writingInterest } from './interests.ts';
-import type { Interest } from './interests.ts';
-import { trailsFrom } from './trails.ts';
-import type { Trail } from './trails.ts';
-import type { Profiles } from './types.ts';
+import type { Forum, Room, Visit } from './forum.ts';
+import { gistOf } from './interests.ts';
+import type { Gist } from './interests.ts';
+import { logDays } from './outlook.ts';
+import type { Outlook } from './outlook.ts';
 
 const { abs, exp, log, log1p, min, sqrt } = Math;
 
@@ -23,13 +21,11 @@ export const FEATURES = [
   'factorisation',
 ] as const;
 
-const HABIT_JOINS = 10;
 const MOST_PEOPLE = 30;
 /** The logarithm of a usual post's length, which stands in where a source has no text. */
 const USUAL_LENGTH = 6.5;
 /** The training forums have no goal notes, so a goal is given twice the say of past posts. */
 const GOAL_SAY = 2;
-const NO_TRAIL: Trail = { next: 0, sameSitting: 0, shared: 0 };
 
 /** What matters about a thread, whoever looks at it. */
 export interface Look {
@@ -45,24 +41,9 @@ export interface Look {
   firstTimers: number;
   /** How far through the course its participants were, in threads visited. */
   stage: number;
-  gist: ReturnType<typeof gistOf>;
+  gist: Gist;
 }
 
-/** What matters about a student, whichever thread they look at. */
-export interface Outlook {
-  member: Member;
-  lastAt: Time;
-  stage: number;
-  /** The size and age of the threads that they join, as departures from the usual. */
-  sizeHabit: number;
-  ageHabit: number;
-  staffHabit: number;
-  trails: Map<Room, Trail>;
-  writing: Interest;
-  goal: Interest;
-}
-
-const logDays = (span: number): number => log(0.1 + span / DAY);
 const byTime = bisector((visit: Visit) => visit.at);
 
 export function lookAt({ course, now, rooms }: Forum, room: Room, place: number): Look {
@@ -86,24 +67,6 @@ export function lookAt({ course, now, rooms }: Forum, room: Room, place: number)
   };
 }
 
-export function outlookOf({ course, now }: Forum, { goals }: Profiles, member: Member): Outlook {
-  const { id, posts, visits } = member;
-  const joins = visits.filter(isJoin).slice(-HABIT_JOINS);
-  const habit = (of: (join: Visit) => number): number =>
-    sum(joins, (join) => of(join) - 1) / (joins.length + 2);
-  return {
-    member,
-    lastAt: posts.at(-1)?.createdAt ?? now,
-    stage: log1p(visits.length),
-    sizeHabit: habit(({ crowd }) => log1p(crowd)),
-    ageHabit: habit(({ at, room }) => logDays(at - room.opening.createdAt)),
-    staffHabit: sum(visits, ({ room }) => Number(room.byStaff)) / (visits.length + 1),
-    trails: trailsFrom(member),
-    writing: writingInterest(course, posts),
-    goal: goalInterest(course, id, goals.get(id)?.notes ?? [], now),
-  };
-}
-
 /** Writes the `FEATURES` of one student and one thread, starting at `rows[at]`. */
 export function writeRow(
   rows: Float32Array,
@@ -113,14 +76,16 @@ export function writeRow(
   factorisation: number,
 ): void {
   const { room, gist } = look;
-  const { ties } = outlook.member;
-  const trail = outlook.trails.get(room) ?? NO_TRAIL;
+  const { member, ties, trails, writing, goal } = outlook;
   const unanswered = Number(look.size === 0);
   const byStaff = Number(room.byStaff);
-  const since = room.visits.length - byTime.right(room.visits, outlook.lastAt);
+  const since =
+    room.lastAt <= outlook.lastAt
+      ? 0
+      : room.roll.length - byTime.right(room.visits, outlook.lastAt);
   let tiesThere = 0;
-  for (let i = min(room.visits.length, MOST_PEOPLE) - 1; i >= 0; i--) {
-    if (ties.has(room.visits[i]!.member)) tiesThere++;
+  for (let i = min(room.roll.length, MOST_PEOPLE) - 1; i >= 0; i--) {
+    tiesThere += ties.values[room.roll[i]!]!;
   }
 
   rows[at++] = look.age;
@@ -137,12 +102,12 @@ export function writeRow(
   rows[at++] = look.openerDraw;
   rows[at++] = look.firstTimers;
 
-  rows[at++] = sqrt(trail.next);
-  rows[at++] = sqrt(trail.sameSitting);
-  rows[at++] = sqrt(trail.shared);
+  rows[at++] = sqrt(trails.next.values[room.index]!);
+  rows[at++] = sqrt(trails.sameSitting.values[room.index]!);
+  rows[at++] = sqrt(trails.shared.values[room.index]!);
   rows[at++] = abs(look.stage - outlook.stage);
 
-  rows[at++] = room.opener ? log1p(ties.get(room.opener) ?? 0) : 0;
+  rows[at++] = room.opener && tiesThere > 0 ? log1p(member.ties.get(room.opener) ?? 0) : 0;
   rows[at++] = log1p(tiesThere);
 
   rows[at++] = outlook.sizeHabit * look.size;
@@ -150,6 +115,6 @@ export function writeRow(
   rows[at++] = outlook.ageHabit * look.age;
   rows[at++] = outlook.staffHabit * byStaff;
 
-  rows[at++] = closeness(outlook.writing, gist) + GOAL_SAY * closeness(outlook.goal, gist);
+  rows[at++] = writing.closenessTo(gist) + GOAL_SAY * goal.closenessTo(gist);
   rows[at] = factorisation;
 }

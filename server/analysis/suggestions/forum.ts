@@ -11,6 +11,9 @@ export interface Member {
   index: number;
   posts: Post[];
   visits: Visit[];
+  /** The room's index and the time of each visit, for loops that cannot afford to chase objects. */
+  path: number[];
+  pathTimes: Time[];
   /** Everyone they have had an exchange with, and how often they answered each. */
   ties: Map<Member, number>;
   threadsOpened: number;
@@ -30,6 +33,8 @@ export interface Room {
   lastAt: Time;
   /** Oldest first, the opener's included. */
   visits: Visit[];
+  /** The member's index for each visit. */
+  roll: number[];
   members: Set<Member>;
 }
 
@@ -68,8 +73,17 @@ export class Forum {
     const optedOut = new Set(course.optedOutIds);
     for (const { id, role } of course.people) {
       if (role !== 'student' || optedOut.has(id)) continue;
-      const history = { posts: [], visits: [], ties: new Map(), threadsOpened: 0, joinsDrawn: 0 };
-      this.members.set(id, { id, index: this.members.size, ...history });
+      this.members.set(id, {
+        id,
+        index: this.members.size,
+        posts: [],
+        visits: [],
+        path: [],
+        pathTimes: [],
+        ties: new Map(),
+        threadsOpened: 0,
+        joinsDrawn: 0,
+      });
     }
   }
 
@@ -101,7 +115,10 @@ export class Forum {
     const crowd = Math.max(0, joinCountOf(room));
     const visit = { member, room, at: post.createdAt, step: member.visits.length, crowd };
     member.visits.push(visit);
+    member.path.push(room.index);
+    member.pathTimes.push(visit.at);
     room.visits.push(visit);
+    room.roll.push(member.index);
     room.members.add(member);
     if (!isJoin(visit)) return;
     this.joins.push(visit);
@@ -120,6 +137,7 @@ export class Forum {
       byStaff: peopleById(this.course).get(opening.authorId ?? '')?.role === 'staff',
       lastAt: opening.createdAt,
       visits: [],
+      roll: [],
       members: new Set(),
     };
     if (opener) opener.threadsOpened++;

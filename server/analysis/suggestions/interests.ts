@@ -6,52 +6,59 @@ import type { Time } from '../../course/time.ts';
 import { notesOf } from '../goals/notes.ts';
 import type { NoteVerdict } from '../goals/types.ts';
 import { contentWords, postWordsOf } from '../text/words.ts';
+import { SparseVector } from './sparse-vector.ts';
 
-const { hypot, log, log1p, sqrt } = Math;
+const { log, log1p, sqrt } = Math;
 
 const MOST_TERMS = 30;
-const LATEST_POSTS = 12;
 
-/** A text's most telling words, strongest first, as a TF-IDF vector of unit length. */
-type Gist = { term: number; weight: number }[];
-
-/** A weight for each term, at unit length. */
-export type Interest = Map<number, number>;
+/** A text's most telling words, as a TF-IDF vector of unit length. */
+export interface Gist {
+  terms: number[];
+  weights: number[];
+}
 
 interface Vocabulary {
-  terms: Map<string, { term: number; posts: number; lastPost: number }>;
+  terms: Map<string, number>;
+  rarities: number[];
   gists: Map<Post, Gist>;
+  scratch: SparseVector;
 }
 
 const vocabularyOf = derived((course): Vocabulary => {
-  const terms: Vocabulary['terms'] = new Map();
-  let serial = 0;
+  const terms = new Map<string, number>();
+  const postCounts: number[] = [];
+  const lastSeenIn: string[][] = [];
   for (const words of postWordsOf(course).values()) {
-    serial++;
     for (const word of words) {
-      const entry = terms.get(word);
-      if (!entry) terms.set(word, { term: terms.size, posts: 1, lastPost: serial });
-      else if (entry.lastPost !== serial) [entry.posts, entry.lastPost] = [entry.posts + 1, serial];
+      let term = terms.get(word);
+      if (term === undefined) terms.set(word, (term = postCounts.push(0) - 1));
+      if (lastSeenIn[term] !== words) postCounts[term]!++;
+      lastSeenIn[term] = words;
     }
   }
-  return { terms, gists: new Map() };
+  const rarities = postCounts.map((count) => log((course.posts.length + 1) / count));
+  return { terms, rarities, gists: new Map(), scratch: new SparseVector(terms.size) };
 });
 
+function normalise(vector: SparseVector, indexes: number[]): void {
+  let squares = 0;
+  for (const index of indexes) squares += vector.values[index]! ** 2;
+  vector.scale(1 / sqrt(squares));
+}
+
 function gistOfWords(course: Course, words: string[]): Gist {
-  const { terms } = vocabularyOf(course);
-  const counts = new Map<string, number>();
-  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
-  const all: Gist = [];
-  for (const [word, count] of counts) {
-    const entry = terms.get(word);
-    if (!entry) continue;
-    const rarity = log((course.posts.length + 1) / entry.posts);
-    all.push({ term: entry.term, weight: log1p(count) * rarity });
+  const { terms: termOf, rarities, scratch } = vocabularyOf(course);
+  const { values, indexes } = scratch;
+  scratch.clear();
+  for (const word of words) {
+    const term = termOf.get(word);
+    if (term !== undefined) scratch.add(term, 1);
   }
-  const gist = all.sort((a, b) => b.weight - a.weight).slice(0, MOST_TERMS);
-  const length = hypot(...gist.map(({ weight }) => weight));
-  for (const entry of gist) entry.weight /= length;
-  return gist;
+  for (const term of indexes) values[term] = log1p(values[term]!) * rarities[term]!;
+  const terms = indexes.length > MOST_TERMS ? scratch.strongest(MOST_TERMS) : [...indexes];
+  normalise(scratch, terms);
+  return { terms, weights: terms.map((term) => values[term]!) };
 }
 
 export function gistOf(course: Course, post: Post): Gist {
@@ -61,43 +68,37 @@ export function gistOf(course: Course, post: Post): Gist {
   return gist;
 }
 
-function interestIn(gists: Gist[]): Interest {
-  const interest: Interest = new Map();
-  for (const gist of gists) {
-    for (const { term, weight } of gist) interest.set(term, (interest.get(term) ?? 0) + weight);
-  }
-  let squares = 0;
-  for (const weight of interest.values()) squares += weight * weight;
-  for (const [term, weight] of interest) interest.set(term, weight / sqrt(squares));
-  return interest;
-}
-
-/** What someone has lately written about. */
-export function writingInterest(course: Course, posts: Post[]): Interest {
-  return interestIn(posts.slice(-LATEST_POSTS).map((post) => gistOf(course, post)));
-}
-
 const notesByAuthor = derived((course) => group(notesOf(course), (note) => note.authorId));
 
-/** What the sentences that state a student's goals were about, up to `now`. */
-export function goalInterest(
-  course: Course,
-  studentId: Id,
-  verdicts: NoteVerdict[],
-  now: Time,
-): Interest {
-  const gists = (notesByAuthor(course).get(studentId) ?? []).flatMap(({ id, createdAt, text }) => {
-    const verdict = verdicts.find(({ noteId }) => noteId === id);
-    if (createdAt > now || !verdict?.hasGoal) return [];
-    return [gistOfWords(course, contentWords(course, text.slice(...(verdict.sentence ?? [0]))))];
+/** The sentences in which a student had stated a goal by `now`. */
+export function goalGists(course: Course, id: Id, verdicts: NoteVerdict[], now: Time): Gist[] {
+  return (notesByAuthor(course).get(id) ?? []).flatMap((note) => {
+    const verdict = verdicts.find(({ noteId }) => noteId === note.id);
+    if (note.createdAt > now || !verdict?.hasGoal) return [];
+    const sentence = note.text.slice(...(verdict.sentence ?? [0]));
+    return [gistOfWords(course, contentWords(course, sentence))];
   });
-  return interestIn(gists);
 }
 
-/** The cosine of the two, from 0 to 1. */
-export function closeness(interest: Interest, gist: Gist): number {
-  if (interest.size === 0) return 0;
-  let sum = 0;
-  for (const { term, weight } of gist) sum += weight * (interest.get(term) ?? 0);
-  return sum;
+/** What several texts are about, taken together. */
+export class Interest extends SparseVector {
+  constructor(course: Course) {
+    super(vocabularyOf(course).terms.size);
+  }
+
+  become(gists: Gist[]): void {
+    this.clear();
+    for (const { terms, weights } of gists) {
+      for (let i = 0; i < terms.length; i++) this.add(terms[i]!, weights[i]!);
+    }
+    normalise(this, this.indexes);
+  }
+
+  /** The cosine, from 0 to 1. */
+  closenessTo({ terms, weights }: Gist): number {
+    if (this.indexes.length === 0) return 0;
+    let sum = 0;
+    for (let i = 0; i < terms.length; i++) sum += weights[i]! * this.values[terms[i]!]!;
+    return sum;
+  }
 }

@@ -44,18 +44,18 @@ export function replay(
   const caseWeight = Math.min(1, INTERVAL / WEEK / keptShare);
 
   const forum = new Forum(course);
-  const factors: Factors = new Map();
+  const factorisation = new Factorisation(forum, whole, profiles);
   const stepsPerJoin = Math.min(ROUNDS, MOST_STEPS / whole.joins.length);
   const learnUntil = (now: Time): void => {
     const before = forum.joins.length;
     const steps = stepsPerJoin * (forum.advanceTo(now).joins.length - before);
-    new Factorisation(forum, profiles, factors).learn(steps, random);
+    factorisation.learn(steps, random);
   };
 
   const lessons: Lesson[] = [];
   for (const [now, casesThen] of group(kept, ({ at }) => at)) {
     learnUntil(now);
-    const prospectsOf = prospector(forum, profiles, factors);
+    const prospectsOf = prospector(forum, profiles, factorisation);
     for (const { studentId, threadIds } of casesThen) {
       // Past audiences are not kept, so groups are all that can be honoured here.
       const groupIds = groupIdsOf(course, studentId);
@@ -66,7 +66,7 @@ export function replay(
     }
   }
   learnUntil(course.asOf);
-  return { lessons, factors };
+  return { lessons, factors: factorisation.factors };
 }
 
 /** Oldest first. */

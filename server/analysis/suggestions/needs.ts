@@ -21,7 +21,7 @@ const WAITING_NEEDS = [30, 10];
 const LONG_WAITING_NEEDS = [0.1];
 const FOR_A_FLAGGED_AUTHOR = 8;
 const FOR_THE_DUE_PROMPT = 5;
-const ROLE_MODEL_NEEDS = [0.05];
+const ROLE_MODEL_NEEDS = [0.2];
 
 const ACTIVE = 2 * WEEK;
 const LONGEST_WAIT = 3 * WEEK;

@@ -1,10 +1,10 @@
 import { greatest } from 'd3-array';
 import type { Topic } from '../../course/record.ts';
 import type { Offer } from './assignment.ts';
-import type { Look, Outlook } from './features.ts';
+import type { Look } from './features.ts';
 import type { Room } from './forum.ts';
-import { closeness } from './interests.ts';
 import type { Condition, Standing } from './needs.ts';
+import type { Outlook } from './outlook.ts';
 import type { Affinity } from './types.ts';
 
 /** Any card is better than an empty place. */
@@ -49,8 +49,8 @@ export function offersFor(student: Student, options: Option[]): ThreadOffer[] {
   const favourites = [
     standing.isolated ? invitationAmong(options) : undefined,
     greatest(
-      options.filter(({ look }) => closeness(outlook.goal, look.gist) >= CLOSE_TO_GOAL),
-      ({ look }) => closeness(outlook.goal, look.gist),
+      options.filter(({ look }) => outlook.goal.closenessTo(look.gist) >= CLOSE_TO_GOAL),
+      ({ look }) => outlook.goal.closenessTo(look.gist),
     ),
   ];
   return options.flatMap((option, place) => {
@@ -99,7 +99,7 @@ function affinityOf(
   { goal, writing, trails }: Outlook,
   { room, gist }: Look,
 ): Affinity | undefined {
-  if (closeness(goal, gist) >= CLOSE_TO_GOAL) return 'goal';
-  if (closeness(writing, gist) >= CLOSE_TO_WRITING) return 'writing';
-  return (trails.get(room)?.next ?? 0) >= WELL_TRODDEN ? 'trail' : undefined;
+  if (goal.closenessTo(gist) >= CLOSE_TO_GOAL) return 'goal';
+  if (writing.closenessTo(gist) >= CLOSE_TO_WRITING) return 'writing';
+  return trails.next.values[room.index]! >= WELL_TRODDEN ? 'trail' : undefined;
 }

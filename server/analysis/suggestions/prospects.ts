@@ -1,9 +1,11 @@
 import { candidateFinder } from './candidates.ts';
-import { Factorisation } from './factorisation.ts';
-import type { Factors } from './factorisation.ts';
-import { FEATURES, lookAt, outlookOf, writeRow } from './features.ts';
-import type { Look, Outlook } from './features.ts';
+import { scoreOf } from './combination.ts';
+import type { Factorisation } from './factorisation.ts';
+import { FEATURES, lookAt, writeRow } from './features.ts';
+import type { Look } from './features.ts';
 import type { Forum, Member, Room } from './forum.ts';
+import { outlooksIn } from './outlook.ts';
+import type { Outlook } from './outlook.ts';
 import type { Profiles } from './types.ts';
 
 /** A student's candidates with a row of features each. */
@@ -16,25 +18,31 @@ export interface Prospects {
 type Prospector = (member: Member, mayJoin: (room: Room) => boolean, also?: Room[]) => Prospects;
 
 /** Serves training and today's suggestions alike. It holds until the forum advances. */
-export function prospector(forum: Forum, profiles: Profiles, factors: Factors): Prospector {
+export function prospector(
+  forum: Forum,
+  profiles: Profiles,
+  factorisation: Factorisation,
+): Prospector {
   const latestFirst = forum.rooms.toSorted((a, b) => b.lastAt - a.lastAt || b.index - a.index);
   const places = new Int32Array(latestFirst.length);
   latestFirst.forEach((room, place) => (places[room.index] = place));
   const findCandidates = candidateFinder(forum, latestFirst);
-  const factorisation = new Factorisation(forum, profiles, factors);
+  const outlookOf = outlooksIn(forum, profiles);
   const known = new Array<Look | undefined>(latestFirst.length);
+  const vectors = new Array<Float64Array | undefined>(latestFirst.length);
 
   return (member, mayJoin, also = []) => {
-    const outlook = outlookOf(forum, profiles, member);
+    const outlook = outlookOf(member);
     const rooms = findCandidates(member, outlook, mayJoin);
     for (const room of also) rooms.add(room);
     const looks = [...rooms].map(
       (room) => (known[room.index] ??= lookAt(forum, room, places[room.index]!)),
     );
-    const score = factorisation.scorerFor(member);
+    const student = factorisation.studentVector(member);
     const rows = new Float32Array(looks.length * FEATURES.length);
     looks.forEach((look, row) => {
-      writeRow(rows, row * FEATURES.length, outlook, look, score(look.room));
+      const thread = (vectors[look.room.index] ??= factorisation.threadVector(look.room));
+      writeRow(rows, row * FEATURES.length, outlook, look, scoreOf(student, thread));
     });
     return { outlook, looks, rows };
   };

@@ -4,6 +4,7 @@ import { threadsOf } from '../../course/threads.ts';
 import type { Attention } from '../flags/types.ts';
 import { isOfferable, offerAccess } from './eligibility.ts';
 import type { Circumstances } from './eligibility.ts';
+import { Factorisation } from './factorisation.ts';
 import { Forum } from './forum.ts';
 import type { Member, Room } from './forum.ts';
 import { chancesOf } from './listwise.ts';
@@ -53,7 +54,8 @@ export function drawUpShortlists(
     return { shelvesOf: shelve(course, wanting, ({ topic }) => topic), count: RESERVED[wants] };
   });
   const handOut = dealer<Room>();
-  const prospectsOf = prospector(forum, known, model.factors);
+  const factorisation = new Factorisation(forum, forum, known, model.factors);
+  const prospectsOf = prospector(forum, known, factorisation);
 
   const shortlists = [...standings].map(([studentId, standing], index): Shortlist => {
     const member = forum.members.get(studentId)!;

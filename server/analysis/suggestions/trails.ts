@@ -1,5 +1,6 @@
 import { HOUR } from '../../course/time.ts';
-import type { Member, Room } from './forum.ts';
+import type { Forum, Member } from './forum.ts';
+import { SparseVector } from './sparse-vector.ts';
 
 const { abs, max, min, sqrt } = Math;
 
@@ -12,54 +13,54 @@ const SITTING = 6 * HOUR;
 /** A few classmates' trails say less than many. */
 const DOUBT = 0.3;
 
-/** What the classmates who were in a student's latest threads did about one other thread. */
-export interface Trail {
+/**
+ * What the classmates who were in a student's latest threads did about each other thread, by its
+ * index. Each figure is a share of those classmates, weighted by how lately and closely they met.
+ */
+export class Trails {
   /** They went to it next. */
-  next: number;
+  readonly next: SparseVector;
   /** They posted in it at the same sitting. */
-  sameSitting: number;
+  readonly sameSitting: SparseVector;
   /** They have been in it at all. */
-  shared: number;
-}
+  readonly shared: SparseVector;
 
-/** Each figure is a share of those classmates, weighted by how lately and closely they met. */
-export function trailsFrom(member: Member): Map<Room, Trail> {
-  const trails = new Map<Room, Trail>();
-  const trailTo = (room: Room): Trail => {
-    let trail = trails.get(room);
-    if (!trail) trails.set(room, (trail = { next: 0, sameSitting: 0, shared: 0 }));
-    return trail;
-  };
+  constructor({ rooms }: Forum) {
+    this.next = new SparseVector(rooms.length);
+    this.sameSitting = new SparseVector(rooms.length);
+    this.shared = new SparseVector(rooms.length);
+  }
 
-  const likeness = new Map<Member, number>();
-  let total = DOUBT;
-  let recency = 1;
-  for (const { room } of member.visits.slice(-LATEST_THREADS).reverse()) {
-    const weight = recency / sqrt(room.visits.length);
-    recency *= 0.7;
-    for (const { member: classmate, step, at } of room.visits.slice(-LATEST_CLASSMATES)) {
-      if (classmate === member) continue;
-      likeness.set(classmate, (likeness.get(classmate) ?? 0) + weight);
-      total += weight;
-      const last = min(step + STEPS_AHEAD, classmate.visits.length - 1);
-      let onward = weight;
-      for (let other = max(0, step - STEPS_AROUND); other <= last; other++) {
-        const visit = classmate.visits[other]!;
-        if (abs(visit.at - at) < SITTING) trailTo(visit.room).sameSitting += weight;
-        if (other <= step) continue;
-        trailTo(visit.room).next += onward;
-        onward *= 0.8;
+  traceFrom(member: Member): void {
+    const all = [this.next, this.sameSitting, this.shared];
+    for (const trail of all) trail.clear();
+    let total = DOUBT;
+    let recency = 1;
+    for (const { room } of member.visits.slice(-LATEST_THREADS).reverse()) {
+      const weight = recency / sqrt(room.visits.length);
+      recency *= 0.7;
+      for (const { member: classmate, step } of room.visits.slice(-LATEST_CLASSMATES)) {
+        if (classmate === member) continue;
+        total += weight;
+        this.#follow(classmate, step, weight);
       }
     }
+    for (const trail of all) trail.scale(1 / total);
   }
-  for (const [{ visits }, weight] of likeness) {
-    const share = weight / sqrt(visits.length);
-    for (const { room } of visits.slice(-CLASSMATE_THREADS)) trailTo(room).shared += share;
+
+  #follow({ path, pathTimes }: Member, met: number, weight: number): void {
+    const last = min(met + STEPS_AHEAD, path.length - 1);
+    let onward = weight;
+    for (let step = max(0, met - STEPS_AROUND); step <= last; step++) {
+      if (abs(pathTimes[step]! - pathTimes[met]!) < SITTING)
+        this.sameSitting.add(path[step]!, weight);
+      if (step <= met) continue;
+      this.next.add(path[step]!, onward);
+      onward *= 0.8;
+    }
+    const share = weight / sqrt(path.length);
+    for (let step = max(0, path.length - CLASSMATE_THREADS); step < path.length; step++) {
+      this.shared.add(path[step]!, share);
+    }
   }
-  for (const trail of trails.values()) {
-    trail.next /= total;
-    trail.sameSitting /= total;
-    trail.shared /= total;
-  }
-  return trails;
 }

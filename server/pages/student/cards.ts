@@ -21,6 +21,7 @@ export interface CardView extends Pick<Card, 'id' | 'excerpt' | 'reason' | 'url'
   heading: string;
   /** The prompt that it answers. */
   under: string | null;
+  due: string | null;
   tone: number;
   action: string;
   faces: PersonView[];
@@ -35,7 +36,6 @@ export function cardView(card: Card, dates: Dates, now: Time): CardView {
   const facts = [
     replies > 0 && `${replies} ${replies === 1 ? 'reply' : 'replies'}`,
     lastAt !== null && (now - lastAt < MINUTE ? 'just now' : dates.ago(lastAt)),
-    dueAt !== null && `Due ${dates.moment(dueAt)}`,
   ];
   return {
     id,
@@ -45,6 +45,7 @@ export function cardView(card: Card, dates: Dates, now: Time): CardView {
     ...STYLES[card.reasonKind],
     heading: answerBy === null ? title : `${answerBy}’s post`,
     under: answerBy === null ? null : title,
+    due: dueAt === null ? null : dates.moment(dueAt),
     faces: people.slice(0, MOST_FACES).map(personView),
     names: people.slice(0, named).map(({ name }) => name),
     unnamed: Math.max(0, people.length - named),

@@ -17,7 +17,8 @@ export async function dismiss({ form, now }: StudentContext, student: StudentKey
   const threadId = form.get('card') ?? '';
   if (!(await wasShown(student, threadId))) throw notFound('That card is not on your page.');
   await saveDismissal(student.courseKey, { studentId: student.studentId, threadId, at: now });
-  return redirect(`/student?${new URLSearchParams({ hidden: threadId }).toString()}`);
+  const query = new URLSearchParams({ hidden: threadId, place: form.get('place') ?? '0' });
+  return redirect(`/student?${query.toString()}`);
 }
 
 export async function undismiss({ form }: StudentContext, student: StudentKey): Promise<Reply> {

@@ -87,6 +87,7 @@ export async function ownPage(context: StudentContext): Promise<object> {
     readOnly: session.readOnly,
     refreshing: waiting && isBeingRefreshed(stored, now),
     hidden: query.get('hidden'),
+    hiddenPlace: Math.min(Number(query.get('place')), cards.length),
     done: query.get('done'),
   };
 }

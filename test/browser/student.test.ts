@@ -1,0 +1,101 @@
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import mongoose from 'mongoose';
+import type { BrowserContext, Page } from 'playwright-core';
+import { listCardViews } from '../../server/store/card-views.ts';
+import {
+  openChromium,
+  openKith,
+  toolFrame,
+  violationsIn,
+  visitCanvas,
+} from '../support/browser.ts';
+import { startStack } from '../support/stack.ts';
+import type { Stack } from '../support/stack.ts';
+
+let stack: Stack;
+let browser: BrowserContext;
+let page: Page;
+
+beforeAll(async () => {
+  stack = await startStack({ sample: { students: 20, weeks: 3, coursework: false } });
+  await stack.connect();
+  browser = await openChromium();
+  browser.setDefaultTimeout(30_000);
+  page = await browser.newPage();
+});
+afterAll(async () => {
+  await browser.close();
+  await stack.stop();
+});
+
+const button = (name) => toolFrame(page).getByRole('button', { name }).first();
+
+test('on a phone, a student hides a card without losing their typing, and follows another', async () => {
+  const studentId = stack.ordinaryIds[0];
+  await page.setViewportSize({ width: 360, height: 740 });
+  const kith = await openKith(page, stack, studentId);
+  await kith.locator('#new-note').fill('I would like to');
+  await button('Not interested').click();
+  await kith.locator('button:focus', { hasText: 'Undo' }).waitFor();
+  expect(await kith.locator('.suggestion').count()).toBe(5);
+  expect(await kith.locator('#new-note').inputValue()).toBe('I would like to');
+  expect(await kith.locator('html').evaluate((root) => root.scrollWidth - root.clientWidth)).toBe(
+    0,
+  );
+  expect(await violationsIn(page)).toEqual([]);
+
+  const link = kith.locator('a[data-card][href*=entry_id]').first();
+  const cardId = await link.getAttribute('data-card');
+  await link.click();
+  await page.waitForURL(new RegExp(`entry_id=${cardId}`));
+  const views = await listCardViews({ courseKey: (await stack.stored()).key, studentId });
+  expect(views.filter(({ openedAt }) => openedAt).map((view) => view.cardId)).toEqual([cardId]);
+  await page.setViewportSize({ width: 1280, height: 900 });
+});
+
+test('a note typed after the session has ended is there after the relaunch, and can be edited and deleted', async () => {
+  const kith = await openKith(page, stack, stack.ordinaryIds[1]);
+  await mongoose.connection
+    .collection('sessions')
+    .updateMany({}, { $set: { expiresAt: new Date(Date.now() - 1000) } });
+  const kept = page.waitForResponse('**/student/draft');
+  await kith.locator('#new-note').fill('My goal is to plan a cooler street');
+  await button('Save note').click();
+  await kith.getByRole('alert').getByText('session has ended').waitFor();
+  await kept;
+
+  await page.reload();
+  await kith.getByText('You had started this').waitFor();
+  await button('Save note').click();
+  await kith.locator('li p', { hasText: 'My goal is to plan a cooler street' }).waitFor();
+  expect(await kith.locator('#new-note').inputValue()).toBe('');
+
+  await kith.getByText('Edit or delete').click();
+  await kith.locator('#note-0').fill('My goal is to plan two');
+  await kith.locator('li').getByRole('button', { name: 'Save note' }).click();
+  await kith.locator('li p', { hasText: 'plan two' }).waitFor();
+  await kith.getByText('Edit or delete').click();
+  await button('Delete').click();
+  await kith.getByText('Your note is deleted').waitFor();
+  expect(await kith.locator('#goal-notes li').count()).toBe(0);
+});
+
+test('a teacher embeds the page in a Canvas page, where a student finds their cards', async () => {
+  const path = `/courses/${stack.course.id}/pages/${stack.course.pages[0].id}`;
+  await visitCanvas(page, stack, stack.cast.teacher, `${path}/edit?tool=1`);
+  await button('Embed').waitFor();
+  expect(await violationsIn(page)).toEqual([]);
+  const returned = page.waitForResponse(
+    (response) => !!response.request().postData()?.startsWith('JWT='),
+  );
+  await button('Embed').click();
+  await returned;
+  expect(stack.course.pages[0].embeds).toMatchObject([{ title: 'Conversations for you' }]);
+
+  await visitCanvas(page, stack, stack.ordinaryIds[2], path);
+  await page
+    .frameLocator('iframe[title="Conversations for you"]')
+    .locator('.suggestion')
+    .first()
+    .waitFor();
+});

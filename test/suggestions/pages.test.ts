@@ -1,0 +1,287 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { currentCards } from '../../server/actions/current-cards.ts';
+import { eraseStudent } from '../../server/actions/erase.ts';
+import { loadCourse } from '../../server/actions/load-course.ts';
+import { peopleById } from '../../server/course/people.ts';
+import { threadsOf } from '../../server/course/threads.ts';
+import { HOUR } from '../../server/course/time.ts';
+import { addSampleCourse } from '../../server/demo/sample/generate.ts';
+import { limitedSectionIds } from '../../server/demo/world/access.ts';
+import { addTopic, post } from '../../server/demo/world/discussions.ts';
+import { idsWithRole } from '../../server/demo/world/roster.ts';
+import { listAudit } from '../../server/store/audit.ts';
+import { listCardViews } from '../../server/store/card-views.ts';
+import { Courses, saveSettings } from '../../server/store/courses.ts';
+import { listGoalNotes } from '../../server/store/goal-notes.ts';
+import { findOwnedRows } from '../../server/store/owned.ts';
+import { startStack } from '../support/stack.ts';
+import type { Stack } from '../support/stack.ts';
+
+let stack: Stack;
+let teacher;
+let courseKey: string;
+let taken = 0;
+
+beforeAll(async () => {
+  stack = await startStack({
+    sample: { students: 30, weeks: 4 },
+    school: { policyUrl: 'https://school.example/policy' },
+  });
+  teacher = await stack.connect();
+  courseKey = (await stack.stored()).key;
+});
+afterAll(() => stack.stop());
+
+const cardIds = ({ document }) =>
+  [...document.querySelectorAll('.suggestion [name=card]')].map((input) => input.value);
+const loaded = async () => (await loadCourse(await stack.stored()))!;
+const write = (tab, text, more = {}) =>
+  tab.post('/student/notes', { formKey: randomUUID(), text, ...more });
+
+async function nextStudent() {
+  const id = stack.ordinaryIds[taken++];
+  return { id, tab: await stack.launch(id), key: { courseKey, studentId: id } };
+}
+
+describe('cards', () => {
+  test('"Not interested" brings the next card, lasts through a sync, and can be undone', async () => {
+    const { tab } = await nextStudent();
+    const [card, ...rest] = cardIds(tab.landing);
+    const after = cardIds(await tab.post('/student/dismiss', { card }));
+    expect(after).toHaveLength(5);
+    expect(after.slice(0, 4)).toEqual(rest);
+    expect(cardIds(await tab.post('/student/undismiss', { card }))).toContain(card);
+    await tab.post('/student/dismiss', { card });
+    await stack.sync('routine');
+    expect(cardIds(await tab.get('/student'))).not.toContain(card);
+    expect((await tab.post('/student/dismiss', { card: 'never-shown' })).status).toBe(404);
+  });
+
+  test('an opt-out empties their page and takes them off every other, before any new analysis', async () => {
+    const [stored, before] = [await stack.stored(), await loaded()];
+    const everyCard = async () =>
+      [...(await currentCards(stored, before, stack.ordinaryIds, Date.now())).values()].flat();
+    const { authorId } = (await everyCard()).findLast(
+      (card) => card.authorId && stack.ordinaryIds.includes(card.authorId),
+    )!;
+    const tab = await stack.launch(authorId!);
+    const page = await tab.post('/student/opt-out', { optedOut: 'true' });
+    expect(page.text).toContain('You have opted out');
+    expect(cardIds(page)).toEqual([]);
+    expect(JSON.stringify(await everyCard())).not.toContain(
+      peopleById(before.course).get(authorId!)!.name,
+    );
+
+    await stack.settled();
+    await tab.post('/student/opt-out', { optedOut: 'false' });
+    await stack.settled();
+    expect(cardIds(await tab.get('/student')).length).toBeGreaterThan(0);
+  });
+
+  test('under post-first the prompt shows, and its threads once the student has posted', async () => {
+    const { id, tab } = await nextStudent();
+    const prompt = addTopic(stack.course, 'Due tonight', {
+      authorId: stack.cast.teacher,
+      postFirst: true,
+      graded: true,
+    });
+    prompt.assigning.dueAt = Date.now() + HOUR;
+    post(prompt, { authorId: stack.ordinaryIds.at(-1)!, text: 'Hidden until you post' });
+    await stack.sync('routine');
+    const locked = await tab.get('/student');
+    expect(cardIds(locked)[0]).toBe(`prompt-${prompt.id}`);
+    expect(locked.text).not.toContain('Hidden until');
+    post(prompt, { authorId: id, text: 'Mine' });
+    await stack.sync('full');
+    expect((await tab.get('/student')).document.querySelector('.suggestion').textContent).toContain(
+      'Hidden until you post',
+    );
+  });
+
+  test('none outlasts its audience, and the page says why it has none', async () => {
+    const { id, tab } = await nextStudent();
+    const stored = await stack.settled();
+    expect(
+      (await currentCards(stored, await loaded(), [id], Date.now() + 4 * HOUR)).get(id),
+    ).toEqual([]);
+
+    await saveSettings(courseKey, { excludedTopicIds: [...stack.course.topics.keys()] });
+    expect((await tab.get('/student')).text).toContain('Nothing new to join');
+    await Courses.updateOne({ key: courseKey }, { 'generation.syncedAt': Date.now() - 4 * HOUR });
+    expect((await tab.get('/student')).text).toContain('Suggestions are paused');
+    await Courses.updateOne({ key: courseKey }, { generation: stored.generation });
+    await saveSettings(courseKey, { excludedTopicIds: [], suggestions: false });
+    const off = await tab.get('/student');
+    await saveSettings(courseKey, { suggestions: true });
+    expect(off.text).toContain('Suggestions are off');
+
+    const { course } = addSampleCourse(stack.world, { students: 4, weeks: 1, groupSize: 0 });
+    const early = await stack.launch(idsWithRole(course, 'student')[0], { courseId: course.id });
+    expect(early.landing.text).toContain('not ready yet');
+    expect((await write(early, 'I want to pass.')).text).toContain('Your note is saved');
+  });
+});
+
+describe('goal notes', () => {
+  test('are written once, prompted gently, edited and deleted, and reach the analysis', async () => {
+    const { id, tab } = await nextStudent();
+    const formKey = randomUUID();
+    await write(tab, 'The readings were <b>long</b> this week.', { formKey });
+    const saved = await write(tab, 'The readings were <b>long</b> this week.', { formKey });
+    expect(saved.text).toMatch(/<b>long<\/b>.*add a goal/);
+    const [note, ...others] = await listGoalNotes(courseKey, id);
+    expect(others).toEqual([]);
+
+    const { tab: classmate } = await nextStudent();
+    await classmate.post('/student/notes/delete', { note: note.id });
+    expect((await write(classmate, 'Not mine to edit', { note: note.id })).text).not.toContain(
+      'readings were',
+    );
+    expect(await listGoalNotes(courseKey, id)).toEqual([note]);
+
+    expect(
+      (await write(tab, 'My goal is to learn how to map heat in my city.', { note: note.id })).text,
+    ).not.toContain('add a goal');
+    await stack.settled();
+    const [edited] = await listGoalNotes(courseKey, id);
+    expect((await loaded()).results.get(id)!.notes).toContainEqual(
+      expect.objectContaining({ noteId: edited.id, hasGoal: true }),
+    );
+    await tab.post('/student/notes/delete', { note: edited.id });
+    expect(await listGoalNotes(courseKey, id)).toEqual([]);
+  });
+
+  test('an empty or overlong one is refused, and a draft that arrives after its save is dropped', async () => {
+    const { id, tab } = await nextStudent();
+    expect((await write(tab, '  ')).text).toContain('Write a few words');
+    expect((await write(tab, 'x'.repeat(2001))).text).toContain('2000 characters');
+    const formKey = randomUUID();
+    await write(tab, 'Whole', { formKey });
+    await tab.post('/student/draft', { formKey, text: 'Who' });
+    expect((await tab.get('/student')).text).not.toContain('You had started');
+    const [note] = await listGoalNotes(courseKey, id);
+    expect((await tab.post('/student/notes/delete', { note: note.id })).text).not.toContain(
+      'You had started',
+    );
+  });
+});
+
+describe('privacy', () => {
+  test('the notice links the policy, and shows until it is acknowledged', async () => {
+    const { tab } = await nextStudent();
+    expect(tab.landing.document.querySelector('#first-use a').getAttribute('href')).toBe(
+      'https://school.example/policy',
+    );
+    expect((await tab.post('/student/informed')).document.querySelector('#first-use')).toBeNull();
+  });
+
+  test("the download holds the student's own acts, and no classmate or judgement", async () => {
+    const { id, tab } = await nextStudent();
+    await write(tab, '=1+1');
+    const { html: file } = await tab.get('/student/activity');
+    for (const words of ['Posted', 'Submitted an assignment', 'Was shown a suggestion', "'=1+1"])
+      expect(file).toContain(words);
+    const { posts } = (await loaded()).course;
+    expect(file.match(/Z,(Posted|Replied),/g)).toHaveLength(
+      posts.filter(({ authorId }) => authorId === id).length,
+    );
+    expect(file).not.toMatch(/setter|bystander|get.asset|flagged/i);
+  });
+
+  test('a preview, "Act as user" and Student View count nothing and show no draft', async () => {
+    const id = stack.ordinaryIds[taken++];
+    const acting = () => stack.launch(id, { realUserId: stack.cast.admin });
+    const preview = await teacher.get(`/students/${id}/preview`);
+    expect(cardIds(preview)).toHaveLength(5);
+    expect(cardIds((await acting()).landing)).toHaveLength(5);
+    expect((await stack.launch(stack.cast.testStudent)).landing.text).toContain(
+      'This is Student View',
+    );
+    for (const studentId of [id, stack.cast.testStudent])
+      expect(await listCardViews({ courseKey, studentId })).toEqual([]);
+    expect(await listAudit(stack.school.id, { userId: id })).toContainEqual(
+      expect.objectContaining({ action: 'preview' }),
+    );
+
+    await (
+      await stack.launch(id)
+    ).post('/student/draft', { formKey: randomUUID(), text: 'Half a thought' });
+    expect(
+      (await teacher.get(`/students/${id}/preview`)).text + (await acting()).landing.text,
+    ).not.toContain('Half a thought');
+  });
+
+  test('an erased student stores nothing new', async () => {
+    const { id } = await nextStudent();
+    await eraseStudent(stack.school.id, id, null);
+    const tab = await stack.launch(id);
+    expect(tab.landing.text).toMatch(/erased/);
+    for (const path of ['notes', 'draft', 'opt-out', 'informed'])
+      await tab.post(`/student/${path}`, { formKey: randomUUID(), text: 'Hello' });
+    expect(await findOwnedRows({ courseKeys: [courseKey], studentId: id }, ['sessions'])).toEqual(
+      {},
+    );
+  });
+});
+
+describe('staff pages', () => {
+  const funnel = async (tab) =>
+    [...(await tab.get('/impact')).document.querySelectorAll('.funnel b')].map((b) =>
+      parseInt(b.textContent),
+    );
+
+  test('"Did it help?" counts a card once as shown, opened and joined', async () => {
+    await stack.settled();
+    const [shown, opened, joined] = await funnel(teacher);
+    const { id, tab } = await nextStudent();
+    const card = cardIds(tab.landing).find((each) => /^\d/.test(each));
+    for (const each of [card, card, 'never-shown'])
+      await tab.post('/student/opened', { card: each });
+    const { topic } = threadsOf((await loaded()).course).get(card)!;
+    await sleep(1000); // Canvas dates a post to the second.
+    post(stack.course.topics.get(topic.id)!, { authorId: id, parentId: card, text: 'Good point' });
+    await stack.sync('full');
+    expect(await funnel(teacher)).toEqual([shown + 5, opened + 1, joined + 1]);
+  });
+
+  test("groups download in Canvas's columns, and the export is audited", async () => {
+    const [header, ...rows] = (await teacher.get('/groups/import.csv?size=3')).html
+      .trim()
+      .split('\r\n');
+    expect(header).toBe('name,canvas_user_id,group_name');
+    expect(rows.map((row) => row.split(',').at(-2)).sort()).toEqual(
+      [...(await loaded()).results.keys()].sort(),
+    );
+    expect(await listAudit(stack.school.id)).toContainEqual(
+      expect.objectContaining({ detail: 'groups of 3' }),
+    );
+    expect((await teacher.get('/groups?size=1')).status).toBe(422);
+    expect(
+      (await teacher.get(`/groups?student=${stack.ordinaryIds[0]}`)).document.querySelectorAll(
+        '#partners li',
+      ),
+    ).toHaveLength(5);
+  });
+
+  test('a section-limited TA learns of nobody outside their sections', async () => {
+    const tab = await stack.launch(stack.cast.limitedTa);
+    const { course, results } = await loaded();
+    const sectionIds = limitedSectionIds(stack.course, stack.cast.limitedTa)!;
+    const students = course.people.filter(({ id }) => results.has(id));
+    const inside = students.filter((each) => each.sectionIds.some((id) => sectionIds.includes(id)));
+    const outside = students.filter((each) => !inside.includes(each));
+    for (const path of [
+      '/groups/import.csv',
+      `/groups?student=${inside[0].id}`,
+      ...inside.map(({ id }) => `/students/${id}/preview`),
+    ]) {
+      const { status, html } = await tab.get(path);
+      expect([status, outside.filter(({ name }) => html.includes(name))]).toEqual([200, []]);
+    }
+    for (const path of [`/students/${outside[0].id}/preview`, `/groups?student=${outside[0].id}`])
+      expect((await tab.get(path)).status).toBe(404);
+    expect((await funnel(tab))[0]).toBeLessThan((await funnel(teacher))[0]);
+  });
+});

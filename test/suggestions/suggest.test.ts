@@ -1,0 +1,339 @@
+import { describe, expect, test } from '@jest/globals';
+import { range, rollup } from 'd3-array';
+import { classifyGoals } from '../../server/analysis/goals/classes.ts';
+import { cardFor } from '../../server/analysis/suggestions/cards.ts';
+import { circumstancesOf } from '../../server/analysis/suggestions/eligibility.ts';
+import { FEATURES } from '../../server/analysis/suggestions/features.ts';
+import { measureImpact } from '../../server/analysis/suggestions/impact.ts';
+import { fitRanking } from '../../server/analysis/suggestions/ranking.ts';
+import { suggestThreads } from '../../server/analysis/suggestions/suggest.ts';
+import {
+  rankingWeightsSchema,
+  trainRankingWeights,
+} from '../../server/analysis/suggestions/training.ts';
+import weights from '../../server/analysis/suggestions/weights.json' with { type: 'json' };
+import { courseAt } from '../../server/course/course.ts';
+import { emptyRecord } from '../../server/course/record.ts';
+import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
+import { awaitsClassmate, threadsOf } from '../../server/course/threads.ts';
+import { DAY, HOUR } from '../../server/course/time.ts';
+import { generateWorld } from '../../server/demo/sample/generate.ts';
+import { groundTruth } from '../../server/demo/truth/ground-truth.ts';
+import { mayPost, mayReply } from '../../server/demo/world/access.ts';
+import { START, courseOf, post, student, topic } from '../course/records.ts';
+
+const NOW = START + 32 * DAY + 18 * HOUR;
+
+function suggest(course, flaggedIds: string[] = []) {
+  const concernFor = (id) => ({
+    risk: 0.1,
+    flags: flaggedIds.includes(id) ? [{ kind: 'fading' }] : [],
+  });
+  const attention = { students: new Map(course.people.map(({ id }) => [id, concernFor(id)])) };
+  const known = { embedding: new Map(), goals: classifyGoals(course), attention };
+  const all = suggestThreads(course, fitRanking(course, weights, known), known);
+  const cardsOf = (id) => all.get(id)!.suggested.slice(0, 5);
+  const idsOf = (id) => cardsOf(id).map(({ target }) => target.id);
+  return {
+    all,
+    cardsOf,
+    idsOf,
+    offeredTo: (threadId) => [...all.keys()].filter((id) => idsOf(id).includes(threadId)),
+  };
+}
+
+/** The first author opens it. */
+const thread = (id, authors, { age = DAY, ...more } = {}) =>
+  authors.map((author, i) =>
+    post(i ? `${id}-${i}` : id, author, NOW - age + i, {
+      threadId: id,
+      parentId: i ? id : null,
+      ...more,
+    }),
+  );
+const ids = (count, prefix = 's') => range(count).map((i) => `${prefix}${i}`);
+const small = (people, posts, more = {}) =>
+  courseOf(NOW, { people: people.map((id) => student(id)), topics: [topic('t')], posts, ...more });
+const goalOf = (authorId, text = 'My goal is to learn statistics.') => ({
+  id: `note-${authorId}`,
+  authorId,
+  createdAt: START,
+  text,
+});
+
+describe('generated credit courses', () => {
+  function generate(options) {
+    const world = generateWorld({ now: NOW, weeks: 5, coursework: false, ...options });
+    const course = courseAt({ ...emptyRecord(), ...groundTruth(world) }, NOW);
+    return { world, course, ...suggest(course) };
+  }
+
+  test.each([1, 3, 5])(
+    'with groups and post-first, %i days into the week, the prompt now due is served',
+    (daysIntoWeek) => {
+      const { course, all, cardsOf, offeredTo } = generate({
+        students: 120,
+        groupWeeks: 'all',
+        postFirst: true,
+        daysIntoWeek,
+      });
+      const dueAt = Math.min(...course.topics.map((t) => (t.dueAt! > NOW ? t.dueAt! : Infinity)));
+      const due = [...threadsOf(course).values()].filter(
+        (t) => t.topic.dueAt === dueAt && !t.opening.deleted,
+      );
+      const isIn = (id) => (t) => t.posts.some(({ authorId }) => authorId === id);
+      const served = new Set();
+      for (const id of all.keys()) {
+        const own = due.find(isIn(id))?.topic;
+        const first = cardsOf(id)[0]?.target;
+        if (!own)
+          expect(
+            course.topics.find((t) => first.kind === 'prompt' && t.id === first.id)?.dueAt,
+          ).toBe(dueAt);
+        const open = due.filter((t) => t.topic === own && !isIn(id)(t)).map((t) => t.id);
+        if (open.length === 0) continue;
+        expect(course.groups.find((g) => g.id === own!.group!.id)!.memberIds).toContain(id);
+        for (const { target } of cardsOf(id).slice(0, Math.min(3, open.length)))
+          expect(open).toContain(target.id);
+        served.add(id);
+      }
+      // Under post-first, a group's only poster has nobody yet who may read them.
+      const waiting = due.filter(
+        (t) =>
+          awaitsClassmate(course, t) &&
+          due.some((o) => o.topic === t.topic && o.opening.authorId !== t.opening.authorId),
+      );
+      expect(waiting.filter((t) => offeredTo(t.id).length === 0)).toEqual([]);
+      expect(Math.min(served.size, waiting.length)).toBeGreaterThan(3);
+    },
+  );
+
+  test.each([1, 2, 3])('seed %i: nothing is offered that Canvas would refuse', (seed) => {
+    const { world, course, all } = generate({
+      seed,
+      students: 30,
+      everyFeature: true,
+      postFirst: seed === 2,
+    });
+    const offers = [...all].flatMap(([id, { suggested }]) =>
+      suggested.map(({ target }) => ({ id, ...target, targetId: target.id, studentId: id })),
+    );
+    const refused = offers.filter(({ kind, targetId, studentId }) =>
+      kind === 'prompt'
+        ? !mayPost(world.course.topics.get(targetId)!, studentId)
+        : !mayReply(world.course.topics.get(threadsOf(course).get(targetId)!.topic.id)!, studentId),
+    );
+    expect(refused).toEqual([]);
+    expect(offers.length).toBeGreaterThan(100);
+  });
+
+  test('the same course gives the same suggestions, and weights can be trained on it or on nothing', () => {
+    const { course, all } = generate({ students: 20 });
+    expect(suggest(courseAt(course, NOW)).all).toEqual(all);
+    expect(rankingWeightsSchema.parse(trainRankingWeights([course])).age.weight).toBeLessThan(0);
+    expect(rankingWeightsSchema.parse(trainRankingWeights([])).age.weight).toBe(0);
+  });
+});
+
+test('the blend moves towards what this course does', () => {
+  const posts = range(150).flatMap((t) => {
+    const long = t % 3 === 0;
+    const [opening, ...replies] = thread(
+      `p${t}`,
+      long ? [`s${t % 29}`, `s${(t + 5) % 29}`, `s${(t + 11) % 29}`] : [`s${t % 29}`],
+      { age: (160 - t) * 5 * HOUR, text: 'word '.repeat(long ? 400 : 5) },
+    );
+    return [
+      opening,
+      ...replies.map((reply, i) => ({ ...reply, createdAt: reply.createdAt + (i + 1) * DAY })),
+    ];
+  });
+  const { blend } = fitRanking(small(ids(29), posts), weights, {
+    embedding: new Map(),
+    goals: new Map(),
+  });
+  expect(blend[FEATURES.indexOf('length')]).toBeGreaterThan(weights.length.weight + 0.2);
+});
+
+describe('the constraints', () => {
+  const chatter = (people) =>
+    range(12).flatMap((t) =>
+      thread(
+        `busy${t}`,
+        [0, 1, 2].map((i) => people[(3 * t + i) % people.length]),
+        { age: HOUR },
+      ),
+    );
+
+  test('a waiting post goes to two active classmates, and no thread to more than half the class', () => {
+    const [active, gone] = [ids(12), ids(8, 'gone')];
+    const waiting = active.flatMap((id) => thread(`by-${id}`, [id], { age: 6 * DAY }));
+    const course = small(
+      [...active, ...gone],
+      [...chatter(active), ...waiting, ...thread('old', gone, { age: 25 * DAY })],
+    );
+    const { offeredTo } = suggest(course);
+    for (const { id } of waiting)
+      expect(offeredTo(id).filter((s) => active.includes(s)).length).toBeGreaterThanOrEqual(2);
+    for (const id of threadsOf(course).keys()) expect(offeredTo(id).length).toBeLessThanOrEqual(10);
+  });
+
+  test("when answerers are scarce, a flagged student's post comes first", () => {
+    const posts = [
+      ...thread('flagged', ['quiet'], { age: 6 * DAY }),
+      ...ids(9, 'p').flatMap((id) => thread(id, ['helper'], { topicId: 'shut' })),
+      ...ids(9, 'q').flatMap((id) => thread(id, ['other'])),
+    ];
+    const onlyHelper = {
+      grants: [{ to: { kind: 'students', ids: ['helper'] }, opensAt: null, closesAt: null }],
+    };
+    const course = small(['quiet', 'other', 'helper'], posts, {
+      topics: [topic('t', onlyHelper), topic('shut', { closed: true })],
+    });
+    expect(suggest(course).offeredTo('flagged')).toEqual([]);
+    expect(suggest(course, ['quiet']).offeredTo('flagged')).toEqual(['helper']);
+  });
+
+  test('an isolated student is invited to a lively thread with a goal setter, and is not told why', () => {
+    const people = ids(18);
+    const posts = [
+      ...chatter(people),
+      ...thread('with-setter', ['setter', 'a'], { age: 6 * DAY }),
+      ...thread('mine', ['lonely', 's0'], { age: 20 * DAY }),
+    ];
+    const course = small([...people, 'setter', 'a', 'lonely'], posts, {
+      goalNotes: [goalOf('setter')],
+    });
+    expect(suggest(course).idsOf('lonely')).not.toContain('with-setter');
+    const { cardsOf, idsOf } = suggest(course, ['lonely']);
+    expect(idsOf('lonely')).toContain('with-setter');
+    expect(
+      cardsOf('lonely')
+        .map(({ reason }) => reason)
+        .join(),
+    ).not.toMatch(/goal|flag|risk|isolat/i);
+  });
+
+  test('a goal setter is sent to a thread that has none', () => {
+    const pair = thread('no-model', ['x', 'y'], { age: 6 * DAY });
+    const led = range(8).flatMap((t) => thread(`led${t}`, ['leader', 'x'], { age: HOUR }));
+    const withGoals = (...setters) =>
+      small(
+        ['setter', 'leader', 'x', 'y', ...ids(6)],
+        [...pair, ...led, ...thread('own', ['setter', 'leader'])],
+        {
+          goalNotes: setters.map((id) => goalOf(id)),
+          dismissals: [{ studentId: 'leader', threadId: 'no-model', at: 0 }],
+        },
+      );
+    expect(suggest(withGoals('leader')).idsOf('setter')).not.toContain('no-model');
+    expect(suggest(withGoals('leader', 'setter')).idsOf('setter')).toContain('no-model');
+  });
+
+  test('a student who has never posted is offered the thread that is close to their goal', () => {
+    const people = ids(18);
+    const course = small(
+      [...people, 'new'],
+      [
+        ...chatter(people),
+        ...thread('bees', ['s0', 's1'], {
+          age: 15 * DAY,
+          text: 'Rooftop beehives and urban pollinators',
+        }),
+      ],
+      { goalNotes: [goalOf('new', 'My goal is to learn how to keep rooftop beehives.')] },
+    );
+    expect(suggest(course).cardsOf('new')).toContainEqual({
+      target: { kind: 'thread', id: 'bees' },
+      reason: 'Close to your goal',
+      affinity: 'goal',
+    });
+  });
+
+  test('excluded, deleted, dismissed and opted-out threads are never offered', () => {
+    const posts = [
+      ...thread('fine', ['a', 'out']),
+      ...thread('excluded', ['a'], { topicId: 'x' }),
+      ...thread('deleted', [null, 'a'], { deleted: true }),
+      ...thread('dismissed', ['a']),
+      ...thread('theirs', ['out', 'a']),
+    ];
+    const course = small(['a', 'me', 'out'], posts, {
+      topics: [topic('t'), topic('x')],
+      settings: { ...DEFAULT_SETTINGS, excludedTopicIds: ['x'] },
+      dismissals: [{ studentId: 'me', threadId: 'dismissed', at: 0 }],
+      optedOutIds: ['out'],
+    });
+    const { all } = suggest(course);
+    expect(all.get('me')).toMatchObject({
+      relevant: ['fine'],
+      suggested: [{ target: { id: 'fine' } }],
+    });
+    expect(all.get('out')).toEqual({ relevant: [], suggested: [] });
+    expect(cardFor(circumstancesOf(course), 'me', all.get('me')!.suggested[0])!.people).toEqual([
+      { id: 'a', name: 'a' },
+    ]);
+  });
+
+  test.each([
+    ['no threads', ['a', 'b'], [], { a: [], b: [] }],
+    ['one student', ['a'], thread('own', ['a']), { a: [] }],
+    ['no students', [], thread('anonymous', [null]), {}],
+    [
+      'no goal setters, and one who has joined everything',
+      ['a', 'b', 'c'],
+      [...thread('x', ['a', 'b']), ...thread('y', ['a', 'c'])],
+      { a: [], b: ['y'], c: ['x'] },
+    ],
+  ])('%s', (_, people, posts, expected) => {
+    const { idsOf } = suggest(small(people, posts));
+    expect(Object.fromEntries(people.map((id) => [id, idsOf(id)]))).toEqual(expected);
+  });
+});
+
+test.each([
+  [['a', 'a'], 'Nobody has answered this yet'],
+  [['a', 'teacher'], 'No classmate has answered this yet'],
+  [['a', null], 'Someone wrote here in the past week'],
+  [['a', 'b', 'c'], '3 classmates are talking here'],
+  [['friend', 'b'], 'Started by a classmate who has answered you'],
+])('a thread by %j is offered because "%s"', (authors, reason) => {
+  const people = [
+    ...['me', 'a', 'b', 'c', 'friend'].map((id) => student(id)),
+    student('teacher', { role: 'staff' }),
+  ];
+  const course = small(
+    [],
+    [...thread('mine', ['me', 'friend']), ...thread('x', authors, { age: 2 * DAY })],
+    { people },
+  );
+  expect(
+    cardFor(circumstancesOf(course), 'me', { target: { kind: 'thread', id: 'x' } })!.reason,
+  ).toBe(reason);
+});
+
+test('a join counts only in the week after its card first showed', () => {
+  const course = small(
+    ['a', 'first', 'second', 'before', 'late', 'never'],
+    thread('x', ['a', 'first', 'second', 'before', 'late']),
+  );
+  const view = (studentId, daysAgo, more = {}) => ({
+    studentId,
+    cardId: 'x',
+    shownAt: NOW - daysAgo * DAY,
+    ...more,
+  });
+  const views = [
+    view('first', 2, { openedAt: NOW }),
+    view('second', 2),
+    view('before', 0.5),
+    view('late', 9),
+    view('never', 2, { openedAt: NOW }),
+    view('a', 2, { cardId: 'prompt-t' }),
+  ];
+  expect(measureImpact(course, views)).toMatchObject({
+    cards: { shown: 6, opened: 2, joined: 3 },
+    openedAndJoined: 1,
+    firstAnswers: 1,
+  });
+});
