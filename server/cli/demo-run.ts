@@ -1,15 +1,17 @@
-import { once } from 'node:events';
-import type { Course } from '../course/course.ts';
-import { startDemo } from '../demo/demo.ts';
+import type { Demo } from '../demo/demo.ts';
+import { addSampleFollowUps } from './demo-follow-ups.ts';
 import { installKith, startLocalKith } from './demo-wiring.ts';
 
-/** Runs the simulator and Kith until interrupted. The URL is all that goes to standard output. */
-export async function runDemo(forum: Course | null, port: number): Promise<void> {
-  const simulator = await startDemo(forum, port);
+/** Runs Kith beside the simulator until interrupted. The URL is all that goes to standard output. */
+export async function runDemo({ simulator, sample }: Demo): Promise<void> {
   const kith = await startLocalKith();
-  const interrupted = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
+  const interrupted = new Promise((resolve) => {
+    // The listeners stay: under npm one Ctrl+C arrives twice, and must not cut the clean-up short.
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+  });
   try {
-    await installKith(kith.config, simulator);
+    const school = await installKith(kith.config, simulator);
+    if (sample) await addSampleFollowUps(school.id, sample);
     console.error('The demo is ready. Open this address, and press Ctrl+C here to stop:');
     console.log(simulator.url);
     await interrupted;

@@ -24,9 +24,10 @@ export const demoCommand = new Command('demo')
   .action(async (options: DemoOptions) => {
     // The log takes its level when it is first imported.
     process.env.LOG_LEVEL ??= 'silent';
-    const forum = await readForum(options);
+    const { startDemo } = await import('../demo/demo.ts');
+    const demo = await startDemo(await readForum(options), options.port ?? 0);
     const { runDemo } = await import('./demo-run.ts');
-    await runDemo(forum, options.port ?? 0);
+    await runDemo(demo);
   });
 
 async function readForum({ posts, ...options }: DemoOptions): Promise<Course | null> {

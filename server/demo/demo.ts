@@ -2,17 +2,27 @@ import type { Course } from '../course/course.ts';
 import { UserError } from '../system/user-error.ts';
 import { worldFromForum } from './forum.ts';
 import { generateWorld } from './sample/generate.ts';
+import type { Sample } from './sample/generate.ts';
 import { startSimulator } from './simulator/simulator.ts';
 import type { Simulator } from './simulator/simulator.ts';
+import { required } from './world/world.ts';
 
 /** About as slow as a nearby Canvas, so that the sync's progress can be seen. */
 const LATENCY_MS = 60;
 
+export interface Demo {
+  simulator: Simulator;
+  /** Null when a forum is served. */
+  sample: Sample | null;
+}
+
 /** Starts the simulator with the forum as its course, or else with the sample course. */
-export async function startDemo(forum: Course | null, port: number): Promise<Simulator> {
-  const world = forum ? worldFromForum(forum) : generateWorld({ silentGroup: true });
+export async function startDemo(forum: Course | null, port: number): Promise<Demo> {
+  const sample = forum ? null : generateWorld({ silentGroup: true });
+  const world = forum ? worldFromForum(forum) : required(sample, 'sample');
   try {
-    return await startSimulator({ world, port, latencyMs: LATENCY_MS });
+    const simulator = await startSimulator({ world, port, latencyMs: LATENCY_MS });
+    return { simulator, sample };
   } catch (cause) {
     const { code, syscall } = cause as NodeJS.ErrnoException;
     if (syscall !== 'listen') throw cause;

@@ -46,6 +46,7 @@ export async function violationsIn(page: Page): Promise<string[]> {
     'wcag22aa',
   ]);
   if ((await page.locator('#tool_content').count()) > 0) axe.include(['#tool_content', 'html']);
+  else axe.setLegacyMode();
   const { violations } = await axe.analyze();
   return violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join(' | ')}`);
 }

@@ -5,7 +5,7 @@ import phrases from './text/phrases.json' with { type: 'json' };
 import themes from './text/themes.json' with { type: 'json' };
 
 export type Theme = (typeof themes)[number];
-export type Angle = Theme['angles'][number];
+type Angle = Theme['angles'][number];
 
 /** The item at `index`, starting over at the end of the list. */
 export function inTurn<T>(items: readonly T[], index: number): T {

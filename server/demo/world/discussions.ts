@@ -129,7 +129,7 @@ export function post(topic: SimTopic, details: NewEntry): Entry {
   return entry;
 }
 
-export function entryOf(topic: SimTopic, id: Id): Entry {
+function entryOf(topic: SimTopic, id: Id): Entry {
   return required(topic.entries.get(id), `entry ${id}`);
 }
 

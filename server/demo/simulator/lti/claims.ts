@@ -1,6 +1,7 @@
 import type { JWTPayload } from 'jose';
 import type { Id } from '../../../course/record.ts';
 import { SECOND } from '../../../course/time.ts';
+import type { SimCourse } from '../../world/types.ts';
 import { opaqueId } from '../school.ts';
 import type { School } from '../school.ts';
 import type { Launch } from './launch.ts';
@@ -62,10 +63,14 @@ export function claimsOf(school: School, launch: Launch, nonce: string): JWTPayl
   };
 }
 
+export function contextIdOf(course: SimCourse): string {
+  return opaqueId('course', course.id);
+}
+
 function contextClaim({ world }: School, { course }: Launch): { id: string } & JWTPayload {
   if (!course) return { id: opaqueId('account'), title: world.name, type: ['Account'] };
   return {
-    id: opaqueId('course', course.id),
+    id: contextIdOf(course),
     label: course.code,
     title: course.name,
     type: ['http://purl.imsglobal.org/vocab/lis/v2/course#CourseOffering'],
