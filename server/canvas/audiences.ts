@@ -7,7 +7,7 @@ import type { AssignTo, Dates, Member } from './assign-to.ts';
 import type { CourseAccess } from './course-details.ts';
 import { readReachedItemIds } from './modules.ts';
 import type { Placement } from './modules.ts';
-import type { Sync } from './reading.ts';
+import type { Sync, Track } from './reading.ts';
 import { lacksGroups, readMemberIds } from './roster.ts';
 import type { Roster } from './roster.ts';
 import type { ListedTopic, TopicRow } from './topic-list.ts';
@@ -37,7 +37,7 @@ export async function readAssigned(
   sync: Sync,
   rules: Rules,
   topics: ListedTopic[],
-  track: <T>(work: Promise<T>) => Promise<T>,
+  track: Track,
 ): Promise<Map<Id, Assigned>> {
   const placementsIn = ({ row, groupId }: ListedTopic): Placement[] | null =>
     groupId === null ? (rules.placementsOf?.(row) ?? null) : [];
@@ -84,7 +84,7 @@ function readStudents(sync: Sync, { people }: Roster, gated: Placement[]): Promi
 
 /**
  * Notes each student's groups among those that overrides name, and gives the ids of those that
- * cannot be read. Differentiation tags can tell of a disability, so they are never stored.
+ * cannot be read. A differentiation tag can tell of a disability, so it is not kept as a group.
  */
 async function addGroups(
   sync: Sync,

@@ -6,7 +6,7 @@ import type { Assigned, Rules } from './audiences.ts';
 import { likeEvents, openingPost, readEntries } from './entries.ts';
 import { audienceMark, entriesMark, needsEntries } from './freshness.ts';
 import { fromHtml } from './html.ts';
-import type { Mark, Sync, TopicMarks } from './reading.ts';
+import type { Mark, Sync, TopicMarks, Track } from './reading.ts';
 import { isAnonymous } from './topic-list.ts';
 import type { ListedTopic } from './topic-list.ts';
 
@@ -98,8 +98,6 @@ function knownFrom({ previous }: Sync): Known {
     ),
   };
 }
-
-type Track = <T>(work: Promise<T>) => Promise<T>;
 
 function progressTracker({ onProgress }: Sync): Track {
   let [started, finished] = [0, 0];

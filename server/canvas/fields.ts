@@ -15,7 +15,7 @@ export function orElse<T, Fallback>(
 
 export const optionalId = orElse(id, null);
 export const optionalTime = orElse(time, null);
-export const flag = orElse(z.boolean(), false as boolean);
+export const flag = orElse(z.boolean(), false);
 export const text = orElse(z.string(), '');
 
 export function listOf<T>(schema: z.ZodType<T>): z.ZodType<T[]> {

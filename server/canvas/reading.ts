@@ -55,6 +55,9 @@ export interface Sync extends ReadOptions {
   client: CanvasClient;
 }
 
+/** Counts a request towards the progress bar. */
+export type Track = <T>(work: Promise<T>) => Promise<T>;
+
 export function markOf(...parts: unknown[]): Mark {
   return createHash('sha256').update(JSON.stringify(parts)).digest('base64url').slice(0, 12);
 }

@@ -49,7 +49,7 @@ test('no student is offered a thread that Canvas would refuse them', async () =>
       }
     },
   );
-  await fc.assert(property, { seed: 2, numRuns: Number(process.env.RUNS ?? 6) });
+  await fc.assert(property, { seed: 2, numRuns: 6 });
   expect(offers).toBeGreaterThan(300);
 });
 

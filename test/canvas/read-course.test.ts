@@ -63,7 +63,7 @@ describe('against the ground truth', () => {
       changes.any(5);
       expectGroundTruth((await sync('full')).facts, course);
     });
-    await fc.assert(property, { seed: 3, numRuns: Number(process.env.RUNS ?? 5) });
+    await fc.assert(property, { seed: 3, numRuns: 5 });
   });
 
   test('with a tenth of requests failing, the result is that of a clean sync', async () => {
