@@ -29,7 +29,8 @@ export let wordTopics: usize = 0;
 export let topicTotals: usize = 0;
 export let stateTopics: usize = 0;
 export let weekTopics: usize = 0;
-export let oneHot: usize = 0;
+/** For each topic, a row of bit masks that keeps every other. */
+export let otherTopics: usize = 0;
 
 // The other counts, as i32.
 export let stateTypes: usize = 0;
@@ -49,6 +50,11 @@ const TOPIC_AT = memory.data<u8>([
   0, 4, 8, 12, 16, 1, 5, 9, 13, 17, 2, 6, 10, 14, 18, 3, 7, 11, 15, 19, 255,
 ]);
 
+/** Each topic's (A + alpha) / (total + V beta), and the same with one of its words taken out. */
+const FACTORS = memory.data(80, 16);
+const FACTORS_WITHOUT = memory.data(80, 16);
+const USED = memory.data(168, 8);
+
 export function allocate(bytes: usize): usize {
   return heap.alloc(bytes);
 }
@@ -59,6 +65,15 @@ function int(array: usize, index: i32): i32 {
 
 function addInt(array: usize, index: i32, amount: i32): void {
   store<i32>(array + ((<usize>index) << 2), int(array, index) + amount);
+}
+
+function float(row: usize, index: i32): f32 {
+  return load<f32>(row + ((<usize>index) << 2));
+}
+
+/** A whole float under 2^23 as an integer, without the checks of a conversion. */
+function countIn(row: usize, index: i32): i32 {
+  return reinterpret<i32>(float(row, index) + 8388608) & 0x7fffff;
 }
 
 function addFloat(row: usize, index: i32, amount: f32): void {
@@ -80,18 +95,14 @@ function uniform(): f32 {
   return draw;
 }
 
-/** (A + alpha)(W + beta) / (total + V beta) for four topics. */
-function weigh(mix: v128, word: v128, total: v128, a: v128, b: v128, vb: v128): v128 {
-  return f32x4.div(f32x4.mul(f32x4.add(mix, a), f32x4.add(word, b)), f32x4.add(total, vb));
+function runningSum(lanes: v128): v128 {
+  const zero = f32x4.splat(0);
+  const pairs = f32x4.add(lanes, v128.shuffle<f32>(zero, lanes, 3, 4, 5, 6));
+  return f32x4.add(pairs, v128.shuffle<f32>(zero, pairs, 2, 3, 4, 5));
 }
 
-/** Draws a topic, given the weights summed down each lane. Rounding may give one past the last. */
-function drawTopic(c0: v128, c1: v128, c2: v128, c3: v128, c4: v128): i32 {
-  const zero = f32x4.splat(0);
-  const pairs = f32x4.add(c4, v128.shuffle<f32>(zero, c4, 3, 4, 5, 6));
-  const through = f32x4.add(pairs, v128.shuffle<f32>(zero, pairs, 2, 3, 4, 5));
-  const target = f32x4.mul(v128.shuffle<f32>(through, through, 3, 3, 3, 3), f32x4.splat(uniform()));
-  const left = f32x4.sub(target, v128.shuffle<f32>(zero, through, 3, 4, 5, 6));
+/** Given the weights summed down each lane, and the draw that is left for it. Rounding may overshoot. */
+function topicReached(left: v128, c0: v128, c1: v128, c2: v128, c3: v128, c4: v128): i32 {
   const low = i16x8.narrow_i32x4_s(f32x4.le(c0, left), f32x4.le(c1, left));
   const high = i16x8.narrow_i32x4_s(f32x4.le(c2, left), f32x4.le(c3, left));
   const passed =
@@ -100,44 +111,64 @@ function drawTopic(c0: v128, c1: v128, c2: v128, c3: v128, c4: v128): i32 {
   return load<u8>(TOPIC_AT + passed);
 }
 
-/** Resamples words `from` to `to` of a week. With `ownMix` the week stands alone, as in plain LDA. */
+function divide(count: v128, total: v128): v128 {
+  const smoothing = f32x4.splat(beta * <f32>vocabularySize);
+  return f32x4.div(f32x4.add(count, f32x4.splat(alpha)), f32x4.add(total, smoothing));
+}
+
+/** Brings four topics' factors up to date, from the byte `at` of their rows. */
+function refreshFactors(mix: usize, at: usize): void {
+  const count = v128.load(mix + at);
+  const total = v128.load(topicTotals + at);
+  const one = f32x4.splat(1);
+  v128.store(FACTORS + at, divide(count, total));
+  v128.store(FACTORS_WITHOUT + at, divide(f32x4.sub(count, one), f32x4.sub(total, one)));
+}
+
+/** The weights of four topics for a word, with its present topic masked out. */
+function weighOthers(row: usize, mask: usize, at: usize, smoothing: v128): v128 {
+  const weights = f32x4.mul(v128.load(FACTORS + at), f32x4.add(v128.load(row + at), smoothing));
+  return v128.and(weights, v128.load(mask + at));
+}
+
+/**
+ * Resamples words `from` to `to` of a week. With `ownMix` the week stands alone, as in plain LDA.
+ * Most words keep their topic, so that is tried first: it needs no search and changes no count.
+ */
 export function resampleWords(week: i32, from: i32, to: i32, ownMix: bool): void {
   const weekRow = weekTopics + ROW * week;
   const stateRow = stateTopics + ROW * int(states, week);
   const mix = ownMix ? weekRow : stateRow;
-  const a = f32x4.splat(alpha);
-  const b = f32x4.splat(beta);
-  const vb = f32x4.splat(beta * <f32>vocabularySize);
+  const smoothing = f32x4.splat(beta);
+  for (let at: usize = 0; at < ROW; at += 16) refreshFactors(mix, at);
   for (let i = from; i < to; i++) {
     const row = wordTopics + ROW * int(words, i);
     const old = int(topics, i);
-    const own = oneHot + ROW * old;
-    const c0 = weighAt(mix, row, own, 0, a, b, vb);
-    const c1 = f32x4.add(c0, weighAt(mix, row, own, 16, a, b, vb));
-    const c2 = f32x4.add(c1, weighAt(mix, row, own, 32, a, b, vb));
-    const c3 = f32x4.add(c2, weighAt(mix, row, own, 48, a, b, vb));
-    const c4 = f32x4.add(c3, weighAt(mix, row, own, 64, a, b, vb));
-    const topic = drawTopic(c0, c1, c2, c3, c4);
-    if (topic == old || topic >= topicCount) continue;
+    const mask = otherTopics + ROW * old;
+    const c0 = weighOthers(row, mask, 0, smoothing);
+    const c1 = f32x4.add(c0, weighOthers(row, mask, 16, smoothing));
+    const c2 = f32x4.add(c1, weighOthers(row, mask, 32, smoothing));
+    const c3 = f32x4.add(c2, weighOthers(row, mask, 48, smoothing));
+    const c4 = f32x4.add(c3, weighOthers(row, mask, 64, smoothing));
+    const lanes = runningSum(c4);
+    const kept = float(FACTORS_WITHOUT, old) * (float(row, old) - 1 + beta);
+    const target = uniform() * (kept + f32x4.extract_lane(lanes, 3)) - kept;
+    if (target < 0) continue;
+
+    const left = f32x4.sub(
+      f32x4.splat(target),
+      v128.shuffle<f32>(f32x4.splat(0), lanes, 3, 4, 5, 6),
+    );
+    const topic = topicReached(left, c0, c1, c2, c3, c4);
+    if (topic >= topicCount) continue;
     addInt(topics, i, topic - old);
     moveWord(row, old, topic);
     moveWord(topicTotals, old, topic);
     moveWord(stateRow, old, topic);
     moveWord(weekRow, old, topic);
+    refreshFactors(mix, (old >> 2) << 4);
+    refreshFactors(mix, (topic >> 2) << 4);
   }
-}
-
-/** The word leaves the counts only in registers, as most words keep their topic. */
-function weighAt(mix: usize, row: usize, own: usize, at: usize, a: v128, b: v128, vb: v128): v128 {
-  const one = v128.load(own + at);
-  return weigh(
-    f32x4.sub(v128.load(mix + at), one),
-    f32x4.sub(v128.load(row + at), one),
-    f32x4.sub(v128.load(topicTotals + at), one),
-    a,
-    b,
-    vb,
-  );
 }
 
 function moveWord(row: usize, from: i32, to: i32): void {
@@ -190,35 +221,51 @@ function moveWeight(week: i32, state: i32): f64 {
   return (weight * (gamma + same)) / (gamma * stateCount + total);
 }
 
-function logEmission(week: i32, state: i32): f64 {
+/** Lists the few topics that a week uses, each with its count, and gives the end of the list. */
+function listUsed(week: i32): usize {
+  let end = USED;
+  for (let topic = 0; topic < topicCount; topic++) {
+    const own = countIn(weekTopics + ROW * week, topic);
+    store<i32>(end, topic);
+    store<i32>(end, own, 4);
+    end += own ? 8 : 0;
+  }
+  return end;
+}
+
+/** Writes the log likelihood of a week's topics and documents in each state, and gives the highest. */
+function weighEmissions(week: i32): f64 {
+  const end = listUsed(week);
   const length = int(weekStarts, week + 1) - int(weekStarts, week);
-  let sum = -logRising(wordsRising, int(stateWords, state), length);
-  for (let at: usize = 0; at < (<usize>topicCount) << 2; at += 4) {
-    const own = <i32>load<f32>(weekTopics + ROW * week + at);
-    if (own) sum += logRising(topicRising, <i32>load<f32>(stateTopics + ROW * state + at), own);
-  }
+  const types = weekTypes + 4 * typeCount * week;
   let documents = 0;
-  for (let type = 0; type < typeCount; type++) {
-    const own = int(weekTypes, week * typeCount + type);
-    sum += logRising(typeRising, int(stateTypes, state * typeCount + type), own);
-    documents += own;
+  for (let type = 0; type < typeCount; type++) documents += int(types, type);
+  let highest = -Infinity;
+  for (let state = 0; state < stateCount; state++) {
+    let sum = -logRising(wordsRising, int(stateWords, state), length);
+    sum -= logRising(documentsRising, int(stateDocuments, state), documents);
+    for (let type = 0; type < typeCount; type++) {
+      sum += logRising(typeRising, int(stateTypes, state * typeCount + type), int(types, type));
+    }
+    const mix = stateTopics + ROW * state;
+    const table = topicRising;
+    for (let at = USED; at < end; at += 8) {
+      sum += logRising(table, countIn(mix, load<i32>(at)), load<i32>(at, 4));
+    }
+    store<f64>(stateWeights + 8 * state, sum);
+    highest = select(sum, highest, sum > highest);
   }
-  return sum - logRising(documentsRising, int(stateDocuments, state), documents);
+  return highest;
 }
 
 export function resampleState(week: i32): void {
   countWithMoveOut(week, -1);
-  let highest = -Infinity;
-  for (let state = 0; state < stateCount; state++) {
-    const emission = logEmission(week, state);
-    store<f64>(stateWeights + 8 * state, emission);
-    highest = max(highest, emission);
-  }
+  const highest = weighEmissions(week);
   let total: f64 = 0;
   for (let state = 0; state < stateCount; state++) {
     const gap = load<f64>(stateWeights + 8 * state) - highest;
     // Further behind than this, no transition weight brings a state within reach of a draw.
-    if (gap > -60) total += Math.exp(gap) * moveWeight(week, state);
+    if (gap > -45) total += Math.exp(gap) * moveWeight(week, state);
     store<f64>(stateWeights + 8 * state, total);
   }
   const target = total * uniform();

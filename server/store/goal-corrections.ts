@@ -10,3 +10,12 @@ const Corrections = courseCollection<GoalCorrection & { courseKey: string; stude
 export function listGoalCorrections(courseKey: string): Promise<GoalCorrection[]> {
   return Corrections.find({ courseKey }, { _id: 0, courseKey: 0, studentId: 0 }).lean();
 }
+
+/** `studentId` is the note's author, so that erasing them erases it. */
+export async function saveGoalCorrection(
+  courseKey: string,
+  studentId: Id,
+  { noteId, hasGoal, at }: GoalCorrection,
+): Promise<void> {
+  await Corrections.updateOne({ courseKey, noteId }, { studentId, hasGoal, at }, { upsert: true });
+}

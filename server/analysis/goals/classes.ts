@@ -7,12 +7,12 @@ import type { Time } from '../../course/time.ts';
 import { weeksOf } from '../../course/weeks.ts';
 import { judgeGoal } from './judge.ts';
 import { notesOf } from './notes.ts';
+import { GOAL_CLASSES } from './types.ts';
 import type { ConnectionClass, GoalClass, Goals, NoteVerdict, StudentGoals } from './types.ts';
 
 /** When someone first reached each class. Infinity if they have not. */
 type Reached = Record<GoalClass, Time>;
 
-const BEST_FIRST: GoalClass[] = ['setter', 'participant', 'bystander'];
 const CONNECTION: Record<GoalClass, { kept: ConnectionClass; new: ConnectionClass }> = {
   setter: { kept: 'S1', new: 'S2' },
   participant: { kept: 'S3', new: 'S4' },
@@ -87,7 +87,7 @@ function bestFollowed(course: Course, own: Map<Id, Reached>): Map<Id, Reached> {
 }
 
 function bestBefore(reached: Reached, time: Time): GoalClass | undefined {
-  return BEST_FIRST.find((goalClass) => reached[goalClass] < time);
+  return GOAL_CLASSES.find((goalClass) => reached[goalClass] < time);
 }
 
 function connectionIn(followed: Reached | undefined, from: Time, to: Time): ConnectionClass {

@@ -1,6 +1,9 @@
 import type { Id } from '../../course/record.ts';
 
-export type GoalClass = 'setter' | 'participant' | 'bystander';
+/** The best first. */
+export const GOAL_CLASSES = ['setter', 'participant', 'bystander'] as const;
+
+export type GoalClass = (typeof GOAL_CLASSES)[number];
 
 export const CONNECTION_CLASSES = ['S1', 'S2', 'S3', 'S4', 'S5', 'S6', 'S7'] as const;
 

@@ -19,10 +19,16 @@ const LARGEST_VOCABULARY = 20_000;
 /** Keeps one prolific student from claiming a state of their own. */
 const MOST_WORDS_A_WEEK = 300;
 
+export interface ActiveWeek extends Week {
+  /** Its place in `weeksOf`. */
+  index: number;
+  /** The discussion of each of its posts. */
+  topicIds: Id[];
+}
+
 export interface Corpus {
   vocabulary: string[];
-  /** Active weeks only. `index` is the week's place in `weeksOf`. */
-  students: { id: Id; weeks: (Week & { index: number })[] }[];
+  students: { id: Id; weeks: ActiveWeek[] }[];
 }
 
 export function corpusOf(course: Course): Corpus {
@@ -35,6 +41,7 @@ export function corpusOf(course: Course): Corpus {
     byWeek.delete(-1);
     const weeks = sort(byWeek, ([index]) => index).map(([index, written]) => ({
       index,
+      topicIds: written.flatMap(({ topicId }) => topicId ?? []),
       connection: CONNECTION_CLASSES.indexOf(goals.get(id)!.weeks[index]!.connectionClass),
       types: DOCUMENT_TYPES.map(
         (type) => written.filter((document) => document.type === type).length,

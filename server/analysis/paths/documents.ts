@@ -15,6 +15,8 @@ export interface Document {
   authorId: Id;
   at: Time;
   type: DocumentType;
+  /** The discussion that it was posted in. */
+  topicId?: Id;
   /** Null where Kith holds no text, as for a submission. */
   words: string[] | null;
 }
@@ -30,9 +32,15 @@ export function documentsOf(course: Course): Document[] {
   };
   return [
     ...course.posts.flatMap((post): Document | [] => {
-      const { id, authorId, createdAt: at, text } = post;
+      const { id, topicId, authorId, createdAt: at, text } = post;
       if (!isStudent(course, authorId) || noteIds.has(id)) return [];
-      return { authorId, at, type: typeOf(post), words: text === '' ? null : words.get(id)! };
+      return {
+        authorId,
+        at,
+        topicId,
+        type: typeOf(post),
+        words: text === '' ? null : words.get(id)!,
+      };
     }),
     ...notes.map(({ authorId, createdAt: at, text }): Document => ({
       authorId,

@@ -5,7 +5,7 @@ import type { Id } from '../../course/record.ts';
 import { CONNECTION_CLASSES } from '../goals/types.ts';
 import type { ConnectionClass } from '../goals/types.ts';
 import { corpusOf } from './corpus.ts';
-import type { Corpus } from './corpus.ts';
+import type { ActiveWeek, Corpus } from './corpus.ts';
 import { describeStates, topWords } from './describe.ts';
 import type { StateDescription } from './describe.ts';
 import { DOCUMENT_TYPES } from './documents.ts';
@@ -108,7 +108,7 @@ function present(
   model: Tables,
   states: number[][],
 ): LearnedPaths {
-  const weeksIn = model.topics.map((): Week[] => []);
+  const weeksIn = model.topics.map((): ActiveWeek[] => []);
   students.forEach(({ weeks }, i) => {
     weeks.forEach((week, t) => weeksIn[states[i]![t]!]!.push(week));
   });
@@ -133,7 +133,12 @@ function present(
         movesIn(rowLeaving(state, i, CONNECTION_CLASSES.length)),
       ),
     })),
-    topics: model.words.map((shares) => ({ words: topWords(vocabulary, (word) => shares[word]!) })),
+    topics: model.words.map((shares) => ({
+      words: topWords(
+        sort(shares.keys(), (word) => -shares[word]!),
+        vocabulary,
+      ),
+    })),
     students: students.map(({ id, weeks }, i) => ({
       id,
       steps: weeks.map(({ index, connection }, t) => ({

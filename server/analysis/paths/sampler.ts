@@ -23,7 +23,7 @@ function layoutFor(weeks: Week[], { states, types, classes, vocabulary }: Sizes)
     topicTotals: [Float32Array, MOST_TOPICS],
     stateTopics: [Float32Array, states * MOST_TOPICS],
     weekTopics: [Float32Array, weeks.length * MOST_TOPICS],
-    oneHot: [Float32Array, MOST_TOPICS * MOST_TOPICS],
+    otherTopics: [Int32Array, MOST_TOPICS * MOST_TOPICS],
     stateTypes: [Int32Array, states * types],
     stateWords: [Int32Array, states],
     stateDocuments: [Int32Array, states],
@@ -60,12 +60,13 @@ export class Sampler {
       vocabularySize: sizes.vocabulary,
       weekCount: weeks.length,
     });
-    const { topicRising, wordsRising, typeRising, documentsRising, oneHot } = this.#arrays;
+    const { topicRising, wordsRising, typeRising, documentsRising, otherTopics } = this.#arrays;
     fillLogRising(topicRising, alpha);
     fillLogRising(wordsRising, alpha * sizes.topics);
     fillLogRising(typeRising, nu);
     fillLogRising(documentsRising, nu * sizes.types);
-    for (let topic = 0; topic < MOST_TOPICS; topic++) oneHot[topic * MOST_TOPICS + topic] = 1;
+    otherTopics.fill(-1);
+    for (let topic = 0; topic < MOST_TOPICS; topic++) otherTopics[topic * MOST_TOPICS + topic] = 0;
     this.#observe(sequences);
     this.assignTopics(this.topics.map(() => random() * sizes.topics));
     this.assignStates(this.states.map(() => random() * sizes.states));

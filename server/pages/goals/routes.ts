@@ -1,3 +1,102 @@
-import type { Route } from '../route.ts';
+import { goalTopicsOf } from '../../analysis/goals/notes.ts';
+import type { NoteVerdict } from '../../analysis/goals/types.ts';
+import type { Course } from '../../course/course.ts';
+import { saveGoalCorrection } from '../../store/goal-corrections.ts';
+import { requestWork } from '../../store/work.ts';
+import { UserError } from '../../system/user-error.ts';
+import { notFound, page, redirect } from '../route.ts';
+import type { Reply, Route } from '../route.ts';
+import { staffPage } from '../staff/page.ts';
+import type { Staff } from '../staff/page.ts';
+import { counted } from '../staff/words.ts';
+import { currentNotes, judgedNotes, noteView } from './notes.ts';
+import { overviewFor } from './overview.ts';
+import { TIE_WORDS } from './words.ts';
 
-export const goalsRoutes: Route[] = [];
+const PAGE_SIZE = 8;
+
+const LISTS: { value: string; label: string; holds: (verdict: NoteVerdict) => boolean }[] = [
+  { value: 'all', label: 'All', holds: () => true },
+  { value: 'review', label: 'To review', holds: (verdict) => verdict.needsReview },
+  {
+    value: 'goal',
+    label: 'With a goal',
+    holds: (verdict) => !verdict.needsReview && verdict.hasGoal,
+  },
+  { value: 'none', label: 'No goal', holds: (verdict) => !verdict.needsReview && !verdict.hasGoal },
+];
+
+async function showGoals(staff: Staff): Promise<Reply> {
+  const { course, query, scope } = staff;
+  const notes = await judgedNotes(staff);
+  const lists = LISTS.map((list) => ({
+    ...list,
+    notes: notes.filter(({ verdict }) => list.holds(verdict)),
+  }));
+  const show = lists.find(({ value }) => value === query.get('show'))?.value ?? 'all';
+  const found = lists.find(({ value }) => value === show)?.notes ?? [];
+  const pages = Math.max(1, Math.ceil(found.length / PAGE_SIZE));
+  const number = Math.min(pages, Math.max(1, parseInt(query.get('page') ?? '') || 1));
+  const saved = notes.find(({ note, corrected }) => corrected && note.id === query.get('saved'));
+  return page('goals/index', {
+    title: 'Goals',
+    ...overviewFor(staff),
+    prompts: scope.limited ? null : promptTitles(course),
+    proposed: course.settings.goalTopicIds === null,
+    hasSubmissions: course.duties.length > 0,
+    noteCount: notes.length,
+    reviewCount: notes.filter(({ verdict }) => verdict.needsReview).length,
+    lists,
+    show,
+    notes: found
+      .slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE)
+      .map((note) => noteView(course, note)),
+    paging: { number, pages },
+    saved: saved ? noteView(course, saved) : null,
+    tieWords: TIE_WORDS,
+    counted,
+  });
+}
+
+/** A group discussion has a topic for each group, and is named once. */
+function promptTitles(course: Course): string[] {
+  const topics = new Map(
+    goalTopicsOf(course)
+      .toReversed()
+      .map(({ id, group, title }) => [group?.rootTopicId ?? id, title]),
+  );
+  const assignments = course.assignments.filter(({ id }) =>
+    course.settings.goalAssignmentIds.includes(id),
+  );
+  return [...[...topics.values()].reverse(), ...assignments.map(({ title }) => title)];
+}
+
+async function correctNote(staff: Staff): Promise<Reply> {
+  const { form, stored, scope, now } = staff;
+  const answer = form.get('hasGoal');
+  if (answer !== 'true' && answer !== 'false')
+    throw new UserError('Say whether the note states a goal.');
+  const note = (await currentNotes(staff)).find(({ id }) => id === form.get('note'));
+  if (!note || !scope.unfiltered().ids.has(note.authorId)) {
+    throw notFound(
+      'Kith has no such note among those you can see. Its writer may have changed or deleted it.',
+    );
+  }
+  await saveGoalCorrection(stored.key, note.authorId, {
+    noteId: note.id,
+    hasGoal: answer === 'true',
+    at: now,
+  });
+  await requestWork(stored.key, 'rescore');
+  const back = new URLSearchParams({
+    show: form.get('show') ?? '',
+    page: form.get('page') ?? '',
+    saved: note.id,
+  });
+  return redirect(`/goals?${back.toString()}`);
+}
+
+export const goalsRoutes: Route[] = [
+  { method: 'get', path: '/goals', audience: 'staff', handle: staffPage(showGoals) },
+  { method: 'post', path: '/goals/corrections', audience: 'staff', handle: staffPage(correctNote) },
+];

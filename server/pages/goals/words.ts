@@ -1,3 +1,4 @@
+import type { Tie } from '../../analysis/goals/ties.ts';
 import type { ConnectionClass, GoalClass } from '../../analysis/goals/types.ts';
 
 export const GOAL_CLASS_WORDS: Record<GoalClass, string> = {
@@ -6,12 +7,21 @@ export const GOAL_CLASS_WORDS: Record<GoalClass, string> = {
   bystander: 'Has written no goal note',
 };
 
+export const TIE_WORDS: Record<Tie, string> = {
+  setter: 'Talks with a goal setter',
+  participant: 'Talks with someone whose note has no goal',
+  bystander: 'Talks only with classmates who wrote no note',
+  nobody: 'Has answered no classmate',
+};
+
+const NEWLY = ', since this week';
+
 export const CONNECTION_WORDS: Record<ConnectionClass, string> = {
-  S1: 'Talks with a goal setter',
-  S2: 'Began talking with a goal setter this week',
-  S3: 'Talks with a classmate whose note has no goal',
-  S4: 'Began talking this week with a classmate whose note has no goal',
-  S5: 'Talks only with classmates who have no note',
-  S6: 'Began talking this week, only with classmates who have no note',
-  S7: 'Has answered no classmate',
+  S1: TIE_WORDS.setter,
+  S2: TIE_WORDS.setter + NEWLY,
+  S3: TIE_WORDS.participant,
+  S4: TIE_WORDS.participant + NEWLY,
+  S5: TIE_WORDS.bystander,
+  S6: TIE_WORDS.bystander + NEWLY,
+  S7: TIE_WORDS.nobody,
 };

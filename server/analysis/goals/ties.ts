@@ -1,0 +1,16 @@
+import type { ConnectionClass, GoalClass } from './types.ts';
+
+/** The best class that a student follows, whether newly or not. */
+export type Tie = GoalClass | 'nobody';
+
+export const TIES: Tie[] = ['setter', 'participant', 'bystander', 'nobody'];
+
+export const TIE_OF: Record<ConnectionClass, Tie> = {
+  S1: 'setter',
+  S2: 'setter',
+  S3: 'participant',
+  S4: 'participant',
+  S5: 'bystander',
+  S6: 'bystander',
+  S7: 'nobody',
+};

@@ -1,0 +1,120 @@
+import { pairs, sort, sum } from 'd3-array';
+import { TIE_OF } from '../../analysis/goals/ties.ts';
+import { DOCUMENT_TYPES } from '../../analysis/paths/documents.ts';
+import type { DocumentType } from '../../analysis/paths/documents.ts';
+import type { LearnedPaths, State, Step } from '../../analysis/paths/learn.ts';
+import type { Course } from '../../course/course.ts';
+import { topicsById } from '../../course/threads.ts';
+import { SERIES_COLOURS } from '../charts/plot.ts';
+import type { Chart } from '../charts/plot.ts';
+import type { Scope } from '../staff/scope.ts';
+import { drawMoves } from './diagram.ts';
+import type { Diagram } from './diagram.ts';
+
+const SMALLEST_SHARE = 0.05;
+
+const TYPE_WORDS: Record<DocumentType, string> = {
+  opening: 'new posts',
+  reply: 'replies to others',
+  'follow-up': 'follow-ups in own thread',
+  'goal-note': 'goal notes',
+  submission: 'work handed in',
+};
+
+interface StateView {
+  name: string;
+  words: string[];
+  weeks: number;
+  students: number;
+  types: { label: string; colour: string; from: number; percent: number }[];
+  discussions: { title: string; url: string | null }[];
+}
+
+interface MovesView {
+  title: string;
+  moves: number;
+  stays: number;
+  students: number;
+  diagram: Diagram;
+  table: Chart['table'];
+}
+
+export interface PathsView {
+  states: StateView[];
+  groups: MovesView[];
+}
+
+/** The states are the whole course's. Every count is of the students in scope. */
+export function pathsView({ course, ids }: Scope, { states, students }: LearnedPaths): PathsView {
+  const paths = students.filter(({ id }) => ids.has(id)).map(({ steps }) => steps);
+  const isTied = ({ connectionClass }: Step): boolean => TIE_OF[connectionClass] === 'setter';
+  return {
+    states: states.map((state, index) => {
+      const visits = paths.map((steps) => steps.filter((step) => step.state === index).length);
+      return {
+        ...describe(course, state),
+        weeks: sum(visits),
+        students: visits.filter(Boolean).length,
+      };
+    }),
+    groups: [
+      movesView('While talking with a goal setter', states, paths, isTied),
+      movesView('While not talking with one', states, paths, (step) => !isTied(step)),
+    ],
+  };
+}
+
+function describe(
+  course: Course,
+  { name, words, documentTypes, discussionIds }: State,
+): Omit<StateView, 'weeks' | 'students'> {
+  const shares = DOCUMENT_TYPES.map((type) => documentTypes[type]);
+  const types = DOCUMENT_TYPES.map((type, i) => ({
+    label: TYPE_WORDS[type],
+    colour: SERIES_COLOURS[i] ?? 'currentColor',
+    from: 100 * sum(shares.slice(0, i)),
+    percent: 100 * documentTypes[type],
+  }));
+  return {
+    name,
+    words,
+    types: sort(
+      types.filter(({ percent }) => percent >= 100 * SMALLEST_SHARE),
+      ({ percent }) => -percent,
+    ),
+    discussions: discussionIds.flatMap((id) => topicsById(course).get(id) ?? []),
+  };
+}
+
+/** A move belongs to the group of the week that it leaves. */
+function movesView(
+  title: string,
+  states: State[],
+  paths: Step[][],
+  holds: (step: Step) => boolean,
+): MovesView {
+  const byStudent = paths.map((steps) => pairs(steps).filter(([from]) => holds(from)));
+  const all = byStudent.flat();
+  const counts = states.map((_, source) => {
+    const leaving = all.filter(([from]) => from.state === source);
+    return states.map((_state, target) => leaving.filter(([, to]) => to.state === target).length);
+  });
+  return {
+    title,
+    moves: all.length,
+    stays: sum(counts, (row, state) => row[state]),
+    students: byStudent.filter((moves) => moves.length > 0).length,
+    diagram: drawMoves(
+      states.map(({ name }) => name.split(', ', 1).join()),
+      counts,
+    ),
+    table: {
+      columns: ['From', ...states.map((_, state) => `To ${state + 1}`), 'All'],
+      rows: counts.map((row, state) => [
+        `${state + 1}. ${states[state]?.name ?? ''}`,
+        ...row,
+        sum(row),
+      ]),
+    },
+  };
+}
