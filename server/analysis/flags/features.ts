@@ -15,7 +15,7 @@ const MOST_OVERDUE = 3;
 /** In log odds: about one student in six. */
 const COMMON_LAPSE = -1.6;
 /** Someone who has yet to post starts as an average writer, and becomes their own case over these days. */
-const DAYS_TO_START = 14;
+const DAYS_TO_START = 8;
 
 /** What one student had done by one day. */
 export interface Standing {
@@ -81,7 +81,7 @@ export function describeAt(course: Course, at: Time): Described[] {
   const writers = described.filter(({ standing }) => standing.writings > 0);
   const average = measures.map((_, i) => mean(writers, ({ features }) => features[i]));
   for (const one of described.filter(({ standing }) => standing.writings === 0)) {
-    const trust = min(1, one.standing.silentDays / DAYS_TO_START);
+    const trust = min(1, one.standing.silentDays / DAYS_TO_START) ** 2;
     one.features = one.features.map((own, i) => trust * own + (1 - trust) * (average[i] ?? own));
   }
   return described;

@@ -35,7 +35,7 @@ export function whyPaused(course: Course): string | null {
     return 'The class is on a break, so silence is not being counted.';
   }
   return weeksOfLull(course) > 0
-    ? 'Few students have posted lately. Kith takes this for a break, and is not counting silence.'
+    ? 'Kith has had little discussion to go on lately, as in a break, so silence is not being counted.'
     : null;
 }
 

@@ -53,11 +53,16 @@ function hasStopped(course: Course, timeline: Timeline, missed: ClassWeek[]): bo
   const isAway =
     timeline.student.visits !== null && course.asOf - lastSignOf(timeline) >= FORTNIGHT;
   if (second) return isAway || (1 - retentionOver([first])) * (1 - retentionOver([second])) <= LUCK;
-  // A break beside the missed cycle would otherwise cost a further week.
-  const lastAt = timeline.wrote.at(-1)!.at;
-  const breakTime =
-    course.asOf - lastAt - (classDay(course, course.asOf) - classDay(course, lastAt)) * DAY;
-  return isAway || (breakTime > WEEK - DAY && retentionOver(cyclesOf(course)) >= FAITHFUL);
+  return isAway || (retentionOver(cyclesOf(course)) >= FAITHFUL && spansBreak(course, timeline));
+}
+
+/** Two weeks of silence that take in a break hold only one cycle, and waiting for another is late. */
+function spansBreak(course: Course, { wrote }: Timeline): boolean {
+  // What looks like a break may be a week of talk that is hidden from Kith, or excluded.
+  if (unreadTopicsOf(course).size + course.settings.excludedTopicIds.length > 0) return false;
+  const lastAt = wrote.at(-1)!.at;
+  const classTime = (classDay(course, course.asOf) - classDay(course, lastAt)) * DAY;
+  return course.asOf - lastAt - classTime > WEEK - DAY;
 }
 
 function notPosted(course: Course): string {
