@@ -27,7 +27,7 @@ const CASES: EventOptions[] = [
   { students: 1000, events: 10_000 },
   { students: 1000, events: 250_000 },
   { students: 10_000, events: 100_000 },
-  { students: 10_000, events: 800_000 },
+  { students: 10_000, events: 500_000 },
 ];
 
 /** Under this, a regression on 8 numbers overfits so badly that its error says nothing of them. */

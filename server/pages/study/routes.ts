@@ -1,7 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { FEWEST_STUDENTS } from '../../analysis/report/study.ts';
 import { gradesOf } from '../../course/grades.ts';
 import type { CourseSettings } from '../../course/settings.ts';
+import { SECOND } from '../../course/time.ts';
 import { runInThread } from '../../jobs/threads.ts';
+import { UserError } from '../../system/user-error.ts';
 import { download, page } from '../route.ts';
 import type { Reply, Route } from '../route.ts';
 import { auditStaff, staffPage } from '../staff/page.ts';
@@ -9,6 +12,9 @@ import type { Staff } from '../staff/page.ts';
 import { scoped } from '../staff/scope.ts';
 import type { Scope } from '../staff/scope.ts';
 import type { ReportJob } from './report.ts';
+
+/** Proxies give up on a request after about 30 seconds. The work goes on meanwhile. */
+const PATIENCE = 25 * SECOND;
 
 type GradeChoice = CourseSettings['grades'];
 
@@ -54,7 +60,9 @@ async function downloadReport(staff: Staff): Promise<Reply> {
     );
   reports.set(key, report);
   report.catch(() => reports.delete(key));
-  const html = await report;
+  const html = await Promise.race([report, sleep(PATIENCE, null, { ref: false })]);
+  if (html === null)
+    throw new UserError('The report is still being made. Press the button again in a minute.');
   await auditStaff(staff, {
     action: 'export',
     detail: choice ? 'study report with grades' : 'study report',

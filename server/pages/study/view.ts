@@ -61,9 +61,9 @@ function headline(tested: TargetResult[]): string {
   const names = (some: TargetResult[]): string =>
     list.format(some.map((target) => labelOf(target).toLowerCase()));
   if (clear.length === 0)
-    return 'The timing of students’ activity predicts none of the measures clearly better than the class average does.';
+    return 'When and how often students are active predicts none of the measures clearly better than the class average does.';
   const little = rest.length > 0 ? ` It says little about ${names(rest)}.` : '';
-  return `The timing of students’ activity helps to predict ${names(clear)}.${little}`;
+  return `When and how often students are active helps to predict ${names(clear)}.${little}`;
 }
 
 function testedView(target: TargetResult, edges: [number, number], longest: number): object {
