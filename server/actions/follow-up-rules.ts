@@ -1,6 +1,7 @@
 import type { Flag } from '../analysis/flags/types.ts';
 import type { Course } from '../course/course.ts';
 import { exchangesByStudent } from '../course/exchanges.ts';
+import type { Exchange } from '../course/exchanges.ts';
 import { WEEK } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
 import type { FollowUp } from '../store/follow-ups.ts';
@@ -11,11 +12,18 @@ const SHORTEST_DISMISSAL = 4 * WEEK;
 
 export type Outcome = 'reconnected' | 'waiting' | 'not-reconnected';
 
-/** Whether an exchange followed within two weeks of a contact, as far as the last sync tells. */
-export function outcomeOf(course: Course, { studentId, at }: FollowUp): Outcome {
-  const next = exchangesByStudent(course)
-    .get(studentId)
-    ?.find((exchange) => exchange.at > at);
+/** Whether what they were flagged for ended within two weeks of a contact, as of the last sync. */
+export function outcomeOf(course: Course, { studentId, at, flagKinds }: FollowUp): Outcome {
+  const exchanges = exchangesByStudent(course).get(studentId) ?? [];
+  const lastBefore = exchanges.findLast((exchange) => exchange.at <= at);
+  const usualIds = [lastBefore?.fromId, lastBefore?.toId];
+  // A student whom nobody answers has exchanges every week, so not every exchange is a change.
+  const mends = ({ fromId, toId }: Exchange): boolean => {
+    if (flagKinds[0] === 'unanswered') return toId === studentId;
+    if (flagKinds[0] === 'answers-nobody') return fromId === studentId;
+    return flagKinds[0] !== 'one-tie' || !usualIds.includes(fromId) || !usualIds.includes(toId);
+  };
+  const next = exchanges.find((exchange) => exchange.at > at && mends(exchange));
   if (next && next.at <= at + TIME_TO_RECONNECT) return 'reconnected';
   return course.asOf < at + TIME_TO_RECONNECT ? 'waiting' : 'not-reconnected';
 }

@@ -63,7 +63,7 @@ export async function claimDelivery(id: DeliveryId, subject: string): Promise<bo
   const { modifiedCount } = await Deliveries.updateOne(
     { ...id, status: { $in: ['waiting', 'failed'] } },
     { status: 'sending', subject, why: '', at: Date.now() },
-    { writeConcern: { w: 'majority', j: true } },
+    { writeConcern: { w: 'majority', journal: true } },
   );
   return modifiedCount === 1;
 }

@@ -97,11 +97,12 @@ describe('This week', () => {
   test('two weeks after a contact, it tells who reconnected and lists the others again', async () => {
     const absent = stack.planted.find(({ kind }) => kind === 'absent').studentId;
     await mark(absent, 'contacted');
+    await mark(stack.planted.find(({ kind }) => kind === 'unanswered').studentId, 'contacted');
     await mark(stack.ordinaryIds[0], 'contacted');
     await collection('followUps').updateMany({}, { $inc: { at: -15 * DAY } });
     const page = await teacher.get('/this-week');
-    expect(page.text).toContain('2 students contacted. 1 had an exchange within two weeks.');
-    expect(page.text).toContain('No exchange in the next two weeks');
+    expect(page.text).toContain('3 students contacted. 1 reconnected within two weeks.');
+    expect(page.text).toContain('Not reconnected');
     expect(listed(page)).toContain(absent);
   });
 

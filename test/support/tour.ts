@@ -2,8 +2,14 @@ import { loadCourse } from '../../server/actions/load-course.ts';
 import type { Route } from '../../server/pages/route.ts';
 import type { Campus } from './stack.ts';
 
-/** These show something only in the middle of another flow, which has its own tests. */
-const STEPS = ['/messages', '/connect/progress', '/admin/records/export', '/admin/records/erase'];
+/** These work only in the middle of another flow, or start a long job. Each has its own tests. */
+const STEPS = [
+  '/messages',
+  '/study/report',
+  '/connect/progress',
+  '/admin/records/export',
+  '/admin/records/erase',
+];
 
 /** Launches as someone who may open that audience's pages. */
 export function tabFor({ launch, cast, ordinaryIds }: Campus, audience: Route['audience']) {

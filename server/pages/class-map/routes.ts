@@ -1,4 +1,4 @@
-import { group } from 'd3-array';
+import { cross } from 'd3-array';
 import { WEEK } from '../../course/time.ts';
 import type { Span } from '../../course/time.ts';
 import { weeksOf } from '../../course/weeks.ts';
@@ -43,8 +43,10 @@ function classMap({ scope, survey }: Staff, arrangement: Arrangement, period: Pe
     arrangement === 'network'
       ? placeNetwork(network, survey.layout.network)
       : survey.layout.similarity.filter(({ id }) => scope.ids.has(id));
+  // Ties have no bearing on similarity's places, and would only hide them.
+  const ties = arrangement === 'network' ? network.ties : [];
   const map = {
-    drawing: drawMap(scope.students, places, network),
+    drawing: drawMap(scope.students, places, { ...network, ties }),
     isolates: scope.students.filter(({ id }) => !network.exchanges.has(id)),
     pairs: network.ties.length,
   };
@@ -66,20 +68,20 @@ function periodsOf({ course }: Staff): [Period, ...Period[]] {
   ];
 }
 
-/** One path for each look that a dot can have. */
-function dotPaths({ dots }: Drawing, flagged: Set<Id>): object[] {
-  const looks = group(
-    dots,
-    ({ id }) => flagged.has(id),
-    ({ isolated }) => isolated,
-  );
-  return [...looks].flatMap(([isFlagged, byIsolation]) =>
-    [...byIsolation].map(([isolated, alike]) => ({
-      isFlagged,
-      isolated,
-      path: alike.map(({ path }) => path).join(''),
-    })),
-  );
+interface DotPath {
+  isFlagged: boolean;
+  isolated: boolean;
+  path: string;
+}
+
+/** One path for each look that a dot can have. The flagged come last, so that they lie on top. */
+function dotPaths({ dots }: Drawing, flagged: Set<Id>): DotPath[] {
+  return cross([false, true], [false, true], (isFlagged, isolated) => {
+    const alike = dots.filter(
+      (dot) => dot.isolated === isolated && flagged.has(dot.id) === isFlagged,
+    );
+    return { isFlagged, isolated, path: alike.map(({ path }) => path).join('') };
+  });
 }
 
 async function showClassMap(staff: Staff): Promise<Reply> {

@@ -13,7 +13,7 @@ export interface FollowUpView extends FollowUp {
 const OUTCOME_BADGES: Record<Outcome, Badge[]> = {
   reconnected: [{ label: 'Reconnected', tone: 'success' }],
   waiting: [],
-  'not-reconnected': [{ label: 'No exchange in the next two weeks', tone: '' }],
+  'not-reconnected': [{ label: 'Not reconnected', tone: '' }],
 };
 
 export function followUpView({ course, dates, session }: Staff, followUp: FollowUp): FollowUpView {

@@ -30,7 +30,7 @@ export function postView(scope: Scope, post: Post): PostView {
   const topic = topicsById(scope.course).get(post.topicId);
   return {
     topicTitle: topic && mayName(scope, topic) ? topic.title : 'A classmate’s discussion',
-    excerpt: post.text.slice(0, EXCERPT_LENGTH),
+    excerpt: mayQuote(scope, post) ? post.text.slice(0, EXCERPT_LENGTH) : '',
     at: post.createdAt,
     url: topic ? linkTo(topic, post) : null,
   };
@@ -38,6 +38,12 @@ export function postView(scope: Scope, post: Post): PostView {
 
 export function isByStaff(course: Course, { authorId }: Post): boolean {
   return peopleById(course).get(authorId ?? '')?.role === 'staff';
+}
+
+/** A post tends to name and quote the classmates whom it addresses. */
+function mayQuote({ course, mayView }: Scope, { parentId, mentionIds }: Post): boolean {
+  const parent = postsById(course).get(parentId ?? '');
+  return mentionIds.every(mayView) && (!parent || mayView(parent.authorId));
 }
 
 /** A title that a student wrote is that student's text. */

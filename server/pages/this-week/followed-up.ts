@@ -44,5 +44,5 @@ function summarise({ course }: Staff, { followUps }: Standing): string | null {
   const contacted = `${counted(outcomes.length, 'student')} contacted.`;
   if (waiting === outcomes.length) return `${contacted} Kith will show here who reconnects.`;
   const early = waiting > 0 ? ` For ${waiting} it is too early to tell.` : '';
-  return `${contacted} ${reconnected} had an exchange within two weeks.${early}`;
+  return `${contacted} ${reconnected} reconnected within two weeks.${early}`;
 }
