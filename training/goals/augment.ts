@@ -8,16 +8,20 @@ import { reword } from './reword.ts';
 export function augment(examples: Example[], random: () => number): Example[] {
   const plain = examples.filter(({ goals }) => goals.length === 0);
   const introductions = plain.filter(({ kind }) => kind === 'introductions');
-  const remarks = plain.filter(({ kind }) => kind === 'forum' || kind === 'near-misses');
+  const remarks = plain.filter(({ kind }) => kind !== 'introductions' && kind !== 'terse');
+  const posts = plain.filter(({ kind }) => kind === 'forum');
   const pick = (from: Example[]): string => from[Math.floor(random() * from.length)]!.text;
   const written = examples.flatMap((example) => {
     const hasGoal = example.goals.length > 0;
     const variants = [example, mistype(example, random)];
     if (example.kind === 'terse') return variants;
-    const around =
-      example.kind === 'forum' || (!hasGoal && random() < 0.3) ? remarks : introductions;
-    const after = random() < 0.5 ? '' : pick(random() < 0.3 ? remarks : around);
-    return [...variants, surround(example, pick(around), after)];
+    if (example.kind === 'forum')
+      return [...variants, surround(example, pick(posts), `${pick(posts)}\n${pick(posts)}`)];
+    const after = random() < 0.5 ? '' : pick(random() < 0.3 ? remarks : introductions);
+    return [
+      ...variants,
+      surround(example, pick(!hasGoal && random() < 0.3 ? remarks : introductions), after),
+    ];
   });
   const reworded = reword(examples, random).map((example) =>
     example.kind === 'terse' || random() < 0.6

@@ -33,7 +33,7 @@ export const SETTINGS = {
 };
 
 interface Row {
-  features: string[];
+  features: Map<string, number>;
   isGoal: boolean;
 }
 
@@ -42,7 +42,7 @@ export function fitGoalWeights(examples: Example[]): GoalWeights {
   const random = randomLcg(1);
   const rows = augment(examples, random).flatMap(rowsOf);
   const counts = rollup(
-    rows.flatMap((row) => row.features),
+    rows.flatMap((row) => [...row.features.keys()]),
     (all) => all.length,
     (name) => name,
   );
@@ -52,7 +52,9 @@ export function fitGoalWeights(examples: Example[]): GoalWeights {
   const ids = new Map(names.map((name, id) => [name, id]));
   const coded = rows.map(({ features, isGoal }) => ({
     isGoal,
-    ids: features.flatMap((name) => ids.get(name) ?? []),
+    cells: [...features].flatMap(([name, value]) =>
+      ids.has(name) ? { id: ids.get(name)!, value } : [],
+    ),
   }));
   const freedom = names.map((name) => SETTINGS.freedom[name.split(' ')[0]!]!);
 
@@ -60,10 +62,12 @@ export function fitGoalWeights(examples: Example[]): GoalWeights {
   const weights = new Float64Array(names.length);
   for (let epoch = 0; epoch < epochs; epoch++) {
     for (const row of shuffler(random)(coded)) {
-      const kept = row.ids.filter(() => random() >= dropout);
-      const logOdds = kept.reduce((total, id) => total + weights[id]!, 0) / (1 - dropout);
+      const kept = row.cells.filter(() => random() >= dropout);
+      const logOdds =
+        kept.reduce((total, { id, value }) => total + value * weights[id]!, 0) / (1 - dropout);
       const error = row.isGoal ? goalWeight * (1 - sigmoid(logOdds)) : -sigmoid(logOdds);
-      for (const id of kept) weights[id]! += rate * (1 - epoch / epochs) * freedom[id]! * error;
+      const step = rate * (1 - epoch / epochs) * error;
+      for (const { id, value } of kept) weights[id]! += step * freedom[id]! * value;
     }
   }
   return Object.fromEntries(

@@ -5,23 +5,30 @@ import type { Sentence, Token } from './sentences.ts';
 const OPEN_TAGS = new Set(['NOUN', 'PROPN', 'ADJ', 'ADV', 'VERB', 'NUM', 'X', 'INTJ']);
 const OWN_WORDS = new Set(['i', 'my', 'me', 'myself', 'mine']);
 
-/** The names of the features of each sentence. A name's first word is its family. */
-export function featuresOf(sentences: Sentence[]): string[][] {
+/** In a longer sentence each word counts for less, or chance words would add up to a goal. */
+const FULL_WEIGHT_TOKENS = 10;
+
+/** Each sentence's features and their values. A name's first word is its family. */
+export function featuresOf(sentences: Sentence[]): Map<string, number>[] {
   const setting = settingOf(sentences);
   return sentences.map((sentence, i) => {
     const { tokens } = sentence;
     const frames = framesOf(tokens);
     const kind = kindOf(tokens, frames);
     const around = [...setting, ...neighbourhoodOf(sentence, sentences[i - 1])];
-    return [
-      ...new Set([
-        ...wordFeatures(tokens),
-        ...kindFeatures(tokens, kind, around),
-        ...openingFeatures(tokens, around),
-        ...frames.flatMap((frame) => frameFeatures(frame, around)),
-        ...around.map((fact) => `note ${fact}`),
-      ]),
-    ];
+    const features = new Map<string, number>();
+    const add = (names: string[], value: number): void => {
+      for (const name of names) features.set(name, value);
+    };
+    const dilution = Math.min(1, Math.sqrt(FULL_WEIGHT_TOKENS / tokens.length));
+    add([...wordFeatures(tokens), ...classFeatures(tokens, kind)], dilution);
+    add(
+      [`kind ${kind}`, ...around.flatMap((fact) => [`note ${fact}`, `kind ${kind} in ${fact}`])],
+      1,
+    );
+    add(openingFeatures(tokens, around), 1);
+    for (const frame of frames) add(frameFeatures(frame, around), 1);
+    return features;
   });
 }
 
@@ -88,13 +95,11 @@ function kindOf(tokens: Token[], frames: Frame[]): string {
   return isVerb(tokens[0]!) ? 'bare' : 'phrase';
 }
 
-function kindFeatures(tokens: Token[], kind: string, around: string[]): string[] {
+function classFeatures(tokens: Token[], kind: string): string[] {
   const marks = tokens.flatMap(
     ({ word, wordClass }) => wordClass ?? (OWN_WORDS.has(word) ? word : []),
   );
   return [
-    `kind ${kind}`,
-    ...around.map((fact) => `kind ${kind} in ${fact}`),
     ...marks.flatMap((mark) => [`class ${mark}`, `class ${mark} in ${kind}`]),
     ...tokens.map(({ lemma }) => `within ${kind} ${lemma}`),
   ];
@@ -103,7 +108,7 @@ function kindFeatures(tokens: Token[], kind: string, around: string[]): string[]
 /** Terse notes have no subject: "Finish all the labs", "To learn R", "Better time management". */
 function openingFeatures(tokens: Token[], around: string[]): string[] {
   const label = tokens.slice(0, 5).findIndex(({ word }) => word === ':');
-  const body = tokens.slice(label + 1);
+  const body = tokens.slice(label + 1, label + 15);
   const first = body.find(({ word, pos }) => word !== 'to' && pos !== 'ADV' && pos !== 'CCONJ');
   if (!first) return ['opening none'];
   const finite = body.some(({ pos, word }) => pos === 'AUX' && word !== 'be');
@@ -113,7 +118,8 @@ function openingFeatures(tokens: Token[], around: string[]): string[] {
       ? 'past'
       : 'verb';
   const form = `${isVerb(first) ? verbForm : first.pos} ${finite ? 'clause' : 'fragment'}`;
-  const size = tokens.length < 3 ? 'tiny' : tokens.length < 9 ? 'brief' : 'full';
+  const size =
+    tokens.length < 3 ? 'tiny' : tokens.length < 9 ? 'brief' : tokens.length < 18 ? 'full' : 'long';
   return [
     `opening ${form}`,
     `opening ${size}`,

@@ -4,6 +4,7 @@ import { languageOf } from '../text/language.ts';
 import { tokensOf } from '../text/tokens.ts';
 import { featuresOf } from './features.ts';
 import { isEnglishWord, sentencesOf } from './sentences.ts';
+import type { Sentence } from './sentences.ts';
 import type { NoteVerdict } from './types.ts';
 import shipped from './weights.json' with { type: 'json' };
 
@@ -20,7 +21,9 @@ const DOUBTFUL = { from: 0.25, to: 0.7 };
 export function judgeGoal(text: string, weights: GoalWeights = shipped): Judgement {
   const read = text.slice(0, LONGEST_NOTE);
   const sentences = sentencesOf(read);
-  const logOdds = featuresOf(sentences).map((names) => sum(names, (name) => weights[name]));
+  const logOdds = featuresOf(sentences).map((features) =>
+    sum(features, ([name, value]) => value * (weights[name] ?? 0)),
+  );
   const best = maxIndex(logOdds);
   const probability = Math.round(1000 * sigmoid(logOdds[best] ?? -Infinity)) / 1000;
   const sure = probability >= DOUBTFUL.to;
@@ -38,12 +41,18 @@ export function judgeGoal(text: string, weights: GoalWeights = shipped): Judgeme
 }
 
 /** A greeting or a name from elsewhere does not make a note foreign, but a whole sentence does. */
-function isForeignPassage({ text, tokens }: { text: string; tokens: unknown[] }): boolean {
-  return tokens.length >= 5 && languageOf(tokensOf(text)) !== 'eng' && isForeign(text);
+function isForeignPassage({ text }: Sentence): boolean {
+  const words = wordsOf(text);
+  return words.length >= 4 && languageOf(words) !== 'eng' && isForeign(text);
+}
+
+/** A lone Latin letter is more often a symbol than a word. */
+function wordsOf(text: string): string[] {
+  return tokensOf(text).filter((word) => !/^[b-hj-z]\d*$/.test(word));
 }
 
 function isForeign(text: string): boolean {
-  const words = tokensOf(text);
+  const words = wordsOf(text);
   const unknown = words.filter((word) => !isEnglishWord(word)).length / words.length;
   return unknown > (languageOf(words) === 'eng' ? 0.5 : 0.25);
 }

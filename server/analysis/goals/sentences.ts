@@ -25,7 +25,7 @@ export interface Sentence {
 const BOUNDARY =
   /\n|\s(?=[•▪●]|\d\)\s)|(?<=[.!?]["”')]?)(?<!\b(?:e\.g|i\.e|vs|Dr|Mrs?|Ms|Prof|St|Ph\.D|U\.S)\.|(?:^|\n|[:.]\s)\d\.)\s|(?<=[a-z]{2}[.!?])(?=I\b|[A-Z][a-z])|(?<=[。！？])/g;
 const LIST_MARK = /^\s*(?:[-*–•▪●]+|\(?\d{1,2}[.)](?!\d)|[a-e]\))?\s*/;
-const UNREADABLE = /https?:\/\/\S+|\$[^$]{1,300}\$|\S{40,}/g;
+const UNREADABLE = /https?:\/\/\S+|\$(?![\d\s])[^$]{1,300}\$|\\\w+|\S{40,}/g;
 const PIECE = /[\p{L}\p{M}]+(?:'[a-z]+)?|\d+|[?:,;"%=]/gu;
 
 let tagger: { nlp: WinkMethods; isKnown: (word: string) => boolean } | undefined;

@@ -57,8 +57,10 @@ const GROUPS = {
   NOT: 'not no never nothing none',
   SUPPOSE: 'if suppose whether imagine unless',
   GREET: 'hi hello hey greeting thanks sorry please dear luck congrats cheer',
-  TECHNICAL: `equation function matrix vector variable operator value error file output input formula
-    theorem proof result example link page button code column parameter bit state circuit`,
+  TECHNICAL: `equation function matrix variable operator value error file output input formula
+    theorem proof result example link page button code column parameter bit state circuit algorithm
+    gate node vector coefficient integer probability operation notation definition constant sum
+    temperature device`,
 };
 
 export type WordClass = keyof typeof GROUPS;

@@ -42,7 +42,9 @@ export function describeStates(
   return weeksByState.map((weeks, state) => {
     const words = topWords(tellingWords[state]!, vocabulary);
     const wordy = sum(weeks, (week) => week.words.length) >= FEW_WORDS * weeks.length;
-    const fresh = words.filter((word) => !taken.has(word)).slice(0, WORDS_IN_A_NAME);
+    const fresh = words
+      .filter((word) => !taken.has(word) && !/^[a-z]{2}$/.test(word))
+      .slice(0, WORDS_IN_A_NAME);
     const commonest = maxIndex(DOCUMENT_TYPES, (_, type) => sum(weeks, (week) => week.types[type]));
     const plainName = TYPE_NAMES[DOCUMENT_TYPES[commonest]!];
     const name = fresh.length === 0 || (!wordy && !taken.has(plainName)) ? [plainName] : fresh;
