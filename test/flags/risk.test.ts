@@ -3,7 +3,7 @@ import { mean, range, sum } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import fc from 'fast-check';
 import { backtest } from '../../server/analysis/flags/backtest.ts';
-import { afterClassDays, classDay } from '../../server/analysis/flags/clock.ts';
+import { afterClassDays, classClockOf } from '../../server/analysis/flags/clock.ts';
 import { describeAt, FEATURE_NAMES } from '../../server/analysis/flags/features.ts';
 import { lookBack } from '../../server/analysis/flags/history.ts';
 import { fitRisk, risksOf } from '../../server/analysis/flags/risk.ts';
@@ -77,8 +77,9 @@ test('the class’s clock and its inverse agree across any breaks', () => {
     fc.property(fc.array(span, { maxLength: 4 }), fc.nat(50), (breaks, day) => {
       const record = emptyRecord();
       const course = courseAt({ ...record, settings: { ...record.settings, breaks } }, at(20));
+      const dayOf = classClockOf(course);
       const end = afterClassDays(course, at(0, day), 14);
-      expect(classDay(course, end) - classDay(course, at(0, day))).toBeCloseTo(14);
+      expect(dayOf(end) - dayOf(at(0, day))).toBeCloseTo(14);
     }),
     { seed: 1 },
   );

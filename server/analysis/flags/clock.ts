@@ -31,12 +31,15 @@ function evidentBreaks(course: Course): ClassWeek[] {
   });
 }
 
-/** A time in days, on a clock that stands still during breaks. */
-export function classDay(course: Course, at: Time): number {
-  let paused = 0;
-  for (const { from, to } of pausesOf(course)) if (from < at) paused += Math.min(to, at) - from;
-  return (at - paused) / DAY;
-}
+/** Gives a time in days, on a clock that stands still during breaks. */
+export const classClockOf = derived((course) => {
+  const pauses = pausesOf(course);
+  return (at: Time): number => {
+    let paused = 0;
+    for (const { from, to } of pauses) if (from < at) paused += Math.min(to, at) - from;
+    return (at - paused) / DAY;
+  };
+});
 
 /** The time when `days` of class have passed since `at`. */
 export function afterClassDays(course: Course, at: Time, days: number): Time {

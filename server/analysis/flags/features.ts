@@ -2,7 +2,7 @@ import { bisectRight, mean, quantile, sum } from 'd3-array';
 import type { Course } from '../../course/course.ts';
 import type { Time } from '../../course/time.ts';
 import { logit } from '../maths/logistic.ts';
-import { classDay } from './clock.ts';
+import { classClockOf } from './clock.ts';
 import { tracksOf } from './tracks.ts';
 import type { Track } from './tracks.ts';
 
@@ -66,7 +66,7 @@ export interface Described {
 
 /** Every student who was enrolled at `at`, described by what had happened until then. */
 export function describeAt(course: Course, at: Time): Described[] {
-  const day = classDay(course, at);
+  const day = classClockOf(course)(at);
   const standings = tracksOf(course)
     .filter(({ timeline }) =>
       timeline.student.enrolments.some(({ from, to }) => from <= at && at < (to ?? Infinity)),

@@ -3,7 +3,7 @@ import type { Course } from '../../course/course.ts';
 import { studentsOf } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import type { CourseSettings } from '../../course/settings.ts';
-import { classDay } from './clock.ts';
+import { classClockOf } from './clock.ts';
 import { cyclesOf } from './cycles.ts';
 import { oneTie } from './one-tie.ts';
 import { whyNoFlags, whyPaused } from './quiet.ts';
@@ -68,9 +68,10 @@ function flagsOf(course: Course, id: Id): Flag[] {
 
 /** Those still around come first, the most at risk leading. Then the absent, the likeliest to return leading. */
 function byReach(course: Course, students: Map<Id, StudentAttention>): Id[] {
-  const since = classDay(course, course.asOf) - WITHIN_REACH;
+  const dayOf = classClockOf(course);
+  const since = dayOf(course.asOf) - WITHIN_REACH;
   const flagged = [...students].filter(([, { flags }]) => flags.length > 0);
   return sort(flagged, ([id, { risk }]) =>
-    classDay(course, lastSignOf(timelinesOf(course).get(id)!)) > since ? -risk : risk,
+    dayOf(lastSignOf(timelinesOf(course).get(id)!)) > since ? -risk : risk,
   ).map(([id]) => id);
 }

@@ -3,7 +3,7 @@ import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
 import { studentsOf } from '../../course/people.ts';
 import { DAY, WEEK } from '../../course/time.ts';
-import { classDay } from './clock.ts';
+import { classClockOf } from './clock.ts';
 import { cyclesOf, isRegular, retentionOver } from './cycles.ts';
 import type { ClassWeek } from './cycles.ts';
 import { missedCycles, unreadTopicsOf } from './owed.ts';
@@ -61,7 +61,8 @@ function spansBreak(course: Course, { wrote }: Timeline): boolean {
   // What looks like a break may be a week of talk that is hidden from Kith, or excluded.
   if (unreadTopicsOf(course).size + course.settings.excludedTopicIds.length > 0) return false;
   const lastAt = wrote.at(-1)!.at;
-  const classTime = (classDay(course, course.asOf) - classDay(course, lastAt)) * DAY;
+  const dayOf = classClockOf(course);
+  const classTime = (dayOf(course.asOf) - dayOf(lastAt)) * DAY;
   return course.asOf - lastAt - classTime > WEEK - DAY;
 }
 

@@ -3,7 +3,7 @@ import { derived } from '../../course/course.ts';
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { termOf } from '../../course/weeks.ts';
-import { classDay } from './clock.ts';
+import { classClockOf } from './clock.ts';
 import { isRegular } from './cycles.ts';
 import { timelinesOf } from './timelines.ts';
 import type { Timeline, Writing } from './timelines.ts';
@@ -33,7 +33,8 @@ export interface Track {
 }
 
 export const tracksOf = derived((course): Track[] => {
-  const daysOf = (items: { at: Time }[]): number[] => items.map(({ at }) => classDay(course, at));
+  const dayOf = classClockOf(course);
+  const daysOf = (items: { at: Time }[]): number[] => items.map(({ at }) => dayOf(at));
   return [...timelinesOf(course).values()].map((timeline) => {
     const { student, wrote, gave, received, seen } = timeline;
     const [wroteDays, gaveDays, receivedDays] = [daysOf(wrote), daysOf(gave), daysOf(received)];
@@ -43,7 +44,7 @@ export const tracksOf = derived((course): Track[] => {
     );
     return {
       timeline,
-      startDay: classDay(course, max(termOf(course).startAt, student.enrolments[0]!.from)),
+      startDay: dayOf(max(termOf(course).startAt, student.enrolments[0]!.from)),
       wroteDays,
       seenDays: daysOf(seen),
       exchangeDays: [...gaveDays, ...receivedDays].sort((a, b) => a - b),

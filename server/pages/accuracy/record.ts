@@ -59,7 +59,7 @@ function headlineOf(records: KindRecord[]): string {
     const words = WORDS[record.kind];
     const apart = who === 'contacted' ? ' and contacted' : ' and not contacted';
     const flagged = words.flagged + (record.contacted.students > 0 ? apart : '');
-    return `Of the ${counted(students, 'student')} flagged ${flagged}, ${wentOn || 'none'} then ${words.wentOn} for two weeks.`;
+    return `Of the ${counted(students, 'student')} flagged ${flagged}, ${wentOn > 1 && wentOn === students ? 'all' : wentOn || 'none'} then ${words.wentOn} for two weeks.`;
   }
   const waiting = sum(records, (record) => record.waiting);
   return waiting > 0

@@ -5,25 +5,37 @@ import { page } from '../route.ts';
 import type { Reply, Route } from '../route.ts';
 import { staffPage } from '../staff/page.ts';
 import type { Staff } from '../staff/page.ts';
+import { scoped } from '../staff/scope.ts';
 import { recordView } from './record.ts';
+import type { RecordView } from './record.ts';
 import { replayView } from './replay.ts';
 
-async function accuracyPage({ stored, course, survey, scope, dates }: Staff): Promise<Reply> {
+/** More flags than this are judged once for each sync, and not at every visit. */
+const JUDGED_AFRESH = 100;
+
+const keptFor = scoped((): { record?: RecordView } => ({}));
+
+async function recordFor({ stored, course, scope }: Staff): Promise<RecordView> {
+  const kept = keptFor(scope);
+  if (kept.record) return kept.record;
   const [history, followUps] = await Promise.all([
     readFlagHistory(stored.key),
     listFollowUps(stored.key),
   ]);
-  const records = judgeFlags(
-    course,
-    history.filter(({ studentId }) => scope.ids.has(studentId)),
-    followUps.filter(({ kind }) => kind === 'contacted'),
-  );
+  const raised = history.filter(({ studentId }) => scope.ids.has(studentId));
+  const contacts = followUps.filter(({ kind }) => kind === 'contacted');
+  const record = recordView(judgeFlags(course, raised, contacts));
+  if (history.length > JUDGED_AFRESH) kept.record = record;
+  return record;
+}
+
+async function accuracyPage(staff: Staff): Promise<Reply> {
+  const { survey, scope, dates } = staff;
   return page('accuracy/index', {
     title: 'How well does this work here?',
-    record: recordView(records),
+    record: await recordFor(staff),
     // The replay counts the whole class, which a section-limited reader may not see.
     replay: scope.limited ? null : replayView(survey.backtest, dates),
-    limited: scope.limited,
     filtered: scope.filter !== null,
   });
 }
