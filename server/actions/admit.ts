@@ -40,7 +40,7 @@ export async function admit(
   launch: Launch,
 ): Promise<{ session: Session; course: StoredCourse | null }> {
   const { role, audience } = accessFor(launch);
-  const { userId, subject, name, timeZone, locale, highContrast, deepLink } = launch;
+  const { userId, subject, name, timeZone, highContrast, deepLink } = launch;
   const isStaff = audience === 'staff';
   // Student View is a masquerade too, but of nobody's account.
   const realUserId = role === 'test-student' ? null : launch.realUserId;
@@ -73,7 +73,6 @@ export async function admit(
     role,
     sectionLimit: isStaff ? sectionLimitOf(launch, course?.connection?.userId === userId) : null,
     timeZone,
-    locale,
     highContrast,
     readOnly: realUserId !== null || role === 'test-student',
     realUserId,

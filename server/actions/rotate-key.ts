@@ -16,7 +16,9 @@ async function resealGrant(config: Config, grantor: Grantor): Promise<void> {
   for (let grant; (grant = await findGrant(grantor)); await sleep(100)) {
     const accessToken = await reseal(config, grant.accessToken);
     const refreshToken = await reseal(config, grant.refreshToken);
-    if (await lockGrant(grant, MINUTE)) return unlockGrant(grant, { accessToken, refreshToken });
+    if (!(await lockGrant(grant, MINUTE))) continue;
+    await unlockGrant(grant, { accessToken, refreshToken });
+    return;
   }
 }
 

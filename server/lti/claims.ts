@@ -13,7 +13,6 @@ export interface Launch {
   canvasOrigin: string | null;
   subject: string;
   name: string;
-  locale: string;
   roles: string[];
   context: { id: string; title: string; isCourse: boolean; isRootAccount: boolean };
   placement: string | null;
@@ -70,10 +69,6 @@ const idToken = z.object({
   nonce: z.string(),
   sub: z.string(),
   name: text,
-  locale: z
-    .string()
-    .regex(/^[a-z]{2,3}(-[a-z\d]{1,8})*$/i)
-    .catch('en'),
   [`${LTI}message_type` as const]: z.string(),
   [`${LTI}deployment_id` as const]: z.string(),
   [`${LTI}roles` as const]: z.array(z.string()),
@@ -118,7 +113,6 @@ export function readClaims(payload: unknown): Launch {
     canvasOrigin: presentation && new URL(presentation.return_url).origin,
     subject: token.sub,
     name: token.name,
-    locale: token.locale,
     roles: token[`${LTI}roles`],
     context: { id: context.id, title: context.title, isCourse, isRootAccount },
     placement: token[`${CANVAS}placement`],

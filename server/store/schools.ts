@@ -41,7 +41,7 @@ export interface School {
 
 const schema = new mongoose.Schema<School>(
   {
-    id: { type: String, required: true, unique: true },
+    id: String,
     name: String,
     canvasUrl: String,
     issuer: String,
@@ -57,7 +57,7 @@ const schema = new mongoose.Schema<School>(
     policyUrl: String,
   },
   { id: false, versionKey: false },
-);
+).index({ id: 1 }, { unique: true });
 
 const Schools = mongoose.model('School', schema);
 

@@ -34,7 +34,6 @@ export interface Session {
   sectionLimit: string[] | null;
   /** An IANA name, or null when Canvas sent none. */
   timeZone: string | null;
-  locale: string;
   highContrast: boolean;
   /** Nothing may be stored: this is "Act as user" or Student View. */
   readOnly: boolean;
@@ -68,10 +67,10 @@ const Sessions = mongoose.model(
       studentId: String,
       session: Object,
       startedAt: Date,
-      expiresAt: { type: Date, expires: AFTERLIFE / SECOND },
+      expiresAt: Date,
     },
     { versionKey: false },
-  ),
+  ).index({ expiresAt: 1 }, { expireAfterSeconds: AFTERLIFE / SECOND }),
 );
 
 /** Returns the token that the page holds in memory. */

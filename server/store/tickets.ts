@@ -11,9 +11,9 @@ interface StoredTicket {
 const Tickets = mongoose.model(
   'Ticket',
   new mongoose.Schema<StoredTicket>(
-    { _id: String, kind: String, value: Object, expiresAt: { type: Date, expires: 0 } },
+    { _id: String, kind: String, value: Object, expiresAt: Date },
     { versionKey: false },
-  ),
+  ).index({ expiresAt: 1 }, { expireAfterSeconds: 0 }),
 );
 
 export interface TicketBook<Value> {

@@ -3,7 +3,13 @@ import mongoose from 'mongoose';
 import type { BrowserContext, Page } from 'playwright-core';
 import { addSampleCourse } from '../../server/demo/sample/generate.ts';
 import { enrol } from '../../server/demo/world/roster.ts';
-import { openChromium, openKith, toolFrame, violationsIn } from '../support/browser.ts';
+import {
+  openChromium,
+  openKith,
+  toolFrame,
+  violationsIn,
+  visitCanvas,
+} from '../support/browser.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 import { signInPath } from '../../server/demo/simulator/shell/sign-in.ts';
@@ -102,6 +108,21 @@ describe('inside the frame', () => {
 
     await page.reload();
     await heading(kith, 'This week').waitFor();
+    await page.close();
+  });
+
+  test('a click that comes before the scripts have loaded does not lose the session', async () => {
+    const page = await browser.newPage();
+    await page.route('**/assets/session.js*', (route) => setTimeout(() => route.continue(), 1500));
+    await visitCanvas(
+      page,
+      stack,
+      stack.cast.teacher,
+      `/courses/${stack.course.id}/external_tools/1`,
+    );
+    const kith = toolFrame(page);
+    await link(kith, 'Everyone').click();
+    await heading(kith, 'Everyone').waitFor();
     await page.close();
   });
 

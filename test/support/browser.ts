@@ -32,7 +32,10 @@ export async function openKith(
 ): Promise<FrameLocator> {
   await visitCanvas(page, place, userId, path, realUser);
   const kith = toolFrame(page);
-  await kith.locator('body:not(:has(#relay, [data-submit-on-load])) h1').first().waitFor();
+  await kith
+    .locator('body:not([inert]):not(:has(#relay, [data-submit-on-load])) h1')
+    .first()
+    .waitFor();
   return kith;
 }
 

@@ -7,6 +7,11 @@ let token = launch?.content;
 if (launch) {
   history.replaceState({ htmx: true }, '', launch.dataset.url);
   launch.remove();
+  // A link followed before htmx has started would leave this page, and the token with it.
+  document.addEventListener('DOMContentLoaded', () => {
+    document.body.inert = false;
+    document.querySelector('[autofocus]')?.focus();
+  });
 }
 
 document.addEventListener('htmx:config:request', ({ detail: { ctx } }) => {

@@ -39,7 +39,7 @@ export function limitPeople(): RequestHandler {
 
 /** Takes flat forms only, so nothing nested can reach a query. */
 export function acceptForm(limit: '64kb' | '1mb'): RequestHandler {
-  const read = express.text({ type: FORM, limit, inflate: false });
+  const read: RequestHandler = express.text({ type: FORM, limit, inflate: false });
   return (request, response, next) => {
     if (request.get('Content-Type') && request.is(FORM) === false) {
       throw new Refusal(
