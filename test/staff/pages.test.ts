@@ -112,7 +112,7 @@ describe('This week', () => {
     [{ 'generation.syncedAt': Date.now() - 5.5 * HOUR }, 'Kith last read Canvas 5 hours ago'],
     [{ purgeAt: Date.UTC(2099, 2, 4, 18) }, 'about this course on Mar 4, 2099'],
     [{ connection: null }, 'Connect Canvas'],
-  ])('with %j it says so', async (change, words) => {
+  ])('the page tells of trouble, case %#', async (change, words) => {
     const { key, connection, sync, generation, purgeAt } = await stack.settled();
     await Courses.updateOne({ key }, change);
     const page = await teacher.get('/this-week');
@@ -285,13 +285,13 @@ describe('a section-limited TA', () => {
     const ownText = textsBy(ownIds)
       .map(({ text }) => text)
       .join('\n');
-    // Generated posts share sentences, and a student's own post may name a classmate.
+    // Generated posts share sentences, and the hostile names are also the text of a post.
+    const openings = textsBy(otherIds).map(({ text }) => text.slice(0, 80));
     const secrets = [
-      ...otherIds.map(nameOf),
-      ...textsBy(otherIds).map(({ text }) => text.slice(0, 80)),
-    ]
-      .filter((secret) => !ownText.includes(secret) && !HOSTILE.includes(secret))
-      .concat('A private matter');
+      ...otherIds.map(nameOf).filter((name) => !HOSTILE.includes(name)),
+      ...openings.filter((opening) => !ownText.includes(opening)),
+      'A private matter',
+    ];
     expect(secrets.length).toBeGreaterThan(50);
 
     const stops = await visitablePaths(stack, ROUTES, ownIds[0]);

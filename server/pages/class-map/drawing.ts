@@ -5,6 +5,7 @@ import type { Place } from '../../analysis/class-map/layout.ts';
 import { strongestTies } from '../../analysis/class-map/ties.ts';
 import type { Tie } from '../../analysis/class-map/ties.ts';
 import type { Id, Person } from '../../course/record.ts';
+import { clip } from '../staff/words.ts';
 import type { Network } from './network.ts';
 
 const WIDTH = 840;
@@ -120,9 +121,4 @@ function shortName(name: string): string {
   const [first = '', ...rest] = name.split(' ');
   const initial = rest.at(-1)?.match(/^\p{L}/u)?.[0];
   return initial ? `${clip(first, 10)} ${initial}.` : clip(first, 12);
-}
-
-function clip(text: string, length: number): string {
-  const characters = Array.from(text);
-  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text;
 }

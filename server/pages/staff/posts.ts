@@ -14,7 +14,9 @@ import type { Thread } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
 import { scoped } from './scope.ts';
 import type { Scope } from './scope.ts';
+import { clip } from './words.ts';
 
+const TITLE_LENGTH = 80;
 const EXCERPT_LENGTH = 240;
 
 export interface PostView {
@@ -29,7 +31,8 @@ export interface PostView {
 export function postView(scope: Scope, post: Post): PostView {
   const topic = topicsById(scope.course).get(post.topicId);
   return {
-    topicTitle: topic && mayName(scope, topic) ? topic.title : 'A classmate’s discussion',
+    topicTitle:
+      topic && mayName(scope, topic) ? clip(topic.title, TITLE_LENGTH) : 'A classmate’s discussion',
     excerpt: mayQuote(scope, post) ? post.text.slice(0, EXCERPT_LENGTH) : '',
     at: post.createdAt,
     url: topic ? linkTo(topic, post) : null,
