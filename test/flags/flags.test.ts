@@ -44,6 +44,11 @@ describe('each kind', () => {
     expect(flaggedAt(record, at(5, 1))).toEqual([]);
   });
 
+  test('one missed cycle is enough after a week in which they stopped answering', () => {
+    const record = fadingClass({ answers: (id, _, week) => id !== 's3' || week < 2 });
+    expect(flaggedAt(record, at(4))).toEqual(['s3 fading']);
+  });
+
   test('a quiet reader is told from an absent student, and comes first', () => {
     const record = tidyClass({
       posts: (id, week) => !['s1', 's2'].includes(id) && (id !== 's3' || week < 2),

@@ -8,10 +8,11 @@ import type { Track } from './tracks.ts';
 
 const { log, log1p, max, min } = Math;
 
-const LONGEST_SILENCE = 60;
+const MOST_SILENT_DAYS = 60;
+/** The first guess at the class's lapse counts as this many students. */
 const GUESS_WEIGHT = 4;
 const DAYS_TO_ANSWER = 5;
-const MOST_OVERDUE = 3;
+const MOST_WEEKS_OVERDUE = 3;
 /** In log odds: about one student in six. */
 const COMMON_LAPSE = -1.6;
 /** Someone who has yet to post starts as an average writer, and becomes their own case over these days. */
@@ -52,7 +53,7 @@ const FEATURES = {
   classLapse: (_, norms) => norms.lapse,
   // Each silent week says more, the rarer lapses are. It is zero where they are common.
   overdue: ({ silentDays }, norms) =>
-    min(MOST_OVERDUE, max(0, silentDays / 7 - 1)) * max(0, COMMON_LAPSE - norms.steadyLapse),
+    min(MOST_WEEKS_OVERDUE, max(0, silentDays / 7 - 1)) * max(0, COMMON_LAPSE - norms.steadyLapse),
 } satisfies Record<string, (standing: Standing, norms: Norms) => number>;
 
 export type FeatureName = keyof typeof FEATURES;
@@ -91,7 +92,7 @@ function standingOf(track: Track, day: number): Standing {
   const writings = bisectRight(track.wroteDays, day);
   const lastDay = track.wroteDays[writings - 1] ?? min(day, track.startDay);
   const length = writings > 0 ? track.logLengths(day) / writings : undefined;
-  return { track, day, writings, silentDays: min(LONGEST_SILENCE, day - lastDay), length };
+  return { track, day, writings, silentDays: min(MOST_SILENT_DAYS, day - lastDay), length };
 }
 
 function normsOf(standings: Standing[], day: number): Norms {

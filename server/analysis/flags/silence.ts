@@ -6,14 +6,15 @@ import { DAY, WEEK } from '../../course/time.ts';
 import { classClockOf } from './clock.ts';
 import { cyclesOf, isRegular, retentionOver } from './cycles.ts';
 import type { ClassWeek } from './cycles.ts';
+import { entriesOf, habitsOf } from './habits.ts';
 import { missedCycles, unreadTopicsOf } from './owed.ts';
 import { lastSignOf, timelinesOf } from './timelines.ts';
 import type { Timeline } from './timelines.ts';
 import { countDays, countPosts } from './words.ts';
 
 const FORTNIGHT = 2 * WEEK;
-/** In a regular class, two missed cycles that are likelier than this are put down to luck. */
-const LUCK = 0.03;
+/** In a regular class, a run that is likelier than this by its own lapses is put down to luck. */
+const LUCK = { twoMissed: 0.03, slowedThenMissed: 0.005 };
 /** With this retention, almost nobody ever misses a cycle. */
 const FAITHFUL = 0.98;
 /** Where posting is voluntary, fewer posts mean a passer-by, and a longer silence that they have left. */
@@ -50,10 +51,21 @@ function hasStopped(course: Course, timeline: Timeline, missed: ClassWeek[]): bo
     );
   }
   if (!first || third) return !!third;
-  const isAway =
-    timeline.student.visits !== null && course.asOf - lastSignOf(timeline) >= FORTNIGHT;
-  if (second) return isAway || (1 - retentionOver([first])) * (1 - retentionOver([second])) <= LUCK;
-  return isAway || (retentionOver(cyclesOf(course)) >= FAITHFUL && spansBreak(course, timeline));
+  if (timeline.student.visits !== null && course.asOf - lastSignOf(timeline) >= FORTNIGHT)
+    return true;
+  const lapseIn = (cycle: ClassWeek): number => 1 - retentionOver([cycle]);
+  if (second) return lapseIn(first) * lapseIn(second) <= LUCK.twoMissed;
+  const slowed = cycleOfSlowing(course, timeline);
+  const chance = slowed && habitsOf(course).get(slowed)!.notAnswering * lapseIn(first);
+  if (chance !== null && chance <= LUCK.slowedThenMissed) return true;
+  return retentionOver(cyclesOf(course)) >= FAITHFUL && spansBreak(course, timeline);
+}
+
+/** The last cycle in which they posted, if by then they had given up answering classmates. */
+function cycleOfSlowing(course: Course, { wrote }: Timeline): ClassWeek | null {
+  const cycle = entriesOf(course, wrote.slice(-1))[0]?.cycle;
+  const lastAnswer = wrote.findLast(({ mayAnswer }) => mayAnswer);
+  return cycle && lastAnswer && lastAnswer.at < cycle.from ? cycle : null;
 }
 
 /** Two weeks of silence that take in a break hold only one cycle, and waiting for another is late. */
