@@ -9,6 +9,8 @@ export interface PlantOptions {
   weeks: number;
   wordsPerWeek: number;
   seed: number;
+  /** Each state's topics. Drawn from the prior if not given, when two states may well be alike. */
+  mixes?: number[][];
 }
 
 export interface Planted {
@@ -23,7 +25,14 @@ const DOCUMENTS_PER_WEEK = 3;
 const WORD_CONCENTRATION = 30;
 
 /** Draws a model, then students' weeks from it. */
-export function plantPaths({ sizes, students, weeks, wordsPerWeek, seed }: PlantOptions): Planted {
+export function plantPaths({
+  sizes,
+  students,
+  weeks,
+  wordsPerWeek,
+  seed,
+  mixes,
+}: PlantOptions): Planted {
   const random = randomLcg(seed);
   const gamma = randomGamma.source(random);
   const dirichlet = (rows: number, width: number, prior: (j: number) => number): number[][] =>
@@ -33,7 +42,7 @@ export function plantPaths({ sizes, students, weeks, wordsPerWeek, seed }: Plant
       return draws.map((draw) => draw / total);
     });
   const model = {
-    topics: dirichlet(sizes.states, sizes.topics, () => PRIORS.alpha),
+    topics: mixes ?? dirichlet(sizes.states, sizes.topics, () => PRIORS.alpha),
     words: dirichlet(sizes.topics, sizes.vocabulary, (rank) => WORD_CONCENTRATION / (rank + 50)),
     types: dirichlet(sizes.states, sizes.types, () => PRIORS.nu),
     moves: dirichlet(1 + sizes.states * sizes.classes, sizes.states, () => 0.5),

@@ -1,24 +1,34 @@
-const OWN_AIM = new RegExp(
+const STOCK_PHRASE = new RegExp(
   [
     "\\b(?:i|i'm|im|i'd|i am|i would)(?: \\w+ly| also| just| still)? (?:want|wanna|hope|hoping|plan|planning|intend|aim|aiming|aspire|wish|expect|determined|looking|going|(?:would )?(?:like|love)) to\\b",
     '\\bmy (?:\\w+[ -]){0,2}(?:goal|aim|objective|ambition|dream|plan|target|hope)s? (?:\\w+ ){0,4}(?:is|are)\\b',
     '^(?:\\w+ )?(?:goal|aim|objective|target)s? ?[:-]',
     '\\b(?:here|taking this(?: \\w+)?|signed up|enrolled|joined) to\\b',
-    "\\b(?:i will|i'll) (?:learn|finish|complete|pass|become|improve|study|practi[cs]e|graduate)\\b",
-    '^(?:to |want to |hoping to )?(?:learn|finish|complete|pass|become|improve|understand|master|gain|earn|build|develop)\\b',
   ].join('|'),
   'i',
 );
+const BARE_GOAL =
+  /^\W*(?:to |want to |hoping to )?(?:learn|finish|complete|pass|become|improve|understand|master|gain|earn|build|develop|get|be|keep|stay|read|write|practi[cs]e|study|graduate|stop|start)\b(?!.*\byour?\b)/i;
 
-const SPEECH_ACT =
-  /\bto (?:say|thank|add|ask|share|mention|point out|clarify|apologi[sz]e|hear|know (?:if|whether|when))\b/i;
+const WRITER = /\b(?:i|my|me|im)\b/i;
+const FUTURE =
+  /\b(?:goals?|aim(?:ing)?|want|hop(?:e|ing|efully)|plan(?:ning)?|intend|dream|will|to|so (?:that )?i can)\b|'ll\b/i;
+const ACHIEVEMENT =
+  /\b(?:learn|finish|complete|pass|become|improve|understand|master|gain|earn|build|develop|graduate|career|degree|skills?|able to|get better|certificate|job)\b/i;
 
-/** The baseline: a stock phrase or an opening verb of achievement, less the commonest near misses. */
+const NEAR_MISS =
+  /\bto (?:say|thank|add|ask|share|mention|point out|clarify|apologi[sz]e|hear|know (?:if|whether|when))\b|\bhope (?:this helps|you|everyone)\b|\b(?:used to|wanted)\b|\?$/i;
+
+/** The baseline, tuned on the training set like the model. */
 export function matchesKeywordRule(text: string): boolean {
   return text
     .replaceAll('’', "'")
     .split(/(?<=[.!?])\s+|\n/)
+    .filter((sentence) => !NEAR_MISS.test(sentence))
     .some(
-      (sentence) => OWN_AIM.test(sentence) && !SPEECH_ACT.test(sentence) && !sentence.endsWith('?'),
+      (sentence) =>
+        STOCK_PHRASE.test(sentence) ||
+        BARE_GOAL.test(sentence) ||
+        [WRITER, FUTURE, ACHIEVEMENT].every((pattern) => pattern.test(sentence)),
     );
 }

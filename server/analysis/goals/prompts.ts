@@ -3,13 +3,16 @@ import type { Id, Topic } from '../../course/record.ts';
 
 const GOALS = '(?:goals?|objectives|aspirations|intentions|hopes|ambitions)';
 const PERSONAL = '(?:learning|course|personal|career|study|semester|term|smart|weekly)';
+/** Not "your goal for this patient". */
+const OF_ONES_OWN =
+  '\\b(?! (?:for|in|with) (?!(?:\\w+ ){0,2}(?:course|class|term|semester|week|year|future|life|career|program|module|mooc)))';
 
 const INVITING_TITLE = new RegExp(
   [
     'introduce (?:yourself|yourselves)',
-    '\\bintroductions\\b(?! (?:to|of|and conclusions)\\b)',
+    '(?:^|[:&–-] ?|\\b(?:and|student|class|course|\\d) )intro(?:duction)?s(?: (?:forum|discussion|thread))?(?:\\W*$| and (?!conclusions))',
     '(?:self|student|class|personal)[- ]intro',
-    '^(?:(?:week|module|unit|discussion) ?\\d*\\W+)?intro(?:s|duction)?(?: (?:forum|discussion|posts?))?\\W*$',
+    '^(?:(?:week|module|unit) ?[01]\\W+)?intro(?:duction)?(?: (?:forum|discussion|posts?))?\\W*$',
     'getting to know (?:you|each other|one another)',
     'meet (?:and greet|your (?:classmates|peers))',
     'ice[- ]?breaker',
@@ -24,7 +27,7 @@ const INVITING_TITLE = new RegExp(
 const INVITING_TEXT = new RegExp(
   [
     'introduce yourself',
-    `(?:what (?:are|is)|share|post|describe|state|set|tell us(?: about)?) your (?:own )?(?:${PERSONAL} )?${GOALS}`,
+    `(?:what (?:are|is)|share|post|describe|state|set|tell us(?: about)?) your (?:own )?(?:${PERSONAL} )?${GOALS}${OF_ONES_OWN}`,
     'what (?:do )?you (?:hope|want|would like) to (?:learn|get|gain|achieve)\\b[^.?!]{0,30}\\b(?:course|class|term|semester)',
   ].join('|'),
   'i',

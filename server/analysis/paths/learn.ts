@@ -20,7 +20,7 @@ const MOST_STATES = 10;
 const FEWEST = { weeks: 20, words: 300 };
 const WORDS_PER_TOPIC = 150;
 /** Past either, the model is fitted to a random sample of students, and the rest are decoded. */
-const MOST_FITTED = { weeks: 15_000, words: 1_000_000 };
+const MOST_FITTED = { weeks: 15_000, words: 800_000 };
 
 export interface State extends StateDescription {
   topics: number[];

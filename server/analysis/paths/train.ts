@@ -1,9 +1,13 @@
 import { greatest, range } from 'd3-array';
-import { logJoint } from './model.ts';
+import { setGlobals } from './kernel.ts';
+import { logJoint, PRIORS } from './model.ts';
 import type { Sequence, Sizes } from './model.ts';
 import { Sampler } from './sampler.ts';
 
 const WARM_UP_SWEEPS = 150;
+/** Under the model's own beta a word hardly ever tries a new topic, so the warm-up eases into it. */
+const LOOSE_BETA = 0.1;
+const COOLING_SWEEPS = 50;
 const STATE_STARTS = 12;
 const STATE_SWEEPS = 15;
 const SWEEPS = 50;
@@ -15,7 +19,11 @@ const SWEEPS = 50;
  */
 export function train(sequences: Sequence[], sizes: Sizes, random: () => number): Sampler {
   const sampler = new Sampler(sequences, sizes, random);
-  for (let sweep = 0; sweep < WARM_UP_SWEEPS; sweep++) sampler.kernel.sweepWords(true);
+  for (let left = WARM_UP_SWEEPS - 1; left >= 0; left--) {
+    const looseness = Math.min(1, left / COOLING_SWEEPS);
+    setGlobals(sampler.kernel, { beta: PRIORS.beta * (LOOSE_BETA / PRIORS.beta) ** looseness });
+    sampler.kernel.sweepWords(true);
+  }
   const starts = range(STATE_STARTS).map(() => {
     sampler.assignStates(sampler.states.map(() => random() * sizes.states));
     for (let sweep = 0; sweep < STATE_SWEEPS; sweep++) sampler.kernel.sweepStates();

@@ -59,7 +59,10 @@ function wordFor(token: string, names: Set<string>): string | null {
 
 /** Plurals only: a full stemmer would leave stumps that pages could not show. */
 function singularOf(word: string): string {
-  if (!/^[a-z]{3,}s$/.test(word) || /(?:[isu]s|ics|as|os|series|species|news|lens)$/.test(word)) {
+  if (
+    !/^[a-z]{3,}s$/.test(word) ||
+    /(?:[isu]s|ics|as|os|series|species|trices|news|lens)$/.test(word)
+  ) {
     return word;
   }
   if (/.{2}[^aeiov]ies$/.test(word)) return `${word.slice(0, -3)}y`;
