@@ -13,12 +13,15 @@ async function reseal(config: Config, sealed: Sealed): Promise<Sealed> {
 
 // Takes the same lock as a refresh, so that neither undoes the other.
 async function resealGrant(config: Config, grantor: Grantor): Promise<void> {
-  for (let grant; (grant = await findGrant(grantor)); await sleep(100)) {
-    const accessToken = await reseal(config, grant.accessToken);
-    const refreshToken = await reseal(config, grant.refreshToken);
-    if (!(await lockGrant(grant, MINUTE))) continue;
+  const grant = await findGrant(grantor);
+  if (!grant) return;
+  const accessToken = await reseal(config, grant.accessToken);
+  const refreshToken = await reseal(config, grant.refreshToken);
+  if (await lockGrant(grant, MINUTE)) {
     await unlockGrant(grant, { accessToken, refreshToken });
-    return;
+  } else {
+    await sleep(100);
+    await resealGrant(config, grantor);
   }
 }
 
