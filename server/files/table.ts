@@ -4,7 +4,10 @@ import { findHeader } from './header.ts';
 import type { Header, Layout } from './header.ts';
 import { readText } from './text.ts';
 
-export interface Source {
+/** Ten times the events of a busy SuiteC course. They take about 2 GB to analyse. */
+const MAX_LINES = 7_000_000;
+
+interface Source {
   path: string;
   text: string;
 }
@@ -28,6 +31,11 @@ export interface Table {
 /** Reads a CSV file that has one of the layouts. */
 export async function readTable(path: string, layouts: Layout[]): Promise<Table> {
   const text = await readText(path);
+  if (lineAt(text, text.length - 1) > MAX_LINES) {
+    throw new UserError(
+      `${path} has over ${MAX_LINES / 1e6} million lines, the most that Kith reads from a file.`,
+    );
+  }
   const header = findHeader(path, text, layouts);
   const table: Table = {
     layout: header.layout,
@@ -50,9 +58,13 @@ export async function readTable(path: string, layouts: Layout[]): Promise<Table>
 
 /** "posts.csv, line 12" */
 export function placeOf({ source: { path, text }, offset }: Row): string {
+  return `${path}, line ${lineAt(text, offset)}`;
+}
+
+function lineAt(text: string, offset: number): number {
   let line = 1;
   for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++;
-  return `${path}, line ${line}`;
+  return line;
 }
 
 export function rowError(row: Row, cause: string): UserError {
