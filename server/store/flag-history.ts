@@ -5,19 +5,14 @@ import type { Time } from '../course/time.ts';
 import { courseCollection } from './owned.ts';
 
 /** One unbroken stretch in which a student had one kind of flag. */
-export interface FlagEpisode extends RaisedFlag {
+interface FlagEpisode extends RaisedFlag {
   /** Null while the flag stands. */
   clearedAt: Time | null;
 }
 
 const Episodes = courseCollection<FlagEpisode & { courseKey: string }>(
   'flagEpisodes',
-  {
-    studentId: { type: String, required: true },
-    kind: { type: String, required: true },
-    raisedAt: { type: Number, required: true },
-    clearedAt: { type: Number, default: null },
-  },
+  { studentId: String, kind: String, raisedAt: Number, clearedAt: Number },
   [[{ courseKey: 1, studentId: 1, kind: 1, raisedAt: 1 }, { unique: true }]],
 );
 

@@ -24,7 +24,7 @@ export interface BacktestWeek {
   rightPairs: Record<Rule, number>;
 }
 
-export interface Band {
+interface Band {
   from: number;
   to: number;
   cases: number;

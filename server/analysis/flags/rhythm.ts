@@ -14,7 +14,7 @@ const FEWEST_CUT = 5;
 /** A post that answers nobody still spans this long, so that a week turns over at a quiet hour. */
 const LEAD = 6 * HOUR;
 
-export interface Rhythm {
+interface Rhythm {
   /** How long after Monday's midnight the class's own week turns over. */
   offset: number;
   /** The share of a usual week's writing that is done this long after it turns over. */
