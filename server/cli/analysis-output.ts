@@ -8,14 +8,15 @@ import { printTable } from './output.ts';
 
 /** Scripts rely on these names: add to them, but change none. */
 export function analysisAsJson(course: Course, { asOf, students, attention }: Snapshot): object {
-  const flagged = new Set(shortList(attention, course.settings));
+  const shortListed = new Set(shortList(attention, course.settings));
   return {
     asOf: new Date(asOf).toISOString(),
     quiet: attention.quiet,
     students: students.map((student) => ({
       id: student.id,
       risk: student.risk,
-      flagged: flagged.has(student.id),
+      flagged: student.flags.length > 0,
+      shortListed: shortListed.has(student.id),
       reasons: student.flags.map(({ reason }) => reason),
       flagKinds: student.flags.map(({ kind }) => kind),
       sociality: student.sociality,

@@ -57,7 +57,8 @@ test('analyze prints the fixed names, and the same bytes whatever comes after th
     );
     expect(Math.hypot(...student.embedding)).toBeCloseTo(1, 9);
     expect(student.suggested.length).toBeLessThanOrEqual(5);
-    if (student.flagged) expect(student.reasons).not.toEqual([]);
+    expect(student.flagged).toBe(student.reasons.length > 0);
+    if (student.shortListed) expect(student.flagged).toBe(true);
   }
 });
 
