@@ -12,6 +12,8 @@ export const WEEKS_LEARNED = 12;
 const PRECISION = 15;
 /** All students share one class lapse a week, so a course has too few values of it to learn from. */
 const CLASS_PRECISION = 1e6;
+/** Anyone may leave or return without warning, so no risk is 0% or 100%. */
+const DOUBT = 0.01;
 
 export interface RiskModel {
   /** In the order of `FEATURE_NAMES`. */
@@ -37,7 +39,7 @@ export function refit(weights: RiskWeights, looks: Look[]): RiskModel {
 }
 
 export function riskOf({ coefficients }: RiskModel, features: number[]): number {
-  return sigmoid(logOddsOf(coefficients, features));
+  return DOUBT + (1 - 2 * DOUBT) * sigmoid(logOddsOf(coefficients, features));
 }
 
 /** Each enrolled student's probability of no exchange in the next 14 days of class. */
