@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { range, rollup } from 'd3-array';
+import { range } from 'd3-array';
 import { classifyGoals } from '../../server/analysis/goals/classes.ts';
 import { cardFor } from '../../server/analysis/suggestions/cards.ts';
 import { circumstancesOf } from '../../server/analysis/suggestions/eligibility.ts';

@@ -1,7 +1,8 @@
+import { max } from 'd3-array';
 import { Network } from './min-cost-flow.ts';
 
 /** Values are rounded to this many parts, so that the flow's arithmetic is exact. */
-const PARTS = 1e6;
+const PARTS = 1e4;
 
 /** A student or a thread. */
 export interface Party {
@@ -68,8 +69,12 @@ export function assign<T extends Offer>(problem: Problem<T>): Set<T> {
     connectGate(own, gate, student);
   });
 
-  problem.students.forEach(({ capacity }, index) => {
-    for (let unit = 0; unit < capacity; unit++) network.send(students[index]!.own);
-  });
+  // Any order gives the optimum. A round at a time has less to reroute.
+  const rounds = max(problem.students, ({ capacity }) => capacity) ?? 0;
+  for (let round = 0; round < rounds; round++) {
+    problem.students.forEach(({ capacity }, index) => {
+      if (round < capacity) network.send(students[index]!.own);
+    });
+  }
   return new Set(problem.offers.filter((_, index) => network.flowOn(arcs[index]!) > 0));
 }

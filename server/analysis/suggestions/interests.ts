@@ -11,6 +11,9 @@ import { SparseVector } from './sparse-vector.ts';
 const { log, log1p, sqrt } = Math;
 
 const MOST_TERMS = 30;
+/** These make a sentence a goal, and say nothing of what it is about. */
+const AIM_WORDS =
+  /^(?:goal|aim|hope|hoping|plan|learn|learning|understand|improve|course|class|end)$/;
 
 /** A text's most telling words, as a TF-IDF vector of unit length. */
 export interface Gist {
@@ -76,7 +79,8 @@ export function goalGists(course: Course, id: Id, verdicts: NoteVerdict[], now: 
     const verdict = verdicts.find(({ noteId }) => noteId === note.id);
     if (note.createdAt > now || !verdict?.hasGoal) return [];
     const sentence = note.text.slice(...(verdict.sentence ?? [0]));
-    return [gistOfWords(course, contentWords(course, sentence))];
+    const words = contentWords(course, sentence).filter((word) => !AIM_WORDS.test(word));
+    return [gistOfWords(course, words)];
   });
 }
 

@@ -5,6 +5,8 @@ const { exp, log } = Math;
 
 /** Rankings hardly move after this, and each further step costs a pass over the lessons. */
 const TOLERANCE = 1e-3;
+/** The Hessian only steers the steps, so a few rows, drawn by their chances, stand for a lesson. */
+const CURVATURE_DRAWS = 10;
 
 /** One student's candidates at a past moment, and those that they went on to join. */
 export interface Lesson {
@@ -62,20 +64,21 @@ function addSlopes(
 ): void {
   const size = blend.length;
   const chances = chancesOf(blend, rows);
-  const total = weight * joined.length;
   const expected = new Float64Array(size);
   for (let row = 0; row < chances.length; row++) {
-    const start = row * size;
-    for (let i = 0; i < size; i++) {
-      const share = chances[row]! * rows[start + i]!;
-      if (share === 0) continue;
-      expected[i]! += share;
-      const scaled = total * share;
-      for (let j = 0; j <= i; j++) lowerHessian[i * size + j]! += scaled * rows[start + j]!;
-    }
+    for (let i = 0; i < size; i++) expected[i]! += chances[row]! * rows[row * size + i]!;
   }
   for (let i = 0; i < size; i++) {
     for (const row of joined) gradient[i]! += weight * (expected[i]! - rows[row * size + i]!);
-    for (let j = 0; j <= i; j++) lowerHessian[i * size + j]! -= total * expected[i]! * expected[j]!;
+  }
+
+  const departure = new Float64Array(size);
+  const share = (weight * joined.length) / CURVATURE_DRAWS;
+  for (let draw = 0, row = 0, reached = chances[0]!; draw < CURVATURE_DRAWS; draw++) {
+    while (reached < (draw + 0.5) / CURVATURE_DRAWS) reached += chances[++row]!;
+    for (let i = 0; i < size; i++) {
+      const scaled = share * (departure[i] = rows[row * size + i]! - expected[i]!);
+      for (let j = 0; j <= i; j++) lowerHessian[i * size + j]! += scaled * departure[j]!;
+    }
   }
 }

@@ -79,7 +79,7 @@ export function conditionOf(
   const { opening, posts } = thread;
   const there = [...new Set(posts.map(({ authorId }) => authorId))]
     .filter((id) => isPresent(given, id) && isStudent(course, id))
-    .map((id) => standings.get(id!)!);
+    .map((id) => standings.get(id)!);
   const recent = now - posts.at(-1)!.createdAt <= WEEK;
   const company = {
     hasGoalSetter: there.some(({ goalSetter }) => goalSetter),

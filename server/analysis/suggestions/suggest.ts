@@ -14,11 +14,10 @@ import type { RankingModel } from './ranking.ts';
 import { promptReason, threadReason } from './reasons.ts';
 import { drawUpShortlists } from './shortlists.ts';
 import type { Shortlist } from './shortlists.ts';
-import { CARD_COUNT } from './types.ts';
+import { CARD_COUNT, SPARE_COUNT } from './types.ts';
 import type { Profiles, StudentSuggestions, Suggestion, Suggestions } from './types.ts';
 
 const RELEVANT_COUNT = 10;
-const SPARE_COUNT = 5;
 /** When threads are few, everyone gets one before anyone gets two. */
 const FIRST_CARD_REWARD = 2;
 const BIG_AUDIENCE = 100;

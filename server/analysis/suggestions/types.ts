@@ -33,6 +33,7 @@ export function cardIdOf({ kind, id }: Suggestion['target']): Id {
 }
 
 export const CARD_COUNT = 5;
+export const SPARE_COUNT = 5;
 
 export type Suggestions = Map<Id, StudentSuggestions>;
 

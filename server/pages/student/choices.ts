@@ -1,6 +1,12 @@
+import { SPARE_COUNT } from '../../analysis/suggestions/types.ts';
 import { recordOpened, wasShown } from '../../store/card-views.ts';
 import type { StudentKey } from '../../store/goal-notes.ts';
-import { saveDismissal, savePreferences, undoDismissal } from '../../store/student-choices.ts';
+import {
+  listDismissals,
+  saveDismissal,
+  savePreferences,
+  undoDismissal,
+} from '../../store/student-choices.ts';
 import { requestWork } from '../../store/work.ts';
 import { notFound, nothing, redirect } from '../route.ts';
 import type { Reply, StudentContext } from '../route.ts';
@@ -13,10 +19,17 @@ export async function noteOpened(
   return nothing();
 }
 
-export async function dismiss({ form, now }: StudentContext, student: StudentKey): Promise<Reply> {
+export async function dismiss(
+  { course, form, now }: StudentContext,
+  student: StudentKey,
+): Promise<Reply> {
   const threadId = form.get('card') ?? '';
   if (!(await wasShown(student, threadId))) throw notFound('That card is not on your page.');
   await saveDismissal(student.courseKey, { studentId: student.studentId, threadId, at: now });
+  // The spare cards have run out, so more are found without waiting for the next sync.
+  const dismissals = await listDismissals(student.courseKey, [student.studentId]);
+  const sinceSync = dismissals.filter(({ at }) => at > (course.generation?.syncedAt ?? now));
+  if (sinceSync.length % SPARE_COUNT === 0) await requestWork(student.courseKey, 'rescore');
   const query = new URLSearchParams({ hidden: threadId, place: form.get('place') ?? '0' });
   return redirect(`/student?${query.toString()}`);
 }
