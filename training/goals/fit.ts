@@ -8,29 +8,17 @@ import { augment } from './augment.ts';
 import type { Example } from './examples.ts';
 
 /** Chosen by cross-validation on the training set. */
-export const SETTINGS = {
+const SETTINGS = {
   epochs: 20,
   rate: 0.02,
   dropout: 0.3,
   fewestSentences: 4,
   smallestWeight: 0.04,
-  goalWeight: 1.4,
-  /** How freely each family of features may move. Patterns carry over to new notes better than words. */
-  freedom: {
-    lemma: 1,
-    words: 0.5,
-    shapes: 0.5,
-    class: 1,
-    kind: 1,
-    aim: 1,
-    within: 0.5,
-    opening: 1,
-    opens: 1,
-    frame: 1,
-    then: 1,
-    note: 1,
-  } as Record<string, number>,
+  goalWeight: 1.3,
 };
+
+/** These families have many rare features, which are learned at half the rate so as to overfit less. */
+const RARE_FAMILIES = /^(?:words|shapes|within) /;
 
 interface Row {
   features: Map<string, number>;
@@ -56,7 +44,7 @@ export function fitGoalWeights(examples: Example[]): GoalWeights {
       ids.has(name) ? { id: ids.get(name)!, value } : [],
     ),
   }));
-  const freedom = names.map((name) => SETTINGS.freedom[name.split(' ')[0]!]!);
+  const freedom = names.map((name) => (RARE_FAMILIES.test(name) ? 0.5 : 1));
 
   const { epochs, rate, dropout, goalWeight } = SETTINGS;
   const weights = new Float64Array(names.length);
@@ -70,7 +58,7 @@ export function fitGoalWeights(examples: Example[]): GoalWeights {
       for (const { id, value } of kept) weights[id]! += step * freedom[id]! * value;
     }
   }
-  return Object.fromEntries(
+  return new Map(
     names
       .map((name, id) => [name, Math.round(100 * weights[id]!) / 100] as const)
       .filter(([, weight]) => Math.abs(weight) >= SETTINGS.smallestWeight),

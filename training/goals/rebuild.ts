@@ -6,6 +6,6 @@ const examples = readExamples();
 const weights = fitGoalWeights(examples);
 await writeFile(
   new URL('../../server/analysis/goals/weights.json', import.meta.url),
-  `${JSON.stringify(weights)}\n`,
+  `${JSON.stringify({ names: [...weights.keys()], weights: [...weights.values()] })}\n`,
 );
-console.log(`${Object.keys(weights).length} weights from ${examples.length} notes`);
+console.log(`${weights.size} weights from ${examples.length} notes`);

@@ -6,6 +6,9 @@ const AIMS = readLines('phrases/aims.txt');
 const ERRANDS = readLines('phrases/errands.txt');
 const OWN_FRAMES = readLines('phrases/own-frames.txt');
 const OTHER_FRAMES = readLines('phrases/other-frames.txt');
+const SUBJECTS = readLines('phrases/subjects.txt');
+const SUBJECT_GOALS = readLines('phrases/subject-goals.txt');
+const SUBJECT_REMARKS = readLines('phrases/subject-remarks.txt');
 /** The first of the writer's own frames are those that people also use for errands. */
 const EVERYDAY_FRAMES = OWN_FRAMES.slice(0, 14);
 
@@ -13,7 +16,7 @@ const BARE_GOAL = /^(?!To |An? |My |By |This |\w+ing |\w+er |\w+ed )[A-Z][a-z]+ 
 
 /**
  * Minimal pairs. An aim such as "finish all the labs" is a goal in the writer's own mouth and
- * in no one else's, and "I want to" makes no goal of an errand.
+ * in no one else's, and "I want to" makes no goal of an errand. A subject's name is no goal either.
  */
 export function reword(examples: Example[], random: () => number): Example[] {
   const terse = examples
@@ -33,6 +36,11 @@ export function reword(examples: Example[], random: () => number): Example[] {
       fill(random() < 0.5 ? EVERYDAY_FRAMES : OWN_FRAMES, aim, true),
       fill(OTHER_FRAMES, aim, false),
       fill(OTHER_FRAMES, aim, false),
+    ]),
+    ...[...SUBJECTS, ...SUBJECTS, ...SUBJECTS].flatMap((subject) => [
+      fill(SUBJECT_GOALS, subject, true),
+      fill(SUBJECT_REMARKS, subject, false),
+      fill(SUBJECT_REMARKS, subject, false),
     ]),
     ...AIMS.map((aim) => ({ ...fill(['_'], aim, true), kind: 'terse' })),
     ...[...ERRANDS, ...ERRANDS].map((errand) => fill(EVERYDAY_FRAMES, errand, false)),

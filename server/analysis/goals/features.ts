@@ -1,5 +1,6 @@
-import { framesOf, isPastVerb, isVerb, stanceOf } from './frames.ts';
+import { framesOf, isWish, stanceOf } from './frames.ts';
 import type { Frame } from './frames.ts';
+import { isOfClass, isPastVerb, isVerb } from './grammar.ts';
 import type { Sentence, Token } from './sentences.ts';
 
 const OPEN_TAGS = new Set(['NOUN', 'PROPN', 'ADJ', 'ADV', 'VERB', 'NUM', 'X', 'INTJ']);
@@ -35,33 +36,31 @@ export function featuresOf(sentences: Sentence[]): Map<string, number>[] {
 /** "I want to build a model" is a goal in an introduction, and a task in a request for help. */
 function settingOf(sentences: Sentence[]): string[] {
   const tokens = sentences.flatMap((sentence) => sentence.tokens);
-  const has = (test: (token: Token) => boolean): boolean => tokens.some(test);
   const technical = tokens.filter(
-    ({ word, wordClass }) => word === '=' || wordClass === 'TECHNICAL' || wordClass === 'SOLVE',
+    (token) => token.word === '=' || isOfClass(token, ['TECHNICAL', 'SOLVE']),
   );
-  return [
-    sentences.length === 1 ? 'alone' : sentences.length < 4 ? 'short' : 'long',
-    ...(has(({ word }) => word === '?') ? ['asks'] : []),
-    ...(technical.length > tokens.length / 40 ? ['technical'] : []),
-    ...(sentences.length > 1 &&
-    has(({ wordClass }) => wordClass === 'COURSE' || wordClass === 'CAREER' || wordClass === 'ROLE')
-      ? ['studies']
-      : []),
-  ];
+  return namesOfTrue({
+    alone: sentences.length === 1,
+    short: sentences.length === 2 || sentences.length === 3,
+    long: sentences.length > 3,
+    asks: tokens.some(({ word }) => word === '?'),
+    technical: technical.length > tokens.length / 40,
+    studies:
+      sentences.length > 1 &&
+      tokens.some((token) => isOfClass(token, ['COURSE', 'CAREER', 'ROLE'])),
+  });
 }
 
 function neighbourhoodOf({ listed, tokens }: Sentence, previous: Sentence | undefined): string[] {
-  const announced =
-    previous &&
-    previous.tokens.length < 12 &&
-    previous.tokens.some(({ wordClass }) =>
-      ['GOAL', 'WANT', 'HOPE', 'PLAN'].includes(wordClass ?? ''),
-    );
-  return [
-    ...(listed ? ['listed'] : []),
-    ...(announced ? ['announced'] : []),
-    ...(tokens.at(-1)!.word === '?' ? ['question'] : []),
-  ];
+  return namesOfTrue({
+    listed,
+    announced: !!previous && previous.tokens.length < 12 && previous.tokens.some(isWish),
+    question: tokens.at(-1)!.word === '?',
+  });
+}
+
+function namesOfTrue(facts: Record<string, boolean>): string[] {
+  return Object.keys(facts).filter((name) => facts[name]);
 }
 
 /** A word's class, or else the word itself if it is a function word, or else its part of speech. */
@@ -73,7 +72,7 @@ function wordFeatures(tokens: Token[]): string[] {
   const words = ['^', ...tokens.map(({ word, pos }) => (pos === 'NUM' ? '0' : word)), '$'];
   const shapes = ['^', ...tokens.map(shapeOf), '$'];
   const runs = (family: string, items: string[], length: number): string[] =>
-    items.slice(length - 1).map((_, i) => `${family} ${items.slice(i, i + length).join(' ')}`);
+    items.slice(length - 1).map((_, i) => [family, ...items.slice(i, i + length)].join(' '));
   return [
     ...tokens.map(({ lemma }) => `lemma ${lemma}`),
     ...runs('words', words, 2),
@@ -112,12 +111,7 @@ function openingFeatures(tokens: Token[], around: string[]): string[] {
   const first = body.find(({ word, pos }) => word !== 'to' && pos !== 'ADV' && pos !== 'CCONJ');
   if (!first) return ['opening none'];
   const finite = body.some(({ pos, word }) => pos === 'AUX' && word !== 'be');
-  const verbForm = first.word.endsWith('ing')
-    ? 'gerund'
-    : isPastVerb(first) || first.word.endsWith('ed')
-      ? 'past'
-      : 'verb';
-  const form = `${isVerb(first) ? verbForm : first.pos} ${finite ? 'clause' : 'fragment'}`;
+  const form = `${formOf(first)} ${finite ? 'clause' : 'fragment'}`;
   const size =
     tokens.length < 3 ? 'tiny' : tokens.length < 9 ? 'brief' : tokens.length < 18 ? 'full' : 'long';
   return [
@@ -131,6 +125,12 @@ function openingFeatures(tokens: Token[], around: string[]): string[] {
       wordClass || OWN_WORDS.has(word) ? `opens ${form} with ${wordClass ?? word}` : [],
     ),
   ];
+}
+
+function formOf(token: Token): string {
+  if (!isVerb(token)) return token.pos;
+  if (token.word.endsWith('ing')) return 'gerund';
+  return isPastVerb(token) || token.word.endsWith('ed') ? 'past' : 'verb';
 }
 
 function frameFeatures(frame: Frame, around: string[]): string[] {

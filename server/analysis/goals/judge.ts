@@ -6,23 +6,29 @@ import { featuresOf } from './features.ts';
 import { isEnglishWord, sentencesOf } from './sentences.ts';
 import type { Sentence } from './sentences.ts';
 import type { NoteVerdict } from './types.ts';
-import shipped from './weights.json' with { type: 'json' };
+import stored from './weights.json' with { type: 'json' };
 
 export type Judgement = Omit<NoteVerdict, 'noteId'>;
 
 /** Each feature's share of a sentence's log odds. */
-export type GoalWeights = Partial<Record<string, number>>;
+export type GoalWeights = ReadonlyMap<string, number>;
 
 /** About 3,000 words. A longer note is judged by its start, and goes to staff if that has no goal. */
 const LONGEST_NOTE = 20_000;
 const DOUBTFUL = { from: 0.25, to: 0.7 };
 
+let shipped: GoalWeights | undefined;
+
+function shippedWeights(): GoalWeights {
+  return (shipped ??= new Map(stored.names.map((name, i) => [name, stored.weights[i]!])));
+}
+
 /** Whether a text states its writer's own goal. A note scores as its best sentence does. */
-export function judgeGoal(text: string, weights: GoalWeights = shipped): Judgement {
+export function judgeGoal(text: string, weights: GoalWeights = shippedWeights()): Judgement {
   const read = text.slice(0, LONGEST_NOTE);
   const sentences = sentencesOf(read);
   const logOdds = featuresOf(sentences).map((features) =>
-    sum(features, ([name, value]) => value * (weights[name] ?? 0)),
+    sum(features, ([name, value]) => value * (weights.get(name) ?? 0)),
   );
   const best = maxIndex(logOdds);
   const probability = Math.round(1000 * sigmoid(logOdds[best] ?? -Infinity)) / 1000;

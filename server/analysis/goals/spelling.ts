@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import { FUNCTION_WORDS } from '../text/english.ts';
 import { WORD_CLASSES } from './word-classes.ts';
 
@@ -27,28 +28,31 @@ const INFORMAL = new Map(
   }),
 );
 
-/** The words that a verdict turns on, the likeliest first. Other words are left as typed. */
-const KEY_WORDS = [
-  ...'would hoping planning aiming trying going looking taking learning becoming goals skills'.split(
-    ' ',
-  ),
-  ...WORD_CLASSES.keys(),
-  ...FUNCTION_WORDS,
-  'really',
-  'get',
-].filter((word) => word.length >= 3);
+/** The words that a verdict turns on, by first letter, the likeliest first. Other words are left as typed. */
+const KEY_WORDS = group(
+  [
+    ...'would hoping planning aiming trying going looking taking learning becoming goals skills'.split(
+      ' ',
+    ),
+    ...WORD_CLASSES.keys(),
+    ...FUNCTION_WORDS,
+    'really',
+    'get',
+  ].filter((word) => word.length >= 3),
+  (word) => word[0],
+);
 
 /** Spells out chat forms, and mends an unknown word that is one slip away from a key word. */
 export function respell(word: string, isKnown: (word: string) => boolean): string {
   const informal = INFORMAL.get(word);
   if (informal) return informal;
   if (word.length < 3 || word.includes("'") || isKnown(word)) return word;
-  return KEY_WORDS.find((key) => isOneSlipFrom(word, key)) ?? word;
+  return KEY_WORDS.get(word[0]!)?.find((key) => isOneSlipFrom(word, key)) ?? word;
 }
 
-/** One letter added, dropped, changed, or swapped with the next. */
+/** After the first, one letter added, dropped, changed, or swapped with the next. */
 function isOneSlipFrom(typed: string, word: string): boolean {
-  if (Math.abs(typed.length - word.length) > 1 || typed[0] !== word[0]) return false;
+  if (Math.abs(typed.length - word.length) > 1) return false;
   let at = 1;
   while (at < typed.length && typed[at] === word[at]) at++;
   const agree = (i: number, j: number): boolean => typed.slice(at + i) === word.slice(at + j);

@@ -1,4 +1,4 @@
-import { range, shuffler, sort, sum } from 'd3-array';
+import { mean, range, shuffler, sort, sum } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import type { Course } from '../../course/course.ts';
 import type { Id } from '../../course/record.ts';
@@ -40,7 +40,7 @@ export interface Step {
 
 export interface LearnedPaths {
   status: 'learned';
-  /** The commonest first. */
+  /** The earliest in the term first. */
   states: State[];
   topics: { words: string[] }[];
   students: { id: Id; steps: Step[] }[];
@@ -102,7 +102,7 @@ function sampleOf(students: Corpus['students'], random: () => number): Corpus['s
   });
 }
 
-/** Numbers the states from the commonest down, leaving out any that no week is in. */
+/** Numbers the states in the order of the term, leaving out any that no week is in. */
 function present(
   { students, vocabulary }: Corpus,
   model: Tables,
@@ -113,7 +113,7 @@ function present(
     weeks.forEach((week, t) => weeksIn[states[i]![t]!]!.push(week));
   });
   const used = range(weeksIn.length).filter((state) => weeksIn[state]!.length > 0);
-  const order = sort(used, (state) => -weeksIn[state]!.length);
+  const order = sort(used, (state) => mean(weeksIn[state]!, ({ index }) => index));
   const movesIn = (row: number): number[] => {
     const shares = order.map((state) => model.moves[row]![state]!);
     return shares.map((share) => share / sum(shares));

@@ -23,7 +23,7 @@ export const FUNCTION_WORDS = words(`
 export const FILLER_WORDS = words(`
   able actually agree anyway ask asked based basically best better bit came case certain certainly
   come comes completely consider definitely different eg especially essentially exactly example fact
-  far feel find first following found general generally get gets getting give given gives go goes
+  far feel find first following found general generally get gets getting give given glad gives go goes
   going good got great guess hello hey hi ie indeed interesting keep kind know known like likely
   little look looking looks lot lots made make makes making maybe mean means mentioned need needed
   needs new next nice note ok okay particular please point possible pretty probably put really right

@@ -60,7 +60,7 @@ export function drawMoves(labels: string[], moves: number[][]): Diagram {
       .slice(0, ARROWS_PER_STATE)
       .map(([to, count]) => {
         const outOf = sum(row);
-        const width = 0.75 + 11 * (count / outOf);
+        const width = 0.75 + 7 * (count / outOf);
         const shape = arrow([centreOf(from), radiusOf(from)], [centreOf(to), radiusOf(to)], width);
         return { from, to, count, outOf, width, ...shape };
       }),
@@ -68,14 +68,14 @@ export function drawMoves(labels: string[], moves: number[][]): Diagram {
   return { ...SIZE, nodes, arrows };
 }
 
-/** It bends to its right, so that moves in opposite directions lie apart. */
+/** It bends to its left, so that moves in opposite directions lie apart. */
 function arrow(
   [from, fromRadius]: [Point, number],
   [to, toRadius]: [Point, number],
   width: number,
 ): { path: string; head: string } {
   const middle: Point = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2];
-  const bend = along(middle, direction(from, to) + Math.PI / 2, 22);
+  const bend = along(middle, direction(from, to) - Math.PI / 2, 14);
   const back = direction(to, bend);
   const tip = along(to, back, toRadius + 2);
   const base = along(tip, back, 7 + width);

@@ -21,12 +21,20 @@ const TYPE_WORDS: Record<DocumentType, string> = {
   submission: 'work handed in',
 };
 
+interface TypeShare {
+  label: string;
+  colour: string;
+  from: number;
+  percent: number;
+}
+
 interface StateView {
   name: string;
   words: string[];
   weeks: number;
   students: number;
-  types: { label: string; colour: string; from: number; percent: number }[];
+  types: TypeShare[];
+  mainTypes: TypeShare[];
   discussions: { title: string; url: string | null }[];
 }
 
@@ -78,7 +86,8 @@ function describe(
   return {
     name,
     words,
-    types: sort(
+    types,
+    mainTypes: sort(
       types.filter(({ percent }) => percent >= 100 * SMALLEST_SHARE),
       ({ percent }) => -percent,
     ),
