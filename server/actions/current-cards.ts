@@ -21,10 +21,13 @@ export async function currentCards(
   studentIds: Id[],
   now: Time,
 ): Promise<Map<Id, Card[]>> {
+  const citesGoal = studentIds.some((id) =>
+    results.get(id)?.suggested.some(({ affinity }) => affinity === 'goal'),
+  );
   const [dismissals, optedOutIds, notes] = await Promise.all([
     listDismissals(key, studentIds),
     listOptedOutIds(key),
-    listGoalNotes(key, studentIds.length === 1 ? studentIds[0] : undefined),
+    citesGoal ? listGoalNotes(key, studentIds.length === 1 ? studentIds[0] : undefined) : [],
   ]);
   const { excludedTopicIds } = settings;
   const given: Circumstances = { course, now, excludedTopicIds, optedOutIds: new Set(optedOutIds) };

@@ -88,10 +88,8 @@ export function isKithNoteId(noteId: Id): boolean {
 
 /** A draft can arrive after its form was saved, and is then left out. */
 export async function listDrafts(student: StudentKey): Promise<Draft[]> {
-  const [drafts, noteIds] = await Promise.all([
-    Drafts.find(student, { _id: 0, courseKey: 0, studentId: 0 }).lean(),
-    Notes.distinct('noteId', student),
-  ]);
+  const drafts = await Drafts.find(student, { _id: 0, courseKey: 0, studentId: 0 }).lean();
+  const noteIds = drafts.length > 0 ? await Notes.distinct('noteId', student) : [];
   return drafts.filter(({ noteId }) => !noteIds.includes(noteId));
 }
 
