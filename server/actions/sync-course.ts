@@ -1,8 +1,8 @@
 import type { Snapshot } from '../analysis/score.ts';
-import { readCourse } from '../canvas/read-course.ts';
-import type { CanvasReading } from '../canvas/read-course.ts';
+import { readCourse, underChoices } from '../canvas/read-course.ts';
+import type { CanvasReading, Choices } from '../canvas/reading.ts';
 import type { CourseFacts, Id } from '../course/record.ts';
-import { withoutGrades, withoutPeople, withoutSubmissions } from '../course/redaction.ts';
+import { withoutPeople } from '../course/redaction.ts';
 import { SECOND } from '../course/time.ts';
 import type { Generation, StoredCourse } from '../store/courses.ts';
 import { listErasedIds } from '../store/erasures.ts';
@@ -34,30 +34,18 @@ type Report = (fraction: number, step: string) => Promise<unknown>;
 /** The course's facts, read as deeply as the work asks, less what Kith may not keep. */
 export async function syncCourse(job: Job, report: Report): Promise<Synced> {
   const { reading, times } = await read(job, report);
-  return {
-    reading: { ...reading, facts: await keepPermitted(job.school, job.held, reading.facts) },
-    times,
-  };
-}
-
-/** Applied to stored facts too, so that a switch or an erasure reaches a course that no longer syncs. */
-async function keepPermitted(
-  school: School,
-  stored: StoredCourse,
-  facts: CourseFacts,
-): Promise<CourseFacts> {
-  let kept = withoutPeople(facts, await listErasedIds(school.id));
-  if (gradeAssignmentIds(school, stored).length === 0) kept = withoutGrades(kept);
-  return school.switches.submissions ? kept : withoutSubmissions(kept);
+  const facts = withoutPeople(reading.facts, await listErasedIds(job.school.id));
+  return { reading: { ...reading, facts }, times };
 }
 
 async function read({ config, school, held, work, signal }: Job, report: Report): Promise<Synced> {
   const { generation, connection } = held;
   const previous = await loadReading(held);
+  const choices = choicesOf(school, held);
   if (work === 'rescore' || !connection) {
     if (!generation || !previous) throw new Error('There is no reading to analyse.');
     const { syncedAt, routineAt, fullAt } = generation;
-    return { reading: previous, times: { syncedAt, routineAt, fullAt } };
+    return { reading: underChoices(previous, choices), times: { syncedAt, routineAt, fullAt } };
   }
 
   const now = Date.now();
@@ -68,10 +56,7 @@ async function read({ config, school, held, work, signal }: Job, report: Report)
     depth: work,
     previous,
     quotedTopicIds: previous && shown ? quotedTopicIds(previous.facts, shown) : [],
-    submissions: school.switches.submissions,
-    grades: school.switches.grades,
-    gradeAssignmentIds: gradeAssignmentIds(school, held),
-    goalAssignmentIds: held.settings.goalAssignmentIds,
+    ...choices,
     onProgress: atMostEverySecond(report),
   });
   const times = {
@@ -82,8 +67,15 @@ async function read({ config, school, held, work, signal }: Job, report: Report)
   return { reading, times };
 }
 
-function gradeAssignmentIds({ switches }: School, { settings: { grades } }: StoredCourse): Id[] {
-  return switches.grades && grades ? [grades.firstAssignmentId, grades.secondAssignmentId] : [];
+function choicesOf({ switches }: School, { settings }: StoredCourse): Choices {
+  const { grades, goalAssignmentIds } = settings;
+  return {
+    submissions: switches.submissions,
+    grades: switches.grades,
+    gradeAssignmentIds:
+      switches.grades && grades ? [grades.firstAssignmentId, grades.secondAssignmentId] : [],
+    goalAssignmentIds,
+  };
 }
 
 /** The topics from which some student's cards quote. */

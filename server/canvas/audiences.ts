@@ -1,14 +1,16 @@
 import { greatest, groups as groupBy, max, min, rollups } from 'd3-array';
 import { isEnrolled } from '../course/people.ts';
-import type { Grant, Id } from '../course/record.ts';
+import type { Grant, Id, Person } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
 import { assignedToAll, datesFor, isExplained, isInModule, readAssignTo } from './assign-to.ts';
-import type { AssignTo, Dates, Member } from './assign-to.ts';
+import type { AssignTo, Dates } from './assign-to.ts';
 import type { CourseAccess } from './course-details.ts';
+import { readMembers } from './members.ts';
 import { readReachedItemIds } from './modules.ts';
 import type { Placement } from './modules.ts';
+import { lastCheckpointAt } from './overrides.ts';
+import type { Member } from './overrides.ts';
 import type { Sync, Track } from './reading.ts';
-import { lacksGroups, readMemberIds } from './roster.ts';
 import type { Roster } from './roster.ts';
 import type { ListedTopic, TopicRow } from './topic-list.ts';
 
@@ -44,15 +46,20 @@ export async function readAssigned(
   const gated = topics
     .flatMap((topic) => placementsIn(topic) ?? [])
     .filter((each) => each.gate && each.published);
-  const [trays, students] = await Promise.all([
+  const [trays, reachedById] = await Promise.all([
     Promise.all(
       topics.map(async ({ row, groupId }) =>
         groupId === null ? track(readAssignTo(sync, row.id)) : assignedToAll(row),
       ),
     ),
-    readStudents(sync, rules.roster, rules.access.published ? gated : []),
+    readReached(sync, rules.roster, rules.access.published ? gated : []),
   ]);
-  const unreadIds = await addGroups(sync, rules.roster, students, trays);
+  const overrides = trays.flatMap((tray) => tray?.overrides ?? []);
+  const { byId, unreadIds } = await readMembers(sync, rules.roster, overrides);
+  const students = [...reachedById].flatMap(([id, reached]) => {
+    const member = byId.get(id);
+    return member ? { ...member, reached } : [];
+  });
 
   return new Map(
     topics.map((topic, index) => {
@@ -70,44 +77,18 @@ export async function readAssigned(
   );
 }
 
-function readStudents(sync: Sync, { people }: Roster, gated: Placement[]): Promise<Student[]> {
-  const enrolled = people.filter((person) => person.role === 'student' && isEnrolled(person));
-  return Promise.all(
-    enrolled.map(async ({ id, sectionIds }) => ({
-      id,
-      sectionIds,
-      groupIds: new Set<Id>(),
-      reached: gated.length > 0 ? await readReachedItemIds(sync, id, gated) : new Set<Id>(),
-    })),
-  );
-}
-
-/**
- * Notes each student's groups among those that overrides name, and gives the ids of those that
- * cannot be read. A differentiation tag can tell of a disability, so it is not kept as a group.
- */
-async function addGroups(
+/** What each enrolled student has reached among the gated items. */
+async function readReached(
   sync: Sync,
-  roster: Roster,
-  students: Student[],
-  trays: (AssignTo | null)[],
-): Promise<Set<Id>> {
-  const groupIds = new Set(
-    trays.flatMap((tray) => tray?.overrides.flatMap((each) => each.group_id ?? []) ?? []),
-  );
-  const known = new Map(
-    lacksGroups(roster) ? [] : roster.groups.map((group) => [group.id, group.memberIds]),
-  );
-  const byId = new Map(students.map((student) => [student.id, student]));
-  const unreadIds = new Set<Id>();
-  await Promise.all(
-    [...groupIds].map(async (groupId) => {
-      const memberIds = known.get(groupId) ?? (await readMemberIds(sync, groupId));
-      if (!memberIds) unreadIds.add(groupId);
-      for (const memberId of memberIds ?? []) byId.get(memberId)?.groupIds.add(groupId);
-    }),
-  );
-  return unreadIds;
+  { people }: Roster,
+  gated: Placement[],
+): Promise<Map<Id, Student['reached']>> {
+  const enrolled = people.filter((person) => person.role === 'student' && isEnrolled(person));
+  const reachedBy = async ({ id }: Person): Promise<[Id, Student['reached']]> => [
+    id,
+    gated.length > 0 ? await readReachedItemIds(sync, id, gated) : new Set(),
+  ];
+  return new Map(await Promise.all(enrolled.map(reachedBy)));
 }
 
 interface Question {
@@ -126,7 +107,10 @@ function resolve(
 ): Assigned {
   const { row, tray, placements } = question;
   const gated = placements.some(({ gate }) => gate);
-  const alike = tray.overrides.length === 0 && !row.is_section_specific && !gated;
+  const alike =
+    [tray, ...tray.checkpoints].every(({ overrides }) => overrides.length === 0) &&
+    !row.is_section_specific &&
+    !gated;
   const answers = (alike ? [ANYONE] : students).map((student) => {
     const dates = datesFor(tray, row, student, now);
     return { id: student.id, dates, window: dates && windowFor(question, access, student, dates) };
@@ -153,7 +137,9 @@ function resolve(
       }),
     ),
     dueAt:
-      (commonest ? commonest[0] : tray.due_at) ?? row.assignment?.lastCheckpointAt ?? row.todo_date,
+      (commonest ? commonest[0] : tray.due_at) ??
+      lastCheckpointAt(tray.checkpoints) ??
+      row.todo_date,
     resolved: !gated || students.every(({ reached }) => reached !== null),
   };
 }
@@ -180,5 +166,5 @@ function windowFor(
 }
 
 function listedDueDate({ assignment, todo_date }: TopicRow): Time | null {
-  return assignment?.due_at ?? assignment?.lastCheckpointAt ?? todo_date;
+  return assignment?.due_at ?? lastCheckpointAt(assignment?.checkpoints ?? []) ?? todo_date;
 }

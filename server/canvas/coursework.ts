@@ -7,6 +7,8 @@ import { assignmentRow } from './assignment-row.ts';
 import type { AssignmentRow } from './assignment-row.ts';
 import { unlessRefused } from './errors.ts';
 import { id } from './fields.ts';
+import { readMembers } from './members.ts';
+import { lastCheckpointAt } from './overrides.ts';
 import { markOf } from './reading.ts';
 import type { Mark, Sync } from './reading.ts';
 import type { Roster } from './roster.ts';
@@ -74,7 +76,10 @@ export async function readCoursework(
   };
   if (!submissions && !grades && gradeAssignmentIds.length === 0) return nothing;
   const listed = await unlessRefused(
-    client.list({ route: 'assignments', ids: [courseId] }, assignmentRow),
+    client.list(
+      { route: 'assignments', ids: [courseId], query: { include: ['checkpoints'] } },
+      assignmentRow,
+    ),
   );
   if (!listed) return nothing;
 
@@ -83,7 +88,7 @@ export async function readCoursework(
   const assignments = published.map((row) => ({
     id: row.id,
     title: row.name,
-    dueAt: row.due_at ?? row.lastCheckpointAt,
+    dueAt: row.due_at ?? lastCheckpointAt(row.checkpoints),
     takesText: takesText(row),
   }));
   const wanted = published.filter(
@@ -102,7 +107,11 @@ async function readWork(
 ): Promise<Omit<Coursework, 'assignments'>> {
   const marks = Object.fromEntries(assignments.map((row) => [row.id, markOf(row, roster.mark)]));
   const due = await dueForReading(sync, assignments, marks);
-  const allRows = await readRows(sync, due, roster.studentIds.size);
+  const overrides = due.flatMap(({ checkpoints }) => checkpoints.flatMap((each) => each.overrides));
+  const [allRows, members] = await Promise.all([
+    readRows(sync, due, roster.studentIds.size),
+    readMembers(sync, roster, overrides),
+  ]);
   const rowsOf = group(
     allRows.filter((row) => roster.studentIds.has(row.user_id)),
     (row) => row.assignment_id,
@@ -121,7 +130,7 @@ async function readWork(
     const rows = rowsOf.get(assignment.id) ?? [];
     const fresh = sync.submissions ? submissionEvents(assignment, rows, roster) : [];
     return {
-      duties: rows.map((row) => dutyFrom(sync, assignment, row)),
+      duties: rows.map((row) => dutyFrom(sync, assignment, row, members.byId.get(row.user_id))),
       events: [...fresh, ...eventsOfTheRemoved(assignment, known, rows, fresh, droppedIds)],
     };
   });

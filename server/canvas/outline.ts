@@ -1,6 +1,7 @@
 import type { Gap, Id } from '../course/record.ts';
 import type { Rules } from './audiences.ts';
-import type { CourseAccess } from './course-details.ts';
+import { accessOf, calendarOf } from './course-details.ts';
+import type { CourseAccess, CourseDetails } from './course-details.ts';
 import { audiencesToCheck, hasNewAudience } from './freshness.ts';
 import { readPlacements } from './modules.ts';
 import { gapsFrom, markOf } from './reading.ts';
@@ -26,14 +27,15 @@ const NO_GROUP_TOPICS: Gap = {
   explanation: "The connected account may not read every group's own discussions.",
 };
 
-export async function readOutline(sync: Sync, access: CourseAccess): Promise<Outline> {
+export async function readOutline(sync: Sync, details: CourseDetails): Promise<Outline> {
+  const access = accessOf(details);
   const { previous, depth, now } = sync;
   const quick = previous && depth === 'active' ? await quickOutline(sync, access, previous) : null;
   if (quick) return quick;
 
   const [ofCourse, roster, placementsOf] = await Promise.all([
     listCourseTopics(sync),
-    readRoster(sync),
+    readRoster(sync, calendarOf(details).endAt),
     readPlacements(sync),
   ]);
   const { listed, gaps } = await withGroupTopics(sync, ofCourse, roster);

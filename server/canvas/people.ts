@@ -1,36 +1,11 @@
 import { group, max, min } from 'd3-array';
-import { z } from 'zod';
 import { compareIds, isEnrolled } from '../course/people.ts';
 import type { Gap, Person } from '../course/record.ts';
 import { DAY } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
-import { flag, id, optionalTime, orElse, text, time } from './fields.ts';
+import { STUDENT, TEACHING } from './enrolments.ts';
+import type { Enrolment } from './enrolments.ts';
 import type { Sync } from './reading.ts';
-
-const STUDENT = 'StudentEnrollment';
-const TEACHING = ['TeacherEnrollment', 'TaEnrollment'];
-
-// The filter leaves out observers and the Test Student. The invited cannot enter the course yet.
-const QUERY = {
-  type: [STUDENT, ...TEACHING, 'DesignerEnrollment'],
-  state: ['active', 'inactive', 'completed', 'deleted'],
-};
-
-const enrolmentRow = z.object({
-  user_id: id,
-  course_section_id: id,
-  type: z.string(),
-  enrollment_state: z.string(),
-  limit_privileges_to_course_section: flag,
-  created_at: time,
-  updated_at: optionalTime,
-  /** Absent when the caller may not see it, and null for someone who never came. */
-  last_activity_at: time.nullish(),
-  grades: orElse(z.object({ current_score: orElse(z.number(), null) }), null),
-  user: z.object({ name: text }),
-});
-
-type Row = z.infer<typeof enrolmentRow>;
 
 const NO_ACTIVITY: Gap = {
   source: 'last-activity',
@@ -40,12 +15,8 @@ const NO_ACTIVITY: Gap = {
 };
 
 /** One person for each user, however many sections and roles they have. */
-export async function readPeople(sync: Sync): Promise<{ people: Person[]; gaps: Gap[] }> {
-  const { client, courseId, previous, now } = sync;
-  const rows = await client.list(
-    { route: 'enrollments', ids: [courseId], query: QUERY },
-    enrolmentRow,
-  );
+export function peopleFrom(sync: Sync, rows: Enrolment[]): { people: Person[]; gaps: Gap[] } {
+  const { previous, now } = sync;
   const known = new Map(previous?.facts.people.map((person) => [person.id, person]));
   const rowsByUser = group(rows, (row) => row.user_id);
   const listed = [...rowsByUser].map(([userId, own]) =>
@@ -61,7 +32,12 @@ export async function readPeople(sync: Sync): Promise<{ people: Person[]; gaps: 
   };
 }
 
-function personFrom(sync: Sync, userId: string, rows: Row[], known: Person | undefined): Person {
+function personFrom(
+  sync: Sync,
+  userId: string,
+  rows: Enrolment[],
+  known: Person | undefined,
+): Person {
   const active = rows.filter((row) => row.enrollment_state === 'active');
   const current = active.length > 0 ? active : rows;
   const role = current.every((row) => row.type === STUDENT) ? 'student' : 'staff';
@@ -80,7 +56,7 @@ function personFrom(sync: Sync, userId: string, rows: Row[], known: Person | und
   };
 }
 
-function teachingFrom(active: Row[]): Pick<Person, 'teaches'> {
+function teachingFrom(active: Enrolment[]): Pick<Person, 'teaches'> {
   const rows = active.filter((row) => TEACHING.includes(row.type));
   if (rows.length === 0) return {};
   const limited = rows.every((row) => row.limit_privileges_to_course_section);
@@ -89,7 +65,7 @@ function teachingFrom(active: Row[]): Pick<Person, 'teaches'> {
 
 function enrolmentsFrom(
   { now, previous }: Sync,
-  rows: Row[],
+  rows: Enrolment[],
   enrolled: boolean,
   known: Person | undefined,
 ): Person['enrolments'] {
@@ -110,7 +86,7 @@ function ended({ enrolments }: Person, now: Time): Person['enrolments'] {
 }
 
 /** Canvas tells only the last visit, so Kith collects them, and keeps the last of each day. */
-function visitsFrom(rows: Row[], known: Time[]): Time[] | null {
+function visitsFrom(rows: Enrolment[], known: Time[]): Time[] | null {
   if (rows.every((row) => row.last_activity_at === undefined)) return null;
   const latest = max(rows, (row) => row.last_activity_at);
   if (latest === undefined || latest <= (known.at(-1) ?? -Infinity)) return known;

@@ -1,6 +1,7 @@
+import { onlyPermitted } from '../course/redaction.ts';
 import { HOUR } from '../course/time.ts';
 import type { CanvasClient } from './client.ts';
-import { accessOf, calendarOf, coversWholeCourse, readDetails } from './course-details.ts';
+import { calendarOf, coversWholeCourse, readDetails } from './course-details.ts';
 import { COURSEWORK_SOURCES, readCoursework } from './coursework.ts';
 import type { Coursework } from './coursework.ts';
 import { readDiscussions } from './discussions.ts';
@@ -8,7 +9,7 @@ import { CanvasError } from './errors.ts';
 import { readOutline } from './outline.ts';
 import { readPageEdits } from './page-edits.ts';
 import { gapsFrom, markOf } from './reading.ts';
-import type { CanvasReading, Depth, Mark, ReadOptions, Sync } from './reading.ts';
+import type { CanvasReading, Choices, Depth, Mark, ReadOptions, Sync } from './reading.ts';
 import { isAnonymous } from './topic-list.ts';
 
 export type { CanvasReading } from './reading.ts';
@@ -36,12 +37,19 @@ export async function readCourse(
   }
 }
 
+/** An earlier reading, less what the choices no longer permit. The next sync then reads everything. */
+export function underChoices(reading: CanvasReading, choices: Choices): CanvasReading {
+  const { facts, memory } = reading;
+  if (memory.choices === choicesMark(choices)) return reading;
+  return { facts: onlyPermitted(facts, choices), memory: { ...memory, choices: null } };
+}
+
 function choicesMark({
   submissions,
   grades,
   gradeAssignmentIds,
   goalAssignmentIds,
-}: ReadOptions): Mark {
+}: Choices): Mark {
   return markOf(submissions, grades, gradeAssignmentIds, goalAssignmentIds);
 }
 
@@ -58,7 +66,7 @@ async function read(sync: Sync): Promise<CanvasReading> {
   sync.onProgress?.(0, 'Reading the roster');
   const details = await readDetails(client, courseId);
   if (!coversWholeCourse(details)) throw new CanvasError('sections');
-  const { rules, listed, gaps, checked, memory } = await readOutline(sync, accessOf(details));
+  const { rules, listed, gaps, checked, memory } = await readOutline(sync, details);
   const { roster } = rules;
 
   const anonymousIds = new Set(listed.filter(isAnonymous).map(({ root }) => root.assignment_id));

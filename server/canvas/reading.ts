@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { CourseFacts, Gap, Id } from '../course/record.ts';
+import type { Permitted } from '../course/redaction.ts';
 import type { Time } from '../course/time.ts';
 import type { CanvasClient } from './client.ts';
 
@@ -15,7 +16,8 @@ export interface TopicMarks {
 /** What the next sync needs besides the facts. It holds no text and no student's id. */
 export interface Memory {
   rosterAt: Time;
-  choices: Mark;
+  /** Null once the facts have been cut down to other choices than they were read under. */
+  choices: Mark | null;
   /** Who is enrolled, and in which sections and groups. */
   roster: Mark;
   modules: Mark;
@@ -32,21 +34,18 @@ export interface CanvasReading {
 /** On a launch, hourly and nightly. Each reads what the one before does, and more. */
 export type Depth = 'active' | 'routine' | 'full';
 
-export interface ReadOptions {
+export interface Choices extends Permitted {
+  /** The school's switch. With it, assignments are listed even while submissions are off. */
+  grades?: boolean;
+}
+
+export interface ReadOptions extends Choices {
   courseId: Id;
   now: Time;
   depth: Depth;
   previous: CanvasReading | null;
   /** The topics from which some student's cards quote. */
   quotedTopicIds: Id[];
-  /** The school's switch. */
-  submissions: boolean;
-  /** The school's switch. With it, assignments are listed even while submissions are off. */
-  grades?: boolean;
-  /** Empty keeps every grade out. */
-  gradeAssignmentIds: Id[];
-  /** The only assignments whose text is kept. */
-  goalAssignmentIds: Id[];
   onProgress?: (fraction: number, step: string) => void;
 }
 
@@ -59,7 +58,10 @@ export interface Sync extends ReadOptions {
 export type Track = <T>(work: Promise<T>) => Promise<T>;
 
 export function markOf(...parts: unknown[]): Mark {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('base64url').slice(0, 12);
+  const json = JSON.stringify(parts, (_key, value: unknown) =>
+    value instanceof Set ? [...(value as Set<unknown>)] : value,
+  );
+  return createHash('sha256').update(json).digest('base64url').slice(0, 12);
 }
 
 /** The gaps to carry over along with sources that this sync does not read. */

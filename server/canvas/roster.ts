@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { compareIds, isEnrolled } from '../course/people.ts';
 import type { Gap, Group, Id, Person, Section } from '../course/record.ts';
+import type { Time } from '../course/time.ts';
+import { readEnrolments, sectionRow, withinDates } from './enrolments.ts';
 import { unlessRefused } from './errors.ts';
 import { id, optionalId, text } from './fields.ts';
-import { readPeople } from './people.ts';
+import { peopleFrom } from './people.ts';
 import { markOf } from './reading.ts';
 import type { Mark, Sync } from './reading.ts';
 
@@ -34,14 +36,16 @@ const NO_GROUPS: Gap = {
 
 const groupRow = z.object({ id, name: text, group_category_id: optionalId });
 
-export async function readRoster(sync: Sync): Promise<Roster> {
-  const [{ people, gaps }, sections, groups] = await Promise.all([
-    readPeople(sync),
-    unlessRefused(
-      sync.client.list({ route: 'sections', ids: [sync.courseId] }, z.object({ id, name: text })),
-    ),
+export async function readRoster(sync: Sync, courseEndAt: Time | null): Promise<Roster> {
+  const [enrolments, sections, groups] = await Promise.all([
+    readEnrolments(sync),
+    unlessRefused(sync.client.list({ route: 'sections', ids: [sync.courseId] }, sectionRow)),
     readGroups(sync),
   ]);
+  const { people, gaps } = peopleFrom(
+    sync,
+    withinDates(enrolments, sections ?? [], courseEndAt, sync.now),
+  );
   if (!sections) gaps.push(NO_SECTIONS);
   if (!groups || groups.some(({ memberIds }) => !memberIds)) gaps.push(NO_GROUPS);
   const knownIds = new Set(people.map((person) => person.id));
@@ -49,7 +53,7 @@ export async function readRoster(sync: Sync): Promise<Roster> {
     memberIds?.filter((each) => knownIds.has(each)) ?? [];
   return rosterOf({
     people,
-    sections: sections ?? [],
+    sections: sections?.map((section) => ({ id: section.id, name: section.name })) ?? [],
     groups: groups?.map((group) => ({ ...group, memberIds: known(group.memberIds) })) ?? [],
     gaps,
   });

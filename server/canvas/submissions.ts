@@ -3,6 +3,8 @@ import type { CourseEvent, Duty, Id } from '../course/record.ts';
 import type { AssignmentRow } from './assignment-row.ts';
 import { flag, id, optionalId, optionalTime, orElse, text, time } from './fields.ts';
 import { fromHtml } from './html.ts';
+import { lastCheckpointAt } from './overrides.ts';
+import type { Member } from './overrides.ts';
 import type { Sync } from './reading.ts';
 import type { Roster } from './roster.ts';
 
@@ -26,14 +28,19 @@ export const submissionRow = z.object({
 
 export type SubmissionRow = z.infer<typeof submissionRow>;
 
-export function dutyFrom(sync: Sync, assignment: AssignmentRow, row: SubmissionRow): Duty {
+export function dutyFrom(
+  sync: Sync,
+  assignment: AssignmentRow,
+  row: SubmissionRow,
+  student: Member | undefined,
+): Duty {
   const keepsText =
     sync.submissions && takesText(assignment) && sync.goalAssignmentIds.includes(assignment.id);
   const keepsScore = sync.gradeAssignmentIds.includes(assignment.id);
   return {
     studentId: row.user_id,
     assignmentId: assignment.id,
-    dueAt: row.cached_due_date ?? assignment.lastCheckpointAt,
+    dueAt: lastCheckpointAt(assignment.checkpoints, student) ?? row.cached_due_date,
     excused: row.excused,
     submittedAt: row.submitted_at,
     ...(keepsText && row.body !== '' && { text: fromHtml(row.body).text }),

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Id } from '../course/record.ts';
-import { assignmentRow, listedOverrides } from './assignment-row.ts';
+import { assignmentRow } from './assignment-row.ts';
 import { unlessRefused } from './errors.ts';
 import { flag, id, listOf, optionalId, optionalTime, orElse, text, time } from './fields.ts';
+import { overrideRow } from './overrides.ts';
 import type { Sync } from './reading.ts';
 
 const topicRow = z.object({
@@ -25,7 +26,7 @@ const topicRow = z.object({
   is_section_specific: flag,
   /** Null when the key drops include parameters. */
   sections: orElse(z.array(z.object({ id })), null),
-  ungraded_discussion_overrides: listedOverrides,
+  ungraded_discussion_overrides: listOf(overrideRow),
   assignment_id: optionalId,
   assignment: orElse(assignmentRow, null),
   group_category_id: optionalId,

@@ -1,4 +1,4 @@
-import type { CourseFacts, Grant, Id, Post, Topic } from './record.ts';
+import type { CourseFacts, Duty, Grant, Id, Post, Topic } from './record.ts';
 import { openingPostId } from './threads.ts';
 
 /** Removes people and their words. Their posts stay as blanks, so that replies keep their place. */
@@ -34,21 +34,38 @@ export function withoutPeople(facts: CourseFacts, erasedIds: ReadonlySet<Id>): C
   };
 }
 
-export function withoutGrades(facts: CourseFacts): CourseFacts {
-  return {
-    ...facts,
-    people: facts.people.map(({ finalScore, ...person }) => person),
-    duties: facts.duties.map(({ score, ...duty }) => duty),
-  };
+/** What the school and the instructor let Kith keep of students' coursework. */
+export interface Permitted {
+  submissions: boolean;
+  /** Empty keeps every grade out. */
+  gradeAssignmentIds: Id[];
+  /** The only assignments whose text is kept. */
+  goalAssignmentIds: Id[];
 }
 
 const SUBMISSION_ACTIONS = new Set(['submit_assignment', 'asset_comment', 'get_asset_comment']);
 
-/** Scores belong to the grades comparison, which has a switch of its own. */
-export function withoutSubmissions(facts: CourseFacts): CourseFacts {
+export function onlyPermitted(
+  facts: CourseFacts,
+  { submissions, gradeAssignmentIds, goalAssignmentIds }: Permitted,
+): CourseFacts {
+  const duties = facts.duties.flatMap(({ text, score, ...duty }): Duty | [] => {
+    const isAssessment = gradeAssignmentIds.includes(duty.assignmentId);
+    if (!submissions && !isAssessment) return [];
+    const isGoal = submissions && goalAssignmentIds.includes(duty.assignmentId);
+    return {
+      ...duty,
+      ...(isGoal && text !== undefined && { text }),
+      ...(isAssessment && score !== undefined && { score }),
+    };
+  });
   return {
     ...facts,
-    duties: facts.duties.flatMap(({ text, ...duty }) => (duty.score === undefined ? [] : duty)),
-    events: facts.events.filter(({ action }) => !SUBMISSION_ACTIONS.has(action)),
+    people:
+      gradeAssignmentIds.length > 0
+        ? facts.people
+        : facts.people.map(({ finalScore, ...person }) => person),
+    duties,
+    events: facts.events.filter(({ action }) => submissions || !SUBMISSION_ACTIONS.has(action)),
   };
 }

@@ -40,8 +40,17 @@ export function enrolmentsOf(course: SimCourse, userId: Id): Enrolment[] {
   return course.enrolments.get(userId) ?? [];
 }
 
+/** Dates shut a student out, though the enrolment's stored state stays active. */
+function isWithinDates({ sections, world }: SimCourse, row: Enrolment): boolean {
+  const dates = row.dates ?? sections.find(({ id }) => id === row.sectionId)?.dates;
+  if (!dates || row.role !== 'student') return true;
+  return dates.startAt <= world.clock.now() && world.clock.now() < dates.endAt;
+}
+
 export function activeEnrolments(course: SimCourse, userId: Id): Enrolment[] {
-  return enrolmentsOf(course, userId).filter(({ state }) => state === 'active');
+  return enrolmentsOf(course, userId).filter(
+    (row) => row.state === 'active' && isWithinDates(course, row),
+  );
 }
 
 /** Everyone who now has the role. */

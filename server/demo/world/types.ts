@@ -31,7 +31,7 @@ export interface SimCourse {
   startAt: Time | null;
   endAt: Time | null;
   published: boolean;
-  sections: { id: Id; name: string }[];
+  sections: { id: Id; name: string; dates?: Participation }[];
   /** By user. A user has one row for each section and role. */
   enrolments: Map<Id, Enrolment[]>;
   groupSets: GroupSet[];
@@ -39,6 +39,12 @@ export interface SimCourse {
   modules: Module[];
   assignments: SimAssignment[];
   pages: Page[];
+}
+
+/** The only time in which students may take part. */
+export interface Participation {
+  startAt: Time;
+  endAt: Time;
 }
 
 export type Role = 'student' | 'teacher' | 'ta' | 'designer' | 'observer' | 'test-student';
@@ -59,6 +65,8 @@ export interface Enrolment {
   sectionId: Id;
   state: 'active' | 'invited' | 'inactive' | 'completed' | 'deleted';
   sectionLimited: boolean;
+  /** These beat the section's. */
+  dates?: Participation;
   /** Rights that a custom role takes away from its base role. */
   denied: Permission[];
   createdAt: Time;
@@ -179,6 +187,8 @@ export interface SimAssignment {
   assigning: Assigning;
   groupSetId: Id | null;
   peerReviews: 'named' | 'anonymous' | null;
+  /** A graded discussion's post and replies, which have the due dates in its place. */
+  checkpoints?: Assigning[];
   /** By student. */
   submissions: Map<Id, Submission>;
 }

@@ -9,7 +9,7 @@ import { listOf } from '../parameters.ts';
 import { courseOf, demand, forbidden } from './call.ts';
 import type { Call, Endpoints } from './call.ts';
 import { displayUser, iso, toHtml } from './json.ts';
-import { datesJson } from './overrides.ts';
+import { checkpointsJson, datesJson } from './overrides.ts';
 import { bookmarkPage, numberedPage, padded } from './paging.ts';
 import { visibleEnrolments } from './roster.ts';
 
@@ -66,7 +66,7 @@ function matchesTimeFilters({ query }: Call, { submittedAt, gradedAt }: Submissi
   return isSince('submitted_since', submittedAt) && isSince('graded_since', gradedAt);
 }
 
-export function assignmentJson({ school }: Call, assignment: SimAssignment): object {
+export function assignmentJson({ school, includes }: Call, assignment: SimAssignment): object {
   const { id, course, assigning, submissionType, peerReviews } = assignment;
   return {
     id,
@@ -75,6 +75,7 @@ export function assignmentJson({ school }: Call, assignment: SimAssignment): obj
     created_at: iso(assignment.createdAt),
     updated_at: iso(assignment.updatedAt ?? assignment.createdAt),
     ...datesJson(assigning),
+    ...(includes.includes('checkpoints') && { checkpoints: checkpointsJson(assignment) }),
     points_possible: 100,
     published: assignment.published,
     submission_types: [submissionType],

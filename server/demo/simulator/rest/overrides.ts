@@ -1,5 +1,12 @@
 import { modulesHolding } from '../../world/access.ts';
-import type { Dates, Override, SimTopic, Target } from '../../world/types.ts';
+import type {
+  Dates,
+  Override,
+  SimAssignment,
+  SimCourse,
+  SimTopic,
+  Target,
+} from '../../world/types.ts';
 import { iso } from './json.ts';
 
 export function datesJson({ dueAt, unlockAt, lockAt }: Partial<Dates>): object {
@@ -7,8 +14,7 @@ export function datesJson({ dueAt, unlockAt, lockAt }: Partial<Dates>): object {
   return { due_at: stated(dueAt), unlock_at: stated(unlockAt), lock_at: stated(lockAt) };
 }
 
-function targetJson(topic: SimTopic, target: Target): object {
-  const { course } = topic;
+function targetJson(course: SimCourse, target: Target): object {
   switch (target.kind) {
     case 'students':
       return { title: `${target.ids.length} students`, student_ids: target.ids };
@@ -28,15 +34,15 @@ function targetJson(topic: SimTopic, target: Target): object {
   }
 }
 
-function overrideJson(topic: SimTopic, { id, target, unassign }: Override): object {
-  return { id, ...targetJson(topic, target), unassign_item: unassign };
+function overrideJson(course: SimCourse, { id, target, unassign }: Override): object {
+  return { id, ...targetJson(course, target), unassign_item: unassign };
 }
 
 export function ownOverridesJson(topic: SimTopic): object[] {
   const { assignment, assigning } = topic;
   const owner = assignment ? { assignment_id: assignment.id } : { discussion_topic_id: topic.id };
   return assigning.overrides.map((each) => ({
-    ...overrideJson(topic, each),
+    ...overrideJson(topic.course, each),
     ...owner,
     ...datesJson(each),
   }));
@@ -46,7 +52,7 @@ export function ownOverridesJson(topic: SimTopic): object[] {
 export function allOverridesJson(topic: SimTopic): object[] {
   const ofModules = modulesHolding(topic).flatMap(({ id, name, overrides }) =>
     overrides.map((each) => ({
-      ...overrideJson(topic, each),
+      ...overrideJson(topic.course, each),
       context_module_id: id,
       context_module_name: name,
     })),
@@ -65,4 +71,16 @@ export function isVisibleToEveryone(topic: SimTopic): boolean {
     !topic.assigning.onlyVisibleToOverrides &&
     (modules.length === 0 || modules.some(({ overrides }) => overrides.length === 0))
   );
+}
+
+export function checkpointsJson({ course, checkpoints = [] }: SimAssignment): object[] {
+  return checkpoints.map((checkpoint, index) => ({
+    tag: index === 0 ? 'reply_to_topic' : 'reply_to_entry',
+    ...datesJson(checkpoint),
+    only_visible_to_overrides: checkpoint.onlyVisibleToOverrides,
+    overrides: checkpoint.overrides.map((each) => ({
+      ...overrideJson(course, each),
+      ...datesJson(each),
+    })),
+  }));
 }

@@ -74,12 +74,13 @@ export const rosterEndpoints: Endpoints = {
 
   'GET /courses/:course_id/sections'(call) {
     const course = courseOf(call);
-    return numberedPage(call, course.sections).map(({ id, name }) => ({
+    return numberedPage(call, course.sections).map(({ id, name, dates }) => ({
       id,
       name,
       course_id: course.id,
-      start_at: null,
-      end_at: null,
+      start_at: iso(dates?.startAt),
+      end_at: iso(dates?.endAt),
+      restrict_enrollments_to_section_dates: !!dates,
       nonxlist_course_id: null,
       sis_section_id: null,
     }));
@@ -118,8 +119,8 @@ function enrolmentJson({ school, userId }: Call, course: SimCourse, row: Enrolme
     limit_privileges_to_course_section: row.sectionLimited,
     created_at: iso(row.createdAt),
     updated_at: iso(row.updatedAt),
-    start_at: null,
-    end_at: null,
+    start_at: iso(row.dates?.startAt),
+    end_at: iso(row.dates?.endAt),
     html_url: `${courseUrl}/users/${row.userId}`,
     ...(hasPermission(course, userId, 'read_reports') && {
       last_activity_at: iso(row.visits.at(-1)),

@@ -12,7 +12,12 @@ import { assignmentJson } from './assignments.ts';
 import { contextOf, demand, forbidden, inBothContexts, pathValue } from './call.ts';
 import type { Call, Endpoints } from './call.ts';
 import { displayUser, iso, toHtml } from './json.ts';
-import { allOverridesJson, isVisibleToEveryone, ownOverridesJson } from './overrides.ts';
+import {
+  allOverridesJson,
+  checkpointsJson,
+  isVisibleToEveryone,
+  ownOverridesJson,
+} from './overrides.ts';
 import { numberedPage } from './paging.ts';
 import { found, notFound } from './refusal.ts';
 
@@ -45,6 +50,7 @@ export const topicEndpoints: Endpoints = {
       only_visible_to_overrides: assigning.onlyVisibleToOverrides,
       visible_to_everyone: isVisibleToEveryone(topic),
       graded: assignment !== null,
+      ...(assignment?.checkpoints && { checkpoints: checkpointsJson(assignment) }),
       group_category_id: topic.groupSetId,
       overrides: numberedPage(call, allOverridesJson(topic)),
     };
