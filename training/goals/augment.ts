@@ -28,13 +28,32 @@ export function augment(examples: Example[], random: () => number): Example[] {
       ? example
       : surround(example, pick(introductions), ''),
   );
-  return [...written, ...reworded];
+  // Real posts run on far longer than the examples do. Goals do too, so length alone decides nothing.
+  const runOn = (from: Example[]): string => pick(from).replace(/[.!?](?= |$)/g, ',');
+  const longPosts = posts.map((post) =>
+    surround(
+      post,
+      `${runOn(posts)} ${runOn(remarks)} ${pick(posts)}`,
+      `${runOn(remarks)} ${pick(posts)}\n${pick(posts)}`,
+    ),
+  );
+  const longGoals = examples
+    .filter(
+      ({ text, goals }) => goals[0]?.[1] === text.length && text.length > 50 && random() < 0.3,
+    )
+    .map((example) => surround(example, runOn(introductions), '', ' '));
+  return [...written, ...reworded, ...longPosts, ...longGoals];
 }
 
-function surround({ text, goals, kind }: Example, before: string, after: string): Example {
+function surround(
+  { text, goals, kind }: Example,
+  before: string,
+  after: string,
+  joint = '\n',
+): Example {
   const shift = before.length + 1;
   return {
-    text: `${before}\n${text}\n${after}`,
+    text: `${before}${joint}${text}\n${after}`,
     goals: goals.map(([from, to]) => [from + shift, to + shift]),
     kind,
   };

@@ -47,7 +47,7 @@ export function respell(word: string, isKnown: (word: string) => boolean): strin
   const informal = INFORMAL.get(word);
   if (informal) return informal;
   if (word.length < 3 || word.includes("'") || isKnown(word)) return word;
-  return KEY_WORDS.get(word[0]!)?.find((key) => isOneSlipFrom(word, key)) ?? word;
+  return KEY_WORDS.get(word[0])?.find((key) => isOneSlipFrom(word, key)) ?? word;
 }
 
 /** After the first, one letter added, dropped, changed, or swapped with the next. */

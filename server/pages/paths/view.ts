@@ -1,4 +1,4 @@
-import { pairs, sort, sum } from 'd3-array';
+import { pairs, rollup, sort, sum } from 'd3-array';
 import { TIE_OF } from '../../analysis/goals/ties.ts';
 import { DOCUMENT_TYPES } from '../../analysis/paths/documents.ts';
 import type { DocumentType } from '../../analysis/paths/documents.ts';
@@ -104,10 +104,13 @@ function movesView(
 ): MovesView {
   const byStudent = paths.map((steps) => pairs(steps).filter(([from]) => holds(from)));
   const all = byStudent.flat();
-  const counts = states.map((_, source) => {
-    const leaving = all.filter(([from]) => from.state === source);
-    return states.map((_state, target) => leaving.filter(([, to]) => to.state === target).length);
-  });
+  const tally = rollup(
+    all,
+    (moves) => moves.length,
+    ([from]) => from.state,
+    ([, to]) => to.state,
+  );
+  const counts = states.map((_, from) => states.map((_state, to) => tally.get(from)?.get(to) ?? 0));
   return {
     title,
     moves: all.length,
