@@ -1,5 +1,6 @@
 import { peopleById, studentsOf } from '../course/people.ts';
 import type { Id, Person } from '../course/record.ts';
+import { HOUR } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
 import type { StoredCourse } from '../store/courses.ts';
 import { listFollowUps } from '../store/follow-ups.ts';
@@ -12,6 +13,9 @@ import { loadCourse } from './load-course.ts';
 import type { LoadedCourse } from './load-course.ts';
 import { sendMessages } from './send-messages.ts';
 import type { Letter } from './send-messages.ts';
+
+/** Launches bring a sync every few minutes, and a recipient whom Canvas refuses stays refused. */
+const RETRY_AFTER = 6 * HOUR;
 
 /** Sends the digests that are turned on and have not yet gone out for the named week. */
 export async function sendDigests(
@@ -30,11 +34,10 @@ export async function sendDigests(
   for (const { name, write } of digests.filter(({ on }) => on)) {
     const key = `digest-${name}-${week}`;
     const earlier = await listDeliveries({ courseKey: stored.key, key });
-    if (
-      earlier.length > 0 &&
-      earlier.every(({ status }) => status === 'sent' || status === 'unknown')
-    )
-      continue;
+    const isRetryDue = earlier.some(
+      ({ status, at }) => status === 'failed' && now - at >= RETRY_AFTER,
+    );
+    if (earlier.length > 0 && !isRetryDue) continue;
     const loaded = await loadCourse(stored);
     if (!loaded) return;
     const letters = await write(stored, loaded, now);

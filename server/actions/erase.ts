@@ -1,12 +1,19 @@
 import type { Id } from '../course/record.ts';
 import { withoutPeople } from '../course/redaction.ts';
 import { audit } from '../store/audit.ts';
-import { clearConnection, deleteCourse, isStaffElsewhere, listCourses } from '../store/courses.ts';
+import {
+  clearConnection,
+  deleteCourse,
+  findCourse,
+  isStaffElsewhere,
+  listCourses,
+} from '../store/courses.ts';
 import type { StoredCourse } from '../store/courses.ts';
-import { forgetErasures, markErased } from '../store/erasures.ts';
+import { deleteDraftsTo } from '../store/drafts.ts';
+import { forgetErasures, listErasedIds, markErased } from '../store/erasures.ts';
 import { publishGeneration, writeBlob } from '../store/generations.ts';
 import { deleteOwnedRows } from '../store/owned.ts';
-import { courseKeysWith, removeFromRosters } from '../store/rosters.ts';
+import { courseKeysWith, removeFromRoster } from '../store/rosters.ts';
 import { abandonJobs, releaseCourse, requestWork, seizeCourse } from '../store/work.ts';
 import type { Config } from '../system/config.ts';
 import { removeSchool, revokeGrant } from './canvas-access.ts';
@@ -23,12 +30,29 @@ export async function eraseStudent(
   await markErased(schoolId, studentId);
   // A job that began before the mark may be about to publish the student.
   await abandonJobs({ schoolId });
-  for (const key of await courseKeysWith(schoolId, studentId))
+  for (const key of await courseKeysWith(schoolId, studentId)) {
     await republishWithout(key, studentId);
-  await removeFromRosters(schoolId, studentId);
-  const courses = await listCourses(schoolId);
-  await deleteOwnedRows({ courseKeys: courses.map(({ key }) => key), studentId });
+    await removeFromRoster(key, [studentId]);
+  }
+  const courseKeys = (await listCourses(schoolId)).map(({ key }) => key);
+  await deleteOwnedRows({ courseKeys, studentId });
+  await deleteDraftsTo(courseKeys, studentId);
   await audit({ schoolId, actorId, action: 'erasure', subjectId: studentId, detail: 'student' });
+}
+
+/** A job learns late that it has lost its course, and may have written behind an erasure. */
+export async function eraseLateWrites({ key, schoolId }: StoredCourse): Promise<void> {
+  const stored = await findCourse(key);
+  if (!stored) return deleteOwnedRows({ courseKeys: [key] });
+  const erasedIds = [...(await listErasedIds(schoolId))];
+  if (erasedIds.length === 0) return;
+  await deleteOwnedRows({ courseKeys: [key], studentId: { $in: erasedIds } });
+  // A course that still holds them must stay findable by the erasure that is under way.
+  const heldIds = new Set((await loadReading(stored))?.facts.people.map(({ id }) => id));
+  await removeFromRoster(
+    key,
+    erasedIds.filter((id) => !heldIds.has(id)),
+  );
 }
 
 /** Publishes the facts alone: every model and score was learned from the student too. */
@@ -58,13 +82,14 @@ export async function eraseCourse(
 ): Promise<void> {
   const { key, schoolId } = stored;
   await clearConnection(key);
-  // Held until the course is gone, so that no job writes behind the deletions.
   await seizeCourse(key);
   for (const userId of stored.staffIds) {
     if (!(await isStaffElsewhere(stored, userId))) await revokeGrant(config, schoolId, userId);
   }
   await deleteOwnedRows({ courseKeys: [key] });
   await deleteCourse(key);
+  // Again, for what a page or a job wrote while the course could still be found.
+  await deleteOwnedRows({ courseKeys: [key] });
   await audit({
     schoolId,
     actorId,

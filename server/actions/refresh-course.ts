@@ -44,7 +44,12 @@ export async function refreshCourse(
       survey: await writeBlob(held, learned.survey),
     }),
   };
-  const generation = { blobs, ...times, ...outline(courseAt(record, asOf)) };
+  const generation = {
+    blobs,
+    ...times,
+    edits: held.work.edits,
+    ...outline(courseAt(record, asOf)),
+  };
   if (!(await publishGeneration(held, generation))) return null;
   await recordFlags(held.key, snapshot);
   return generation;

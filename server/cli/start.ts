@@ -44,6 +44,8 @@ export async function startKith(
 async function listen(config: Config, app: Express): Promise<Server> {
   // The backlog holds a lecture hall that launches at once.
   const server = app.listen(config.port, config.host, 2048);
+  // Longer than a proxy's idle time, so that it never reuses a connection that Kith is closing.
+  server.keepAliveTimeout = 65 * SECOND;
   try {
     await once(server, 'listening');
   } catch (cause) {

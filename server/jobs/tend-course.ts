@@ -1,9 +1,11 @@
 import { sendDigests } from '../actions/digests.ts';
+import { eraseLateWrites } from '../actions/erase.ts';
+import { isSyncing } from '../actions/lifetime.ts';
 import { refreshCourse } from '../actions/refresh-course.ts';
 import { applyRetention } from '../actions/retention.ts';
 import type { Job } from '../actions/sync-course.ts';
 import type { Analysis } from '../analysis/analyse.ts';
-import { isCanvasError } from '../canvas/errors.ts';
+import { CanvasError, isCanvasError } from '../canvas/errors.ts';
 import { IDLE, markConnectionDead } from '../store/courses.ts';
 import type { StoredCourse, SyncStatus } from '../store/courses.ts';
 import { findSchool } from '../store/schools.ts';
@@ -19,33 +21,50 @@ const ANALYSIS = new URL('../analysis/analyse', import.meta.url);
 const UNEXPECTED =
   'Kith met an unexpected error. It will try again; if this lasts, tell your Canvas admin.';
 
+type Outcome = Parameters<typeof releaseCourse>[1];
+
 /** Does all that a claimed course is due, then unlocks it until its next turn. */
 export async function tendCourse(
   config: Config,
   held: StoredCourse,
   signal: AbortSignal,
 ): Promise<void> {
-  try {
-    const school = await findSchool(held.schoolId);
-    if (!school) throw new Error('The course has no school.');
-    if ((await applyRetention(config, school, held, Date.now())) === 'purged') return;
+  const outcome = await tend(config, held, signal).catch((error: unknown) =>
+    signal.aborted ? handedBack(held) : failed(held, error),
+  );
+  if (outcome && !(await releaseCourse(held, outcome))) await eraseLateWrites(held);
+}
 
-    const work = workDue(held, Date.now());
-    const current = work === 'none' ? held : await refresh({ config, school, held, work, signal });
-    const readCanvas = work !== 'none' && work !== 'rescore';
-    const week = readCanvas ? digestWeek(current, Date.now()) : null;
-    if (week) await sendDigests(config, school, current, week);
-    const sync: SyncStatus =
-      readCanvas || held.sync.error === null ? IDLE : { ...held.sync, state: 'failed' };
-    await releaseCourse(held, { done: true, dueAt: nextVisit(current, Date.now()), sync });
+/** Null when the course has been purged. */
+async function tend(
+  config: Config,
+  held: StoredCourse,
+  signal: AbortSignal,
+): Promise<Outcome | null> {
+  const school = await findSchool(held.schoolId);
+  if (!school) throw new Error('The course has no school.');
+  if ((await applyRetention(config, school, held, Date.now())) === 'purged') return null;
+
+  const work = workDue(held, Date.now());
+  const current =
+    work === 'none' ? held : await refreshOrRescore({ config, school, held, work, signal });
+  const readCanvas = work !== 'none' && work !== 'rescore';
+  const week = readCanvas ? digestWeek(current, Date.now()) : null;
+  if (week) await sendDigests(config, school, current, week);
+  const sync: SyncStatus =
+    readCanvas || held.sync.error === null ? IDLE : { ...held.sync, state: 'failed' };
+  return { done: true, dueAt: nextVisit(current, Date.now()), sync };
+}
+
+/** A switch, an opt-out or an erasure does not wait for a Canvas that keeps failing. */
+async function refreshOrRescore(job: Job): Promise<StoredCourse> {
+  const { generation, work } = job.held;
+  try {
+    return await refresh(job);
   } catch (error) {
-    if (signal.aborted)
-      await releaseCourse(held, {
-        done: false,
-        dueAt: Date.now(),
-        sync: { ...held.sync, state: 'waiting' },
-      });
-    else await recordFailure(held, error);
+    if (error instanceof CanvasError && generation && generation.edits !== work.edits)
+      await refresh({ ...job, work: 'rescore' });
+    throw error;
   }
 }
 
@@ -63,15 +82,20 @@ async function refresh(job: Job): Promise<StoredCourse> {
   return { ...held, generation };
 }
 
-async function recordFailure(held: StoredCourse, error: unknown): Promise<void> {
+function handedBack({ sync }: StoredCourse): Outcome {
+  return { done: false, dueAt: Date.now(), sync: { ...sync, state: 'waiting' } };
+}
+
+async function failed(held: StoredCourse, error: unknown): Promise<Outcome> {
   log.warn({ course: held.key, err: error }, 'job failed');
   if (isCanvasError(error, 'reconnect', 'scope', 'sections', 'forbidden'))
     await markConnectionDead(held);
   const failures = held.sync.failures + 1;
   const message = error instanceof UserError ? error.message : UNEXPECTED;
-  await releaseCourse(held, {
-    done: false,
+  return {
+    // "Sync now" on a course that has stopped syncing is not tried for ever.
+    done: error instanceof CanvasError && !isSyncing(held, Date.now()),
     dueAt: nextAttempt(failures, Date.now()),
     sync: { ...IDLE, state: 'failed', error: message, failures },
-  });
+  };
 }

@@ -14,6 +14,8 @@ export interface Generation {
   syncedAt: Time;
   routineAt: Time;
   fullAt: Time;
+  /** The course's `work.edits` when the job began. */
+  edits: number;
   students: number;
   endAt: Time | null;
   timeZone: string;
@@ -56,6 +58,8 @@ export interface StoredCourse {
     restedAt: Time;
     leaseUntil: Time | null;
     epoch: number;
+    /** Counts the rescores asked for, which a request for more work would otherwise hide. */
+    edits: number;
   };
 }
 
@@ -112,7 +116,15 @@ export function noteLaunch({
     generation: null,
     sync: IDLE,
     purgeAt: null,
-    work: { wanted: 0, taken: 0, dueAt: now + HOUR, restedAt: 0, leaseUntil: null, epoch: 0 },
+    work: {
+      wanted: 0,
+      taken: 0,
+      dueAt: now + HOUR,
+      restedAt: 0,
+      leaseUntil: null,
+      epoch: 0,
+      edits: 0,
+    },
   };
   return Courses.findOneAndUpdate(
     { schoolId, contextId },

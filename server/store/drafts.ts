@@ -21,3 +21,12 @@ export async function saveDraft(id: DraftId, form: string): Promise<void> {
 export async function findDraft(id: DraftId): Promise<string | null> {
   return (await Drafts.findOne(id).lean())?.form ?? null;
 }
+
+/** A draft can be to many students, so it has no `studentId` by which an erasure would find it. */
+export async function deleteDraftsTo(courseKeys: string[], studentId: Id): Promise<void> {
+  const drafts = await Drafts.find({ courseKey: { $in: courseKeys } }).lean();
+  const theirs = drafts.filter(({ form }) =>
+    new URLSearchParams(form).getAll('to').some((ids) => ids.split(' ').includes(studentId)),
+  );
+  await Drafts.deleteMany({ _id: { $in: theirs.map(({ _id }) => _id) } });
+}

@@ -1,10 +1,10 @@
 import mongoose, { Schema } from 'mongoose';
 import type { IndexDefinition, IndexOptions, Model, SchemaDefinition } from 'mongoose';
 
-/** Selects rows in every collection at once: all of some courses', or one student's among them. */
+/** Selects rows in every collection at once: all of some courses', or some students' among them. */
 export interface Owner {
   courseKeys: string[];
-  studentId?: string;
+  studentId?: string | { $in: string[] };
 }
 
 /**

@@ -44,6 +44,6 @@ export function courseKeysWith(schoolId: string, personId: Id): Promise<string[]
   return Rosters.distinct('courseKey', { schoolId, personIds: personId });
 }
 
-export async function removeFromRosters(schoolId: string, personId: Id): Promise<void> {
-  await Rosters.updateMany({ schoolId, personIds: personId }, { $pull: { personIds: personId } });
+export async function removeFromRoster(courseKey: string, personIds: Id[]): Promise<void> {
+  await Rosters.updateOne({ courseKey }, { $pullAll: { personIds } });
 }

@@ -28,6 +28,7 @@ export async function requestWork(key: string, work: Exclude<Work, 'none'>): Pro
       {
         $set: {
           'work.wanted': { $max: ['$work.wanted', level] },
+          ...(work === 'rescore' && { 'work.edits': { $sum: ['$work.edits', 1] } }),
           'work.dueAt': {
             $min: ['$work.dueAt', byLaunch ? { $max: [now, '$work.restedAt'] } : now],
           },

@@ -1,8 +1,14 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { DateTime } from 'luxon';
+import mongoose from 'mongoose';
 import { sendDigests } from '../../server/actions/digests.ts';
 import { loadCourse } from '../../server/actions/load-course.ts';
+import { setSwitches } from '../../server/actions/set-switches.ts';
+import { DAY, HOUR } from '../../server/course/time.ts';
+import { addAssignment, submit } from '../../server/demo/world/coursework.ts';
 import { deleteEntry, post } from '../../server/demo/world/discussions.ts';
+import { workDue } from '../../server/jobs/schedule.ts';
+import { Courses } from '../../server/store/courses.ts';
 import { startStack } from '../support/stack.ts';
 import { everythingHeld, fieldsOf, messagesTitled } from './support.ts';
 
@@ -109,6 +115,49 @@ test("the students' digest is private and links their suggestions", async () => 
   }
 });
 
+test('a digest that Canvas refuses is tried again hours later, and not at every sync', async () => {
+  const stored = await stack.stored();
+  const on = { ...stored, settings: { ...stored.settings, staffDigest: true } };
+  const send = () => sendDigests(stack.config, stack.school, on, 'w2');
+  const before = messagesTitled(stack, /needs attention/).length;
+  const [course] = stack.world.courses.splice(0);
+  await send();
+  stack.world.courses.push(course);
+  await send();
+  expect(messagesTitled(stack, /needs attention/)).toHaveLength(before);
+
+  await mongoose.connection.collection('messages').updateMany({}, { $inc: { at: -6 * HOUR } });
+  await send();
+  expect(messagesTitled(stack, /needs attention/).length).toBeGreaterThan(before);
+});
+
+test('submissions that were switched off and on again are back with the next hourly sync', async () => {
+  const { school } = stack;
+  const dutiesOf = async (stored) => (await loadCourse(stored)).course.duties.length;
+  const before = await dutiesOf(await stack.stored());
+  const off = { ...school, switches: { ...school.switches, submissions: false } };
+  await setSwitches(school, off.switches, null);
+  expect([before > 0, await dutiesOf(await stack.settled())]).toEqual([true, 0]);
+  await setSwitches(off, school.switches, null);
+  await stack.settled();
+  expect(await dutiesOf(await stack.sync('routine'))).toBe(before);
+});
+
+test('submitted text goes when its assignment stops being a goal prompt, though Canvas is failing', async () => {
+  const goals = addAssignment(stack.course, 'Goals', { submissionType: 'online_text_entry' });
+  submit(goals, stack.ordinaryIds[0], { text: 'Master the harpsichord', at: Date.now() - HOUR });
+  const { key } = await stack.sync('routine');
+  await saveSettings({ goalAssignmentIds: goals.id });
+  await stack.settled();
+  expect(await everythingHeld(key)).toContain('harpsichord');
+
+  const [course] = stack.world.courses.splice(0);
+  await saveSettings({ goalAssignmentIds: '' });
+  await expect(stack.settled()).rejects.toThrow('could not find');
+  expect(await everythingHeld(key)).not.toMatch(/harpsichord/);
+  stack.world.courses.push(course);
+});
+
 test('a sync that fails publishes nothing, and the page says why', async () => {
   const { generation } = await stack.stored();
   const [course] = stack.world.courses.splice(0);
@@ -117,6 +166,15 @@ test('a sync that fails publishes nothing, and the page says why', async () => {
   expect((await teacher.get('/this-week')).text).toContain('The last sync failed');
   stack.world.courses.push(course);
   expect((await stack.sync('full')).sync.error).toBeNull();
+});
+
+test('a course that has stopped syncing does not keep trying a failed "Sync now"', async () => {
+  const { key, staffLaunchAt } = await stack.stored();
+  await Courses.updateOne({ key }, { staffLaunchAt: staffLaunchAt - 61 * DAY });
+  const [course] = stack.world.courses.splice(0);
+  await expect(stack.sync('full')).rejects.toThrow('could not find');
+  stack.world.courses.push(course);
+  expect(workDue(await stack.stored(), Date.now() + HOUR)).toBe('none');
 });
 
 test('disconnecting gives the token back and keeps the settings', async () => {

@@ -6,8 +6,12 @@ import mongoose from 'mongoose';
 import { loadCourse } from '../../server/actions/load-course.ts';
 import { applyRetention } from '../../server/actions/retention.ts';
 import { DAY } from '../../server/course/time.ts';
+import { tendCourse } from '../../server/jobs/tend-course.ts';
 import { listAudit } from '../../server/store/audit.ts';
+import { findDraft, saveDraft } from '../../server/store/drafts.ts';
+import { saveEpisodes } from '../../server/store/flag-history.ts';
 import { saveGoalNote } from '../../server/store/goal-notes.ts';
+import { addToRoster } from '../../server/store/rosters.ts';
 import { findSchool } from '../../server/store/schools.ts';
 import { startStack } from '../support/stack.ts';
 import { everythingHeld, fieldsOf, launchAdmin, messagesTitled } from './support.ts';
@@ -114,16 +118,40 @@ test('an erased student is gone at once, stays gone after a sync, and is untouch
   const mentions = new RegExp(`'(?:note-)?${studentId}['-]|name: '${nameOf(studentId)}'`);
   expect(await everythingHeld(key)).toMatch(mentions);
   const student = await stack.launch(studentId);
+  const drafts = [[studentId, stack.ordinaryIds[2]], [stack.ordinaryIds[2]]].map((ids, index) => ({
+    id: { courseKey: key, staffId: stack.cast.teacher, key: String(index) },
+    form: new URLSearchParams({ to: ids.join(' '), body: 'Dear student' }).toString(),
+  }));
+  for (const { id, form } of drafts) await saveDraft(id, form);
 
   expect((await admin.post('/admin/records/erase', { student: studentId })).status).toBe(422);
   await admin.post('/admin/records/erase', { student: studentId, confirmation: 'erase' });
   expect(await everythingHeld(key)).not.toMatch(mentions);
   expect((await student.get('/student')).status).toBe(401);
+  expect(await Promise.all(drafts.map(({ id }) => findDraft(id)))).toEqual([null, drafts[1].form]);
 
   await stack.sync('full');
   expect(await everythingHeld(key)).not.toMatch(mentions);
   expect((await teacher.get('/everyone')).text).toContain(nameOf(stack.ordinaryIds[1]));
   expect(await everythingHeld((await other.stored()).key)).toMatch(mentions);
+});
+
+/** A job that has lost its course, and writes what it had in hand about a student. */
+async function finishLate(stored, studentId) {
+  const facts = { people: [{ id: studentId }], posts: [], events: [] };
+  await addToRoster(stored.schoolId, stored.key, facts);
+  await saveEpisodes(stored.key, [{ studentId, kind: 'fading', raisedAt: 1, clearedAt: null }]);
+  const held = { ...stored, work: { ...stored.work, taken: 0, epoch: -1 } };
+  await tendCourse(stack.config, held, AbortSignal.abort());
+}
+
+test('a job that outlives an erasure leaves nothing of the student or the course', async () => {
+  const [erasedId] = stack.ordinaryIds;
+  const stored = await stack.settled();
+  await finishLate(stored, erasedId);
+  expect(await everythingHeld(key)).not.toMatch(`'${erasedId}'`);
+  await finishLate({ ...stored, key: 'erased' }, stack.ordinaryIds[1]);
+  expect(await everythingHeld('erased')).toBe('[ [], {} ]');
 });
 
 test('a course is purged only after two weeks of notice, and a launch calls it off', async () => {

@@ -14,7 +14,8 @@ async function save(staff: Staff): Promise<Reply> {
   const { stored } = staff;
   const settings = settingsFrom(staff);
   await saveSettings(stored.key, settings);
-  await requestWork(stored.key, needsNewFacts(stored.settings, settings) ? 'full' : 'rescore');
+  if (needsNewFacts(stored.settings, settings)) await requestWork(stored.key, 'full');
+  await requestWork(stored.key, 'rescore');
   return redirect('/settings?saved');
 }
 
