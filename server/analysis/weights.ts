@@ -1,16 +1,18 @@
-import { z } from 'zod';
 import type { Course } from '../course/course.ts';
-import { riskWeightsSchema, trainRiskWeights } from './flags/training.ts';
+import { trainRiskWeights } from './flags/training.ts';
+import type { RiskWeights } from './flags/training.ts';
 import risk from './flags/weights.json' with { type: 'json' };
-import { rankingWeightsSchema, trainRankingWeights } from './suggestions/training.ts';
+import { trainRankingWeights } from './suggestions/training.ts';
+import type { RankingWeights } from './suggestions/training.ts';
 import ranking from './suggestions/weights.json' with { type: 'json' };
 
-export const weightsSchema = z.object({ risk: riskWeightsSchema, ranking: rankingWeightsSchema });
-
 /** Where the learned parts start in a course with no history. */
-export type Weights = z.infer<typeof weightsSchema>;
+export interface Weights {
+  risk: RiskWeights;
+  ranking: RankingWeights;
+}
 
-export const SHIPPED_WEIGHTS: Weights = weightsSchema.parse({ risk, ranking });
+export const SHIPPED_WEIGHTS: Weights = { risk, ranking };
 
 export function trainWeights(courses: Course[]): Weights {
   return { risk: trainRiskWeights(courses), ranking: trainRankingWeights(courses) };

@@ -23,8 +23,8 @@ export const analyzeCommand = takesCourseFiles(new Command('analyze'))
   });
 
 async function readWeights(path: string | undefined): Promise<Weights> {
-  const { SHIPPED_WEIGHTS, weightsSchema } = await import('../analysis/weights.ts');
-  if (path === undefined) return SHIPPED_WEIGHTS;
+  if (path === undefined) return (await import('../analysis/weights.ts')).SHIPPED_WEIGHTS;
+  const { weightsSchema } = await import('../analysis/weights-schema.ts');
   const { readText } = await import('../files/text.ts');
   const refusal = (cause: string): UserError =>
     new UserError(`${path} is not a weights file (${cause}). Make one with npm run weights.`);

@@ -45,7 +45,8 @@ function dutyAt(duty: Duty, asOf: Time): Duty {
 export function derived<T>(compute: (course: Course) => T): (course: Course) => T {
   const results = new WeakMap<Course, T>();
   return (course) => {
-    if (!results.has(course)) results.set(course, compute(course));
-    return results.get(course) as T;
+    let result = results.get(course);
+    if (result === undefined) results.set(course, (result = compute(course)));
+    return result;
   };
 }

@@ -31,10 +31,10 @@ export interface Term {
 /** The instructor's dates, else the source's where believable, else when the class got going. */
 export const termOf = derived((course): Term => {
   const { calendar, settings, asOf } = course;
-  const { times, spans } = activityOf(course);
+  const spans = spansOf(course);
   const isWrong = (isOutside: (span: Span) => boolean): boolean =>
     spans.filter(isOutside).length > max(1, studentsOf(course).length * OUTSIDE.share);
-  const underwayAt = underwayFrom(times, spans) ?? asOf;
+  const underwayAt = underwayFrom(course, spans) ?? asOf;
 
   const [statedStart, statedEnd] = [calendar.startAt ?? -Infinity, calendar.endAt ?? Infinity];
   const isEarly =
@@ -50,33 +50,39 @@ export const termOf = derived((course): Term => {
   return { startAt, endAt: settings.endAt ?? (believable ? statedEnd : null) };
 });
 
-/** When today's students did anything, and each one's first and last time. Not an earlier class. */
-function activityOf(course: Course): { times: Float64Array; spans: Span[] } {
-  const spans = new Map<Id | null, Span>(
-    studentsOf(course).map(({ id }) => [id, { from: Infinity, to: -Infinity }]),
-  );
-  const times: Time[] = [];
-  const note = (studentId: Id | null, at: Time): void => {
+/** Visits what today's students did until `last`. An earlier class's activity is passed over. */
+function forEachAct(course: Course, last: Time, visit: (studentId: Id, at: Time) => void): void {
+  const studentIds = new Set(studentsOf(course).map(({ id }) => id));
+  for (const { authorId, createdAt } of course.posts) {
+    if (createdAt > last) break;
+    if (authorId !== null && studentIds.has(authorId)) visit(authorId, createdAt);
+  }
+  for (const { actorId, action, at } of course.events) {
+    if (at > last) break;
+    if (!isReceived(action) && studentIds.has(actorId)) visit(actorId, at);
+  }
+}
+
+/** The first and last time of each student who did anything. */
+function spansOf(course: Course): Span[] {
+  const spans = new Map<Id, Span>();
+  forEachAct(course, Infinity, (studentId, at) => {
     const span = spans.get(studentId);
-    if (!span) return;
-    span.from = min(span.from, at);
-    span.to = max(span.to, at);
-    times.push(at);
-  };
-  for (const { authorId, createdAt } of course.posts) note(authorId, createdAt);
-  for (const { actorId, action, at } of course.events) if (!isReceived(action)) note(actorId, at);
-  return {
-    times: new Float64Array(times),
-    spans: [...spans.values()].filter(({ from }) => from < Infinity),
-  };
+    if (!span) spans.set(studentId, { from: at, to: at });
+    else if (at > span.to) span.to = at;
+    else if (at < span.from) span.from = at;
+  });
+  return [...spans.values()];
 }
 
 /** The start of the unbroken run of activity in which the class reached its quorum. */
-function underwayFrom(times: Float64Array, spans: Span[]): Time | undefined {
+function underwayFrom(course: Course, spans: Span[]): Time | undefined {
   const arrivals = sort(spans.map(({ from }) => from));
   const quorumAt = arrivals[max(1, Math.floor(arrivals.length * QUORUM))] ?? arrivals[0];
   if (quorumAt === undefined) return undefined;
-  const before = times.filter((at) => at <= quorumAt).sort();
+  const times: Time[] = [];
+  forEachAct(course, quorumAt, (_, at) => times.push(at));
+  const before = Float64Array.from(times).sort();
   return before.findLast((at, index) => at - (before[index - 1] ?? -Infinity) >= STRAY_SILENCE);
 }
 

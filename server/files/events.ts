@@ -1,4 +1,5 @@
 import type { CourseEvent, Id } from '../course/record.ts';
+import type { Time } from '../course/time.ts';
 import { cellReader, idReader, isEmpty, refuseEmpty, roleReader, toKeyword } from './cells.ts';
 import type { Layout } from './header.ts';
 import { enrol, matchUsers } from './roster.ts';
@@ -60,7 +61,8 @@ function readRows(
   };
   table.forEach((row) => {
     const actorId = read.userId(row) ?? refuseEmpty(row, 'user_id');
-    const [action, at] = [read.action(row), read.at(row)];
+    const action = read.action(row);
+    const at = read.at(row);
     events.push({ actorId, action, at, assetId: read.assetId(row) });
     totals.push(Number(read.total(row)));
     enrol(users, actorId, { name: read.name(row), role: read.role(row), firstAt: at, row });
@@ -74,19 +76,25 @@ function toAction(cell: string, row: Row): string {
 
 /** Also sorts by time, after which a repeat can only be among its actor's latest events. */
 function withoutRepeats({ events, totals }: Log): CourseEvent[] {
+  const order = events.map((_, index) => index).sort((a, b) => events[a]!.at - events[b]!.at);
+  const kept: CourseEvent[] = [];
+  // Each actor's first event of their latest moment, and their others once there are any.
+  const moments = new Map<Id, { at: Time; first: number; keys: Set<string> | null }>();
   const keyOf = (index: number): string =>
     `${events[index]!.action}\n${events[index]!.assetId ?? ''}\n${totals[index]!}`;
-  const order = events.map((_, index) => index).sort((a, b) => events[a]!.at - events[b]!.at);
-  const latestMoments = new Map<Id, { first: number; keys?: Set<string> }>();
-  const isNew = (index: number): boolean => {
-    const { actorId, at } = events[index]!;
-    const moment = latestMoments.get(actorId);
-    if (!moment || events[moment.first]!.at !== at) {
-      latestMoments.set(actorId, { first: index });
-      return true;
+  for (const index of order) {
+    const event = events[index]!;
+    let moment = moments.get(event.actorId);
+    if (!moment) moments.set(event.actorId, (moment = { at: NaN, first: index, keys: null }));
+    if (moment.at === event.at) {
+      const keys = (moment.keys ??= new Set([keyOf(moment.first)]));
+      if (keys.size === keys.add(keyOf(index)).size) continue;
+    } else {
+      moment.at = event.at;
+      moment.first = index;
+      moment.keys = null;
     }
-    const keys = (moment.keys ??= new Set([keyOf(moment.first)]));
-    return keys.size < keys.add(keyOf(index)).size;
-  };
-  return order.filter(isNew).map((index) => events[index]!);
+    kept.push(event);
+  }
+  return kept;
 }

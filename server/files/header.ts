@@ -1,6 +1,6 @@
 import { greatest } from 'd3-array';
-import Papa from 'papaparse';
 import { UserError } from '../system/user-error.ts';
+import { Papa } from './papa.ts';
 
 /** The columns of one kind of file. */
 export interface Layout {
@@ -32,12 +32,19 @@ const MAX_HEAD_LENGTH = 100_000;
  */
 export function findHeader(path: string, text: string, layouts: Layout[]): Header {
   if (text.trim() === '') throw new UserError(`${path} is empty.`);
-  const candidates = DELIMITERS.flatMap((delimiter) =>
-    candidateHeaders(text.slice(0, MAX_HEAD_LENGTH), delimiter, layouts),
-  ).sort((a, b) => a.end - b.end);
-  const header = candidates.find((candidate) => missingFrom(candidate).length === 0);
-  if (!header) throw new UserError(`${path} ${describeLack(candidates, layouts)}.`);
+  const rejected: Header[] = [];
+  let end = 0;
+  for (const line of text.slice(0, MAX_HEAD_LENGTH).split('\n', MAX_TITLE_ROWS + 1)) {
+    end += line.length + 1;
+    const candidates = DELIMITERS.flatMap((delimiter) => readAs(layouts, line, delimiter, end));
+    const header = candidates.find((candidate) => missingFrom(candidate).length === 0);
+    if (header) return withoutTwins(path, header);
+    rejected.push(...candidates);
+  }
+  throw new UserError(`${path} ${describeLack(rejected, layouts)}.`);
+}
 
+function withoutTwins(path: string, header: Header): Header {
   const simplified = header.names.map(simplify);
   for (const [name, index] of header.indexes) {
     if (simplified.lastIndexOf(simplified[index]!) !== index) {
@@ -47,22 +54,18 @@ export function findHeader(path: string, text: string, layouts: Layout[]): Heade
   return header;
 }
 
-function candidateHeaders(head: string, delimiter: string, layouts: Layout[]): Header[] {
-  let end = 0;
-  return head.split('\n', MAX_TITLE_ROWS + 1).flatMap((line) => {
-    end += line.length + 1;
-    const names = (Papa.parse<string[]>(line, { delimiter }).data[0] ?? []).map((name) =>
-      name.trim(),
-    );
-    const simplified = names.map(simplify);
-    const indexOf = (spellings: string[]): number =>
-      spellings.map((name) => simplified.indexOf(simplify(name))).find((index) => index >= 0) ?? -1;
-    return layouts.map((layout) => {
-      const found = [...layout.required, ...layout.optional]
-        .map((name) => [name, indexOf([name, ...(layout.aliases?.[name] ?? [])])] as const)
-        .filter(([, index]) => index >= 0);
-      return { layout, delimiter, names, indexes: new Map(found), end };
-    });
+/** A line as the header of each layout. */
+function readAs(layouts: Layout[], line: string, delimiter: string, end: number): Header[] {
+  const [cells = []] = Papa.parse<string[]>(line, { delimiter }).data;
+  const names = cells.map((name) => name.trim());
+  const simplified = names.map(simplify);
+  const indexOf = (spellings: string[]): number =>
+    spellings.map((name) => simplified.indexOf(simplify(name))).find((index) => index >= 0) ?? -1;
+  return layouts.map((layout) => {
+    const found = [...layout.required, ...layout.optional]
+      .map((name) => [name, indexOf([name, ...(layout.aliases?.[name] ?? [])])] as const)
+      .filter(([, index]) => index >= 0);
+    return { layout, delimiter, names, indexes: new Map(found), end };
   });
 }
 

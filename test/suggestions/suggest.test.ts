@@ -7,10 +7,7 @@ import { FEATURES } from '../../server/analysis/suggestions/features.ts';
 import { measureImpact } from '../../server/analysis/suggestions/impact.ts';
 import { fitRanking } from '../../server/analysis/suggestions/ranking.ts';
 import { suggestThreads } from '../../server/analysis/suggestions/suggest.ts';
-import {
-  rankingWeightsSchema,
-  trainRankingWeights,
-} from '../../server/analysis/suggestions/training.ts';
+import { trainRankingWeights } from '../../server/analysis/suggestions/training.ts';
 import weights from '../../server/analysis/suggestions/weights.json' with { type: 'json' };
 import { courseAt } from '../../server/course/course.ts';
 import { emptyRecord } from '../../server/course/record.ts';
@@ -130,8 +127,8 @@ describe('generated credit courses', () => {
   test('the same course gives the same suggestions, and weights can be trained on it or on nothing', () => {
     const { course, all } = generate({ students: 20 });
     expect(suggest(courseAt(course, NOW)).all).toEqual(all);
-    expect(rankingWeightsSchema.parse(trainRankingWeights([course])).age.weight).toBeLessThan(0);
-    expect(rankingWeightsSchema.parse(trainRankingWeights([])).age.weight).toBe(0);
+    expect(trainRankingWeights([course]).age.weight).toBeLessThan(0);
+    expect(trainRankingWeights([]).age.weight).toBe(0);
   });
 });
 

@@ -1,12 +1,12 @@
 import { deviation } from 'd3-array';
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import type { Simulation } from 'd3-force';
-import { covariance, EigenvalueDecomposition, Matrix } from 'ml-matrix';
 import type { Course } from '../../course/course.ts';
 import { exchangesOf } from '../../course/exchanges.ts';
 import { studentsOf } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import type { Embedding } from '../embedding/types.ts';
+import { covariance, EigenvalueDecomposition, Matrix } from '../maths/matrix.ts';
 import { strongestTies, tiesAmong } from './ties.ts';
 import type { Tie } from './ties.ts';
 

@@ -1,4 +1,4 @@
-import { bisectRight, max, pairs, sum } from 'd3-array';
+import { max, pairs, sum } from 'd3-array';
 import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
 import type { Id } from '../../course/record.ts';
@@ -6,6 +6,7 @@ import { isListed, topicsById } from '../../course/threads.ts';
 import { DAY, WEEK } from '../../course/time.ts';
 import type { Span } from '../../course/time.ts';
 import { termOf, weeksOf } from '../../course/weeks.ts';
+import { countUpTo } from './days.ts';
 import { rhythmOf } from './rhythm.ts';
 import { timelinesOf } from './timelines.ts';
 import type { Writing } from './timelines.ts';
@@ -39,7 +40,7 @@ export const classWeeksOf = derived((course): ClassWeek[] => {
   for (const [id, { wrote }] of timelinesOf(course)) {
     for (const writing of wrote) {
       if (writing.at < weeks[0]!.from || isExcluded(course, writing)) continue;
-      weeks[bisectRight(ends, writing.at)]?.writerIds.add(id);
+      weeks[countUpTo(ends, writing.at)]?.writerIds.add(id);
     }
   }
   markLulls(course, weeks);

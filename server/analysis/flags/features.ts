@@ -1,8 +1,9 @@
-import { bisectRight, mean, quantile, sum } from 'd3-array';
+import { mean, quantile, sum } from 'd3-array';
 import type { Course } from '../../course/course.ts';
 import type { Time } from '../../course/time.ts';
 import { logit } from '../maths/logistic.ts';
 import { classClockOf } from './clock.ts';
+import { countUpTo, daysSince, weeksWithAny } from './days.ts';
 import { tracksOf } from './tracks.ts';
 import type { Track } from './tracks.ts';
 
@@ -89,7 +90,7 @@ export function describeAt(course: Course, at: Time): Described[] {
 }
 
 function standingOf(track: Track, day: number): Standing {
-  const writings = bisectRight(track.wroteDays, day);
+  const writings = countUpTo(track.wroteDays, day);
   const lastDay = track.wroteDays[writings - 1] ?? min(day, track.startDay);
   const length = writings > 0 ? track.logLengths(day) / writings : undefined;
   return { track, day, writings, silentDays: min(MOST_SILENT_DAYS, day - lastDay), length };
@@ -115,18 +116,4 @@ function lapseOf(tracks: Track[], day: number): number {
   const settled = tracks.filter(({ wroteDays }) => wroteDays[0]! < day - DAYS_TO_ANSWER);
   const guess = (sum(settled, ({ gave }) => Number(gave(day) === 0)) + 1) / (settled.length + 2);
   return logit((lapsed + GUESS_WEIGHT * guess) / (before.length + GUESS_WEIGHT));
-}
-
-function daysSince(days: number[], day: number): number {
-  return day - (days[bisectRight(days, day) - 1] ?? -Infinity);
-}
-
-/** Counts weeks back from `day`, jumping over those with nothing in them. */
-function weeksWithAny(days: number[], day: number): number {
-  let weeks = 0;
-  for (let end = bisectRight(days, day); end > 0; weeks++) {
-    const weeksBack = Math.floor((day - days[end - 1]!) / 7) + 1;
-    end = bisectRight(days, day - 7 * weeksBack, 0, end - 1);
-  }
-  return weeks;
 }

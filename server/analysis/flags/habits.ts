@@ -1,6 +1,6 @@
-import { group, mean } from 'd3-array';
 import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import type { Id } from '../../course/record.ts';
 import { cyclesOf, isExcluded } from './cycles.ts';
 import type { ClassWeek } from './cycles.ts';
 import { timelinesOf } from './timelines.ts';
@@ -20,31 +20,58 @@ interface Habits {
   notAnswering: number;
 }
 
+/** `writings` are oldest first. */
 export function entriesOf(course: Course, writings: Writing[]): Entry[] {
   const cycles = cyclesOf(course);
-  return writings.flatMap((writing) => {
-    const cycle = cycles.findLast(({ from }) => from <= writing.at);
-    return cycle && writing.at < cycle.to && !isExcluded(course, writing) ? { writing, cycle } : [];
-  });
+  const entries: Entry[] = [];
+  let next = 0;
+  for (const writing of writings) {
+    while (next < cycles.length && cycles[next]!.to <= writing.at) next++;
+    const cycle = cycles[next];
+    if (cycle && cycle.from <= writing.at && !isExcluded(course, writing)) {
+      entries.push({ writing, cycle });
+    }
+  }
+  return entries;
 }
 
 export const habitsOf = derived((course): Map<ClassWeek, Habits> => {
-  const turns = [...timelinesOf(course).values()].flatMap(({ wrote }) => [
-    ...group(entriesOf(course, wrote), ({ cycle }) => cycle),
-  ]);
-  const habits = new Map<ClassWeek, Habits>();
-  for (const [cycle, own] of group(turns, ([key]) => key)) {
-    const byWriter = own.map(([, entries]) => entries.map(({ writing }) => writing));
-    const writings = byWriter.flat();
-    habits.set(cycle, {
-      openingsUnanswered: shareUnanswered(writings.filter(({ opens }) => opens)),
-      repliesUnanswered: shareUnanswered(writings.filter(({ opens }) => !opens)),
-      notAnswering: mean(byWriter, (some) => Number(!some.some(({ mayAnswer }) => mayAnswer)))!,
-    });
+  const tallies = new Map(
+    cyclesOf(course).map((cycle) => [
+      cycle,
+      { openings: new Share(), replies: new Share(), answererIds: new Set<Id>() },
+    ]),
+  );
+  for (const [id, { wrote }] of timelinesOf(course)) {
+    for (const { writing, cycle } of entriesOf(course, wrote)) {
+      const { openings, replies, answererIds } = tallies.get(cycle)!;
+      (writing.opens ? openings : replies).count(writing.answeredAt === null);
+      if (writing.mayAnswer) answererIds.add(id);
+    }
   }
-  return habits;
+  return new Map(
+    [...tallies].map(([cycle, { openings, replies, answererIds }]) => [
+      cycle,
+      {
+        openingsUnanswered: openings.value,
+        repliesUnanswered: replies.value,
+        notAnswering: (cycle.writerIds.size - answererIds.size) / cycle.writerIds.size,
+      },
+    ]),
+  );
 });
 
-function shareUnanswered(writings: Writing[]): number {
-  return mean(writings, ({ answeredAt }) => Number(answeredAt === null)) ?? 1;
+/** One, until anything has been counted. */
+class Share {
+  #some = 0;
+  #all = 0;
+
+  count(isOne: boolean): void {
+    this.#some += Number(isOne);
+    this.#all++;
+  }
+
+  get value(): number {
+    return this.#all === 0 ? 1 : this.#some / this.#all;
+  }
 }

@@ -140,5 +140,5 @@ export function lastSignOf({ wrote, seen }: Timeline): Time {
 }
 
 export function hadExchange({ gave, received }: Timeline, from: Time, to: Time): boolean {
-  return between(gave, from, to).length > 0 || between(received, from, to).length > 0;
+  return [gave, received].some((list) => (list[byAt.right(list, from)]?.at ?? Infinity) <= to);
 }

@@ -1,10 +1,10 @@
-import { bisectRight } from 'd3-array';
 import { derived } from '../../course/course.ts';
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { termOf } from '../../course/weeks.ts';
 import { classClockOf } from './clock.ts';
 import { isRegular } from './cycles.ts';
+import { countUpTo } from './days.ts';
 import { timelinesOf } from './timelines.ts';
 import type { Timeline, Writing } from './timelines.ts';
 
@@ -47,7 +47,7 @@ export const tracksOf = derived((course): Track[] => {
       startDay: dayOf(max(termOf(course).startAt, student.enrolments[0]!.from)),
       wroteDays,
       seenDays: daysOf(seen),
-      exchangeDays: [...gaveDays, ...receivedDays].sort((a, b) => a - b),
+      exchangeDays: gaveDays.concat(receivedDays).sort((a, b) => a - b),
       opened: tally(openedDays),
       openedLately: tally(openedDays, LATELY),
       returned: tally(daysOf(returnsAmong(wrote)), THIS_MONTH),
@@ -80,5 +80,5 @@ function tally(days: number[], halfLife = Infinity, amounts?: number[]): Tally {
   const carriedTo = (day: number, i: number): number =>
     i < 0 ? 0 : totals[i]! * exp(rate * (days[i]! - day));
   days.forEach((day, i) => (totals[i] = carriedTo(day, i - 1) + (amounts?.[i] ?? 1)));
-  return (day) => carriedTo(day, bisectRight(days, day) - 1);
+  return (day) => carriedTo(day, countUpTo(days, day) - 1);
 }

@@ -1,5 +1,4 @@
 import { sum } from 'd3-array';
-import { z } from 'zod';
 import type { Course } from '../../course/course.ts';
 import { fitLogistic } from '../maths/logistic.ts';
 import type { Example } from '../maths/logistic.ts';
@@ -17,10 +16,8 @@ const PRIORS: Partial<Record<FeatureName, typeof USUAL_PRIOR>> = {
 };
 const DECIMALS = 4;
 
-export const riskWeightsSchema = z.record(z.enum(FEATURE_NAMES), z.number());
-
 /** The coefficients of a logistic regression, by feature. */
-export type RiskWeights = z.infer<typeof riskWeightsSchema>;
+export type RiskWeights = Record<FeatureName, number>;
 
 export function trainRiskWeights(courses: Course[]): RiskWeights {
   const fitted = fitLogistic(courses.flatMap(examplesOf), {
@@ -28,7 +25,7 @@ export function trainRiskWeights(courses: Course[]): RiskWeights {
     precision: FEATURE_NAMES.map((name) => (PRIORS[name] ?? USUAL_PRIOR).precision),
   });
   const named = FEATURE_NAMES.map((name, i) => [name, Number(fitted[i]!.toFixed(DECIMALS))]);
-  return riskWeightsSchema.parse(Object.fromEntries(named));
+  return Object.fromEntries(named) as RiskWeights;
 }
 
 function examplesOf(course: Course): Example[] {

@@ -1,4 +1,4 @@
-import { CholeskyDecomposition, Matrix } from 'ml-matrix';
+import { CholeskyDecomposition, Matrix } from './matrix.ts';
 
 const MOST_STEPS = 50;
 const SHORTEST_STEP = 1e-6;

@@ -1,4 +1,4 @@
-import { CholeskyDecomposition, Matrix } from 'ml-matrix';
+import { CholeskyDecomposition, Matrix } from '../maths/matrix.ts';
 import { standardized } from './standardize.ts';
 
 /** Just enough to pick the smallest solution when there are more inputs than students. */

@@ -1,6 +1,8 @@
-export const FACTORS = 8;
+const FACTORS = 8;
 /** A row of the table is a feature's factors, then its bias. */
-export const WIDTH = FACTORS + 1;
+const WIDTH = FACTORS + 1;
+/** V8 reads an exported constant anew at each turn of a loop, so these are exported apart. */
+export const ROW_SHAPE = { FACTORS, WIDTH };
 
 /** The thread's bias, plus its product with the student. */
 export function scoreOf(student: Float64Array, thread: Float64Array): number {

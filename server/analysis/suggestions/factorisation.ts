@@ -6,11 +6,12 @@ import { randomLcg } from 'd3-random';
 import { WEEK } from '../../course/time.ts';
 import { termOf } from '../../course/weeks.ts';
 import { sigmoid } from '../maths/logistic.ts';
-import { Combination, FACTORS, scoreOf, WIDTH } from './combination.ts';
+import { Combination, ROW_SHAPE, scoreOf } from './combination.ts';
 import type { Forum, Member, Room } from './forum.ts';
 import type { Profiles } from './types.ts';
 
 const { floor, log, min, sqrt } = Math;
+const { FACTORS, WIDTH } = ROW_SHAPE;
 
 const SEED = 2016;
 const RATE = 0.03;
@@ -121,9 +122,10 @@ export class Factorisation {
     student.add(ROW.centrality, ties.size / this.#largest.ties);
     student.add(early ? ROW.early : ROW.late, 1);
     student.add(ROW[this.#profiles.goals.get(id)?.goalClass ?? 'bystander'], 1);
-    this.#profiles.embedding.get(id)?.forEach((value, axis) => {
-      student.add(this.#first.axis + axis, value);
-    });
+    const vector = this.#profiles.embedding.get(id) ?? [];
+    for (let axis = 0; axis < vector.length; axis++) {
+      student.add(this.#first.axis + axis, vector[axis]!);
+    }
     return student;
   }
 

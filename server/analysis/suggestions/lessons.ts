@@ -1,4 +1,4 @@
-import { group, sort } from 'd3-array';
+import { group, range, sort } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import type { Course } from '../../course/course.ts';
 import type { Id } from '../../course/record.ts';
@@ -61,7 +61,7 @@ export function replay(
       const groupIds = groupIdsOf(course, studentId);
       const mayJoin = ({ topic }: Room): boolean => groupIds.includes(topic.group?.id ?? null);
       const { looks, rows } = prospectsOf(forum.members.get(studentId)!, mayJoin);
-      const joined = looks.flatMap(({ room }, row) => (threadIds.has(room.id) ? row : []));
+      const joined = range(looks.length).filter((row) => threadIds.has(looks[row]!.room.id));
       if (joined.length > 0) lessons.push({ rows, joined, weight: caseWeight / threadIds.size });
     }
   }

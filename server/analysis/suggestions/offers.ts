@@ -53,10 +53,12 @@ export function offersFor(student: Student, options: Option[]): ThreadOffer[] {
       ({ look }) => outlook.goal.closenessTo(look.gist),
     ),
   ];
-  return options.flatMap((option, place) => {
-    const { look, condition, chance, reserved } = option;
+  const kept = options.filter(
+    (option, place) => place < MOST_BY_VALUE || option.reserved || favourites.includes(option),
+  );
+  return kept.map((option) => {
+    const { look, condition, chance } = option;
     const favourite = favourites.includes(option);
-    if (place >= MOST_BY_VALUE && !reserved && !favourite) return [];
     const isDue = due.includes(look.room.topic);
     return {
       student: index,

@@ -1,5 +1,4 @@
 import { sum } from 'd3-array';
-import { z } from 'zod';
 import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
 import { embedStudents } from '../embedding/student2vec.ts';
@@ -17,12 +16,7 @@ const SHRINKAGE = 0.05;
 const LEAST_SPREAD = 0.03;
 
 /** For each feature, its weight in the blend and its standard deviation over the candidates. */
-export const rankingWeightsSchema = z.record(
-  z.enum(FEATURES),
-  z.object({ weight: z.number(), spread: z.number().positive() }),
-);
-
-export type RankingWeights = z.infer<typeof rankingWeightsSchema>;
+export type RankingWeights = Record<(typeof FEATURES)[number], { weight: number; spread: number }>;
 
 const lessonsOf = derived((course): Lesson[] => {
   const profiles = { embedding: embedStudents(course), goals: classifyGoals(course) };

@@ -1,5 +1,8 @@
-import stopword from 'stopword';
+import type Stopword from 'stopword';
+import { loadPackage } from '../packages.ts';
 import { FUNCTION_WORDS } from './english.ts';
+
+const stopword = loadPackage('stopword') as typeof Stopword;
 
 type Language = Exclude<keyof typeof stopword, 'removeStopwords'>;
 
