@@ -20,20 +20,24 @@ const Notes = courseCollection<NoteRow>(
   [[{ courseKey: 1, studentId: 1, noteId: 1 }, { unique: true }]],
 );
 
-/** What a student has typed but not saved. Only they see it. */
-export interface Draft {
+interface Typed {
   /** The note that it would replace. Null for a new one. */
   replacesId: Id | null;
   text: string;
 }
 
-export interface NoteForm extends Draft {
+/** What a student has typed but not saved. Only they see it. */
+export interface Draft extends Typed {
+  /** The note that saving it would make. If that exists, the draft arrived late and is void. */
+  noteId: Id;
+}
+
+export interface NoteForm extends Typed {
   /** New each time that the form is drawn. */
   formKey: string;
 }
 
-/** `noteId` is the note that saving it would make. */
-const Drafts = courseCollection<StudentKey & Draft & { noteId: Id }>(
+const Drafts = courseCollection<StudentKey & Draft>(
   'goalDrafts',
   { studentId: String, noteId: String, replacesId: String, text: String },
   [[{ courseKey: 1, studentId: 1, replacesId: 1 }, { unique: true }]],
@@ -86,11 +90,8 @@ export function isKithNoteId(noteId: Id): boolean {
   return noteId.startsWith('note-');
 }
 
-/** A draft can arrive after its form was saved, and is then left out. */
-export async function listDrafts(student: StudentKey): Promise<Draft[]> {
-  const drafts = await Drafts.find(student, { _id: 0, courseKey: 0, studentId: 0 }).lean();
-  const noteIds = drafts.length > 0 ? await Notes.distinct('noteId', student) : [];
-  return drafts.filter(({ noteId }) => !noteIds.includes(noteId));
+export function listDrafts(student: StudentKey): Promise<Draft[]> {
+  return Drafts.find(student, { _id: 0, courseKey: 0, studentId: 0 }).lean();
 }
 
 export async function saveDraft(

@@ -1,4 +1,4 @@
-import type { Dismissal, Id } from '../course/record.ts';
+import type { Id } from '../course/record.ts';
 import type { StudentKey } from './goal-notes.ts';
 import { courseCollection } from './owned.ts';
 
@@ -8,40 +8,32 @@ export interface Preferences {
   informed: boolean;
 }
 
-/** A dismissed prompt is kept under its `cardIdOf`. */
-const Dismissals = courseCollection<Dismissal & { courseKey: string }>(
-  'dismissals',
-  { studentId: String, threadId: String, at: Number },
-  [[{ courseKey: 1, studentId: 1, threadId: 1 }, { unique: true }]],
-);
-
 const PreferenceRows = courseCollection<StudentKey & Partial<Preferences>>(
   'studentPreferences',
   { studentId: String, optedOut: Boolean, informed: Boolean },
   [[{ courseKey: 1, studentId: 1 }, { unique: true }], [{ courseKey: 1, optedOut: 1 }]],
 );
 
-export function listDismissals(courseKey: string, studentIds?: Id[]): Promise<Dismissal[]> {
-  const filter = { courseKey, ...(studentIds && { studentId: { $in: studentIds } }) };
-  return Dismissals.find(filter, { _id: 0, courseKey: 0 }).lean();
-}
-
-export async function saveDismissal(courseKey: string, dismissal: Dismissal): Promise<void> {
-  const { at, ...pair } = dismissal;
-  await Dismissals.updateOne({ courseKey, ...pair }, { $setOnInsert: { at } }, { upsert: true });
-}
-
-export async function undoDismissal(student: StudentKey, threadId: Id): Promise<void> {
-  await Dismissals.deleteOne({ ...student, threadId });
-}
-
 export function listOptedOutIds(courseKey: string): Promise<Id[]> {
   return PreferenceRows.distinct('studentId', { courseKey, optedOut: true });
 }
 
-export async function findPreferences(student: StudentKey): Promise<Preferences> {
-  const row = await PreferenceRows.findOne(student).lean();
-  return { optedOut: row?.optedOut ?? false, informed: row?.informed ?? false };
+/** The student's own, and who has opted out among them and these classmates. */
+export async function findPreferences(
+  { courseKey, studentId }: StudentKey,
+  classmateIds: Id[],
+): Promise<Preferences & { optedOutIds: Id[] }> {
+  const rows = await PreferenceRows.find({
+    courseKey,
+    studentId: { $in: [studentId, ...classmateIds] },
+    $or: [{ studentId }, { optedOut: true }],
+  }).lean();
+  const own = rows.find((row) => row.studentId === studentId);
+  return {
+    optedOut: own?.optedOut ?? false,
+    informed: own?.informed ?? false,
+    optedOutIds: rows.filter(({ optedOut }) => optedOut).map((row) => row.studentId),
+  };
 }
 
 export async function savePreferences(

@@ -1,21 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import mongoose from 'mongoose';
 import { currentCards } from '../../server/actions/current-cards.ts';
 import { eraseStudent } from '../../server/actions/erase.ts';
 import { loadCourse } from '../../server/actions/load-course.ts';
 import { peopleById } from '../../server/course/people.ts';
 import { threadsOf } from '../../server/course/threads.ts';
-import { HOUR } from '../../server/course/time.ts';
+import { HOUR, WEEK } from '../../server/course/time.ts';
 import { addSampleCourse } from '../../server/demo/sample/generate.ts';
 import { limitedSectionIds } from '../../server/demo/world/access.ts';
-import { addTopic, post } from '../../server/demo/world/discussions.ts';
+import { addTopic, post, deleteTopic } from '../../server/demo/world/discussions.ts';
 import { idsWithRole } from '../../server/demo/world/roster.ts';
 import { listAudit } from '../../server/store/audit.ts';
-import { listCardViews } from '../../server/store/card-views.ts';
+import { listCardViews, recordShown } from '../../server/store/card-views.ts';
 import { Courses, saveSettings } from '../../server/store/courses.ts';
 import { listGoalNotes } from '../../server/store/goal-notes.ts';
 import { findOwnedRows } from '../../server/store/owned.ts';
+import { savePreferences } from '../../server/store/student-choices.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 
@@ -57,6 +59,59 @@ describe('cards', () => {
     await stack.sync('routine');
     expect(cardIds(await tab.get('/student'))).not.toContain(card);
     expect((await tab.post('/student/dismiss', { card: 'never-shown' })).status).toBe(404);
+  });
+
+  test('the page reads each collection once, and writes only for cards that are new', async () => {
+    const { tab, key } = await nextStudent();
+    await tab.post('/student/draft', { formKey: randomUUID(), text: 'Half' });
+    const operations = async () => {
+      const made = [];
+      mongoose.set('debug', (collection, method, subject) => {
+        if (JSON.stringify(subject).includes(key.studentId)) made.push(`${method} ${collection}`);
+      });
+      await tab.get('/student');
+      mongoose.set('debug', false);
+      return made;
+    };
+    const reads = await operations();
+    expect(reads).toHaveLength(5);
+    expect(reads.filter((each) => !each.startsWith('find'))).toEqual([]);
+    await mongoose.connection.collection('cardViews').deleteMany(key);
+    expect(await operations()).toEqual([...reads, 'insertMany cardViews']);
+
+    // A second tab that raced with the first.
+    const [first] = await listCardViews(key);
+    await recordShown(key, [first.cardId, 'another'], first.shownAt + 1);
+    expect(await listCardViews(key, [first.cardId, 'another'])).toHaveLength(2);
+    expect(await listCardViews(key, [first.cardId])).toEqual([first]);
+  });
+
+  test('a mention names neither the opted out, nor another section’s student to a limited TA', async () => {
+    const { course } = await loaded();
+    const sectionIds = limitedSectionIds(stack.course, stack.cast.limitedTa)!;
+    const people = stack.ordinaryIds.map((id) => peopleById(course).get(id)!);
+    const isInside = (person) => person.sectionIds.some((id) => sectionIds.includes(id));
+    const [reader, writer] = people.filter(isInside).slice(-2);
+    const named = people.findLast((person) => !isInside(person))!;
+    const prompt = addTopic(stack.course, 'Due within the hour', {
+      authorId: stack.cast.teacher,
+      graded: true,
+    });
+    prompt.assigning.dueAt = Date.now() + HOUR;
+    post(prompt, { authorId: reader.id, text: 'Mine' });
+    post(prompt, { authorId: writer.id, text: 'had this idea', mentionIds: [named.id] });
+    await stack.sync('routine');
+
+    const [tab, ta] = [await stack.launch(reader.id), await stack.launch(stack.cast.limitedTa)];
+    expect(tab.landing.text).toContain(`@${named.name} had this idea`);
+    expect((await ta.get(`/students/${reader.id}/preview`)).text).toContain('@classmate had');
+    const key = { courseKey, studentId: named.id };
+    await savePreferences(key, { optedOut: true });
+    const { text } = await tab.get('/student');
+    await savePreferences(key, { optedOut: false });
+    deleteTopic(prompt);
+    expect(text).toContain('@classmate had this idea');
+    expect(text).not.toContain(named.name);
   });
 
   test('an opt-out empties their page and takes them off every other, before any new analysis', async () => {
@@ -180,8 +235,15 @@ describe('privacy', () => {
   test("the download holds the student's own acts, and no classmate or judgement", async () => {
     const { id, tab } = await nextStudent();
     await write(tab, '=1+1');
+    await tab.post('/student/dismiss', { card: cardIds(tab.landing)[0] });
     const { html: file } = await tab.get('/student/activity');
-    for (const words of ['Posted', 'Submitted an assignment', 'Was shown a suggestion', "'=1+1"])
+    for (const words of [
+      'Posted',
+      'Submitted an assignment',
+      'Was shown a suggestion',
+      'Hid a',
+      "'=1+1",
+    ])
       expect(file).toContain(words);
     const { posts } = (await loaded()).course;
     expect(file.match(/Z,(Posted|Replied),/g)).toHaveLength(
@@ -239,11 +301,23 @@ describe('staff pages', () => {
     const card = cardIds(tab.landing).find((each) => /^\d/.test(each));
     for (const each of [card, card, 'never-shown'])
       await tab.post('/student/opened', { card: each });
+    expect((await tab.get('/student')).text.match(/You opened this/g)).toHaveLength(1);
     const { topic } = threadsOf((await loaded()).course).get(card)!;
     await sleep(1000); // Canvas dates a post to the second.
     post(stack.course.topics.get(topic.id)!, { authorId: id, parentId: card, text: 'Good point' });
     await stack.sync('full');
     expect(await funnel(teacher)).toEqual([shown + 5, opened + 1, joined + 1]);
+  });
+
+  test('"Did it help?" charts the weeks from the first card on', async () => {
+    const key = { courseKey, studentId: stack.ordinaryIds[0] };
+    await recordShown(key, ['old-1', 'old-2'], Date.now() - 2 * WEEK);
+    const { document } = await teacher.get('/impact');
+    const shown = [...document.querySelectorAll('main tbody tr')].map((row) =>
+      Number(row.children[1].textContent),
+    );
+    expect(shown).toEqual([2, 0, (await funnel(teacher))[0] - 2]);
+    expect(document.querySelector('main figure svg circle')).not.toBeNull();
   });
 
   test("groups download in Canvas's columns, and the export is audited", async () => {

@@ -1,5 +1,6 @@
+import type { Course } from '../../course/course.ts';
 import { peopleById } from '../../course/people.ts';
-import type { Id, Person, Topic } from '../../course/record.ts';
+import type { Id, Person, Post, Topic } from '../../course/record.ts';
 import { linkTo, threadsOf, topicsById } from '../../course/threads.ts';
 import type { Thread } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
@@ -64,6 +65,17 @@ export function cardFor(
   };
 }
 
+/** Everyone whose opting out would change the cards for these targets. */
+export function peopleBehind(course: Course, targets: Suggestion['target'][]): Id[] {
+  const ids = new Set<Id>();
+  for (const { kind, id } of targets) {
+    const thread = kind === 'thread' ? threadsOf(course).get(id) : undefined;
+    for (const { authorId } of thread?.posts ?? []) if (authorId !== null) ids.add(authorId);
+    for (const mentionedId of thread?.opening.mentionIds ?? []) ids.add(mentionedId);
+  }
+  return [...ids];
+}
+
 type Description = Pick<
   Card,
   'answerBy' | 'authorId' | 'excerpt' | 'people' | 'replies' | 'lastAt' | 'url'
@@ -91,12 +103,25 @@ function describeThread(given: Circumstances, { topic, opening, posts }: Thread)
   return {
     answerBy: topic.kind === 'prompt' ? (opener?.name ?? 'A classmate') : null,
     authorId: opening.authorId,
-    excerpt: excerptOf(opening.text),
+    excerpt: excerptOf(withoutOptedOut(given, opening)),
     people,
     replies: standing.length - 1,
     lastAt: standing.at(-1)!.createdAt,
     url: linkTo(topic, opening),
   };
+}
+
+/** A mention under a name that is not the roster's cannot be found, so the text stops short of it. */
+function withoutOptedOut({ course, optedOutIds }: Circumstances, post: Post): string {
+  let { text } = post;
+  for (const id of post.mentionIds.filter((each) => optedOutIds.has(each))) {
+    const name = peopleById(course).get(id)?.name;
+    text =
+      name && text.includes(`@${name}`)
+        ? text.replaceAll(`@${name}`, '@classmate')
+        : text.replace(/@.*/s, '…');
+  }
+  return text;
 }
 
 function excerptOf(text: string): string {

@@ -1,7 +1,8 @@
-import { derived } from '../../course/course.ts';
-import { exchangesOf } from '../../course/exchanges.ts';
+import { accessTo } from '../../course/audience.ts';
+import { exchangesByStudent } from '../../course/exchanges.ts';
 import { isStudent, peopleById } from '../../course/people.ts';
 import type { Id, Topic } from '../../course/record.ts';
+import { postsById, topicsById } from '../../course/threads.ts';
 import type { Thread } from '../../course/threads.ts';
 import { DAY, WEEK } from '../../course/time.ts';
 import { isPresent } from './eligibility.ts';
@@ -22,15 +23,6 @@ const AFFINITY_REASONS: Record<Affinity, string> = {
   trail: 'Classmates from your threads came here next',
 };
 const LIVELY_CROWD = 3;
-
-/** Who has answered each student in a discussion. */
-const answerersOf = derived((course): Map<Id, Set<Id>> => {
-  const answerers = new Map<Id, Set<Id>>();
-  for (const { fromId, toId, kind } of exchangesOf(course)) {
-    if (kind === 'reply') answerers.set(toId, (answerers.get(toId) ?? new Set<Id>()).add(fromId));
-  }
-  return answerers;
-});
 
 export function promptReason({ audience }: Topic): Reason {
   const text = audience.postFirst
@@ -68,15 +60,23 @@ function unansweredReason({ course }: Circumstances, { opening, posts }: Thread)
 function tieReason(given: Circumstances, studentId: Id, { opening }: Thread): string | null {
   const { authorId } = opening;
   if (!isPresent(given, authorId)) return null;
-  const answerers = answerersOf(given.course);
-  if (answerers.get(studentId)?.has(authorId)) return 'Started by a classmate who has answered you';
-  return answerers.get(authorId)?.has(studentId)
-    ? 'Started by a classmate you have answered'
-    : null;
+  const { course, now } = given;
+  const exchanges = exchangesByStudent(course).get(studentId) ?? [];
+  // A reply in a discussion that Canvas now hides from the student must not be hinted at.
+  const isReadable = (postId: Id | null): boolean => {
+    const topic = topicsById(course).get(postsById(course).get(postId ?? '')?.topicId ?? '');
+    return !!topic && ['read', 'reply'].includes(accessTo(course, topic, studentId, now));
+  };
+  const hasReply = (side: 'fromId' | 'toId'): boolean =>
+    exchanges.some(
+      (one) => one[side] === authorId && one.kind === 'reply' && isReadable(one.postId),
+    );
+  if (hasReply('fromId')) return 'Started by a classmate who has answered you';
+  return hasReply('toId') ? 'Started by a classmate you have answered' : null;
 }
 
 function activityReason(given: Circumstances, { posts }: Thread): string {
-  const quiet = given.now - posts.at(-1)!.createdAt;
+  const quiet = given.now - (posts.findLast(({ deleted }) => !deleted)?.createdAt ?? 0);
   const classmates = new Set(
     posts
       .map(({ authorId }) => authorId)

@@ -11,8 +11,8 @@ import type { Time } from '../../course/time.ts';
 import { toCsv } from '../../files/csv-out.ts';
 import { audit } from '../../store/audit.ts';
 import { listCardViews } from '../../store/card-views.ts';
+import type { SeenCard } from '../../store/card-views.ts';
 import { listGoalNotes } from '../../store/goal-notes.ts';
-import { listDismissals } from '../../store/student-choices.ts';
 import { download } from '../route.ts';
 import type { Reply, StudentContext } from '../route.ts';
 import { studentKeyOf } from './student.ts';
@@ -36,20 +36,15 @@ export async function downloadActivity(context: StudentContext): Promise<Reply> 
   const { course: stored, school, session, now } = context;
   const student = studentKeyOf(context);
   const { courseKey, studentId } = student;
-  const [loaded, notes, views, dismissals] = await Promise.all([
+  const [loaded, notes, views] = await Promise.all([
     loadCourse(stored),
     listGoalNotes(courseKey, studentId),
     listCardViews(student),
-    listDismissals(courseKey, [studentId]),
   ]);
   const lines: Line[] = [
     ...(loaded ? linesFromCanvas(loaded.course, studentId) : []),
     ...notes.map(({ createdAt: at, text }) => ({ at, what: 'Wrote a goal note', text })),
-    ...views.flatMap(({ cardId, shownAt, openedAt }) => [
-      { at: shownAt, what: 'Was shown a suggestion', cardId },
-      ...(openedAt === undefined ? [] : [{ at: openedAt, what: 'Opened a suggestion', cardId }]),
-    ]),
-    ...dismissals.map(({ at, threadId }) => ({ at, what: 'Hid a suggestion', cardId: threadId })),
+    ...views.flatMap(linesFromCard),
   ];
   if (session.realUserId) {
     const entry = { actorId: session.realUserId, subjectId: studentId, detail: 'own activity' };
@@ -64,6 +59,15 @@ export async function downloadActivity(context: StudentContext): Promise<Reply> 
     text,
   ]);
   return download('my-activity.csv', toCsv([['time', 'activity', 'discussion', 'text'], ...rows]));
+}
+
+function linesFromCard({ cardId, shownAt, openedAt, hiddenAt }: SeenCard): Line[] {
+  const steps = [
+    { at: shownAt, what: 'Was shown a suggestion' },
+    { at: openedAt, what: 'Opened a suggestion' },
+    { at: hiddenAt, what: 'Hid a suggestion' },
+  ];
+  return steps.flatMap(({ at, what }) => (at === undefined ? [] : { at, what, cardId }));
 }
 
 function linesFromCanvas(course: Course, studentId: Id): Line[] {

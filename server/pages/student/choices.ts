@@ -1,12 +1,12 @@
 import { SPARE_COUNT } from '../../analysis/suggestions/types.ts';
-import { recordOpened, wasShown } from '../../store/card-views.ts';
-import type { StudentKey } from '../../store/goal-notes.ts';
 import {
   listDismissals,
+  recordOpened,
   saveDismissal,
-  savePreferences,
   undoDismissal,
-} from '../../store/student-choices.ts';
+} from '../../store/card-views.ts';
+import type { StudentKey } from '../../store/goal-notes.ts';
+import { savePreferences } from '../../store/student-choices.ts';
 import { requestWork } from '../../store/work.ts';
 import { notFound, nothing, redirect } from '../route.ts';
 import type { Reply, StudentContext } from '../route.ts';
@@ -24,8 +24,8 @@ export async function dismiss(
   student: StudentKey,
 ): Promise<Reply> {
   const threadId = form.get('card') ?? '';
-  if (!(await wasShown(student, threadId))) throw notFound('That card is not on your page.');
-  await saveDismissal(student.courseKey, { studentId: student.studentId, threadId, at: now });
+  if (!(await saveDismissal(student, threadId, now)))
+    throw notFound('That card is not on your page.');
   // The spare cards have run out, so more are found without waiting for the next sync.
   const dismissals = await listDismissals(student.courseKey, [student.studentId]);
   const sinceSync = dismissals.filter(({ at }) => at > (course.generation?.syncedAt ?? now));

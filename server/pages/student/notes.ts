@@ -30,8 +30,9 @@ export interface NotesView {
 }
 
 export function notesView(notes: GoalNote[], drafts: Draft[], verdicts: NoteVerdict[]): NotesView {
+  const unsaved = drafts.filter(({ noteId }) => !notes.some(({ id }) => id === noteId));
   const formFor = (replacesId: Id | null, saved: string): ShownForm => {
-    const text = drafts.find((draft) => draft.replacesId === replacesId)?.text ?? saved;
+    const text = unsaved.find((draft) => draft.replacesId === replacesId)?.text ?? saved;
     return { formKey: randomUUID(), replacesId, text, restored: text !== saved };
   };
   // A doubtful note, or one in another language, is not met with advice.

@@ -4,23 +4,22 @@ import { auditStaff, studentFor } from '../staff/page.ts';
 import type { Staff } from '../staff/page.ts';
 import { personView } from '../staff/person.ts';
 import { cardView } from './cards.ts';
-import { contentsFor } from './view.ts';
+import { contentsFor } from './contents.ts';
 
 /** A student's page as they would find it, less their drafts and other sections' classmates. */
 export async function previewPage(staff: Staff): Promise<Reply> {
   const { stored, scope, dates, params, now } = staff;
   const student = studentFor(staff, params.id);
-  const contents = await contentsFor({ stored, loaded: staff, studentId: student.id, now }, []);
+  const contents = await contentsFor(
+    { stored, loaded: staff, studentId: student.id, now },
+    { seesDrafts: false, mayView: scope.mayView },
+  );
   await auditStaff(staff, { action: 'preview', subjectId: student.id });
-  const cards = contents.cards
-    .filter(({ target, authorId }) => target.kind === 'prompt' || scope.mayView(authorId))
-    .map((card) => ({ ...card, people: card.people.filter(({ id }) => scope.mayView(id)) }));
   return page('student/preview', {
     ...contents,
     title: `${student.name}’s page`,
     student: personView(student),
-    cards: cards.map((card) => cardView(card, dates, now)),
-    withheld: contents.cards.length - cards.length,
+    cards: contents.cards.map((card) => cardView(card, dates, now)),
     readOnly: true,
   });
 }

@@ -1,0 +1,86 @@
+import { cardsGiven } from '../../actions/current-cards.ts';
+import type { LoadedCourse } from '../../actions/load-course.ts';
+import { peopleBehind } from '../../analysis/suggestions/cards.ts';
+import type { Card } from '../../analysis/suggestions/cards.ts';
+import { cardIdOf } from '../../analysis/suggestions/types.ts';
+import { AUDIENCE_LIFETIME } from '../../course/audience.ts';
+import type { Id } from '../../course/record.ts';
+import type { Time } from '../../course/time.ts';
+import { listCardViews } from '../../store/card-views.ts';
+import type { SeenCard } from '../../store/card-views.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import { listDrafts, listGoalNotes } from '../../store/goal-notes.ts';
+import { findPreferences } from '../../store/student-choices.ts';
+import type { Preferences } from '../../store/student-choices.ts';
+import { notesView } from './notes.ts';
+import type { NotesView } from './notes.ts';
+
+/** Why a page has no cards. `views/student/no-cards.ejs` has the words. */
+type Lack = 'off' | 'opted-out' | 'not-ready' | 'stale' | 'new-here' | 'caught-up';
+
+/** All that is on one student's page, for them or for staff who preview it. */
+interface Contents extends NotesView, Preferences {
+  cards: Card[];
+  /** How many more the student has, which the reader may not see. */
+  withheld: number;
+  /** By card id, for those that have been on their page before. */
+  seen: Map<Id, SeenCard>;
+  lack: Lack;
+}
+
+interface Subject {
+  stored: StoredCourse;
+  loaded: LoadedCourse | null;
+  studentId: Id;
+  now: Time;
+}
+
+interface Reader {
+  seesDrafts: boolean;
+  /** For staff whom Canvas limits to some sections. */
+  mayView?: (id: Id | null) => boolean;
+}
+
+/** A class opens this page all at once, so it reads each collection once, and only rows it needs. */
+export async function contentsFor(subject: Subject, reader: Reader): Promise<Contents> {
+  const { stored, loaded, studentId, now } = subject;
+  const student = { courseKey: stored.key, studentId };
+  const result = loaded?.results.get(studentId);
+  const targets = result?.suggested.map(({ target }) => target) ?? [];
+  const peopleIds = loaded ? peopleBehind(loaded.course, targets) : [];
+  const [{ optedOutIds, ...preferences }, notes, drafts, views] = await Promise.all([
+    findPreferences(student, peopleIds),
+    listGoalNotes(stored.key, studentId),
+    reader.seesDrafts ? listDrafts(student) : [],
+    listCardViews(student, targets.map(cardIdOf)),
+  ]);
+
+  const dismissedIds = views.filter(({ hiddenAt }) => hiddenAt).map(({ cardId }) => cardId);
+  const cardsWithout = (ids: Id[]): Card[] => {
+    const choices = { studentId, dismissedIds, notes, optedOutIds: new Set(ids) };
+    return loaded ? cardsGiven(stored, loaded, choices, now) : [];
+  };
+  const own = cardsWithout(optedOutIds);
+  const { mayView } = reader;
+  // To a limited reader, other sections' students are as absent as those who have opted out.
+  const cards = mayView
+    ? cardsWithout([...optedOutIds, ...peopleIds.filter((id) => !mayView(id))])
+        .filter(({ id }) => own.some((card) => card.id === id))
+        .filter(({ target, authorId }) => target.kind === 'prompt' || mayView(authorId))
+    : own;
+  return {
+    ...preferences,
+    ...notesView(notes, drafts, result?.notes ?? []),
+    cards,
+    withheld: own.length - cards.length,
+    seen: new Map(views.map((view) => [view.cardId, view])),
+    lack: preferences.optedOut ? 'opted-out' : lackFor(subject),
+  };
+}
+
+function lackFor({ stored: { settings, generation }, loaded, studentId, now }: Subject): Lack {
+  if (!settings.suggestions) return 'off';
+  if (!loaded || !generation) return 'not-ready';
+  if (now - generation.syncedAt > AUDIENCE_LIFETIME) return 'stale';
+  return loaded.results.has(studentId) ? 'caught-up' : 'new-here';
+}

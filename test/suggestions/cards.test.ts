@@ -1,0 +1,44 @@
+import { expect, test } from '@jest/globals';
+import { cardFor, peopleBehind } from '../../server/analysis/suggestions/cards.ts';
+import { circumstancesOf } from '../../server/analysis/suggestions/eligibility.ts';
+import { DAY, HOUR } from '../../server/course/time.ts';
+import { START, courseOf, post, student, topic } from '../course/records.ts';
+
+const NOW = START + 30 * DAY;
+const target = { kind: 'thread', id: 'p' } as const;
+const people = [student('me'), student('ana'), { ...student('gone'), name: 'Gus Grey' }];
+const course = (posts, more = {}) =>
+  courseOf(NOW, { people, topics: [topic('t')], posts, ...more });
+const card = (posts, more = {}) => cardFor(circumstancesOf(course(posts, more)), 'me', { target })!;
+const reply = (id, author, parentId, at, more = {}) =>
+  post(id, author, at, { threadId: parentId, parentId, ...more });
+
+test.each([
+  ['Like @Gus Grey, I cycle. @Gus Grey?', 'Like @classmate, I cycle. @classmate?'],
+  ['I agree with @Gussie G. on this', 'I agree with …'],
+])('a mention of someone who has opted out is taken from "%s"', (text, excerpt) => {
+  const posts = [post('p', 'ana', NOW - DAY, { text, mentionIds: ['gone'] })];
+  expect(card(posts).excerpt).toBe(text);
+  expect(card(posts, { optedOutIds: ['gone'] }).excerpt).toBe(excerpt);
+  expect(peopleBehind(course(posts), [target])).toEqual(['ana', 'gone']);
+});
+
+test('a reason does not hint at an answer in a discussion that Canvas now hides', () => {
+  const posts = [
+    post('mine', 'me', NOW - 5 * DAY, { topicId: 'other' }),
+    reply('answer', 'ana', 'mine', NOW - 4 * DAY, { topicId: 'other' }),
+    post('p', 'ana', NOW - 3 * DAY),
+    reply('r', 'gone', 'p', NOW - 2 * DAY),
+  ];
+  const open = topic('other');
+  const hidden = { ...open, audience: { ...open.audience, grants: [] } };
+  expect(card(posts, { topics: [topic('t'), open] }).reason).toContain('has answered you');
+  expect(card(posts, { topics: [topic('t'), hidden] }).reason).toContain('Someone wrote');
+});
+
+test('a deleted reply does not make a thread look fresh', () => {
+  const deleted = reply('r', null, 'p', NOW - HOUR, { deleted: true, text: '' });
+  expect(card([post('p', 'ana', NOW - 20 * DAY), deleted]).reason).toBe(
+    'There is room for your view',
+  );
+});
