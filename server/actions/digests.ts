@@ -99,8 +99,11 @@ async function studentLetters(
       // No excerpts: a message outlives the post's audience, and its deletion.
       const body = [
         `Some discussions in ${stored.name} that you might like to join:`,
-        ...cards.map(({ title, reason, url }) => `${title} (${reason})\n${url ?? ''}`),
-        'To stop these messages, turn suggestions off in Class Connections.',
+        ...cards.map(
+          ({ title, answerBy, reason, url }) =>
+            `${answerBy === null ? '' : `${answerBy}’s post in `}${title} (${reason})\n${url ?? ''}`,
+        ),
+        'To stop these messages, choose “Opt out” in Class Connections.',
       ];
       return { recipientId, subject: 'Discussions to join this week', body: body.join('\n\n') };
     },

@@ -109,6 +109,7 @@ test("the students' digest is private and links their suggestions", async () => 
   await sendDigests(stack.config, stack.school, on, 'w1');
   const digests = messagesTitled(stack, /Discussions to join/);
   expect(digests.length).toBeGreaterThan(10);
+  expect(digests.some(({ messages }) => messages[0].body.includes('’s post in '))).toBe(true);
   for (const { participantIds, messages } of digests) {
     expect(participantIds).toHaveLength(2);
     expect(messages[0].body).toContain('/discussion_topics/');
@@ -134,7 +135,7 @@ test('a digest that Canvas refuses is tried again hours later, and not at every 
 test('submissions that were switched off and on again are back with the next hourly sync', async () => {
   const { school } = stack;
   const dutiesOf = async (stored) => (await loadCourse(stored)).course.duties.length;
-  const before = await dutiesOf(await stack.stored());
+  const before = await dutiesOf(await stack.sync('routine'));
   const off = { ...school, switches: { ...school.switches, submissions: false } };
   await setSwitches(school, off.switches, null);
   expect([before > 0, await dutiesOf(await stack.settled())]).toEqual([true, 0]);
