@@ -1,4 +1,3 @@
-import { max } from 'd3-array';
 import { Network } from './min-cost-flow.ts';
 
 /** Values are rounded to this many parts, so that the flow's arithmetic is exact. */
@@ -42,18 +41,18 @@ export function assign<T extends Offer>(problem: Problem<T>): Set<T> {
     for (const reward of needs) connect(from, to, 1, reward);
     connect(from, to, capacity, 0);
   };
-  const nodesOf = (party: Party): { own: number; gate: number } => {
-    const own = network.addNode();
-    return { own, gate: party.needs.length > 0 ? network.addNode() : own };
+  const nodesOf = (party: Party, supply: number): { own: number; gate: number } => {
+    const own = network.addNode(supply);
+    return { own, gate: party.needs.length > 0 ? network.addNode(0) : own };
   };
 
   const threads = problem.threads.map((thread) => {
-    const { own, gate } = nodesOf(thread);
+    const { own, gate } = nodesOf(thread, 0);
     connect(own, Network.SINK, thread.capacity, 0);
     if (gate !== own) connectGate(gate, own, thread);
     return { own, gate };
   });
-  const students = problem.students.map(nodesOf);
+  const students = problem.students.map((student) => nodesOf(student, student.capacity));
   const arcs = problem.offers.map((offer) => {
     const [student, thread] = [students[offer.student]!, threads[offer.thread]!];
     const from = offer.meetsStudentNeed ? student.gate : student.own;
@@ -62,19 +61,11 @@ export function assign<T extends Offer>(problem: Problem<T>): Set<T> {
   problem.students.forEach((student, index) => {
     const { own, gate } = students[index]!;
     // Arcs straight to the sink are places left empty. The last of them forfeits the reward.
-    connect(own, Network.SINK, student.capacity - 1, 0);
+    connect(own, Network.SINK, Math.max(0, student.capacity - 1), 0);
     connect(own, Network.SINK, 1, -problem.firstOfferReward);
-    if (gate === own) return;
-    connect(gate, Network.SINK, 0, 0);
-    connectGate(own, gate, student);
+    if (gate !== own) connectGate(own, gate, student);
   });
 
-  // Any order gives the optimum. A round at a time has less to reroute.
-  const rounds = max(problem.students, ({ capacity }) => capacity) ?? 0;
-  for (let round = 0; round < rounds; round++) {
-    problem.students.forEach(({ capacity }, index) => {
-      if (round < capacity) network.send(students[index]!.own);
-    });
-  }
-  return new Set(problem.offers.filter((_, index) => network.flowOn(arcs[index]!) > 0));
+  const flows = network.solve();
+  return new Set(problem.offers.filter((_, index) => flows[arcs[index]!]! > 0));
 }

@@ -1,84 +1,102 @@
-import FlatQueue from 'flatqueue';
+import { residualGraph } from './residual-graph.ts';
+import type { Arc, Graph } from './residual-graph.ts';
+
+/** By how much the tolerance shrinks from one pass to the next. */
+const SHRINK = 8;
 
 /**
- * Sends units to one sink at the least total cost, exactly, by successive shortest paths with node
- * potentials (Ahuja, Magnanti and Orlin, "Network Flows", section 9.7). Costs are integers and may
- * be negative. An arc must lead to a node made earlier than the one that it leaves.
+ * Sends every node's supply to one sink at the least total cost, exactly, by cost scaling (Goldberg
+ * and Tarjan, 1990). Costs are integers and may be negative. Shortest paths, one unit at a time,
+ * would search the whole class for each of the last places.
  */
 export class Network {
   static readonly SINK = 0;
 
-  /** Arcs are stored in pairs, so `arc ^ 1` is the way back. */
-  readonly #target: number[] = [];
-  readonly #room: number[] = [];
-  readonly #cost: number[] = [];
-  /** Each node's arcs that have room left. Keeping out the rest is what makes searches short. */
-  readonly #open: number[][] = [[]];
-  /** With these, no open arc has a negative reduced cost. They start as distances to the sink. */
-  readonly #potential: number[] = [0];
-  readonly #distance: number[] = [Infinity];
-  readonly #via: number[] = [-1];
+  readonly #supplies: number[] = [0];
+  readonly #arcs: Arc[] = [];
 
-  addNode(): number {
-    this.#potential.push(Infinity);
-    this.#distance.push(Infinity);
-    this.#via.push(-1);
-    return this.#open.push([]) - 1;
+  /** Its supply must have a way to the sink. */
+  addNode(supply: number): number {
+    this.#supplies[Network.SINK]! -= supply;
+    return this.#supplies.push(supply) - 1;
   }
 
-  /** Add all of a node's own arcs before any arc that leads to it. */
   addArc(from: number, to: number, capacity: number, cost: number): number {
-    const arc = this.#target.push(to, from) - 2;
-    this.#room.push(capacity, 0);
-    this.#cost.push(cost, -cost);
-    if (capacity > 0) this.#open[from]!.push(arc);
-    this.#potential[from] = Math.min(this.#potential[from]!, cost + this.#potential[to]!);
-    return arc;
+    return this.#arcs.push({ from, to, capacity, cost }) - 1;
   }
 
-  flowOn(arc: number): number {
-    return this.#room[arc ^ 1]!;
+  /** The flow on each arc. */
+  solve(): Int32Array {
+    const graph = residualGraph(this.#supplies, this.#arcs);
+    let tolerance = graph.cost.reduce((most, cost) => Math.max(most, cost), 1);
+    do {
+      tolerance = Math.ceil(tolerance / SHRINK);
+      refine(graph, tolerance);
+    } while (tolerance > 1);
+    return graph.places.map((place) => graph.room[graph.twin[place]!]!);
   }
+}
 
-  /** Sends one more unit from `source`, which must have a way to the sink, rerouting the others. */
-  send(source: number): void {
-    this.#search(source);
-    for (let node: number = Network.SINK; node !== source;) {
-      const arc = this.#via[node]!;
-      const from = this.#target[arc ^ 1]!;
-      if (--this.#room[arc]! === 0) this.#open[from]!.splice(this.#open[from]!.indexOf(arc), 1);
-      if (this.#room[arc ^ 1]!++ === 0) this.#open[node]!.push(arc ^ 1);
-      node = from;
+/** Moves all excess, and leaves no arc with room that would gain over `tolerance` at the prices. */
+function refine(graph: Graph, tolerance: number): void {
+  const { first, target, room, cost, excess, price } = graph;
+  for (let node = 0; node < price.length; node++) {
+    for (let arc = first[node]!; arc < first[node + 1]!; arc++) {
+      const gain = price[node]! - cost[arc]! - price[target[arc]!]!;
+      if (room[arc]! > 0 && gain > tolerance) push(graph, node, arc, room[arc]!);
     }
   }
+  const cursors = first.slice();
+  let active = [...excess.keys()].filter((node) => excess[node]! > 0);
+  while (active.length > 0) {
+    const woken: number[] = [];
+    for (const node of active)
+      cursors[node] = discharge(graph, node, cursors[node]!, tolerance, woken);
+    active = woken;
+  }
+}
 
-  /** Dijkstra's search on reduced costs, which stops once nothing is nearer than the sink. */
-  #search(source: number): void {
-    const [target, cost, potential] = [this.#target, this.#cost, this.#potential];
-    const [distance, via] = [this.#distance, this.#via];
-    const reached = [source];
-    const queue = new FlatQueue<number>();
-    distance[source] = 0;
-    queue.push(source, 0);
-    while ((queue.peekValue() ?? Infinity) < distance[Network.SINK]!) {
-      const queuedAt = queue.peekValue()!;
-      const node = queue.pop()!;
-      if (queuedAt > distance[node]!) continue;
-      const base = queuedAt - potential[node]!;
-      for (const arc of this.#open[node]!) {
-        const next = target[arc]!;
-        const length = base + cost[arc]! + potential[next]!;
-        if (length >= distance[next]! || length >= distance[Network.SINK]!) continue;
-        if (distance[next] === Infinity) reached.push(next);
-        distance[next] = length;
-        via[next] = arc;
-        queue.push(next, length);
-      }
+/** Passes on a node's excess by arcs that gain, from `start` on. Gives the arc that it stopped at. */
+function discharge(
+  graph: Graph,
+  node: number,
+  start: number,
+  tolerance: number,
+  woken: number[],
+): number {
+  const { first, target, room, cost, excess, price } = graph;
+  let arc = start;
+  while (excess[node]! > 0) {
+    if (arc === first[node + 1]) {
+      price[node] = cheapestWayOn(graph, node) + tolerance;
+      arc = first[node]!;
     }
-    const shortest = distance[Network.SINK]!;
-    for (const node of reached) {
-      potential[node]! += Math.max(0, shortest - distance[node]!);
-      distance[node] = Infinity;
-    }
+    const next = target[arc]!;
+    if (room[arc]! > 0 && cost[arc]! + price[next]! < price[node]!) {
+      const wasIdle = excess[next]! <= 0;
+      push(graph, node, arc, Math.min(room[arc]!, excess[node]!));
+      if (wasIdle && excess[next]! > 0) woken.push(next);
+    } else arc++;
   }
+  return arc;
+}
+
+function cheapestWayOn({ first, target, room, cost, price }: Graph, node: number): number {
+  let least = Infinity;
+  for (let arc = first[node]!; arc < first[node + 1]!; arc++) {
+    if (room[arc]! > 0) least = Math.min(least, cost[arc]! + price[target[arc]!]!);
+  }
+  return least;
+}
+
+function push(
+  { target, twin, room, excess }: Graph,
+  node: number,
+  arc: number,
+  amount: number,
+): void {
+  room[arc]! -= amount;
+  room[twin[arc]!]! += amount;
+  excess[node]! -= amount;
+  excess[target[arc]!]! += amount;
 }
