@@ -134,6 +134,7 @@ describe('what is not silence', () => {
   test.each([
     ['excused work', (record) => record.duties.push({ ...duty, excused: true })],
     ['an extension', (record) => record.duties.push({ ...duty, dueAt: at(5, 2) })],
+    ['a due date that was lifted', (record) => record.duties.push({ ...duty, dueAt: null })],
     ['work that is not yet due', (record) => (topicOf(record, 'w4').dueAt = at(6))],
     ['work set for others', (record) => (topicOf(record, 'w4').audience.grants[0].to = others)],
     [

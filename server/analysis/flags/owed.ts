@@ -49,7 +49,9 @@ function standingIn(
 /** Assigned to them, readable by Kith, not excused, and past their own due date if it has one. */
 export function owes(course: Course, topic: Topic, student: Person, cycle: ClassWeek): boolean {
   const duty = dutyOf(course, topic, student);
-  const dueAt = duty?.dueAt ?? topic.dueAt ?? -Infinity;
+  // No date of their own, where the class has one, is an extension without end.
+  const undated = topic.dueAt === null ? -Infinity : Infinity;
+  const dueAt = (duty ?? topic).dueAt ?? undated;
   return (
     dueAt <= course.asOf &&
     !duty?.excused &&
