@@ -1,10 +1,11 @@
-import { bisectRight, minIndex, range, sum } from 'd3-array';
+import { minIndex, range, sum } from 'd3-array';
 import { derived } from '../../course/course.ts';
 import { isStudent } from '../../course/people.ts';
 import { postsById } from '../../course/threads.ts';
 import { HOUR, WEEK } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
 import { weeksOf } from '../../course/weeks.ts';
+import { countUpTo } from './days.ts';
 import { timelinesOf } from './timelines.ts';
 
 const HOURS = WEEK / HOUR;
@@ -25,7 +26,7 @@ interface Rhythm {
 export const rhythmOf = derived((course): Rhythm => {
   const mondays = weeksOf(course).map(({ from }) => from);
   const hourOf = (at: Time): number => {
-    const monday = mondays[Math.max(0, bisectRight(mondays, at) - 1)]!;
+    const monday = mondays[Math.max(0, countUpTo(mondays, at) - 1)]!;
     return ((Math.floor((at - monday) / HOUR) % HOURS) + HOURS) % HOURS;
   };
   const written = new Array<number>(HOURS).fill(0);
@@ -33,7 +34,7 @@ export const rhythmOf = derived((course): Rhythm => {
   const changes = new Array<number>(2 * HOURS + 1).fill(0);
   for (const { wrote } of timelinesOf(course).values()) {
     for (const { at, post } of wrote) {
-      const parent = postsById(course).get(post?.parentId ?? '');
+      const parent = post && postsById(course).get(post.parentId ?? '');
       const wait = parent && isStudent(course, parent.authorId) ? at - parent.createdAt : 0;
       const hour = hourOf(at);
       const length = Math.ceil(Math.max(LEAD, wait < WEEK ? wait : 0) / HOUR);

@@ -1,7 +1,6 @@
-// eslint-disable-next-line no-restricted-imports -- the only way to load a package late, yet synchronously
-import { createRequire } from 'node:module';
 import type winkNLP from 'wink-nlp';
 import type { Model, WinkMethods } from 'wink-nlp';
+import { loadPackage } from '../packages.ts';
 import { respell } from './spelling.ts';
 import { WORD_CLASSES } from './word-classes.ts';
 import type { WordClass } from './word-classes.ts';
@@ -33,9 +32,8 @@ let tagger: { nlp: WinkMethods; isKnown: (word: string) => boolean } | undefined
 /** Loaded on first use, as many courses have no notes, and only once, as wink cannot be rebuilt. */
 function loadTagger(): NonNullable<typeof tagger> {
   if (tagger) return tagger;
-  const load = createRequire(import.meta.url);
-  const model = load('wink-eng-lite-web-model') as Model;
-  const nlp = (load('wink-nlp') as typeof winkNLP)(model, ['pos']);
+  const model = loadPackage('wink-eng-lite-web-model') as Model;
+  const nlp = (loadPackage('wink-nlp') as typeof winkNLP)(model, ['pos']);
   const empty = nlp.readDoc('');
   return (tagger = { nlp, isKnown: (word) => !empty.isOOV(word) });
 }

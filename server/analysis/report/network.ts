@@ -55,11 +55,17 @@ function startingWeights(size: number): Float64Array {
 function forward(weights: Float64Array, inputs: number[], hidden: Float64Array): number {
   const size = inputs.length;
   let output = weights[weights.length - 1]!;
-  for (let unit = 0, at = 0; unit < HIDDEN_UNITS; unit++, at += size + 2) {
+  // Two units at a time, so that one sum need not wait for its own last addition.
+  for (let unit = 0, at = 0; unit < HIDDEN_UNITS; unit += 2, at += 2 * (size + 2)) {
+    const next = at + size + 2;
     let total = weights[at + size]!;
-    for (let axis = 0; axis < size; axis++) total += weights[at + axis]! * inputs[axis]!;
-    hidden[unit] = total > 0 ? total : 0;
-    output += weights[at + size + 1]! * hidden[unit]!;
+    let nextTotal = weights[next + size]!;
+    for (let axis = 0; axis < size; axis++) {
+      total += weights[at + axis]! * inputs[axis]!;
+      nextTotal += weights[next + axis]! * inputs[axis]!;
+    }
+    output += weights[at + size + 1]! * (hidden[unit] = total > 0 ? total : 0);
+    output += weights[next + size + 1]! * (hidden[unit + 1] = nextTotal > 0 ? nextTotal : 0);
   }
   return output;
 }

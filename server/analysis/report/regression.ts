@@ -6,9 +6,10 @@ const RIDGE = 1e-6;
 
 /** Ordinary least squares. */
 export const learnRegression = standardized((training) => {
-  const transposed = new Matrix(training.map(({ inputs }) => inputs)).transpose();
-  const gram = transposed.mmul(transposed.transpose()).add(Matrix.eye(transposed.rows).mul(RIDGE));
-  const moments = transposed.mmul(Matrix.columnVector(training.map(({ target }) => target)));
+  const design = new Matrix(training.map(({ inputs }) => inputs));
+  const gram = design.gram().add(Matrix.eye(design.columns).mul(RIDGE));
+  const targets = Matrix.columnVector(training.map(({ target }) => target));
+  const moments = design.transposeMultiply(targets);
   const weights = new CholeskyDecomposition(gram).solve(moments).to1DArray();
   return (inputs) => inputs.reduce((total, value, axis) => total + value * weights[axis]!, 0);
 });

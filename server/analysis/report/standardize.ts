@@ -7,9 +7,7 @@ import type { Example, Learner } from './cross-validation.ts';
  */
 export function standardized(learn: Learner): Learner {
   return (training: Example[]) => {
-    const centre = training[0]!.inputs.map((_, axis) =>
-      mean(training, ({ inputs }) => inputs[axis])!,
-    );
+    const centre = centreOf(training);
     const squaredDistance = ({ inputs }: Example): number =>
       inputs.reduce((total, value, axis) => total + (value - centre[axis]!) ** 2, 0);
     const radius = Math.sqrt(mean(training, squaredDistance)!) || 1;
@@ -26,4 +24,12 @@ export function standardized(learn: Learner): Learner {
     );
     return (inputs) => level + spread * predict(rescale(inputs));
   };
+}
+
+function centreOf(examples: Example[]): number[] {
+  const totals = examples[0]!.inputs.map(() => 0);
+  for (const { inputs } of examples) {
+    for (let axis = 0; axis < totals.length; axis++) totals[axis]! += inputs[axis]!;
+  }
+  return totals.map((total) => total / examples.length);
 }
