@@ -1,6 +1,6 @@
 import type { Launch } from '../lti/claims.ts';
 import { LaunchError } from '../lti/launch-error.ts';
-import { accessFor, sectionLimitOf } from '../lti/roles.ts';
+import { accessFor, launchLimitOf } from '../lti/roles.ts';
 import { audit } from '../store/audit.ts';
 import { noteLaunch } from '../store/courses.ts';
 import type { StoredCourse } from '../store/courses.ts';
@@ -9,6 +9,7 @@ import { pinOnce } from '../store/schools.ts';
 import type { School } from '../store/schools.ts';
 import type { Session } from '../store/sessions.ts';
 import { requestWork } from '../store/work.ts';
+import { sectionLimitFor } from './section-limit.ts';
 
 async function enterCourse(
   school: School,
@@ -24,7 +25,6 @@ async function enterCourse(
     staffId,
   });
   if (course.canvasId !== launch.courseId) throw new LaunchError('fields');
-  if (course.connection) await requestWork(course.key, 'active');
   return course;
 }
 
@@ -34,16 +34,25 @@ async function checkGrantIsTheirs(school: School, { userId, subject }: Launch): 
   if (grant && grant.subject !== subject) throw new LaunchError('identity');
 }
 
+/** A launch refreshes the busy topics, and the roster too for staff who are not yet on it. */
+async function refreshFor(course: StoredCourse, session: Session): Promise<void> {
+  if (!course.connection || course.connection.dead) return;
+  const mayBeMissing = session.audience === 'staff' && course.generation !== null;
+  const seesNobody = mayBeMissing && (await sectionLimitFor(course, session))?.length === 0;
+  await requestWork(course.key, seesNobody ? 'routine' : 'active');
+}
+
 /** Turns a verified launch into what its person may do. */
 export async function admit(
   school: School,
   launch: Launch,
 ): Promise<{ session: Session; course: StoredCourse | null }> {
   const { role, audience } = accessFor(launch);
-  const { userId, subject, name, timeZone, highContrast, deepLink } = launch;
+  const { subject, name, timeZone, highContrast, deepLink } = launch;
   const isStaff = audience === 'staff';
-  // Student View is a masquerade too, but of nobody's account.
-  const realUserId = role === 'test-student' ? null : launch.realUserId;
+  // Student View is a masquerade too, but of nobody's account, whatever its custom fields say.
+  const { userId, realUserId } =
+    role === 'test-student' ? { userId: subject, realUserId: null } : launch;
 
   // A sub-account's admin could edit their own install, and rename their account, to pass for root.
   if (audience === 'admin' && !(await pinOnce(school.id, 'rootContextId', launch.context.id))) {
@@ -71,12 +80,13 @@ export async function admit(
     name,
     audience,
     role,
-    sectionLimit: isStaff ? sectionLimitOf(launch, course?.connection?.userId === userId) : null,
+    sectionLimit: isStaff ? launchLimitOf(launch, course?.connection?.userId === userId) : null,
     timeZone,
     highContrast,
     readOnly: realUserId !== null || role === 'test-student',
     realUserId,
     deepLink,
   };
+  if (course) await refreshFor(course, session);
   return { session, course };
 }

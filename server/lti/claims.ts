@@ -34,6 +34,7 @@ const LTI = 'https://purl.imsglobal.org/spec/lti/claim/';
 const CANVAS = 'https://www.instructure.com/';
 const DEEP_LINKING = 'https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings';
 const COURSE = 'http://purl.imsglobal.org/vocab/lis/v2/course#CourseOffering';
+const NOT_MASQUERADING = '$Canvas.masqueradingUser.id';
 
 function orNull<Value>(schema: z.ZodType<Value>): z.ZodType<Value | null> {
   return schema.nullable().catch(null);
@@ -41,7 +42,8 @@ function orNull<Value>(schema: z.ZodType<Value>): z.ZodType<Value | null> {
 
 // A variable without a value arrives as its own name. Old builds send numbers and booleans bare.
 const variable = z.union([z.string(), z.int(), z.boolean()]).transform(String);
-const id = orNull(variable.pipe(z.string().regex(/^\d+$/)));
+const digits = variable.pipe(z.string().regex(/^\d+$/));
+const id = orNull(digits);
 const yesOrNo = orNull(variable.pipe(z.stringbool()));
 const text = z.string().catch('');
 const safeUrl = z.string().refine(isSafeUrl);
@@ -49,7 +51,8 @@ const safeUrl = z.string().refine(isSafeUrl);
 const customFields = z.object({
   user_id: id,
   course_id: id,
-  real_user_id: id,
+  // Required, or removing the field would pass "Act as user" off as an ordinary launch.
+  real_user_id: z.union([z.literal([NOT_MASQUERADING, null]).transform(() => null), digits]),
   section_ids: variable.catch('').transform((ids) => ids.match(/\d+/g) ?? []),
   section_restricted: yesOrNo,
   root_admin: yesOrNo,

@@ -76,7 +76,7 @@ export function accessFor(launch: Launch): Access {
  * enrolment lacks one, even an observer's, so that answer counts only from someone who is just
  * staff. In doubt the limit stands, unless their own token has been seen to read the whole course.
  */
-export function sectionLimitOf(launch: Launch, readsWholeCourse: boolean): string[] | null {
+export function launchLimitOf(launch: Launch, readsWholeCourse: boolean): string[] | null {
   if (launch.sectionRestricted) return launch.sectionIds;
   const isOnlyStaff = !rolesHeld(launch).some((role) => role === 'observer' || role === 'student');
   const isCertain = launch.sectionRestricted === false && isOnlyStaff;

@@ -1,3 +1,4 @@
+import type { Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
 import type { StoredCourse } from '../store/courses.ts';
 import type { School } from '../store/schools.ts';
@@ -20,6 +21,8 @@ export interface AdminContext {
 /** The course always comes from the launch, never from the request. */
 export interface CourseContext extends AdminContext {
   course: StoredCourse;
+  /** The only sections whose students the reader may see, or null for the whole course. */
+  sectionLimit: Id[] | null;
 }
 
 export type StaffContext = CourseContext;

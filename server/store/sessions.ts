@@ -30,7 +30,7 @@ export interface Session {
   name: string;
   audience: PageAudience;
   role: Role;
-  /** The only sections that this staff member may see, or null for the whole course. */
+  /** The sections to which the launch holds this staff member. Pages go by their context's. */
   sectionLimit: string[] | null;
   /** An IANA name, or null when Canvas sent none. */
   timeZone: string | null;

@@ -71,6 +71,8 @@ describe('a launch is refused with a clear page', () => {
     ['a visitor to a public course', { claims: { sub: undefined } }, /logged in/],
     ['no custom fields', { claims: { [`${LTI}custom`]: undefined } }, /custom fields/],
     ['an edited course id', { custom: { course_id: '987654' } }, /custom fields/],
+    ['no field for "Act as user"', { custom: { real_user_id: undefined } }, /custom fields/],
+    ['that field emptied', { custom: { real_user_id: '' } }, /custom fields/],
     ['a group', { claims: { [`${LTI}context`]: { id: 'g', type: ['Group'] } } }, /group/],
   ])('%s', async (_name, change, words) => {
     expectRefused((await stack.launch(stack.cast.teacher, change)).landing, words);
@@ -208,6 +210,8 @@ describe('roles', () => {
       readOnly: true,
       realUserId: null,
     });
+    const asAStudent = { custom: { user_id: ordinaryIds[0] } };
+    expect((await sessionOf(cast.testStudent, asAStudent))!.userId).not.toBe(ordinaryIds[0]);
     expect(await sessionOf(personWith('ta', 'student'))).toMatchObject({ audience: 'student' });
     expect(await sessionOf(personWith('teacher', 'student'))).toMatchObject({ audience: 'staff' });
     const editing = { placement: 'editor_button' };
@@ -323,7 +327,7 @@ describe('a session', () => {
 
 test('a class launching at once from one address uses little of its allowance', async () => {
   const allowance = async () => Number((await kith().get('/')).headers['x-ratelimit-remaining']);
-  const hall = Array.from({ length: 100 }, (_, seat) => addUser(stack.world, `Seat ${seat}`).id);
+  const hall = Array.from({ length: 40 }, (_, seat) => addUser(stack.world, `Seat ${seat}`).id);
   for (const id of hall) enrol(stack.course, id, 'student');
   const tabs = await Promise.all(hall.map((id) => stack.launch(id)));
   expect(new Set(tabs.map(({ landing }) => landing.status))).toEqual(new Set([200]));

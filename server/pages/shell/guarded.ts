@@ -1,5 +1,6 @@
 import express from 'express';
 import type { Request, RequestHandler, Response, Router } from 'express';
+import { sectionLimitFor } from '../../actions/section-limit.ts';
 import { findCourse } from '../../store/courses.ts';
 import { findSchool } from '../../store/schools.ts';
 import { recallSession, resumeSession, startSession } from '../../store/sessions.ts';
@@ -50,9 +51,6 @@ function authorize(route: Route, session: Session): void {
   if (route.audience !== session.audience) {
     throw new Refusal(403, 'Not your page', `This page is for ${WHOSE[route.audience]}.`);
   }
-  if (route.wholeCourse && session.sectionLimit) {
-    throw new Refusal(403, 'Not your page', 'This page is for staff who see every section.');
-  }
   if (route.method === 'post' && session.readOnly) {
     const mode = session.realUserId ? 'while you act as another user' : 'in Student View';
     throw new Refusal(403, 'Read-only', `Nothing can be saved or sent ${mode}.`);
@@ -79,7 +77,11 @@ async function answer(
   };
   if (route.audience === 'admin') return route.handle(context);
   if (!course) throw notFound();
-  return route.handle({ ...context, course });
+  const sectionLimit = route.audience === 'staff' ? await sectionLimitFor(course, session) : [];
+  if (route.wholeCourse && sectionLimit) {
+    throw new Refusal(403, 'Not your page', 'This page is for staff who see every section.');
+  }
+  return route.handle({ ...context, course, sectionLimit });
 }
 
 export interface GuardedPages {

@@ -30,6 +30,7 @@ const TABS: (Place & { within?: Place[] })[] = [
 /** Syncs are hourly, so data this old means that something has stopped. */
 const STALE_AFTER = 3 * HOUR;
 const MOST_GAPS = 12;
+const CHOICES = ['arrange', 'period', 'show', 'sort', 'order'];
 
 type Link = Place & { current: boolean };
 
@@ -39,6 +40,8 @@ export interface Frame {
   subTabs: Link[];
   filters: Filter[];
   filter: Filter | null;
+  /** The page's own choices, such as its sorting, which a change of filter keeps. */
+  choices: [string, string][];
   limited: boolean;
   asOf: string | null;
   /** Whether the page offers newer data as it arrives. One that holds a draft does not. */
@@ -50,10 +53,10 @@ export interface Frame {
 
 /** `scope` is null on a page that does not need the analysed course. */
 export function frameFor(
-  { course: { generation, purgeAt }, session, path, now }: StaffContext,
+  { course: { generation, purgeAt }, sectionLimit, path, query, now }: StaffContext,
   { scope, dates, filtered }: { scope: Scope | null; dates: Dates; filtered: boolean },
 ): Frame {
-  const limited = session.sectionLimit !== null;
+  const limited = sectionLimit !== null;
   const isAt = (place: Place): boolean => `${path}/`.startsWith(`${place.path}/`);
   const links = (places: typeof TABS): Link[] =>
     places
@@ -65,18 +68,23 @@ export function frameFor(
     subTabs: INSIGHTS.some(isAt) ? links(INSIGHTS) : [],
     filters: scope && filtered ? scope.filters : [],
     filter: scope?.filter ?? null,
+    choices: choicesIn(query),
     limited,
     asOf: generation && dates.moment(generation.syncedAt),
     refreshable: knownPage(path) === path,
     staleSince: isStale ? dates.ago(generation.syncedAt) : null,
     purgeOn: purgeAt === null ? null : dates.day(purgeAt),
-    gaps: scope ? gapsFor(scope) : [],
+    gaps: scope && scope.students.length > 0 ? gapsFor(scope) : [],
   };
 }
 
 /** The page of the navigation that a form came from, or else the first. */
 export function knownPage(path: string | null): string {
   return [...TABS, ...INSIGHTS].find((place) => place.path === path)?.path ?? '/this-week';
+}
+
+export function choicesIn(fields: URLSearchParams): [string, string][] {
+  return [...fields].filter(([name]) => CHOICES.includes(name));
 }
 
 function gapsFor({ course, limited }: Scope): string[] {

@@ -37,14 +37,14 @@ export function staffPage(
   { filtered = true }: StaffPageOptions = {},
 ): (context: StaffContext) => Promise<Reply> {
   return async (context) => {
-    const { course: stored, session, now } = context;
+    const { course: stored, session, sectionLimit, now } = context;
     const [loaded, filter] = await Promise.all([
       stored.connection ? loadCourse(stored) : null,
       filtered ? findFilter(stored.key, session.userId) : '',
     ]);
     if (!loaded) return redirect('/connect');
 
-    const scope = scopeOf(loaded.course, session.sectionLimit, filter);
+    const scope = scopeOf(loaded.course, sectionLimit, filter);
     const { timeZone } = loaded.course.calendar;
     const dates = datesFor(session.timeZone ?? timeZone, timeZone, now);
     const reply = await handle({ ...context, ...loaded, stored, scope, dates });

@@ -1,14 +1,15 @@
 import { saveFilter } from '../../store/staff-filters.ts';
 import { fragment, redirect } from '../route.ts';
 import type { Reply, Route } from '../route.ts';
-import { knownPage } from './frame.ts';
+import { choicesIn, knownPage } from './frame.ts';
 import { staffPage } from './page.ts';
 import type { Staff } from './page.ts';
 
 async function chooseFilter({ form, scope, stored, session }: Staff): Promise<Reply> {
   const filter = scope.filters.find(({ value }) => value === form.get('filter'));
   await saveFilter(stored.key, session.userId, filter?.value ?? '');
-  return redirect(knownPage(form.get('back')));
+  const choices = new URLSearchParams(choicesIn(form)).toString();
+  return redirect(knownPage(form.get('back')) + (choices && `?${choices}`));
 }
 
 export const staffRoutes: Route[] = [

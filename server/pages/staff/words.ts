@@ -33,9 +33,9 @@ export const SOCIALITY_LABELS: Record<keyof Sociality, string> = {
 };
 
 /** The student's sections, as far as the reader may know them. */
-export function sectionNames({ course, session }: Staff, { sectionIds }: Person): string[] {
+export function sectionNames({ course, sectionLimit }: Staff, { sectionIds }: Person): string[] {
   return course.sections
-    .filter(({ id }) => sectionIds.includes(id) && (session.sectionLimit?.includes(id) ?? true))
+    .filter(({ id }) => sectionIds.includes(id) && (sectionLimit?.includes(id) ?? true))
     .map(({ name }) => name);
 }
 
