@@ -4,20 +4,24 @@ import mongoose from 'mongoose';
 import { loadCourse } from '../../server/actions/load-course.ts';
 import { DAY, HOUR } from '../../server/course/time.ts';
 import { generateWorld } from '../../server/demo/sample/generate.ts';
-import { enrolmentsOf, idsWithRole } from '../../server/demo/world/roster.ts';
+import { enrol, enrolmentsOf, idsWithRole } from '../../server/demo/world/roster.ts';
+import { addUser } from '../../server/demo/world/world.ts';
 import { ROUTES } from '../../server/pages/routes.ts';
 import { listAudit } from '../../server/store/audit.ts';
 import { Courses } from '../../server/store/courses.ts';
 import { updateSchool } from '../../server/store/schools.ts';
 import { HOSTILE, makeHostile } from '../support/hostile.ts';
 import { startStack } from '../support/stack.ts';
+import { relayedTo } from '../support/tab.ts';
 import { visitablePaths } from '../support/tour.ts';
 
-let stack, teacher, hostileIds;
+let stack, teacher, hostileIds, colleagueId;
 
 beforeAll(async () => {
   const world = generateWorld({ students: 30, weeks: 7, plantedShare: 0.2, coursework: false });
   hostileIds = makeHostile(world);
+  colleagueId = addUser(world, 'Casey Colleague').id;
+  enrol(world.course, colleagueId, 'teacher');
   stack = await startStack({ world, behaviour: { throttleStatus: null } });
   teacher = await stack.connect();
 });
@@ -29,7 +33,7 @@ const collection = (name) => mongoose.connection.collection(name);
 afterEach(async () => {
   stack.sim.behaviour.fault = () => null;
   stack.world.conversations.length = 0;
-  for (const name of ['followUps', 'messages', 'staffFilters']) {
+  for (const name of ['followUps', 'messages', 'messageDrafts', 'staffFilters']) {
     await collection(name).deleteMany({});
   }
 });
@@ -188,6 +192,28 @@ describe('messages', () => {
     expect(inboxOf(refused)[0].messages[0].body).toContain('In my own words');
   });
 
+  test('a draft waits on This week for whoever cancels in Canvas, and for nobody else', async () => {
+    const launched = await stack.launch(stack.cast.ta);
+    const form = await draftTo([stack.ordinaryIds[0]], launched);
+    form.set('body', 'Typed before second thoughts');
+    const state = relayedTo(await launched.post('/messages', form)).searchParams.get('state');
+    const declined = await launched.get(`/oauth/callback?error=access_denied&state=${state}`);
+    expect(declined.text).toContain('Your message waits');
+    expect(declined.html).not.toContain('second thoughts');
+
+    const draftLinkIn = ({ document }) => document.querySelector('a[href^="/messages?key="]');
+    const again = await stack.launch(stack.cast.ta);
+    // As when one of its recipients has left the course meanwhile.
+    form.set('to', `987654 ${stack.ordinaryIds[0]}`);
+    await collection('messageDrafts').updateOne(
+      { key: form.get('key') },
+      { $set: { form: String(form) } },
+    );
+    const reopened = await again.get(draftLinkIn(again.landing).getAttribute('href'));
+    expect(fieldsOf(reopened).get('body')).toBe('Typed before second thoughts');
+    expect(draftLinkIn(await teacher.get('/this-week'))).toBeNull();
+  });
+
   test('a TA allows Kith in Canvas, comes back to their draft, and sends it as themselves', async () => {
     const { ta } = stack.cast;
     const [id] = stack.ordinaryIds;
@@ -196,7 +222,8 @@ describe('messages', () => {
     form.set('body', 'Typed before the trip');
     const back = await stack.consent(await launched.post('/messages', form), ta);
     expect(inboxOf(id)).toEqual([]);
-    await back.post('/messages', fieldsOf(back.landing));
+    const sent = await back.post('/messages', fieldsOf(back.landing));
+    expect(sent.text).toMatch(/^(?!.*has not been sent).*Message sent to/);
     expect(inboxOf(id)[0].messages).toMatchObject([
       { authorId: ta, body: expect.stringContaining('Typed before the trip') },
     ]);
@@ -243,6 +270,15 @@ describe('Everyone', () => {
     expect((await stack.launch(stack.cast.ta)).landing.text).not.toContain(`of ${shown.length} st`);
   });
 
+  test('a change of filter keeps the page’s own choices', async () => {
+    const { document } = await teacher.get('/class-map?period=all&arrange=similarity');
+    const inputs = document.querySelectorAll('form[action="/filter"] input');
+    const fields = [...inputs].map(({ name, value }) => [name, value]);
+    const page = await teacher.post('/filter', fields);
+    expect(page.document.querySelector('#period [selected]').value).toBe('all');
+    expect(page.text).toContain('active at the same times');
+  });
+
   test('the export keeps a formula as text, and is audited like a profile view', async () => {
     expect((await teacher.get('/everyone.csv')).html).toContain(`"'=HYPERLINK(""http`);
     await teacher.get(`/students/${hostileIds[1]}`);
@@ -264,6 +300,20 @@ test('markup in names and posts stays text on every staff page', async () => {
     if (page.text.includes(HOSTILE[0])) shown++;
   }
   expect(shown).toBeGreaterThan(5);
+});
+
+test('a new teacher sees nobody until the sync that their launch starts has found them', async () => {
+  const { id } = addUser(stack.world, 'Noor Newcomer');
+  enrol(stack.course, id, 'teacher');
+  const tab = await stack.launch(id);
+  expect(tab.landing.text).toContain('If you have just joined');
+  await stack.settled();
+  expect((await tab.get('/settings')).status).toBe(200);
+});
+
+test('a teacher who has authorized Kith keeps the course through a change of name', async () => {
+  const renamed = await stack.launch(stack.cast.teacher, { claims: { name: 'Newly Wed' } });
+  expect((await renamed.get('/settings')).status).toBe(200);
 });
 
 describe('a section-limited TA', () => {
@@ -308,6 +358,24 @@ describe('a section-limited TA', () => {
       );
       expect([path, leaks, links]).toEqual([path, [], []]);
     }
+  });
+
+  const rosterOf = async (tab) => new Set(idsLinkedIn(await tab.get('/everyone'), '.roster'));
+
+  test.each([
+    ['lifts the limit', () => ({ section_restricted: 'false' }), () => ownIds],
+    [
+      'adds sections',
+      () => ({ section_ids: stack.course.sections.map(({ id }) => id).join() }),
+      () => ownIds,
+    ],
+    ['names a colleague', () => ({ section_restricted: 'false', user_id: colleagueId }), () => []],
+    ['names a stranger', () => ({ section_restricted: 'false', user_id: '987654' }), () => []],
+  ])('gains nothing by a custom field that %s', async (_name, custom, shownIds) => {
+    const edited = await stack.launch(stack.cast.limitedTa, { custom: custom() });
+    expect(await rosterOf(edited)).toEqual(new Set(shownIds()));
+    const refused = [await edited.get('/settings'), await edited.post('/settings/disconnect')];
+    expect(refused.map(({ status }) => status)).toEqual([403, 403]);
   });
 
   test('gets counts of their own students only', async () => {

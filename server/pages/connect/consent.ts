@@ -39,7 +39,12 @@ export function consentRoutes(config: Config, pages: GuardedPages): Router {
       if (!(error instanceof UserError)) throw error;
       // `state` has been in an address, so it starts no session unless Canvas vouched for its bearer.
       const courseUrl = `${session.canvasOrigin}/courses/${course.canvasId}`;
-      const locals = { title: 'Not connected', message: error.message, courseUrl };
+      const locals = {
+        title: 'Not connected',
+        message: error.message,
+        courseUrl,
+        hasDraft: !consent.syncs,
+      };
       return sendReply(request, response, page('connect/declined', locals, 422));
     }
     await pages.enter(request, response, (await visitFor(session)) ?? visit, consent.path);

@@ -42,15 +42,22 @@ export function newDraft(staff: Staff, { flagsOf }: Flags): Draft {
 
 /** Reads the form of `messages/form`. */
 export function readDraft(staff: Staff, form: URLSearchParams): Draft {
+  return draftAmong(recipientsFrom(staff, idsByPart(form).flat()), form);
+}
+
+function idsByPart(form: URLSearchParams): Id[][] {
+  return form.getAll('to').map((ids) => ids.split(' '));
+}
+
+/** The form's draft, to those of its recipients who are among `students`. */
+export function draftAmong(students: Person[], form: URLSearchParams): Draft {
   const [subjects, bodies] = [form.getAll('subject'), form.getAll('body')];
-  const idsByPart = form.getAll('to').map((ids) => ids.split(' '));
-  const students = recipientsFrom(staff, idsByPart.flat());
-  const parts = idsByPart.map((ids, index) => ({
+  const parts = idsByPart(form).map((ids, index) => ({
     recipients: students.filter(({ id }) => ids.includes(id)),
     subject: subjects[index]?.trim() ?? '',
     body: bodies[index]?.replaceAll('\r\n', '\n').trim() ?? '',
   }));
-  const back = backPath(form.get('back'), students[0]?.id);
+  const back = backPath(form.get('back'), parts[0]?.recipients[0]?.id);
   return { key: readFormKey(form), back, withLinks: form.has('links'), parts };
 }
 

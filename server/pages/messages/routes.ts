@@ -11,10 +11,11 @@ import type { Staff } from '../staff/page.ts';
 import { returnWithReceipt } from '../staff/receipt.ts';
 import { loadFlags } from '../staff/standing.ts';
 import { composePage, messagePath } from './compose.ts';
-import { faultIn, newDraft, readDraft, readFormKey } from './draft.ts';
+import { draftAmong, faultIn, newDraft, readDraft, readFormKey } from './draft.ts';
 import type { Draft } from './draft.ts';
 import { markStudent, recordFollowUp, undoMark } from './follow-ups.ts';
 import { lettersFor } from './letters.ts';
+import { parkDraft } from './unsent.ts';
 
 async function startMessage(staff: Staff): Promise<Reply> {
   requireMessaging(staff.school);
@@ -31,6 +32,7 @@ async function send(staff: Staff): Promise<Reply> {
 
   await saveDraft({ courseKey: stored.key, staffId: session.userId, key }, form.toString());
   if (form.has('allow') || !(await hasGrant(school.id, session.userId))) {
+    await parkDraft(staff, key);
     return leave(
       await askConsent(config, school, { session, syncs: false, path: messagePath(key) }),
     );
@@ -55,9 +57,11 @@ async function showMessage(staff: Staff): Promise<Reply> {
     listDeliveries(id),
   ]);
   const deliveries = all.filter(({ studentId }) => scope.ids.has(studentId));
-  if (form === null && deliveries.length === 0) throw notFound('Kith keeps a draft for an hour.');
-  const draft = form === null ? null : readDraft(staff, new URLSearchParams(form));
+  const draft = form === null ? null : draftAmong(scope.students, new URLSearchParams(form));
   const unsent = draft && stillToSend(draft, deliveries);
+  if (!unsent && deliveries.length === 0) {
+    throw notFound('Kith keeps a draft for an hour, and while its students are in the course.');
+  }
   if (!unsent && deliveries.every(({ status }) => status === 'sent')) {
     return returnWithReceipt(draft?.back ?? '/this-week', 'sent', id.key);
   }

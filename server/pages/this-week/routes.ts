@@ -1,4 +1,5 @@
 import { stringify } from 'node:querystring';
+import { unsentDraftPaths } from '../messages/unsent.ts';
 import { page } from '../route.ts';
 import type { Reply, Route } from '../route.ts';
 import { staffPage } from '../staff/page.ts';
@@ -11,13 +12,14 @@ import { shortListFor } from './short-list.ts';
 import { waitingPosts } from './waiting.ts';
 
 async function showThisWeek(staff: Staff): Promise<Reply> {
-  const standing = await loadStanding(staff);
+  const [standing, draftPaths] = await Promise.all([loadStanding(staff), unsentDraftPaths(staff)]);
   const list = await shortListFor(staff, standing);
   const listedIds = list.entries.map(({ person }) => person.id);
   return page('this-week/index', {
     title: 'This week',
     hasStudents: staff.scope.students.length > 0,
     receipt: receiptFor(staff, standing),
+    draftPaths,
     pulse: pulseOf(staff.scope),
     list,
     flagged: standing.flaggedIds.length,
