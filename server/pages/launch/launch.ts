@@ -32,7 +32,7 @@ async function registered(schoolId: unknown): Promise<School> {
 
 function storageOf(school: School, frame: string, state: string): Omit<Storage, 'subject'> {
   const origins = [new URL(school.authorizeUrl).origin, school.canvasUrl];
-  // Canvas keeps 4 kB for a tool and expires nothing, so launches take turns at 64 keys.
+  // Canvas allows a tool 4,096 characters and expires nothing, so launches take turns at 64 keys.
   return { frame, origins, key: `kith-${state.charAt(0)}` };
 }
 

@@ -8,7 +8,7 @@ import { visitOf } from './render.ts';
 
 const FORM = 'application/x-www-form-urlencoded';
 
-// A whole campus may share one address, and a launch is four requests or so.
+// A whole campus may share one address, and a launch is two or three requests.
 const REQUESTS_PER_ADDRESS = 20_000;
 const REQUESTS_PER_PERSON = 1200;
 
