@@ -17,7 +17,7 @@ let stack: Stack;
 let browser: BrowserContext;
 beforeAll(async () => {
   stack = await startStack({
-    sample: { students: 24, weeks: 6, coursework: false },
+    sample: { students: 16, weeks: 5, plantedShare: 0.4, coursework: false },
     school: false,
   });
   browser = await openChromium();

@@ -1,9 +1,19 @@
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { generateWorld } from '../../server/demo/sample/generate.ts';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import mongoose from 'mongoose';
+import { addSampleCourse, generateWorld } from '../../server/demo/sample/generate.ts';
+import { signInPath } from '../../server/demo/simulator/shell/sign-in.ts';
+import { enrol } from '../../server/demo/world/roster.ts';
 import { ROUTES } from '../../server/pages/routes.ts';
-import { openChromium, openKith, violationsIn, visitCanvas } from '../support/browser.ts';
+import {
+  openChromium,
+  openKith,
+  toolFrame,
+  violationsIn,
+  visitCanvas,
+} from '../support/browser.ts';
 import { makeHostile } from '../support/hostile.ts';
 import { startStack } from '../support/stack.ts';
+import { logIn } from '../support/tab.ts';
 import { tabFor, visitablePaths } from '../support/tour.ts';
 
 let stack, context, page, hostileIds;
@@ -15,8 +25,8 @@ beforeAll(async () => {
   stack = await startStack({ world, behaviour: { throttleStatus: null } });
   [context] = await Promise.all([openChromium(), stack.connect()]);
   page = await context.newPage();
-  page.on('pageerror', (error) => complaints.push(error.message));
-  page.on('console', (message) => {
+  context.on('weberror', (error) => complaints.push(error.error().message));
+  context.on('console', (message) => {
     if (message.text().includes('Content Security Policy')) complaints.push(message.text());
   });
 });
@@ -83,6 +93,7 @@ test('dismissing with a note, searching, selecting many and choosing a dot', asy
     .first()
     .click();
   await page.keyboard.type('Auditing');
+  expect(await violationsIn(page)).toEqual([]);
   await kith.getByRole('button', { name: 'Dismiss as wrong' }).click();
   await kith.locator('.follow-up', { hasText: 'Auditing' }).waitFor();
 
@@ -105,6 +116,182 @@ test('dismissing with a note, searching, selecting many and choosing a dot', asy
   await map.click({ position: { x: x * scale, y: y * scale } });
   await kith.getByRole('link', { name: 'Preview their page' }).waitFor();
   expect(await kith.locator('h1').textContent()).toBe(stack.world.users.get(id).name);
+});
+
+const heading = (place, name) => place.getByRole('heading', { level: 1, name });
+const link = (place, name) => place.getByRole('link', { name, exact: true }).first();
+const frameOf = (page) => page.frame({ name: 'tool_content' })!;
+
+async function teacherTab() {
+  const page = await context.newPage();
+  return { page, kith: await openKith(page, stack, stack.cast.teacher) };
+}
+
+describe('inside the frame', () => {
+  test('a link moves focus and title, the frame follows the height, and Back works', async () => {
+    const { page, kith } = await teacherTab();
+    const fitsFrame = () =>
+      frameOf(page).waitForFunction(
+        () => Math.abs(innerHeight - document.documentElement.offsetHeight) <= 2,
+      );
+    await link(kith, 'Everyone').click();
+    await kith.locator('h1:focus', { hasText: 'Everyone' }).waitFor();
+    await fitsFrame();
+    expect(await frameOf(page).title()).toMatch(/^Everyone/);
+    const tall = (await page.locator('#tool_content').boundingBox())!.height;
+
+    await link(kith, 'Class map').click();
+    await heading(kith, 'Class map').waitFor();
+    await fitsFrame();
+    expect((await page.locator('#tool_content').boundingBox())!.height).toBeLessThan(tall);
+
+    for (const title of ['Everyone', 'This week']) {
+      await page.evaluate(() => history.back());
+      await heading(kith, title).waitFor();
+    }
+    await page.close();
+  });
+
+  test('a file downloads, a link opens in a new tab, and a bare address says what to do', async () => {
+    const { page, kith } = await teacherTab();
+    await link(kith, 'Everyone').click();
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      link(kith, 'Download CSV').click(),
+    ]);
+    expect(download.suggestedFilename()).toMatch(/\.csv$/);
+
+    const opening = link(kith, 'Settings').click({ modifiers: ['ControlOrMeta'] });
+    const [tab] = await Promise.all([context.waitForEvent('page'), opening]);
+    await heading(tab, 'Settings').waitFor();
+    await page.close();
+    await tab.reload();
+    await heading(tab, 'Open Kith from Canvas').waitFor();
+    expect(await violationsIn(tab)).toEqual([]);
+    await tab.close();
+  });
+
+  test('a lost network or session is explained, and the form keeps what was typed', async () => {
+    const { page, kith } = await teacherTab();
+    await link(kith, 'Settings').click();
+    await kith.locator('#listLength').fill('7');
+    const save = () => kith.getByRole('button', { name: 'Save settings' }).click();
+
+    await page.route('**/settings', (route) => route.abort(), { times: 1 });
+    await save();
+    await kith.getByRole('alert').getByText('could not be reached').waitFor();
+
+    await mongoose.connection
+      .collection('sessions')
+      .updateMany({}, { $set: { expiresAt: new Date(Date.now() - 1000) } });
+    await save();
+    await kith.getByRole('alert').getByText('session has ended').waitFor();
+    expect(await kith.locator('#listLength').inputValue()).toBe('7');
+
+    await page.reload();
+    await heading(kith, 'This week').waitFor();
+    await page.close();
+  });
+
+  test('a click that comes before the scripts have loaded does not lose the session', async () => {
+    const page = await context.newPage();
+    await page.route('**/assets/session.js*', (route) => setTimeout(() => route.continue(), 1500));
+    await visitCanvas(
+      page,
+      stack,
+      stack.cast.teacher,
+      `/courses/${stack.course.id}/external_tools/1`,
+    );
+    const kith = toolFrame(page);
+    await link(kith, 'Everyone').click();
+    await heading(kith, 'Everyone').waitFor();
+    await page.close();
+  });
+
+  test('two courses in two tabs stay apart', async () => {
+    const { course } = addSampleCourse(stack.world, { students: 5, weeks: 2, seed: 2 });
+    enrol(course, stack.cast.teacher, 'teacher');
+    const first = await teacherTab();
+    const second = await context.newPage();
+    await heading(
+      await openKith(second, { ...stack, course }, stack.cast.teacher),
+      'Connect Canvas',
+    ).waitFor();
+
+    await link(first.kith, 'Everyone').click();
+    await first.kith.locator(`a[href="/students/${stack.ordinaryIds[0]}"]`).waitFor();
+    await Promise.all([first.page.close(), second.close()]);
+  });
+});
+
+test("a phone app, with no frame and no platform storage, gets the student's page", async () => {
+  const page = await context.newPage();
+  const next = `/courses/${stack.course.id}/phone_app`;
+  await page.goto(stack.sim.url + signInPath(stack.ordinaryIds[0]!, { next }), {
+    waitUntil: 'commit',
+  });
+  await page.waitForURL(`${stack.config.url}/student`);
+  expect(await page.locator('h1').innerText()).not.toBe('');
+  await page.close();
+});
+
+test('a launch that fails in the frame for want of a cookie works in a window of its own', async () => {
+  const { page, kith } = await teacherTab();
+  const post = ({ url, fields, target }) => {
+    const form = Object.assign(document.createElement('form'), {
+      method: 'post',
+      action: url,
+      target,
+    });
+    for (const [name, value] of Object.entries(fields)) {
+      form.append(Object.assign(document.createElement('input'), { name, value }));
+    }
+    document.body.appendChild(form).submit();
+  };
+  const userId = stack.cast.teacher;
+  const cookieless = await logIn(stack.sim, { userId, phoneApp: true });
+  await page.evaluate(post, { ...cookieless, target: 'tool_content' });
+  await heading(kith, 'Kith could not open').waitFor();
+  expect(await violationsIn(page)).toEqual([]);
+
+  await page.evaluate(() => {
+    addEventListener('message', ({ data }) => {
+      if (data.subject === 'requestFullWindowLaunch') window.asked = data.data;
+    });
+  });
+  await kith.getByRole('button', { name: 'Open in a new window' }).click();
+  expect(await (await page.waitForFunction(() => window.asked)).jsonValue()).toMatchObject({
+    url: `${stack.config.url}/lti/launch`,
+    launchType: 'new_window',
+  });
+
+  // As Canvas does: the same launch again, in a window that its page opens.
+  const [own] = await Promise.all([
+    context.waitForEvent('page'),
+    page.evaluate(post, { ...stack.sim.beginLaunch({ userId }), target: 'newWindowLaunch' }),
+  ]);
+  await link(own, 'Everyone').click();
+  await heading(own, 'Everyone').waitFor();
+  await Promise.all([own.close(), page.close()]);
+});
+
+test('with no cookies at all, platform storage carries the launch', async () => {
+  const strict = await openChromium({ blockAllCookies: true });
+  try {
+    const page = await strict.newPage();
+    const launches: (string | null)[] = [];
+    page.on('request', (request) => {
+      if (request.url().endsWith('/lti/launch'))
+        launches.push(new URLSearchParams(request.postData()!).get('proof'));
+    });
+    await openKith(page, stack, stack.cast.teacher);
+    await link(toolFrame(page), 'Everyone').click();
+    await heading(toolFrame(page), 'Everyone').waitFor();
+    expect(launches).toEqual([null, expect.stringMatching(/.{43}/)]);
+    expect(await strict.cookies()).toEqual([]);
+  } finally {
+    await strict.close();
+  }
 });
 
 /** Shows a launch outside Canvas's frame, where it can be as narrow as a phone. */
@@ -151,7 +338,7 @@ test.each(['staff', 'student', 'editor', 'admin'])(
 
 test('Canvas’s high-contrast setting darkens the page', async () => {
   stack.world.users.get(stack.cast.teacher).highContrast = true;
-  const heading = (await openAsTeacher()).locator('h1');
-  expect(await heading.evaluate((h1) => getComputedStyle(h1).color)).toBe('rgb(0, 0, 0)');
+  const title = (await openAsTeacher()).locator('h1');
+  expect(await title.evaluate((h1) => getComputedStyle(h1).color)).toBe('rgb(0, 0, 0)');
   expect(await violationsIn(page)).toEqual([]);
 });

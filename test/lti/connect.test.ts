@@ -1,18 +1,17 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { canvasFor, hasGrant, revokeGrant } from '../../server/actions/canvas-access.ts';
-import { askConsent } from '../../server/actions/connect.ts';
 import { rotateKey } from '../../server/actions/rotate-key.ts';
 import { seesWholeCourse } from '../../server/canvas/course-details.ts';
 import { Courses } from '../../server/store/courses.ts';
 import { disconnectCourse } from '../../server/actions/disconnect.ts';
 import { findGrant, lockGrant } from '../../server/store/grants.ts';
 import { randomToken } from '../../server/store/secrets.ts';
-import { resumeSession } from '../../server/store/sessions.ts';
 import type { Config } from '../../server/system/config.ts';
+import { grantOnly } from '../support/grant.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
-import { pageOf, postForm, relayedTo, tabOf } from '../support/tab.ts';
+import { pageOf, relayedTo } from '../support/tab.ts';
 
 let stack: Stack;
 beforeAll(async () => {
@@ -66,7 +65,7 @@ describe('connecting', () => {
   });
 
   test('asks for consent once, and stores no token in the clear', async () => {
-    await stack.connect();
+    await stack.connect({ wait: false });
     expect(relayedTo(await askToConnect(stack.cast.teacher))).toBeNull();
     const [{ accessToken, refreshToken }] = liveTokens();
     const stored = JSON.stringify([
@@ -111,15 +110,12 @@ describe('connecting', () => {
   });
 
   test('is not for section-limited staff, who can still allow their own messages', async () => {
-    const { config, school, cast, sim } = stack;
+    const { config, school, cast } = stack;
     const { landing } = await stack.consent(await askToConnect(cast.limitedTa), cast.limitedTa);
     expect(landing.text).toMatch(/does not see every section/);
     await revokeGrant(config, school.id, cast.limitedTa);
 
-    const session = (await resumeSession((await stack.launch(cast.limitedTa)).token!))!;
-    const url = await askConsent(config, school, { session, syncs: false, path: '/connect' });
-    const granted = await postForm({ url, fields: {} }, { Cookie: sim.cookieFor(cast.limitedTa) });
-    const tab = tabOf(config.url, await pageOf(await fetch(granted.headers.get('location')!)));
+    const tab = await grantOnly(config, stack, cast.limitedTa);
     expect(tab.token).not.toBeNull();
     expect([await hasGrant(school.id, cast.limitedTa), await connection()]).toEqual([true, null]);
   });
@@ -136,7 +132,7 @@ describe('connecting', () => {
   });
 
   test("lends nobody a colleague's token through an edited user id", async () => {
-    await stack.connect();
+    await grantOnly(stack.config, stack, stack.cast.teacher);
     const { landing } = await stack.launch(stack.cast.ta, {
       custom: { user_id: stack.cast.teacher },
     });
@@ -148,7 +144,7 @@ describe('connecting', () => {
 });
 
 describe('a token', () => {
-  beforeEach(() => stack.connect());
+  beforeEach(() => grantOnly(stack.config, stack, stack.cast.teacher));
 
   test('is refreshed once, however many clients find it expired', async () => {
     const [token] = liveTokens();

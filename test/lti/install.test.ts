@@ -1,13 +1,19 @@
 import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, jest, test } from '@jest/globals';
+import mongoose from 'mongoose';
 import request from 'supertest';
+import { hasGrant } from '../../server/actions/canvas-access.ts';
 import { invite } from '../../server/actions/register-school.ts';
 import { examine } from '../../server/cli/doctor-work.ts';
+import { doctorCommand } from '../../server/cli/doctor.ts';
+import { platformCommand } from '../../server/cli/platform.ts';
 import { endpointsOf } from '../../server/lti/endpoints.ts';
 import { createApp } from '../../server/pages/app.ts';
 import { findSchool, listSchools } from '../../server/store/schools.ts';
 import { randomToken } from '../../server/store/secrets.ts';
 import { readConfig } from '../../server/system/config.ts';
+import { grantOnly } from '../support/grant.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 import { pageOf } from '../support/tab.ts';
@@ -139,35 +145,89 @@ describe('an invitation', () => {
   });
 });
 
-test('a school is added by hand, examined, completed and removed on the command line', async () => {
-  const { url, mongodbUri, secrets } = stack.config;
-  const env = { ...process.env, KITH_URL: url, MONGODB_URI: mongodbUri, KITH_SECRET: secrets[0] };
-  const kith = (line: string, input = '') =>
-    new Promise<string>((resolve) => {
-      const command = ['--import', 'tsx', 'server/cli/main.ts', ...line.split(' ')];
-      execFile('node', command, { env }, (error, out, err) =>
-        resolve(`${out}${err}exit ${error?.code ?? 0}`),
-      ).stdin!.end(input);
-    });
-  const { sim, launch, cast } = await stack.addCampus(unregistered);
+describe('the command line', () => {
+  const envWith = (more = {}) => {
+    const { url, mongodbUri, secrets } = stack.config;
+    return {
+      ...process.env,
+      KITH_URL: url,
+      MONGODB_URI: mongodbUri,
+      KITH_SECRET: secrets[0],
+      ...more,
+    };
+  };
 
-  const added = await kith(`platform add ${sim.url} --self-hosted --name Northfield`);
-  const [, id] = /is school (\w+)/.exec(added)!;
-  sim.installTool(await (await fetch(/JSON URL +(\S+)/.exec(added)![1]!)).json());
-  const diagnosis = await kith('doctor');
-  expect(diagnosis).toMatch(
-    new RegExp(`FIX +LTI key.*set ${id} --client-id[^]*FIX +API key[^]*exit 1`),
-  );
-  expect(diagnosis.match(/FIX/g)).toHaveLength(2);
+  /** Runs in this process, which is far quicker, and so leaves the shared connection open. */
+  async function kith(line: string, more = {}) {
+    const [name, ...words] = line.split(' ');
+    const printed = jest.spyOn(console, 'log').mockImplementation(() => {});
+    jest.spyOn(mongoose, 'disconnect').mockResolvedValue();
+    jest.replaceProperty(process, 'env', envWith(more));
+    try {
+      const command = name === 'doctor' ? doctorCommand : platformCommand;
+      await command.parseAsync(words, { from: 'user' });
+      return `${printed.mock.calls.join('\n')}\nexit ${process.exitCode ?? 0}`;
+    } finally {
+      process.exitCode = 0;
+      jest.restoreAllMocks();
+    }
+  }
 
-  const keys = `--client-id ${sim.ltiKey.clientId} --api-key-id ${sim.apiKey.clientId}`;
-  expect(await kith(`platform set ${id} ${keys}`, `${sim.apiKey.secret}\n`)).toMatch(
-    /Saved[^]*exit 0/,
-  );
-  const tab = await launch(cast.teacher);
-  expect(tab.landing.document.querySelector('form[action="/connect"]')).not.toBeNull();
+  let campus, id, tab;
 
-  expect(await kith(`platform remove ${id} --yes`)).toMatch(/Erased Northfield[^]*exit 0/);
-  expect(await findSchool(id!)).toBeNull();
-  expect((await tab.get('/connect')).status).toBe(401);
+  test('adds a school by hand, examines it and completes it', async () => {
+    campus = await stack.addCampus(unregistered);
+    const { sim, launch, cast } = campus;
+    const added = await kith(`platform add ${sim.url} --self-hosted --name Northfield`);
+    [, id] = /is school (\w+)/.exec(added)!;
+    sim.installTool(await (await fetch(/JSON URL +(\S+)/.exec(added)![1]!)).json());
+    const diagnosis = await kith('doctor');
+    expect(diagnosis).toMatch(
+      new RegExp(`FIX +LTI key.*set ${id} --client-id[^]*FIX +API key[^]*exit 1`),
+    );
+    expect(diagnosis.match(/FIX/g)).toHaveLength(2);
+
+    const keys = ['--client-id', sim.ltiKey.clientId, '--api-key-id', sim.apiKey.clientId];
+    const command = ['--import', 'tsx', 'server/cli/main.ts', 'platform', 'set', id, ...keys];
+    const setting = promisify(execFile)('node', command, { env: envWith() });
+    setting.child.stdin!.end(`${sim.apiKey.secret}\n`);
+    expect((await setting).stdout).toMatch(/Saved/);
+    tab = await launch(cast.teacher);
+    expect(tab.landing.document.querySelector('form[action="/connect"]')).not.toBeNull();
+  });
+
+  test('lists it and shows what its keys must hold, but never a secret', async () => {
+    const { url, ltiKey, apiKey } = campus.sim;
+    const [listed, shown] = [await kith('platform list'), await kith(`platform show ${id}`)];
+    expect(listed).toMatch(
+      new RegExp(`${id} +Northfield +${url} +${ltiKey.clientId} +${apiKey.clientId} +any`),
+    );
+    expect(listed + shown).not.toContain(apiKey.secret);
+    await expect(kith('platform show nowhere')).rejects.toThrow(/no school "nowhere"/);
+
+    apiKey.redirectUris = [/Redirect URI +(\S+\/oauth\S+)/.exec(shown)![1]];
+    apiKey.scopes = shown.match(/url:\S+/g);
+    const school = await findSchool(id);
+    await grantOnly(stack.config, { ...campus, school }, campus.cast.teacher);
+    expect(await hasGrant(id, campus.cast.teacher)).toBe(true);
+  });
+
+  test('rotates the secret, and revokes a token under the new one', async () => {
+    const KITH_SECRET = randomToken();
+    await expect(kith('platform rotate-key', { KITH_SECRET })).rejects.toThrow(/KITH_OLD_SECRET/);
+    const both = { KITH_SECRET, KITH_OLD_SECRET: stack.config.secrets[0] };
+    expect(await kith('platform rotate-key', both)).toMatch(/schools 2, tokens 1/);
+
+    const revoke = () => kith(`platform revoke ${id} ${campus.cast.teacher}`, { KITH_SECRET });
+    expect(await revoke()).toMatch(/^Revoked/);
+    expect(campus.sim.tokens).toMatchObject([{ revoked: true }]);
+    await expect(revoke()).rejects.toThrow(/holds no token/);
+  });
+
+  test('removes it, once told to', async () => {
+    await expect(kith(`platform remove ${id}`)).rejects.toThrow(/Add --yes/);
+    expect(await kith(`platform remove ${id} --yes`)).toMatch(/Erased Northfield[^]*exit 0/);
+    expect(await findSchool(id)).toBeNull();
+    expect((await tab.get('/connect')).status).toBe(401);
+  });
 });

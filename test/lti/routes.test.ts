@@ -10,13 +10,14 @@ import type { Campus, Stack } from '../support/stack.ts';
 import { postForm, logIn, pageOf, tabOf } from '../support/tab.ts';
 import type { Tab } from '../support/tab.ts';
 
-const sample = { students: 14, weeks: 4, coursework: false, groupSize: 0 };
+const sample = { students: 10, weeks: 3, coursework: false, groupSize: 0 };
 const MARK = 'Zyzzyva';
 
 let stack: Stack;
 let twin: Campus;
 let otherCourse;
 let studentId: string;
+let courseKey: string;
 
 // Every name and post of the first course carries a mark that no outsider may ever see.
 beforeAll(async () => {
@@ -29,6 +30,7 @@ beforeAll(async () => {
   for (const topic of course.topics.values()) topic.title += ` ${MARK}`;
   course.name += ` ${MARK}`;
   await stack.connect();
+  courseKey = (await stack.stored()).key;
   await twin.connect();
   await stack.connect({ userId: otherCourse.cast.teacher, courseId: otherCourse.course.id });
 });
@@ -38,7 +40,6 @@ const nameOf = ({ method, path }: Route) => `${method} ${path}`;
 
 /** Asks for a route about one student of the first course, in every way that it might be named. */
 async function visit(tab: Tab, { method, path }: Route) {
-  const courseKey = (await stack.stored()).key;
   const about = { student: studentId, studentId, course: stack.course.id, courseKey };
   const url = `${path.replace(/:\w+/g, studentId)}?${new URLSearchParams(about)}`;
   return method === 'get' ? tab.get(url) : tab.post(url, about);
@@ -126,7 +127,7 @@ describe('every route', () => {
     const { audience, limited = false, readOnly = false } = person as Record<string, unknown>;
     const tab = await person.launch();
     expect(tab.landing.status).toBe(200);
-    const before = await storedAboutCourse();
+    const before = readOnly && (await storedAboutCourse());
     for (const route of ROUTES) {
       const isPost = route.method === 'post';
       const isTheirs =
