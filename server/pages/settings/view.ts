@@ -29,7 +29,9 @@ export const pickableTopics = derived((course): (Pickable & { byStudent: boolean
   const isByStudent = ({ id }: Topic): boolean =>
     isStudent(course, postsById(course).get(openingPostId(id))?.authorId ?? null);
   const roots = new Map<Id, Pickable>();
-  for (const { id, title, group } of course.topics.filter((topic) => !isByStudent(topic))) {
+  for (const { id, title, group } of course.topics.filter(
+    (topic) => !topic.anonymous && !isByStudent(topic),
+  )) {
     const rootId = group?.rootTopicId ?? id;
     if (!roots.has(rootId))
       roots.set(rootId, { id: rootId, title: topicsById(course).get(rootId)?.title ?? title });
