@@ -54,9 +54,12 @@ test('a student follows a suggestion out of the frame to its entry, and answers 
   const excerpt = await card.locator('.excerpt').innerText();
   expect(await kith.locator('body').innerText()).not.toContain('Who needs attention');
 
-  await card.getByRole('link').click();
-  await page.waitForURL(/discussion_topics\/\d+\?entry_id=\d+$/);
-  const entry = page.locator('.entry.highlighted');
+  const [canvas] = await Promise.all([
+    page.context().waitForEvent('page'),
+    card.getByRole('link').click(),
+  ]);
+  await canvas.waitForURL(/discussion_topics\/\d+\?entry_id=\d+$/);
+  const entry = canvas.locator('.entry.highlighted');
   expect(await entry.innerText()).toContain(excerpt.slice(0, 30));
 
   await entry.getByText('Reply', { exact: true }).click();

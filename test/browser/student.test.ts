@@ -46,8 +46,14 @@ test('on a phone, a student hides a card without losing their typing, and follow
 
   const link = kith.locator('a[data-card][href*=entry_id]').first();
   const cardId = await link.getAttribute('data-card');
-  await link.click();
-  await page.waitForURL(new RegExp(`entry_id=${cardId}`));
+  const [canvas] = await Promise.all([
+    browser.waitForEvent('page'),
+    page.waitForResponse('**/student/opened'),
+    link.click(),
+  ]);
+  await canvas.waitForURL(new RegExp(`entry_id=${cardId}`));
+  await canvas.close();
+  expect(await kith.locator('#new-note').inputValue()).toBe('I would like to');
   const views = await listCardViews({ courseKey: (await stack.stored()).key, studentId });
   expect(views.filter(({ openedAt }) => openedAt).map((view) => view.cardId)).toEqual([cardId]);
   await page.setViewportSize({ width: 1280, height: 900 });
@@ -63,12 +69,24 @@ test('a note typed after the session has ended is there after the relaunch, and 
   await button('Save note').click();
   await kith.getByRole('alert').getByText('session has ended').waitFor();
   await kept;
+  expect(await kith.locator('#new-note').isEditable()).toBe(true);
 
   await page.reload();
   await kith.getByText('You had started this').waitFor();
+  // However slow the save, nothing can be typed that its answer would wipe.
+  let editableMeanwhile;
+  await page.route(
+    '**/student/notes',
+    async (route) => {
+      editableMeanwhile = await kith.locator('#new-note').isEditable();
+      await route.continue();
+    },
+    { times: 1 },
+  );
   await button('Save note').click();
   await kith.locator('li p', { hasText: 'My goal is to plan a cooler street' }).waitFor();
   expect(await kith.locator('#new-note').inputValue()).toBe('');
+  expect(editableMeanwhile).toBe(false);
 
   await kith.getByText('Edit or delete').click();
   await kith.locator('#note-0').fill('My goal is to plan two');

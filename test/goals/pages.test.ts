@@ -75,6 +75,16 @@ test('staff limited to a section see and correct only its notes', async () => {
   expect((await ta.get('/paths')).status).toBe(403);
 });
 
+test.each(['/goals', '/paths'])(
+  '%s opens Canvas in a new tab, not in Kith’s frame',
+  async (path) => {
+    const links = [
+      ...(await teacher.get(path)).document.querySelectorAll('a[href*=discussion_topics]'),
+    ];
+    expect(new Set(links.map((link) => link.getAttribute('target')))).toEqual(new Set(['_blank']));
+  },
+);
+
 test('Learning paths shows each state, and moves with and without a tie', async () => {
   const { survey, course } = await loaded();
   const { document } = await teacher.get('/paths');

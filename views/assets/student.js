@@ -1,4 +1,4 @@
-// Reports that must reach Kith even as the reader leaves: an opened card, and a half-typed note.
+// Reports that must reach Kith even if the reader leaves: an opened card, and a half-typed note.
 
 const TYPING_PAUSE = 600;
 const unsent = new Set();
@@ -39,5 +39,17 @@ document.addEventListener('input', ({ target }) => {
   unsent.add(target.form);
   timer ??= setTimeout(sendDrafts, TYPING_PAUSE);
 });
+
+// The answer to a save empties the box, and with it anything typed while a slow network carried it.
+for (const [type, readOnly] of [
+  ['htmx:before:request', true],
+  ['htmx:finally:request', false],
+]) {
+  document.addEventListener(type, ({ detail: { ctx } }) => {
+    const form = ctx.sourceElement.closest('.note-form');
+    if (form) form.elements.text.readOnly = readOnly;
+  });
+}
+
 document.addEventListener('focusout', sendDrafts);
 document.addEventListener('visibilitychange', sendDrafts);
