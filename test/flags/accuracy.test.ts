@@ -4,6 +4,7 @@ import { recordFlags } from '../../server/actions/record-flags.ts';
 import { judgeFlags } from '../../server/analysis/flags/outcomes.ts';
 import { courseAt } from '../../server/course/course.ts';
 import { DAY, WEEK } from '../../server/course/time.ts';
+import { replayView } from '../../server/pages/accuracy/replay.ts';
 import { readFlagChanges, readFlagHistory, saveEpisodes } from '../../server/store/flag-history.ts';
 import { addFollowUp } from '../../server/store/follow-ups.ts';
 import { startStack } from '../support/stack.ts';
@@ -75,6 +76,15 @@ test('each kind is held against its own outcome, over two weeks of class', () =>
     'answers-nobody 1/1 0/1 0',
     'one-tie 0/1 0/0 0',
   ]);
+});
+
+test.each([
+  [2, 'run high'],
+  [17, 'as close as chance allows'],
+  [40, 'run low'],
+])('when %i happen of 20 expected, the replay says "%s"', (isolated, verdict) => {
+  const bands = [{ from: 0.1, to: 0.3, cases: 100, meanRisk: 0.2, isolated }];
+  expect(replayView({ weeks: [], bands }, null).calibration).toContain(verdict);
 });
 
 test('the page opens with the flags really raised, within the reader’s sections', async () => {

@@ -1,6 +1,8 @@
 import { expect, test } from '@jest/globals';
+import { cardsGiven } from '../../server/actions/current-cards.ts';
 import { cardFor, peopleBehind } from '../../server/analysis/suggestions/cards.ts';
 import { circumstancesOf } from '../../server/analysis/suggestions/eligibility.ts';
+import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
 import { DAY, HOUR } from '../../server/course/time.ts';
 import { START, courseOf, post, student, topic } from '../course/records.ts';
 
@@ -41,4 +43,21 @@ test('a deleted reply does not make a thread look fresh', () => {
   expect(card([post('p', 'ana', NOW - 20 * DAY), deleted]).reason).toBe(
     'There is room for your view',
   );
+});
+
+test('"Close to your goal" goes as soon as that goal is deleted', () => {
+  const result = {
+    suggested: [{ target, affinity: 'goal' }],
+    notes: [{ noteId: 'note-1', hasGoal: true }],
+  };
+  const loaded = {
+    course: course([post('p', 'ana', NOW - DAY)]),
+    results: new Map([['me', result]]),
+  };
+  const reasonWith = (notes) => {
+    const choices = { studentId: 'me', dismissedIds: [], notes, optedOutIds: new Set() };
+    return cardsGiven({ settings: DEFAULT_SETTINGS }, loaded, choices, NOW)[0].reason;
+  };
+  expect(reasonWith([{ id: 'note-1' }])).toBe('Close to your goal');
+  expect(reasonWith([])).toBe('Nobody has answered this yet');
 });

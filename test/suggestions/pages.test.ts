@@ -7,7 +7,8 @@ import { eraseStudent } from '../../server/actions/erase.ts';
 import { loadCourse } from '../../server/actions/load-course.ts';
 import { peopleById } from '../../server/course/people.ts';
 import { threadsOf } from '../../server/course/threads.ts';
-import { HOUR, WEEK } from '../../server/course/time.ts';
+import { HOUR } from '../../server/course/time.ts';
+import { weeksOf } from '../../server/course/weeks.ts';
 import { addSampleCourse } from '../../server/demo/sample/generate.ts';
 import { limitedSectionIds } from '../../server/demo/world/access.ts';
 import { addTopic, post, deleteTopic } from '../../server/demo/world/discussions.ts';
@@ -311,8 +312,9 @@ describe('staff pages', () => {
 
   test('"Did it help?" charts the weeks from the first card on', async () => {
     const key = { courseKey, studentId: stack.ordinaryIds[0] };
-    await recordShown(key, ['old-1', 'old-2'], Date.now() - 2 * WEEK);
-    const { document } = await teacher.get('/impact');
+    await recordShown(key, ['old-1', 'old-2'], weeksOf((await loaded()).course).at(-3)!.from);
+    const { document, text } = await teacher.get('/impact');
+    expect(text).toContain('The last week is not over');
     const shown = [...document.querySelectorAll('main tbody tr')].map((row) =>
       Number(row.children[1].textContent),
     );
@@ -337,6 +339,22 @@ describe('staff pages', () => {
         '#partners li',
       ),
     ).toHaveLength(5);
+  });
+
+  test('the groups page says when a group holds only isolated students', async () => {
+    expect((await teacher.get('/groups')).text).not.toContain('So many');
+    const sample = { students: 8, weeks: 4, groupSize: 0, plantedShare: 0.75, habits: ['absent'] };
+    const { course, cast } = addSampleCourse(stack.world, {
+      ...sample,
+      coursework: false,
+      turnover: 0,
+    });
+    const tab = await stack.connect({ userId: cast.teacher, courseId: course.id });
+    const { document, text } = await tab.get('/groups?size=2');
+    const stranded = [...document.querySelectorAll('.grid .card')].filter(
+      (group) => group.querySelectorAll('.badge.warning').length === 2,
+    );
+    expect(text).toContain(`isolated that ${stranded.length} groups have`);
   });
 
   test('a section-limited TA learns of nobody outside their sections', async () => {

@@ -20,6 +20,8 @@ export interface ReplayView {
   /** What was replayed, or why nothing could be. */
   summary: string;
   comparison: { verdict: string; bars: Bar[] } | null;
+  /** Whether the risks, added up, match what happened. */
+  calibration: string;
   bands: Chart['table'];
 }
 
@@ -34,16 +36,31 @@ export function replayView({ weeks, bands }: Backtest, dates: Dates): ReplayView
       ? `Kith replayed ${counted(weeks.length, 'past week')} from ${dates.day(first.at)}, each time forecasting who would have no exchange in the next two weeks. That happened in ${isolated.toLocaleString('en-US')} of ${counted(cases, 'case')}, a case being one recent poster in one week.`
       : 'There is nothing to replay yet. It takes three weeks of discussion.',
     comparison: Math.min(isolated, cases - isolated) >= FEWEST_CASES ? compare(weeks) : null,
+    calibration: calibrationOf(bands),
     bands: {
       columns: ['Risk given', 'Cases', 'Expected', 'Happened'],
       rows: bands.map((band) => [
         `${100 * band.from}–${percent(band.to)}`,
         band.cases.toLocaleString('en-US'),
-        Math.round(band.cases * band.meanRisk).toLocaleString('en-US'),
+        expectedIn(band).toLocaleString('en-US'),
         band.isolated.toLocaleString('en-US'),
       ]),
     },
   };
+}
+
+function expectedIn({ cases, meanRisk }: Backtest['bands'][number]): number {
+  return Math.round(cases * meanRisk);
+}
+
+/** Calls the risks off only when the totals are over two standard deviations apart. */
+function calibrationOf(bands: Backtest['bands']): string {
+  const expected = sum(bands, expectedIn);
+  const happened = sum(bands, ({ isolated }) => isolated);
+  const variance = sum(bands, ({ cases, meanRisk }) => cases * meanRisk * (1 - meanRisk));
+  const totals = `Kith expected ${counted(expected, 'case')} with no exchange, and ${happened.toLocaleString('en-US')} happened`;
+  if ((expected - happened) ** 2 <= 4 * variance) return `${totals}: as close as chance allows.`;
+  return `${totals}, so here its percentages run ${expected > happened ? 'high' : 'low'}.`;
 }
 
 function compare(weeks: BacktestWeek[]): ReplayView['comparison'] {

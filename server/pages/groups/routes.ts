@@ -42,6 +42,8 @@ async function groupsPage(staff: Staff): Promise<Reply> {
     sizes: range(SIZE.least, SIZE.most + 1),
     groups: groups.slice(0, MOST_STUDENTS_SHOWN / size),
     groupCount: groups.length,
+    whollyIsolated: groups.filter(({ members }) => members.every(({ isolated }) => isolated))
+      .length,
   });
 }
 

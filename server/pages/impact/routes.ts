@@ -1,5 +1,6 @@
 import { measureImpact } from '../../analysis/suggestions/impact.ts';
 import type { Impact } from '../../analysis/suggestions/impact.ts';
+import { weekIndexAt } from '../../course/weeks.ts';
 import { listCardViews } from '../../store/card-views.ts';
 import { weeklyChart } from '../charts/weekly.ts';
 import { page } from '../route.ts';
@@ -45,7 +46,8 @@ async function impactPage(staff: Staff): Promise<Reply> {
       ],
     });
   const classSize = staff.scope.students.length;
-  return page('impact/index', { title: 'Did it help?', impact, chart, classSize });
+  const weekUnderWay = weekIndexAt(staff.course, staff.now) >= 0;
+  return page('impact/index', { title: 'Did it help?', impact, chart, weekUnderWay, classSize });
 }
 
 export const impactRoutes: Route[] = [
