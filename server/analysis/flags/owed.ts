@@ -1,9 +1,10 @@
-import { group } from 'd3-array';
 import { isAssigned } from '../../course/audience.ts';
 import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { dutyOf } from '../../course/duties.ts';
+import { groupIdsOf } from '../../course/groups.ts';
 import { isStudent } from '../../course/people.ts';
-import type { Duty, Id, Person, Topic } from '../../course/record.ts';
+import type { Person, Topic } from '../../course/record.ts';
 import { postsByAuthor } from '../../course/threads.ts';
 import { DAY } from '../../course/time.ts';
 import { cyclesOf } from './cycles.ts';
@@ -48,7 +49,7 @@ function standingIn(
 
 /** Assigned to them, readable by Kith, not excused, and past their own due date if it has one. */
 export function owes(course: Course, topic: Topic, student: Person, cycle: ClassWeek): boolean {
-  const duty = dutyOf(course, topic, student);
+  const duty = dutyOf(course, topic, student.id);
   // No date of their own, where the class has one, is an extension without end.
   const undated = topic.dueAt === null ? -Infinity : Infinity;
   const dueAt = (duty ?? topic).dueAt ?? undated;
@@ -98,31 +99,10 @@ function mayHaveWrittenUnseen(course: Course, cycle: ClassWeek, student: Person)
 
 function hasDone(course: Course, topic: Topic, student: Person): boolean {
   const posts = postsByAuthor(course).get(student.id) ?? [];
-  const submittedAt = dutyOf(course, topic, student)?.submittedAt ?? null;
+  const submittedAt = dutyOf(course, topic, student.id)?.submittedAt ?? null;
   return submittedAt !== null || posts.some(({ topicId }) => topicId === topic.id);
 }
 
 function topicsFor(course: Course, { topicsByGroup }: Prompt, student: Person): Topic[] {
-  const groupIds =
-    membershipsOf(course)
-      .get(student.id)
-      ?.map(({ groupId }) => groupId) ?? [];
-  return [null, ...groupIds].flatMap((id) => topicsByGroup.get(id) ?? []);
+  return groupIdsOf(course, student.id).flatMap((id) => topicsByGroup.get(id) ?? []);
 }
-
-function dutyOf(course: Course, { assignmentId }: Topic, student: Person): Duty | undefined {
-  return dutiesOf(course)
-    .get(student.id)
-    ?.find((duty) => duty.assignmentId === assignmentId);
-}
-
-const dutiesOf = derived((course) => group(course.duties, ({ studentId }) => studentId));
-
-const membershipsOf = derived((course): Map<Id, { groupId: Id }[]> =>
-  group(
-    course.groups.flatMap(({ id, memberIds }) =>
-      memberIds.map((studentId) => ({ groupId: id, studentId })),
-    ),
-    ({ studentId }) => studentId,
-  ),
-);

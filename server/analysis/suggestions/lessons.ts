@@ -1,6 +1,7 @@
 import { group, range, sort } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import type { Course } from '../../course/course.ts';
+import { groupIdsOf } from '../../course/groups.ts';
 import type { Id } from '../../course/record.ts';
 import { DAY, WEEK } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
@@ -10,7 +11,6 @@ import { Forum } from './forum.ts';
 import type { Room } from './forum.ts';
 import type { Lesson } from './listwise.ts';
 import { prospector } from './prospects.ts';
-import { groupIdsOf } from './shelves.ts';
 import type { Profiles } from './types.ts';
 
 const SEED = 2016;

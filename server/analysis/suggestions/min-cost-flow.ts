@@ -2,7 +2,7 @@ import { residualGraph } from './residual-graph.ts';
 import type { Arc, Graph } from './residual-graph.ts';
 
 /** By how much the tolerance shrinks from one pass to the next. */
-const SHRINK = 8;
+const SHRINK = 4;
 
 /**
  * Sends every node's supply to one sink at the least total cost, exactly, by cost scaling (Goldberg

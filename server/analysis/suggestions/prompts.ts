@@ -1,6 +1,7 @@
-import { greatest, least, rollup, sort } from 'd3-array';
+import { greatest, least, sort } from 'd3-array';
 import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { dutyOf } from '../../course/duties.ts';
 import type { Id, Topic } from '../../course/record.ts';
 import { WEEK } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
@@ -29,20 +30,9 @@ const promptShelves = derived((course) =>
   ),
 );
 
-const dutiesOf = derived((course) =>
-  rollup(
-    course.duties,
-    ([duty]) => duty!,
-    (duty) => duty.studentId,
-    (duty) => duty.assignmentId,
-  ),
-);
-
 /** The student's own due date. Null when there is none, or they are excused. */
 export function dueDateFor(course: Course, topic: Topic, studentId: Id): Time | null {
-  const duty = dutiesOf(course)
-    .get(studentId)
-    ?.get(topic.assignmentId ?? '');
+  const duty = dutyOf(course, topic, studentId);
   if (!duty) return topic.dueAt;
   return duty.excused ? null : duty.dueAt;
 }

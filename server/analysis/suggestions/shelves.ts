@@ -1,22 +1,10 @@
 import { group } from 'd3-array';
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { groupIdsOf } from '../../course/groups.ts';
 import type { Id, Topic } from '../../course/record.ts';
 
 /** Bounds the work for a student to whom nearly everything is closed. */
 const LONGEST_SEARCH = 2000;
-
-const groupsByMember = derived((course) =>
-  group(
-    course.groups.flatMap(({ id, memberIds }) => memberIds.map((memberId) => ({ id, memberId }))),
-    ({ memberId }) => memberId,
-  ),
-);
-
-/** A student's groups, after null for the class as a whole. */
-export function groupIdsOf(course: Course, studentId: Id): (Id | null)[] {
-  return [null, ...(groupsByMember(course).get(studentId) ?? []).map(({ id }) => id)];
-}
 
 /**
  * Sorts things onto a shelf for each group and one for the class, keeping their order, so that a

@@ -1,0 +1,18 @@
+import { rollup } from 'd3-array';
+import { derived } from './course.ts';
+import type { Course } from './course.ts';
+import type { Duty, Id, Topic } from './record.ts';
+
+const dutiesOf = derived((course) =>
+  rollup(
+    course.duties,
+    ([duty]) => duty,
+    (duty) => duty.studentId,
+    (duty) => duty.assignmentId,
+  ),
+);
+
+/** What a student owes on a topic. Undefined where it is not graded, or submissions are unread. */
+export function dutyOf(course: Course, { assignmentId }: Topic, studentId: Id): Duty | undefined {
+  return assignmentId === null ? undefined : dutiesOf(course).get(studentId)?.get(assignmentId);
+}
