@@ -16,11 +16,10 @@ export function courseCollection<Row extends { courseKey: string }>(
   fields: SchemaDefinition,
   indexes: [IndexDefinition, IndexOptions?][] = [],
 ): Model<Row> {
-  const schema = new Schema(
-    { courseKey: { type: String, required: true, index: true }, ...fields },
-    { versionKey: false, minimize: false },
-  );
-  for (const [definition, options] of indexes) schema.index(definition, options);
+  const definition = { courseKey: { type: String, required: true, index: true }, ...fields };
+  // Left to infer the row's type from `fields`, tsc runs out of memory.
+  const schema = new Schema<Row>(definition as never, { versionKey: false, minimize: false });
+  for (const [keys, options] of indexes) schema.index(keys, options);
   return mongoose.model<Row>(name, schema, name);
 }
 
