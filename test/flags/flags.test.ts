@@ -135,6 +135,10 @@ describe('what is not silence', () => {
     ['excused work', (record) => record.duties.push({ ...duty, excused: true })],
     ['an extension', (record) => record.duties.push({ ...duty, dueAt: at(5, 2) })],
     ['a due date that was lifted', (record) => record.duties.push({ ...duty, dueAt: null })],
+    [
+      'one graded week, where extensions cannot be read',
+      (record) => record.gaps.push({ source: 'submissions', topicId: null }),
+    ],
     ['work that is not yet due', (record) => (topicOf(record, 'w4').dueAt = at(6))],
     ['work set for others', (record) => (topicOf(record, 'w4').audience.grants[0].to = others)],
     [
@@ -173,6 +177,12 @@ describe('what is not silence', () => {
     expect(flaggedAt(record, at(5))).toEqual(['s3 fading']);
     change(record);
     expect(flaggedAt(record, at(5))).toEqual([]);
+  });
+
+  test('only one week is forgiven where extensions cannot be read', () => {
+    const record = fadingClass();
+    record.gaps.push({ source: 'submissions', topicId: null });
+    expect(flaggedAt(record, at(6))).toEqual(['s3 fading']);
   });
 
   test('a late joiner is judged from their start', () => {

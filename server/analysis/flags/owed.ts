@@ -25,7 +25,20 @@ export function missedCycles(course: Course, { student, wrote }: Timeline): Clas
   );
   const standings = since.map((cycle) => standingIn(course, cycle, student));
   const afterDone = standings.lastIndexOf('done') + 1;
-  return since.filter((_, i) => i >= afterDone && standings[i] === 'missed');
+  const missed = since.filter((_, i) => i >= afterDone && standings[i] === 'missed');
+  const forgiven = missed.findLast((cycle) => mayHaveUnseenExcuse(course, cycle, student));
+  return missed.filter((cycle) => cycle !== forgiven);
+}
+
+/** Extensions and excusals come with submissions. Without those, any graded miss may have one. */
+function mayHaveUnseenExcuse(course: Course, cycle: ClassWeek, student: Person): boolean {
+  return (
+    course.gaps.some(({ source }) => source === 'submissions') &&
+    promptsByCycle(course)
+      .get(cycle)!
+      .flatMap((prompt) => topicsFor(course, prompt, student))
+      .some(({ assignmentId }) => assignmentId !== null)
+  );
 }
 
 /** For a student who wrote nothing during the cycle. They may have done its work ahead of time. */
