@@ -58,6 +58,19 @@ const goalOf = (authorId, text = 'My goal is to learn statistics.') => ({
   text,
 });
 
+test('a post that has gone unanswered for over three weeks is no longer offered', () => {
+  const posts = [
+    ...thread('stale', ['s0'], { age: 25 * DAY }),
+    ...thread('answered', ['s0', 's1'], { age: 25 * DAY }),
+    ...thread('waiting', ['s0'], { age: 15 * DAY }),
+  ];
+  expect(
+    suggest(small(ids(3), posts))
+      .idsOf('s2')
+      .sort(),
+  ).toEqual(['answered', 'waiting']);
+});
+
 describe('generated credit courses', () => {
   function generate(options) {
     const world = generateWorld({ now: NOW, weeks: 5, coursework: false, ...options });

@@ -67,6 +67,8 @@ export interface Condition {
   hasRoleModel: boolean;
   /** Several classmates are in it, and someone wrote in the last week. */
   lively: boolean;
+  /** No classmate answered, and weeks have passed: an answer would come too late. */
+  stale: boolean;
 }
 
 export function conditionOf(
@@ -80,15 +82,18 @@ export function conditionOf(
   const there = [...new Set(posts.map(({ authorId }) => authorId))]
     .filter((id) => isPresent(given, id) && isStudent(course, id))
     .map((id) => standings.get(id)!);
-  const recent = now - posts.at(-1)!.createdAt <= WEEK;
+  const quietFor = now - posts.at(-1)!.createdAt;
+  const recent = quietFor <= WEEK;
+  const unanswered = awaitsClassmate(course, thread);
   const company = {
     hasGoalSetter: there.some(({ goalSetter }) => goalSetter),
     hasRoleModel: there.some(({ roleModel }) => roleModel),
     lively: recent && there.length >= LIVELY_CROWD,
+    stale: unanswered && quietFor > LONGEST_WAIT && !inDuePrompt,
   };
 
   const author = standings.get(opening.authorId ?? '');
-  if (author && awaitsClassmate(course, thread)) {
+  if (author && unanswered) {
     const waited = now - opening.createdAt;
     if (waited <= WEEK || inDuePrompt) {
       const extra =

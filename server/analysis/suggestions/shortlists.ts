@@ -19,13 +19,15 @@ import type { RankingModel } from './ranking.ts';
 import { dealer, shelve } from './shelves.ts';
 import type { Profiles } from './types.ts';
 
+const RELEVANT_COUNT = 10;
 const RESERVED = { answerer: 20, 'role model': 10, due: 12 };
 
 /** One student's side of the problem, before the constraints. */
 export interface Shortlist {
   studentId: Id;
   agenda: Agenda;
-  /** The most relevant first. */
+  /** Both have the most relevant first. */
+  relevant: Id[];
   offers: ThreadOffer[];
 }
 
@@ -81,7 +83,10 @@ export function drawUpShortlists(
         reserved: reserved.has(look.room),
       }))
       .sort((a, b) => b.chance - a.chance);
-    return { studentId, agenda, offers: offersFor({ index, outlook, standing, due }, options) };
+    const relevant = options.slice(0, RELEVANT_COUNT).map(({ look }) => look.room.id);
+    const timely = options.filter(({ condition }) => !condition.stale);
+    const offers = offersFor({ index, outlook, standing, due }, timely);
+    return { studentId, agenda, relevant, offers };
   });
   return { shortlists, conditions };
 }

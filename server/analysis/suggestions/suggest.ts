@@ -17,7 +17,6 @@ import type { Shortlist } from './shortlists.ts';
 import { CARD_COUNT, SPARE_COUNT } from './types.ts';
 import type { Profiles, StudentSuggestions, Suggestion, Suggestions } from './types.ts';
 
-const RELEVANT_COUNT = 10;
 /** When threads are few, everyone gets one before anyone gets two. */
 const FIRST_CARD_REWARD = 2;
 const BIG_AUDIENCE = 100;
@@ -67,7 +66,7 @@ function withPrompts(course: Course, shortlist: Shortlist): Hand {
 }
 
 function layOut(given: Circumstances, hand: Hand, chosen: Set<ThreadOffer>): StudentSuggestions {
-  const { studentId, offers, before, after, places } = hand;
+  const { studentId, relevant, offers, before, after, places } = hand;
   const dueFirst = sort(offers, ({ meetsStudentNeed }) => !meetsStudentNeed);
   const cards = dueFirst.filter((offer) => chosen.has(offer));
   // With a place left empty, whatever was passed over is full, and a spare would show at once.
@@ -83,7 +82,7 @@ function layOut(given: Circumstances, hand: Hand, chosen: Set<ThreadOffer>): Stu
     ...(affinity && { affinity }),
   });
   return {
-    relevant: offers.slice(0, RELEVANT_COUNT).map(({ room }) => room.id),
+    relevant,
     suggested: [
       ...before.map(forPrompt),
       ...cards.map(forThread),
