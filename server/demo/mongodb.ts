@@ -22,7 +22,12 @@ export async function startMongo(): Promise<MongoServer> {
     binary: await findMongod(),
     instance: { launchTimeout: 60_000 },
   });
-  return { uri: server.getUri(), stop: async () => void (await server.stop()) };
+  return {
+    uri: server.getUri(),
+    async stop() {
+      await server.stop();
+    },
+  };
 }
 
 /** The same server's address with another database. `URL` cannot parse a replica set's hosts. */

@@ -30,16 +30,18 @@ const Audit = mongoose.model(
   'audit',
   new Schema<DatedAuditEntry>(
     {
-      schoolId: { type: String, required: true },
+      schoolId: String,
       actorId: String,
       action: String,
       courseId: String,
       subjectId: String,
       detail: String,
-      at: { type: Date, expires: KEPT_FOR },
+      at: Date,
     },
     { versionKey: false },
-  ).index({ schoolId: 1, at: -1 }),
+  )
+    .index({ schoolId: 1, at: -1 })
+    .index({ at: 1 }, { expires: KEPT_FOR }),
   'audit',
 );
 

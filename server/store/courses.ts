@@ -67,10 +67,10 @@ export const IDLE: SyncStatus = { state: 'idle', progress: 0, step: '', error: n
 
 const schema = new Schema<StoredCourse>(
   {
-    key: { type: String, required: true, unique: true },
-    schoolId: { type: String, required: true },
-    contextId: { type: String, required: true },
-    canvasId: { type: String, required: true },
+    key: String,
+    schoolId: String,
+    contextId: String,
+    canvasId: String,
     name: String,
     connection: Schema.Types.Mixed,
     settings: Schema.Types.Mixed,
@@ -83,6 +83,7 @@ const schema = new Schema<StoredCourse>(
   },
   { versionKey: false, minimize: false },
 )
+  .index({ key: 1 }, { unique: true })
   .index({ schoolId: 1, contextId: 1 }, { unique: true })
   .index({ 'work.dueAt': 1 })
   .index({ 'work.leaseUntil': 1 });

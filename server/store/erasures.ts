@@ -5,7 +5,7 @@ import type { Id } from '../course/record.ts';
 const Erasures = mongoose.model(
   'erasures',
   new Schema<{ schoolId: string; userId: Id }>(
-    { schoolId: { type: String, required: true }, userId: { type: String, required: true } },
+    { schoolId: String, userId: String },
     { versionKey: false },
   ).index({ schoolId: 1, userId: 1 }, { unique: true }),
   'erasures',

@@ -98,6 +98,7 @@ test('dismissing with a note, searching, selecting many and choosing a dot', asy
   await kith.locator('.follow-up', { hasText: 'Auditing' }).waitFor();
 
   await kith.getByRole('link', { name: 'Everyone', exact: true }).click();
+  await kith.getByRole('heading', { level: 1, name: 'Everyone' }).waitFor();
   await kith.getByLabel('Showing').selectOption({ index: 3 });
   await kith.getByText(/^\d students$/).waitFor();
   await kith.getByLabel('Select everyone on this page').check();
