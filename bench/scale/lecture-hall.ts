@@ -25,13 +25,13 @@ async function launchDuringAnalysis(campus: Campus): Promise<Figure[]> {
       if (await isAnalysing()) overlapping++;
       return timed(async () => {
         const { landing } = await campus.launch(id);
-        return landing.status === 200 && landing.html.includes('suggestion');
+        return landing.status === 200 && /<article [^>]*suggestion/.test(landing.html);
       });
     }),
   );
   return [
     {
-      name: 'of 500 launches in 10 s: got their page',
+      name: 'of 500 launches in 10 s: got their cards',
       value: launches.filter(({ result }) => result).length,
       unit: '',
       atLeast: LAUNCHES,

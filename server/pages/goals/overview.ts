@@ -10,6 +10,7 @@ import type { Chart } from '../charts/plot.ts';
 import { weeklyChart } from '../charts/weekly.ts';
 import { weekLabelsOf } from '../staff/dates.ts';
 import type { Staff } from '../staff/page.ts';
+import { scoped } from '../staff/scope.ts';
 import type { Scope } from '../staff/scope.ts';
 import { GOAL_CLASS_WORDS, TIE_WORDS } from './words.ts';
 
@@ -31,16 +32,10 @@ export interface Overview {
   outcomes: Outcomes | null;
 }
 
-// A scope belongs to one published snapshot, so its overview never goes stale.
-const overviews = new WeakMap<Scope, Overview>();
+export const overviewFor = scoped(summarise);
 
-export function overviewFor(staff: Staff): Overview {
-  const overview = overviews.get(staff.scope) ?? summarise(staff);
-  overviews.set(staff.scope, overview);
-  return overview;
-}
-
-function summarise({ course, scope, results }: Staff): Overview {
+function summarise(scope: Scope, results: Staff['results']): Overview {
+  const { course } = scope;
   const goalsIn = ({ ids }: Scope): Map<string, StudentGoals> =>
     new Map([...results].filter(([id]) => ids.has(id)));
   const goals = goalsIn(scope);

@@ -40,7 +40,7 @@ async function showGoals(staff: Staff): Promise<Reply> {
   const saved = notes.find(({ note, corrected }) => corrected && note.id === query.get('saved'));
   return page('goals/index', {
     title: 'Goals',
-    ...overviewFor(staff),
+    ...overviewFor(scope, staff.results),
     prompts: scope.limited ? null : promptTitles(course),
     proposed: course.settings.goalTopicIds === null,
     hasSubmissions: course.duties.length > 0,

@@ -7,7 +7,7 @@ import type { Course } from '../../course/course.ts';
 import { topicsById } from '../../course/threads.ts';
 import { SERIES_COLOURS } from '../charts/plot.ts';
 import type { Chart } from '../charts/plot.ts';
-import type { Scope } from '../staff/scope.ts';
+import { scoped } from '../staff/scope.ts';
 import { drawMoves } from './diagram.ts';
 import type { Diagram } from './diagram.ts';
 
@@ -53,24 +53,26 @@ export interface PathsView {
 }
 
 /** The states are the whole course's. Every count is of the students in scope. */
-export function pathsView({ course, ids }: Scope, { states, students }: LearnedPaths): PathsView {
-  const paths = students.filter(({ id }) => ids.has(id)).map(({ steps }) => steps);
-  const isTied = ({ connectionClass }: Step): boolean => TIE_OF[connectionClass] === 'setter';
-  return {
-    states: states.map((state, index) => {
-      const visits = paths.map((steps) => steps.filter((step) => step.state === index).length);
-      return {
-        ...describe(course, state),
-        weeks: sum(visits),
-        students: visits.filter(Boolean).length,
-      };
-    }),
-    groups: [
-      movesView('While talking with a goal setter', states, paths, isTied),
-      movesView('While not talking with one', states, paths, (step) => !isTied(step)),
-    ],
-  };
-}
+export const pathsView = scoped(
+  ({ course, ids }, { states, students }: LearnedPaths): PathsView => {
+    const paths = students.filter(({ id }) => ids.has(id)).map(({ steps }) => steps);
+    const isTied = ({ connectionClass }: Step): boolean => TIE_OF[connectionClass] === 'setter';
+    return {
+      states: states.map((state, index) => {
+        const visits = paths.map((steps) => steps.filter((step) => step.state === index).length);
+        return {
+          ...describe(course, state),
+          weeks: sum(visits),
+          students: visits.filter(Boolean).length,
+        };
+      }),
+      groups: [
+        movesView('While talking with a goal setter', states, paths, isTied),
+        movesView('While not talking with one', states, paths, (step) => !isTied(step)),
+      ],
+    };
+  },
+);
 
 function describe(
   course: Course,

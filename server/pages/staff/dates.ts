@@ -1,6 +1,6 @@
-import { DateTime } from 'luxon';
 import { derived } from '../../course/course.ts';
 import { WEEK } from '../../course/time.ts';
+import { DAY, HOUR, MINUTE } from '../../course/time.ts';
 import type { Span, Time } from '../../course/time.ts';
 import { weeksOf } from '../../course/weeks.ts';
 
@@ -17,31 +17,48 @@ export interface Dates {
   week(week: Span): string;
 }
 
+const STYLES = {
+  monthDay: { month: 'short', day: 'numeric' },
+  day: { month: 'short', day: 'numeric', year: 'numeric' },
+  time: { hour: 'numeric', minute: '2-digit', timeZoneName: 'short' },
+} satisfies Record<string, Intl.DateTimeFormatOptions>;
+
+const UNITS = [
+  ['day', DAY],
+  ['hour', HOUR],
+] as const;
+const relative = new Intl.RelativeTimeFormat('en-US');
+
+// Making a formatter costs far more than using one, and a page shows dozens of dates.
+const formatters = new Map<string, Intl.DateTimeFormat>();
+
+function format(at: Time, timeZone: string, style: keyof typeof STYLES): string {
+  const key = `${style} ${timeZone}`;
+  const formatter =
+    formatters.get(key) ?? new Intl.DateTimeFormat('en-US', { ...STYLES[style], timeZone });
+  formatters.set(key, formatter);
+  return formatter.format(at);
+}
+
 export function datesFor(readerZone: string, courseZone: string, now: Time): Dates {
-  const base = inZone(now, readerZone);
-  const dayOf = (date: DateTime): string =>
-    date.toFormat(Math.abs(date.toMillis() - now) < HALF_A_YEAR ? 'LLL d' : 'LLL d, yyyy');
+  const day = (at: Time): string =>
+    format(at, readerZone, Math.abs(at - now) < HALF_A_YEAR ? 'monthDay' : 'day');
   return {
-    day: (at) => dayOf(inZone(at, readerZone)),
-    moment: (at) => {
-      const date = inZone(at, readerZone);
-      return `${dayOf(date)}, ${date.toFormat('h:mm a ZZZZ')}`;
+    day,
+    moment: (at) => `${day(at)}, ${format(at, readerZone, 'time')}`,
+    ago: (at) => {
+      const [unit, length] = UNITS.find(([, span]) => Math.abs(at - now) >= span) ?? [
+        'minute',
+        MINUTE,
+      ];
+      // Minus zero reads as "0 minutes ago".
+      return relative.format(Math.trunc((at - now) / length) || -0, unit);
     },
-    ago: (at) =>
-      inZone(at, readerZone).toRelative({ base, unit: ['days', 'hours', 'minutes'] }) ?? '',
-    week: (week) => weekLabel(week, courseZone),
+    week: ({ from }) => format(from, courseZone, 'monthDay'),
   };
 }
 
 /** A label for each week of `weeksOf`, for views that are made once for all readers. */
 export const weekLabelsOf = derived((course): string[] =>
-  weeksOf(course).map((week) => weekLabel(week, course.calendar.timeZone)),
+  weeksOf(course).map(({ from }) => format(from, course.calendar.timeZone, 'monthDay')),
 );
-
-function weekLabel({ from }: Span, courseZone: string): string {
-  return inZone(from, courseZone).toFormat('LLL d');
-}
-
-function inZone(at: Time, zone: string): DateTime {
-  return DateTime.fromMillis(at, { zone, locale: 'en-US' });
-}

@@ -47,11 +47,16 @@ export function scopeOf(course: Course, sectionLimit: Id[] | null, filterValue =
   });
 }
 
-/** Makes `compute` run once per scope, as `derived` does per course. */
-export function scoped<T>(compute: (scope: Scope) => T): (scope: Scope) => T {
+/**
+ * Makes `compute` run once per scope, as `derived` does per course. A scope belongs to one published
+ * generation, so anything else of that generation may be passed along.
+ */
+export function scoped<T, More extends unknown[] = []>(
+  compute: (scope: Scope, ...more: More) => T,
+): (scope: Scope, ...more: More) => T {
   const results = new WeakMap<Scope, T>();
-  return (scope) => {
-    if (!results.has(scope)) results.set(scope, compute(scope));
+  return (scope, ...more) => {
+    if (!results.has(scope)) results.set(scope, compute(scope, ...more));
     return results.get(scope) as T;
   };
 }
