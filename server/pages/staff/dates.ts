@@ -1,6 +1,5 @@
 import { derived } from '../../course/course.ts';
-import { WEEK } from '../../course/time.ts';
-import { DAY, HOUR, MINUTE } from '../../course/time.ts';
+import { DAY, HOUR, MINUTE, WEEK } from '../../course/time.ts';
 import type { Span, Time } from '../../course/time.ts';
 import { weeksOf } from '../../course/weeks.ts';
 
