@@ -65,6 +65,6 @@ export async function visit(pair: Pair, tally: Tally): Promise<void> {
   if (rowsIn(roster) !== pair.rosterSize) tally.brokenPages++;
 }
 
-export function rowsIn({ html }: HttpPage): number {
+function rowsIn({ html }: HttpPage): number {
   return new Set(html.match(/href="\/students\/\d+"/g)).size;
 }

@@ -18,7 +18,7 @@ export function attentionAt(record: CourseRecord, asOf: number) {
   return raiseFlags(course, fitRisk(course, weights));
 }
 
-export async function readRows(rows: object[]): Promise<CourseRecord> {
+async function readRows(rows: object[]): Promise<CourseRecord> {
   const folder = await mkdtemp(join(tmpdir(), 'kith-flags-'));
   try {
     await writeFile(join(folder, 'course.csv'), stringify(rows, { header: true }));

@@ -4,7 +4,7 @@ import mongoose from 'mongoose';
 import { withDatabase } from '../../server/demo/mongodb.ts';
 import { closeDatabase, openDatabase } from '../../server/store/database.ts';
 
-export function freshDatabaseUri() {
+function freshDatabaseUri() {
   return withDatabase(process.env.TEST_MONGODB_URI!, `kith-test-${randomUUID()}`);
 }
 

@@ -20,7 +20,7 @@ const CONNECTION: Record<GoalClass, { kept: ConnectionClass; new: ConnectionClas
 };
 
 /** Each note's verdict by its id. An instructor's latest correction wins over the classifier. */
-export const verdictsOf = derived((course): Map<Id, NoteVerdict> => {
+const verdictsOf = derived((course): Map<Id, NoteVerdict> => {
   const corrected = new Map(course.goalCorrections.map(({ noteId, hasGoal }) => [noteId, hasGoal]));
   return new Map(
     notesOf(course).map(({ id, text }) => [

@@ -13,7 +13,7 @@ export interface Target {
   values: Map<Id, number>;
 }
 
-export const SOCIALITY_TARGETS = [
+const SOCIALITY_TARGETS = [
   'medianAssetPopularity',
   'totalAssetPopularity',
   'assetsAuthored',

@@ -13,7 +13,7 @@ export interface Chart {
 export const SERIES_COLOURS = [1, 2, 3, 4, 5].map((index) => `var(--series-${index})`);
 
 /** The width that suits half a page. A chart stretches to fill its card. */
-export const CHART_WIDTH = 440;
+const CHART_WIDTH = 440;
 
 const { document } = parseHTML('<!doctype html><html></html>');
 
