@@ -36,7 +36,11 @@ async function askSecret(): Promise<string> {
 }
 
 async function apply(config: Config, school: School, options: SchoolOptions): Promise<void> {
-  const { name = school.name, clientId = school.clientId, apiKeyId, deployments } = options;
+  const { apiKeyId, deployments } = options;
+  const name = options.name?.trim() ?? school.name;
+  const clientId = options.clientId?.trim() ?? school.clientId;
+  if (name === '') throw new UserError('--name is empty. Give what to call the school.');
+  if (clientId === '') throw new UserError("--client-id is empty. Give the LTI key's client id.");
   const listed = deployments?.split(/[\s,]+/).filter((id) => id && id !== 'any');
   const changes = { name, clientId, deploymentIds: listed ?? school.deploymentIds };
   if (apiKeyId) {
@@ -131,12 +135,17 @@ export function revoke(schoolId: string, userId: string): Promise<void> {
     if (!(await hasGrant(id, userId)))
       throw new UserError(`Kith holds no token of user ${userId}.`);
     await revokeGrant(config, id, userId);
-    console.log('Revoked. Courses that synced with it will ask their staff to reconnect.');
+    console.log('Revoked. Courses that used it will ask for a reconnect at their next sync.');
   });
 }
 
 export function rotate(): Promise<void> {
   return withDatabase(async (config) => {
+    if (config.secrets.length === 1) {
+      throw new UserError(
+        'KITH_OLD_SECRET is not set. Set it to the outgoing secret and KITH_SECRET to the new one, and restart Kith first.',
+      );
+    }
     const { schools, grants } = await rotateKey(config);
     console.log(
       `Encrypted again: schools ${schools}, tokens ${grants}. Unset KITH_OLD_SECRET now.`,

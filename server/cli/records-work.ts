@@ -4,16 +4,18 @@ import { exportRecords } from '../actions/export.ts';
 import { findStudent } from '../actions/find-student.ts';
 import { setSwitches, SWITCH_NAMES } from '../actions/set-switches.ts';
 import { syncHealth } from '../actions/sync-health.ts';
+import { scopesFor } from '../canvas/scopes.ts';
 import { toCsv } from '../files/csv-out.ts';
 import { listAudit } from '../store/audit.ts';
 import { listCourses } from '../store/courses.ts';
 import type { StoredCourse } from '../store/courses.ts';
 import { closeDatabase, openDatabase } from '../store/database.ts';
+import { findSchool } from '../store/schools.ts';
 import type { School } from '../store/schools.ts';
 import { readConfig } from '../system/config.ts';
 import { UserError } from '../system/user-error.ts';
 import { printable, printTable } from './output.ts';
-import { withSchool } from './with-database.ts';
+import { withDatabase, withSchool } from './with-database.ts';
 
 export interface SubjectOptions {
   course?: string;
@@ -40,7 +42,9 @@ export function showCourses(schoolId: string): Promise<void> {
         cause ? `${label}: ${cause}` : label,
       ];
     });
-    printTable(['Id', 'Course', 'Students', 'Last read', 'Sync'], rows);
+    if (rows.length === 0)
+      console.log('No course yet. One appears when Kith is first opened in it.');
+    else printTable(['Id', 'Course', 'Students', 'Last read', 'Sync'], rows);
   });
 }
 
@@ -59,6 +63,13 @@ export function changeSwitches(schoolId: string, changes: string[]): Promise<voi
     }
     await setSwitches(school, switches, null);
     for (const name of SWITCH_NAMES) console.log(`${name}=${switches[name] ? 'on' : 'off'}`);
+    const scopesBefore = scopesFor(school.switches);
+    const added = scopesFor(switches).filter((scope) => !scopesBefore.includes(scope));
+    if (added.length > 0) {
+      console.error(
+        ['Add these scopes to the API key, and have teachers reconnect:', ...added].join('\n  '),
+      );
+    }
   });
 }
 
@@ -85,7 +96,7 @@ export function erase(schoolId: string, options: SubjectOptions & { yes?: true }
         ? `user ${student.id} (${student.name ?? 'in no synced course'})`
         : course
           ? `the course ${course.name}`
-          : `${school.name}, with all its courses`,
+          : `${school.name} and all its courses`,
     );
     if (!options.yes) throw new UserError(`This would erase ${what} for good. Add --yes to do it.`);
     if (student) await eraseStudent(school.id, student.id, null);
@@ -95,8 +106,13 @@ export function erase(schoolId: string, options: SubjectOptions & { yes?: true }
 }
 
 export function printAudit(schoolId: string, userId?: string): Promise<void> {
-  return withSchool(schoolId, async (_config, school) => {
-    const rows = (await listAudit(school.id, { userId })).map(
+  return withDatabase(async () => {
+    // The log outlives an erased school, so an id is known if it has entries.
+    if (!(await findSchool(schoolId)) && (await listAudit(schoolId, { limit: 1 })).length === 0)
+      throw new UserError(
+        `No school, present or erased, has the id "${schoolId}". See \`kith platform list\`.`,
+      );
+    const rows = (await listAudit(schoolId, { userId })).map(
       ({ at, actorId, action, subjectId, courseId, detail }) =>
         [at.toISOString(), actorId, action, subjectId, courseId, detail].map((cell) => cell ?? ''),
     );

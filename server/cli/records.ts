@@ -37,7 +37,7 @@ withSubject(subcommand('export', 'print everything held, as JSON Lines')).action
   async (school: string, options: SubjectOptions) => (await work()).printExport(school, options),
 );
 
-withSubject(subcommand('erase', 'erase the school, one course or one student, for good'))
+withSubject(subcommand('erase', 'erase one student, one course or else the whole school, for good'))
   .option('--yes', 'do it; without this, only say what would be erased')
   .action(async (school: string, options: SubjectOptions & { yes?: true }) =>
     (await work()).erase(school, options),

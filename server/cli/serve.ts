@@ -3,6 +3,10 @@ import { Command, Option } from 'commander';
 
 export const serveCommand = new Command('serve')
   .description('run Kith, with its settings from the environment')
+  .addHelpText(
+    'after',
+    '\nIt needs KITH_URL, MONGODB_URI and KITH_SECRET. docs/admin.md lists every setting.',
+  )
   .addOption(
     new Option('--only <role>', 'serve pages, or run jobs, but not both').choices([
       'web',

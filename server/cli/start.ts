@@ -51,7 +51,7 @@ async function listen(config: Config, app: Express): Promise<Server> {
   } catch (cause) {
     await closeDatabase();
     throw new UserError(
-      `Kith cannot listen on ${config.host}:${config.port}. Is the port in use?`,
+      `Kith cannot listen on ${config.host}:${config.port}. If the port is in use, set another PORT; otherwise check KITH_HOST.`,
       { cause },
     );
   }

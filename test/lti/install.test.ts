@@ -213,6 +213,7 @@ describe('the command line', () => {
   });
 
   test('rotates the secret, and revokes a token under the new one', async () => {
+    await expect(kith('platform rotate-key')).rejects.toThrow(/KITH_OLD_SECRET is not set/);
     const KITH_SECRET = randomToken();
     await expect(kith('platform rotate-key', { KITH_SECRET })).rejects.toThrow(/KITH_OLD_SECRET/);
     const both = { KITH_SECRET, KITH_OLD_SECRET: stack.config.secrets[0] };

@@ -181,6 +181,7 @@ test('erasing a school leaves only its audit log', async () => {
   await expect(kith('records', 'erase', id)).rejects.toThrow('Add --yes');
   await kith('records', 'erase', id, '--yes');
   expect(await findSchool(id)).toBeNull();
+  expect((await kith('records', 'audit', id)).stdout).toContain('erasure,,,school');
   const holders = [];
   for (const { name } of await mongoose.connection.listCollections()) {
     const rows = JSON.stringify(await mongoose.connection.collection(name).find().toArray());
