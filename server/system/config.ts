@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LOG_LEVELS } from './log.ts';
 import { UserError } from './user-error.ts';
 
 export interface Config {
@@ -50,6 +51,7 @@ const environment = z.object({
     .string('is not set. Give a connection string, such as mongodb://localhost/kith')
     .regex(/^mongodb(\+srv)?:\/\//, 'must start with mongodb:// or mongodb+srv://'),
   PORT: wholeNumber(0, 65535).default(3000),
+  LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}.`).optional(),
   KITH_HOST: z.string().optional(),
   KITH_PROXIES: wholeNumber(0, 10).default(1),
   KITH_RETENTION_DAYS: wholeNumber(30, 3650).default(180),
