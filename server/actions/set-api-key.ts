@@ -1,6 +1,8 @@
 import { isCanvasError } from '../canvas/errors.ts';
 import { refreshAccessToken } from '../canvas/oauth.ts';
 import type { ApiKey } from '../canvas/oauth.ts';
+import type { Id } from '../course/record.ts';
+import { audit } from '../store/audit.ts';
 import { updateSchool } from '../store/schools.ts';
 import type { School } from '../store/schools.ts';
 import { randomToken } from '../store/secrets.ts';
@@ -24,7 +26,12 @@ export async function checkApiKey(key: ApiKey): Promise<void> {
 }
 
 /** Stores a key only once Canvas has accepted it, so a slip cannot break a working school. */
-export async function setApiKey(config: Config, school: School, given: GivenApiKey): Promise<void> {
+export async function setApiKey(
+  config: Config,
+  school: School,
+  given: GivenApiKey,
+  actorId: Id | null,
+): Promise<void> {
   const [clientId, secret] = [given.clientId.trim(), given.secret.trim()];
   if (!/^\d+$/.test(clientId) || !secret) {
     throw new UserError(
@@ -36,4 +43,5 @@ export async function setApiKey(config: Config, school: School, given: GivenApiK
   }
   await checkApiKey({ origin: school.canvasUrl, clientId, clientSecret: secret });
   await updateSchool(school.id, { apiKey: await sealApiKey(config, { clientId, secret }) });
+  await audit({ schoolId: school.id, actorId, action: 'api-key' });
 }

@@ -7,7 +7,6 @@ import { rotateKey } from '../actions/rotate-key.ts';
 import { setApiKey } from '../actions/set-api-key.ts';
 import { scopesFor } from '../canvas/scopes.ts';
 import { launchUrl, toolConfigUrl } from '../lti/tool-config.ts';
-import { audit } from '../store/audit.ts';
 import { listCourses } from '../store/courses.ts';
 import { deleteSchool, findSchool, listSchools, updateSchool } from '../store/schools.ts';
 import type { School } from '../store/schools.ts';
@@ -49,8 +48,8 @@ async function apply(config: Config, school: School, options: SchoolOptions): Pr
       config,
       { ...school, clientId },
       { clientId: apiKeyId, secret: await askSecret() },
+      null,
     );
-    await audit({ schoolId: school.id, actorId: null, action: 'api-key' });
   }
   await updateSchool(school.id, changes);
 }

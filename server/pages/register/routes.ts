@@ -1,7 +1,6 @@
 import { oauthRedirectUri } from '../../actions/connect.ts';
 import { setApiKey } from '../../actions/set-api-key.ts';
 import { scopesFor } from '../../canvas/scopes.ts';
-import { audit } from '../../store/audit.ts';
 import { adminPage } from '../admin/frame.ts';
 import { redirect } from '../route.ts';
 import type { AdminContext, Reply, Route } from '../route.ts';
@@ -17,12 +16,7 @@ function showSteps(context: AdminContext): Reply {
 
 async function saveKey({ config, school, session, form }: AdminContext): Promise<Reply> {
   const key = { clientId: form.get('clientId') ?? '', secret: form.get('secret') ?? '' };
-  await setApiKey(config, school, key);
-  await audit({
-    schoolId: school.id,
-    actorId: session.userId,
-    action: 'api-key',
-  });
+  await setApiKey(config, school, key, session.userId);
   return redirect('/admin/api-key');
 }
 
