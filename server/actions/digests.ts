@@ -11,7 +11,7 @@ import { currentCards } from './current-cards.ts';
 import { setsAside } from './follow-up-rules.ts';
 import { loadCourse } from './load-course.ts';
 import type { LoadedCourse } from './load-course.ts';
-import { sendMessages } from './send-messages.ts';
+import { linkTitleOf, sendMessages } from './send-messages.ts';
 import type { Letter } from './send-messages.ts';
 
 /** Launches bring a sync every few minutes, and a recipient whom Canvas refuses stays refused. */
@@ -99,10 +99,7 @@ async function studentLetters(
       // No excerpts: a message outlives the post's audience, and its deletion.
       const body = [
         `Some discussions in ${stored.name} that you might like to join:`,
-        ...cards.map(
-          ({ title, answerBy, reason, url }) =>
-            `${answerBy === null ? '' : `${answerBy}’s post in `}${title} (${reason})\n${url ?? ''}`,
-        ),
+        ...cards.map((card) => `${linkTitleOf(card)} (${card.reason})\n${card.url ?? ''}`),
         'To stop these messages, choose “Opt out” in Class Connections.',
       ];
       return { recipientId, subject: 'Discussions to join this week', body: body.join('\n\n') };

@@ -1,3 +1,4 @@
+import type { Card } from '../analysis/suggestions/cards.ts';
 import type { CanvasClient } from '../canvas/client.ts';
 import { sendMessage } from '../canvas/conversations.ts';
 import type { Id } from '../course/record.ts';
@@ -33,6 +34,11 @@ export interface Mailing {
   letters: Letter[];
   /** Runs for each letter that Canvas accepts, before it counts as sent. */
   onSent?: (recipientId: Id) => Promise<void>;
+}
+
+/** What a message calls a card. Threads under one prompt share its title, so it says whose post it is. */
+export function linkTitleOf({ title, answerBy }: Card): string {
+  return answerBy === null ? title : `${answerBy}’s post in ${title}`;
 }
 
 export function requireMessaging(school: School): void {

@@ -1,4 +1,5 @@
 import { currentCards } from '../../actions/current-cards.ts';
+import { linkTitleOf } from '../../actions/send-messages.ts';
 import type { Letter } from '../../actions/send-messages.ts';
 import type { Id } from '../../course/record.ts';
 import { threadsOf } from '../../course/threads.ts';
@@ -17,12 +18,13 @@ export async function linksFor(
   const ids = parts.flatMap(({ recipients }) => recipients.map(({ id }) => id));
   const cards = await currentCards(stored, staff, ids, now);
   const linksOf = (id: Id): { title: string; url: string }[] =>
-    (cards.get(id) ?? []).flatMap(({ target, title, answerBy, url }) => {
+    (cards.get(id) ?? []).flatMap((card) => {
+      const { target, url } = card;
       // The sender reads the message too, so it must stay within their sections.
       const openerId = threadsOf(course).get(target.id)?.opening.authorId ?? null;
       const mayRead = target.kind === 'prompt' || scope.mayView(openerId);
       if (url === null || !mayRead) return [];
-      return { title: answerBy === null ? title : `${answerBy}’s post in ${title}`, url };
+      return { title: linkTitleOf(card), url };
     });
   return new Map(ids.map((id) => [id, linksOf(id).slice(0, LINKS)]));
 }
