@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { range, rollup, sum } from 'd3-array';
-import { loadCourse } from '../server/actions/load-course.ts';
+import { loadCourse } from '../server/actions/published/load-course.ts';
 import { addSampleCourse, generateWorld } from '../server/demo/sample/generate.ts';
 import type { Sample } from '../server/demo/sample/generate.ts';
 import { idsWithRole } from '../server/demo/world/roster.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { group, median, quantile, range, zip } from 'd3-array';
-import { loadCourse } from '../server/actions/load-course.ts';
+import { loadCourse } from '../server/actions/published/load-course.ts';
 import { SECOND } from '../server/course/time.ts';
 import { ROUTES } from '../server/pages/routes.ts';
 import { startStack } from '../test/support/stack.ts';

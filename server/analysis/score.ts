@@ -13,13 +13,22 @@ import type { Sociality } from './sociality.ts';
 import { suggestThreads } from './suggestions/suggest.ts';
 import type { StudentSuggestions } from './suggestions/types.ts';
 
-export interface StudentResult extends StudentAttention, StudentGoals, StudentSuggestions {
+/** What lists show of a student. Every staff page loads it for the whole class, so it stays small. */
+export interface StudentSummary
+  extends StudentAttention, Pick<StudentGoals, 'goalClass' | 'connectionClass'> {
   id: Id;
   sociality: Sociality;
   points: number;
+}
+
+/** The rest, which a page loads only for the students and fields that it shows. */
+export interface StudentDetail extends Pick<StudentGoals, 'weeks' | 'notes'> {
+  id: Id;
   /** Null where there is no evidence for one. */
   embedding: number[] | null;
 }
+
+export type StudentResult = StudentSummary & StudentDetail & StudentSuggestions;
 
 /** Ids and scores only. Pages join it with current text, audiences and choices. */
 export interface Snapshot {

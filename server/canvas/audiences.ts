@@ -1,6 +1,6 @@
 import { greatest, groups as groupBy, max, min, rollups } from 'd3-array';
 import { isEnrolled } from '../course/people.ts';
-import type { Grant, Id, Person } from '../course/record.ts';
+import type { AudienceRule, Id, Person } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
 import { assignedToAll, datesFor, isExplained, isInModule, readAssignTo } from './assign-to.ts';
 import type { AssignTo, Dates } from './assign-to.ts';
@@ -16,13 +16,13 @@ import type { ListedTopic, TopicRow } from './topic-list.ts';
 
 /** To whom a topic is assigned, and when. A group discussion's copies share their root's. */
 export interface Assigned {
-  grants: Grant[];
+  rules: AudienceRule[];
   dueAt: Time | null;
   /** False when Canvas withheld something that the answer depends on. */
   resolved: boolean;
 }
 
-export interface Rules {
+export interface AudienceContext {
   access: CourseAccess;
   roster: Roster;
   /** Null when the modules may not be read. */
@@ -37,12 +37,12 @@ interface Student extends Member {
 /** Asks Canvas about each topic, and works out every student's dates in it. */
 export async function readAssigned(
   sync: Sync,
-  rules: Rules,
+  context: AudienceContext,
   topics: ListedTopic[],
   track: Track,
 ): Promise<Map<Id, Assigned>> {
   const placementsIn = ({ row, groupId }: ListedTopic): Placement[] | null =>
-    groupId === null ? (rules.placementsOf?.(row) ?? null) : [];
+    groupId === null ? (context.placementsOf?.(row) ?? null) : [];
   const gated = topics
     .flatMap((topic) => placementsIn(topic) ?? [])
     .filter((each) => each.gate && each.published);
@@ -52,10 +52,10 @@ export async function readAssigned(
         groupId === null ? track(readAssignTo(sync, row.id)) : assignedToAll(row),
       ),
     ),
-    readReached(sync, rules.roster, rules.access.published ? gated : []),
+    readReached(sync, context.roster, context.access.published ? gated : []),
   ]);
   const overrides = trays.flatMap((tray) => tray?.overrides ?? []);
-  const { byId, unreadIds } = await readMembers(sync, rules.roster, overrides);
+  const { byId, unreadIds } = await readMembers(sync, context.roster, overrides);
   const students = [...reachedById].flatMap(([id, reached]) => {
     const member = byId.get(id);
     return member ? { ...member, reached } : [];
@@ -70,8 +70,8 @@ export async function readAssigned(
         isExplained(tray) &&
         !tray.overrides.some(({ group_id }) => group_id !== null && unreadIds.has(group_id));
       const assigned = readable
-        ? resolve({ row: topic.row, tray, placements }, rules.access, students, sync.now)
-        : { grants: [], dueAt: listedDueDate(topic.row), resolved: false };
+        ? resolve({ row: topic.row, tray, placements }, context.access, students, sync.now)
+        : { rules: [], dueAt: listedDueDate(topic.row), resolved: false };
       return [topic.row.id, assigned];
     }),
   );
@@ -129,7 +129,7 @@ function resolve(
       ? answers.flatMap(({ id, window }) => (window ? { id, ...window } : []))
       : [];
   return {
-    grants: groupBy(open, ({ opensAt, closesAt }) => `${String(opensAt)} ${String(closesAt)}`).map(
+    rules: groupBy(open, ({ opensAt, closesAt }) => `${String(opensAt)} ${String(closesAt)}`).map(
       ([, same]) => ({
         to: alike ? { kind: 'everyone' } : { kind: 'students', ids: same.map(({ id }) => id) },
         opensAt: same[0]?.opensAt ?? null,
@@ -150,7 +150,7 @@ function windowFor(
   access: CourseAccess,
   student: Student,
   dates: Dates,
-): Omit<Grant, 'to'> | null {
+): Omit<AudienceRule, 'to'> | null {
   const ways = placements.filter(
     ({ moduleId, itemId, published, gate }) =>
       published && isInModule(tray, moduleId, student) && (!gate || student.reached?.has(itemId)),

@@ -2,7 +2,7 @@ import { group } from 'd3-array';
 import type { CourseEvent, Gap, Id, Post, Topic } from '../course/record.ts';
 import { openingPostId } from '../course/threads.ts';
 import { readAssigned } from './audiences.ts';
-import type { Assigned, Rules } from './audiences.ts';
+import type { Assigned, AudienceContext } from './audiences.ts';
 import { likeEvents, openingPost, readEntries } from './entries.ts';
 import { audienceMark, entriesMark, needsEntries } from './freshness.ts';
 import { fromHtml } from './html.ts';
@@ -36,7 +36,7 @@ interface Content {
 /** Every listed topic: read again where that is due, and else as it was last read. */
 export async function readDiscussions(
   sync: Sync,
-  rules: Rules,
+  context: AudienceContext,
   listed: ListedTopic[],
   checkedRootIds: Set<Id>,
 ): Promise<Discussion[]> {
@@ -47,7 +47,7 @@ export async function readDiscussions(
     row === root &&
     row.group_topic_children.length === 0 &&
     row.anonymous_state === null &&
-    (rules.roster.studentIds.has(row.author?.id ?? '') ||
+    (context.roster.studentIds.has(row.author?.id ?? '') ||
       known.topics.get(row.id)?.kind === 'open');
 
   // Entries go first: Canvas may need some seconds to build a view, and audiences fill the wait.
@@ -60,7 +60,7 @@ export async function readDiscussions(
     ),
     readAssigned(
       sync,
-      rules,
+      context,
       listed.filter(({ row }) => checkedRootIds.has(row.id)),
       track,
     ),
@@ -76,7 +76,7 @@ export async function readDiscussions(
       posts: open ? [openingPost(listedTopic), ...content.posts] : content.posts,
       likes: content.likes,
       gaps: root.published ? gapsIn(topic, root.title, content.refused, unresolved) : [],
-      marks: { entries: content.mark, audience: audienceMark(root, rules.access) },
+      marks: { entries: content.mark, audience: audienceMark(root, context.access) },
     };
   });
 }
@@ -161,7 +161,7 @@ function topicFrom(
     anonymous,
     audience: {
       checkedAt: checked ? now : (known?.audience.checkedAt ?? now),
-      grants: row.published ? ((checked ?? known?.audience)?.grants ?? []) : [],
+      rules: row.published ? ((checked ?? known?.audience)?.rules ?? []) : [],
       closed: row.locked || root.locked || root.comments_disabled,
       postFirst: row.require_initial_post || root.require_initial_post,
     },

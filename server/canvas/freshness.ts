@@ -81,20 +81,20 @@ export function audiencesToCheck(
 }
 
 function isForEveryone(topic: Topic | undefined): boolean {
-  return !!topic?.audience.grants.some(({ to }) => to.kind === 'everyone');
+  return !!topic?.audience.rules.some(({ to }) => to.kind === 'everyone');
 }
 
 /** The topics that could be suggested, by how near they are to a reply, their opening or their due date. */
 function liveliestFirst(listed: ListedTopic[], known: Map<Id, Topic>, now: Time): ListedTopic[] {
   const candidates = listed.flatMap((topic) => {
     const { audience, dueAt = null, anonymous } = known.get(topic.row.id) ?? {};
-    const grants = audience?.grants ?? [];
-    const closesAt = max(grants, (grant) => grant.closesAt ?? Infinity) ?? Infinity;
+    const rules = audience?.rules ?? [];
+    const closesAt = max(rules, (rule) => rule.closesAt ?? Infinity) ?? Infinity;
     if (!topic.root.published || anonymous || audience?.closed || closesAt <= now) return [];
     const moments = [
       topic.row.last_reply_at ?? topic.row.created_at,
       dueAt,
-      ...grants.map((grant) => grant.opensAt),
+      ...rules.map((rule) => rule.opensAt),
     ];
     return { topic, distance: min(moments, (at) => (at === null ? null : Math.abs(at - now))) };
   });

@@ -1,5 +1,5 @@
 import type { Gap, Id } from '../course/record.ts';
-import type { Rules } from './audiences.ts';
+import type { AudienceContext } from './audiences.ts';
 import { accessOf, calendarOf } from './course-details.ts';
 import type { CourseAccess, CourseDetails } from './course-details.ts';
 import { audiencesToCheck, hasNewAudience } from './freshness.ts';
@@ -13,7 +13,7 @@ import type { ListedTopic } from './topic-list.ts';
 
 /** The people and the list of topics, from which the rest of a sync is planned. */
 interface Outline {
-  rules: Rules;
+  context: AudienceContext;
   listed: ListedTopic[];
   gaps: Gap[];
   /** The roots whose audience is to be checked. */
@@ -51,7 +51,7 @@ export async function readOutline(sync: Sync, details: CourseDetails): Promise<O
     modules: modules !== previous?.memory.modules,
   };
   return {
-    rules: { access, roster, placementsOf },
+    context: { access, roster, placementsOf },
     listed,
     gaps,
     checked: audiencesToCheck(sync, listed, access, changes),
@@ -72,7 +72,7 @@ async function quickOutline(
   const { listed, gaps } = await withGroupTopics(sync, ofCourse, roster);
   if (listed.some(isChanged)) return null;
   return {
-    rules: { access, roster, placementsOf: null },
+    context: { access, roster, placementsOf: null },
     listed,
     gaps,
     checked: new Set(),

@@ -66,8 +66,8 @@ async function read(sync: Sync): Promise<CanvasReading> {
   sync.onProgress?.(0, 'Reading the roster');
   const details = await readDetails(client, courseId);
   if (!coversWholeCourse(details)) throw new CanvasError('sections');
-  const { rules, listed, gaps, checked, memory } = await readOutline(sync, details);
-  const { roster } = rules;
+  const { context, listed, gaps, checked, memory } = await readOutline(sync, details);
+  const { roster } = context;
 
   const anonymousIds = new Set(listed.filter(isAnonymous).map(({ root }) => root.assignment_id));
   const [coursework, pages, discussions] = await Promise.all([
@@ -75,7 +75,7 @@ async function read(sync: Sync): Promise<CanvasReading> {
       ? knownCoursework(previous)
       : readCoursework(sync, roster, anonymousIds),
     previous && depth !== 'full' ? knownPageEdits(previous) : readPageEdits(sync, roster),
-    readDiscussions(sync, rules, listed, checked),
+    readDiscussions(sync, context, listed, checked),
   ]);
   sync.onProgress?.(1, 'Reading discussions');
 

@@ -1,5 +1,5 @@
-import { checkAddress, checksOf } from '../actions/diagnose.ts';
-import type { Check } from '../actions/diagnose.ts';
+import { checkAddress, checksOf } from '../actions/schools/diagnose.ts';
+import type { Check } from '../actions/schools/diagnose.ts';
 import { closeDatabase, openDatabase } from '../store/database.ts';
 import { listSchools } from '../store/schools.ts';
 import { readConfig } from '../system/config.ts';

@@ -1,10 +1,10 @@
 import { createInterface } from 'node:readline';
-import { hasGrant, revokeGrant } from '../actions/canvas-access.ts';
-import { oauthRedirectUri } from '../actions/connect.ts';
-import { eraseSchool } from '../actions/erase.ts';
-import { addSchool, invite } from '../actions/register-school.ts';
-import { rotateKey } from '../actions/rotate-key.ts';
-import { setApiKey } from '../actions/set-api-key.ts';
+import { hasGrant, revokeGrant } from '../actions/connection/canvas-access.ts';
+import { oauthRedirectUri } from '../actions/connection/connect.ts';
+import { eraseSchool } from '../actions/records/erase.ts';
+import { addSchool, invite } from '../actions/schools/register.ts';
+import { rotateKey } from '../actions/schools/rotate-key.ts';
+import { setApiKey } from '../actions/schools/set-api-key.ts';
 import { scopesFor } from '../canvas/scopes.ts';
 import { launchUrl, toolConfigUrl } from '../lti/tool-config.ts';
 import { listCourses } from '../store/courses.ts';

@@ -1,9 +1,9 @@
 import { pipeline } from 'node:stream/promises';
-import { eraseCourse, eraseSchool, eraseStudent } from '../actions/erase.ts';
-import { exportRecords } from '../actions/export.ts';
-import { findStudent } from '../actions/find-student.ts';
-import { setSwitches, SWITCH_NAMES } from '../actions/set-switches.ts';
-import { syncHealth } from '../actions/sync-health.ts';
+import { eraseCourse, eraseSchool, eraseStudent } from '../actions/records/erase.ts';
+import { exportRecords } from '../actions/records/export.ts';
+import { findStudent } from '../actions/records/find-student.ts';
+import { setSwitches, SWITCH_NAMES } from '../actions/schools/set-switches.ts';
+import { syncHealth } from '../actions/sync/health.ts';
 import { scopesFor } from '../canvas/scopes.ts';
 import { toCsv } from '../files/csv-out.ts';
 import { listAudit } from '../store/audit.ts';

@@ -1,5 +1,5 @@
-import { derived } from './course.ts';
 import type { Course } from './course.ts';
+import { memo } from './memo.ts';
 import type { CourseEvent, Id, Post } from './record.ts';
 import { postsByAuthor, postsById, topicsById } from './threads.ts';
 
@@ -30,7 +30,7 @@ export function isReceived(action: string): boolean {
 }
 
 /** Everything that anyone did or received, oldest first. */
-export const activitiesOf = derived((course): Activity[] => {
+export const activitiesOf = memo((course: Course): Activity[] => {
   if (course.posts.length === 0) return course.events;
   // SuiteC's export lists discussion activity too. Where the posts are known, they stand for it.
   const posters = postsByAuthor(course);

@@ -1,4 +1,5 @@
-import { derived } from './course.ts';
+import type { Course } from './course.ts';
+import { memo } from './memo.ts';
 import type { Id } from './record.ts';
 
 /** The actions by which someone makes, or helps to make, an asset. */
@@ -12,7 +13,7 @@ export const AUTHORING_ACTIONS: ReadonlySet<string> = new Set([
 ]);
 
 /** The authors of each asset that the events name. Group work has several. */
-export const assetAuthorsOf = derived((course): Map<Id, Set<Id>> => {
+export const assetAuthorsOf = memo((course: Course): Map<Id, Set<Id>> => {
   const authors = new Map<Id, Set<Id>>();
   for (const { action, assetId, actorId } of course.events) {
     if (assetId === null || !AUTHORING_ACTIONS.has(action)) continue;

@@ -1,7 +1,7 @@
-import { derived } from './course.ts';
-import type { Course } from './course.ts';
+import type { CoursePart } from './course.ts';
+import { memo } from './memo.ts';
 import { isEnrolled, peopleById } from './people.ts';
-import type { Grant, Id, Person, Topic } from './record.ts';
+import type { AudienceRule, Id, Person, Topic } from './record.ts';
 import { openingPostId } from './threads.ts';
 import { HOUR } from './time.ts';
 import type { Time } from './time.ts';
@@ -13,7 +13,7 @@ export const AUDIENCE_LIFETIME = 3 * HOUR;
 export type Access = 'none' | 'prompt' | 'read' | 'reply';
 
 /** What Canvas lets a student do in a topic at `now`. Every offer and quotation asks here. */
-export function accessTo(course: Course, topic: Topic, studentId: Id, now: Time): Access {
+export function accessTo(course: CoursePart, topic: Topic, studentId: Id, now: Time): Access {
   const { audience } = topic;
   if (topic.anonymous || now - (audience.checkedAt ?? now) > AUDIENCE_LIFETIME) return 'none';
   const { people, posters } = lookUpsOf(course);
@@ -21,10 +21,10 @@ export function accessTo(course: Course, topic: Topic, studentId: Id, now: Time)
   if (!student || !isEnrolled(student) || !isTheirCopy(course, topic, studentId)) return 'none';
 
   let [mayOpen, mayPost] = [false, false];
-  for (const grant of audience.grants) {
-    if ((grant.opensAt ?? now) > now || !covers(course, grant, student)) continue;
+  for (const rule of audience.rules) {
+    if ((rule.opensAt ?? now) > now || !covers(course, rule, student)) continue;
     mayOpen = true;
-    mayPost ||= !audience.closed && now < (grant.closesAt ?? Infinity);
+    mayPost ||= !audience.closed && now < (rule.closesAt ?? Infinity);
   }
   if (!mayOpen) return 'none';
   if (audience.postFirst && !posters.get(topic.id)?.has(studentId)) {
@@ -34,22 +34,20 @@ export function accessTo(course: Course, topic: Topic, studentId: Id, now: Time)
 }
 
 /** Whether the topic had been set for the student by `at`, though it may have closed since. */
-export function isAssigned(course: Course, topic: Topic, student: Person, at: Time): boolean {
+export function isAssigned(course: CoursePart, topic: Topic, student: Person, at: Time): boolean {
   return (
     isTheirCopy(course, topic, student.id) &&
-    topic.audience.grants.some(
-      (grant) => (grant.opensAt ?? at) <= at && covers(course, grant, student),
-    )
+    topic.audience.rules.some((rule) => (rule.opensAt ?? at) <= at && covers(course, rule, student))
   );
 }
 
 /** Canvas sends a student who opens a group discussion's root on to their own group's copy. */
-function isTheirCopy(course: Course, { id, group }: Topic, studentId: Id): boolean {
+function isTheirCopy(course: CoursePart, { id, group }: Topic, studentId: Id): boolean {
   const { members, redirected } = lookUpsOf(course);
   return group ? !!members.get(group.id)?.has(studentId) : !redirected.get(id)?.has(studentId);
 }
 
-function covers(course: Course, { to }: Grant, student: Person): boolean {
+function covers(course: CoursePart, { to }: AudienceRule, student: Person): boolean {
   switch (to.kind) {
     case 'everyone':
       return true;
@@ -62,15 +60,9 @@ function covers(course: Course, { to }: Grant, student: Person): boolean {
   }
 }
 
-const sets = new WeakMap<Id[], Set<Id>>();
+const setOf = memo((ids: Id[]): Set<Id> => new Set(ids));
 
-function setOf(ids: Id[]): Set<Id> {
-  let set = sets.get(ids);
-  if (!set) sets.set(ids, (set = new Set(ids)));
-  return set;
-}
-
-const lookUpsOf = derived((course) => {
+const lookUpsOf = memo((course: CoursePart) => {
   const members = new Map(course.groups.map((group) => [group.id, setOf(group.memberIds)]));
   const add = (byTopic: Map<Id, Set<Id>>, topicId: Id, studentId: Id): void => {
     byTopic.set(topicId, (byTopic.get(topicId) ?? new Set<Id>()).add(studentId));

@@ -1,9 +1,19 @@
-import type { CourseRecord, Duty, Person } from './record.ts';
+import type { CourseChoices, CourseFacts, CourseRecord, Duty, Person } from './record.ts';
 import type { Time } from './time.ts';
 
-/** A record as it stood at one time, with posts and events oldest first. Never changed. */
-export interface Course extends Readonly<CourseRecord> {
+/** People, groups and topics as they stood at one time, with nothing that anyone did. Never changed. */
+export interface CourseOutline extends Readonly<Omit<CourseFacts, 'posts' | 'events' | 'duties'>> {
   readonly asOf: Time;
+  readonly settings: CourseChoices['settings'];
+}
+
+/** An outline with some whole threads, oldest post first. Nothing class-wide can be counted from it. */
+export interface CoursePart
+  extends CourseOutline, Readonly<Pick<CourseFacts, 'posts' | 'duties'>> {}
+
+/** The whole record as it stood at one time, with events oldest first too. */
+export interface Course extends CoursePart, Readonly<Omit<CourseChoices, 'settings'>> {
+  readonly events: CourseFacts['events'];
 }
 
 /** Cuts off everything after `asOf`, so that nothing given the result can read the future. */
@@ -39,14 +49,4 @@ function dutyAt(duty: Duty, asOf: Time): Duty {
   if (duty.submittedAt === null || duty.submittedAt <= asOf) return duty;
   const { text, score, ...owed } = duty;
   return { ...owed, submittedAt: null };
-}
-
-/** Makes `compute` run once per course, however many parts of Kith ask for its result. */
-export function derived<T>(compute: (course: Course) => T): (course: Course) => T {
-  const results = new WeakMap<Course, T>();
-  return (course) => {
-    let result = results.get(course);
-    if (result === undefined) results.set(course, (result = compute(course)));
-    return result;
-  };
 }

@@ -1,9 +1,9 @@
 import { rollup } from 'd3-array';
-import { derived } from './course.ts';
-import type { Course } from './course.ts';
+import type { CoursePart } from './course.ts';
+import { memo } from './memo.ts';
 import type { Duty, Id, Topic } from './record.ts';
 
-const dutiesOf = derived((course) =>
+const dutiesOf = memo((course: CoursePart) =>
   rollup(
     course.duties,
     ([duty]) => duty,
@@ -13,6 +13,10 @@ const dutiesOf = derived((course) =>
 );
 
 /** What a student owes on a topic. Undefined where it is not graded, or submissions are unread. */
-export function dutyOf(course: Course, { assignmentId }: Topic, studentId: Id): Duty | undefined {
+export function dutyOf(
+  course: CoursePart,
+  { assignmentId }: Topic,
+  studentId: Id,
+): Duty | undefined {
   return assignmentId === null ? undefined : dutiesOf(course).get(studentId)?.get(assignmentId);
 }

@@ -1,5 +1,6 @@
 import { assetAuthorsOf } from './assets.ts';
-import { derived } from './course.ts';
+import type { Course } from './course.ts';
+import { memo } from './memo.ts';
 import { isStudent } from './people.ts';
 import type { Id } from './record.ts';
 import { postsById } from './threads.ts';
@@ -16,7 +17,7 @@ export interface Exchange {
 }
 
 /** Oldest first. */
-export const exchangesOf = derived((course): Exchange[] => {
+export const exchangesOf = memo((course: Course): Exchange[] => {
   const exchanges: Exchange[] = [];
   const add = (fromId: Id, toId: Id | null, rest: Omit<Exchange, 'fromId' | 'toId'>): void => {
     if (toId !== fromId && isStudent(course, toId)) exchanges.push({ fromId, toId, ...rest });
@@ -43,7 +44,7 @@ export const exchangesOf = derived((course): Exchange[] => {
 });
 
 /** Each student's exchanges in both directions, oldest first. */
-export const exchangesByStudent = derived((course): Map<Id, Exchange[]> => {
+export const exchangesByStudent = memo((course: Course): Map<Id, Exchange[]> => {
   const byStudent = new Map<Id, Exchange[]>(course.people.map(({ id }) => [id, []]));
   for (const exchange of exchangesOf(course)) {
     byStudent.get(exchange.fromId)?.push(exchange);

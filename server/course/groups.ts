@@ -1,9 +1,9 @@
 import { group } from 'd3-array';
-import { derived } from './course.ts';
-import type { Course } from './course.ts';
+import type { CourseOutline } from './course.ts';
+import { memo } from './memo.ts';
 import type { Id } from './record.ts';
 
-const groupsByMember = derived((course) =>
+const groupsByMember = memo((course: CourseOutline) =>
   group(
     course.groups.flatMap(({ id, memberIds }) => memberIds.map((memberId) => ({ id, memberId }))),
     ({ memberId }) => memberId,
@@ -11,6 +11,6 @@ const groupsByMember = derived((course) =>
 );
 
 /** A student's groups, after null for the class as a whole. */
-export function groupIdsOf(course: Course, studentId: Id): (Id | null)[] {
+export function groupIdsOf(course: CourseOutline, studentId: Id): (Id | null)[] {
   return [null, ...(groupsByMember(course).get(studentId) ?? []).map(({ id }) => id)];
 }

@@ -1,5 +1,5 @@
-import { derived } from './course.ts';
-import type { Course } from './course.ts';
+import type { CourseOutline } from './course.ts';
+import { memo } from './memo.ts';
 import type { Id, Person } from './record.ts';
 
 export function isEnrolled(person: Person): boolean {
@@ -12,18 +12,19 @@ export function compareIds(a: Id, b: Id): number {
 }
 
 /** Everyone, staff and dropped students included. */
-export const peopleById = derived(
-  (course): Map<Id, Person> => new Map(course.people.map((person) => [person.id, person])),
+export const peopleById = memo(
+  (course: CourseOutline): Map<Id, Person> =>
+    new Map(course.people.map((person) => [person.id, person])),
 );
 
 /** The students on every list and in every norm, ordered by id. */
-export const studentsOf = derived((course): Person[] =>
+export const studentsOf = memo((course: CourseOutline): Person[] =>
   course.people
     .filter((person) => person.role === 'student' && isEnrolled(person))
     .sort((a, b) => compareIds(a.id, b.id)),
 );
 
 /** True for dropped students too: the ties that they gave classmates are kept. */
-export function isStudent(course: Course, id: Id | null): id is Id {
+export function isStudent(course: CourseOutline, id: Id | null): id is Id {
   return id !== null && peopleById(course).get(id)?.role === 'student';
 }

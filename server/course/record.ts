@@ -34,7 +34,7 @@ export interface Group {
 }
 
 /** One way of being assigned a topic. */
-export interface Grant {
+export interface AudienceRule {
   to:
     | { kind: 'everyone' }
     | { kind: 'section'; id: Id }
@@ -49,7 +49,7 @@ export interface Audience {
   /** When the source last confirmed it. Null for a file, which cannot go stale. */
   checkedAt: Time | null;
   /** Empty for a draft and for an audience that could not be resolved. */
-  grants: Grant[];
+  rules: AudienceRule[];
   closed: boolean;
   /** Replies are hidden from a student until they have posted. */
   postFirst: boolean;

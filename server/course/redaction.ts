@@ -1,4 +1,4 @@
-import type { CourseFacts, Duty, Grant, Id, Post, Topic } from './record.ts';
+import type { CourseFacts, Duty, AudienceRule, Id, Post, Topic } from './record.ts';
 import { openingPostId } from './threads.ts';
 
 /** Removes people and their words. Their posts stay as blanks, so that replies keep their place. */
@@ -13,14 +13,14 @@ export function withoutPeople(facts: CourseFacts, erasedIds: ReadonlySet<Id>): C
     erasedPostIds.has(post.id)
       ? { ...post, authorId: null, text: '', mentionIds: [], deleted: true }
       : { ...post, mentionIds: post.mentionIds.filter(isKept) };
-  const redactGrant = (grant: Grant): Grant =>
-    grant.to.kind === 'students'
-      ? { ...grant, to: { ...grant.to, ids: grant.to.ids.filter(isKept) } }
-      : grant;
+  const redactRule = (rule: AudienceRule): AudienceRule =>
+    rule.to.kind === 'students'
+      ? { ...rule, to: { ...rule.to, ids: rule.to.ids.filter(isKept) } }
+      : rule;
   const redactTopic = (topic: Topic): Topic => ({
     ...topic,
     ...(erasedPostIds.has(openingPostId(topic.id)) && { title: 'Removed discussion', text: '' }),
-    audience: { ...topic.audience, grants: topic.audience.grants.map(redactGrant) },
+    audience: { ...topic.audience, rules: topic.audience.rules.map(redactRule) },
   });
 
   return {

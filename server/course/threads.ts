@@ -1,5 +1,5 @@
-import { derived } from './course.ts';
-import type { Course } from './course.ts';
+import type { CourseOutline, CoursePart } from './course.ts';
+import { memo } from './memo.ts';
 import { isStudent } from './people.ts';
 import type { Id, Post, Topic } from './record.ts';
 
@@ -12,16 +12,17 @@ export interface Thread {
   posts: Post[];
 }
 
-export const topicsById = derived(
-  (course): Map<Id, Topic> => new Map(course.topics.map((topic) => [topic.id, topic])),
+export const topicsById = memo(
+  (course: CourseOutline): Map<Id, Topic> =>
+    new Map(course.topics.map((topic) => [topic.id, topic])),
 );
 
-export const postsById = derived(
-  (course): Map<Id, Post> => new Map(course.posts.map((post) => [post.id, post])),
+export const postsById = memo(
+  (course: CoursePart): Map<Id, Post> => new Map(course.posts.map((post) => [post.id, post])),
 );
 
 /** Each author's posts, oldest first. */
-export const postsByAuthor = derived((course): Map<Id, Post[]> => {
+export const postsByAuthor = memo((course: CoursePart): Map<Id, Post[]> => {
   const byAuthor = new Map<Id, Post[]>();
   for (const post of course.posts) {
     if (post.authorId === null) continue;
@@ -33,7 +34,7 @@ export const postsByAuthor = derived((course): Map<Id, Post[]> => {
 });
 
 /** Threads by id, oldest first. */
-export const threadsOf = derived((course): Map<Id, Thread> => {
+export const threadsOf = memo((course: CoursePart): Map<Id, Thread> => {
   const topics = topicsById(course);
   const threads = new Map<Id, Thread>();
   for (const post of course.posts) {
@@ -47,7 +48,7 @@ export const threadsOf = derived((course): Map<Id, Thread> => {
 });
 
 /** A student opened it and no classmate has written in it. Staff replies do not count. */
-export function awaitsClassmate(course: Course, { opening, posts }: Thread): boolean {
+export function awaitsClassmate(course: CoursePart, { opening, posts }: Thread): boolean {
   return (
     isStudent(course, opening.authorId) &&
     !posts.some(({ authorId }) => authorId !== opening.authorId && isStudent(course, authorId))

@@ -1,8 +1,8 @@
 import { bisector, sort } from 'd3-array';
 import { DateTime } from 'luxon';
 import { isReceived } from './activities.ts';
-import { derived } from './course.ts';
 import type { Course } from './course.ts';
+import { memo } from './memo.ts';
 import { studentsOf } from './people.ts';
 import type { Id } from './record.ts';
 import { WEEK } from './time.ts';
@@ -29,7 +29,7 @@ export interface Term {
 }
 
 /** The instructor's dates, else the source's where believable, else when the class got going. */
-export const termOf = derived((course): Term => {
+export const termOf = memo((course: Course): Term => {
   const { calendar, settings, asOf } = course;
   const spans = spansOf(course);
   const isWrong = (isOutside: (span: Span) => boolean): boolean =>
@@ -87,7 +87,7 @@ function underwayFrom(course: Course, spans: Span[]): Time | undefined {
 }
 
 /** Monday to Monday in the course's time zone, from the term's start to the as-of time or its end. */
-export const weeksOf = derived((course): Span[] => {
+export const weeksOf = memo((course: Course): Span[] => {
   const { startAt, endAt } = termOf(course);
   const last = min(course.asOf, endAt ?? Infinity);
   const weeks: Span[] = [];

@@ -111,7 +111,7 @@ function toTopic({ title, createdAt }: PostRow, id: Id): Topic {
     anonymous: false,
     audience: {
       checkedAt: null,
-      grants: [{ to: { kind: 'everyone' }, opensAt: null, closesAt: null }],
+      rules: [{ to: { kind: 'everyone' }, opensAt: null, closesAt: null }],
       closed: false,
       postFirst: false,
     },

@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { DateTime } from 'luxon';
-import { isSyncing } from '../actions/lifetime.ts';
+import { isSyncing } from '../actions/records/lifetime.ts';
 import { DAY, HOUR, MINUTE } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
 import type { StoredCourse } from '../store/courses.ts';

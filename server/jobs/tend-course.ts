@@ -1,9 +1,9 @@
-import { sendDigests } from '../actions/digests.ts';
-import { eraseLateWrites } from '../actions/erase.ts';
-import { isSyncing } from '../actions/lifetime.ts';
-import { refreshCourse } from '../actions/refresh-course.ts';
-import { applyRetention } from '../actions/retention.ts';
-import type { Job } from '../actions/sync-course.ts';
+import { sendDigests } from '../actions/messages/digests.ts';
+import { eraseLateWrites } from '../actions/records/erase.ts';
+import { isSyncing } from '../actions/records/lifetime.ts';
+import { refreshCourse } from '../actions/sync/refresh-course.ts';
+import { applyRetention } from '../actions/records/retention.ts';
+import type { Job } from '../actions/sync/sync-course.ts';
 import type { Analysis } from '../analysis/analyse.ts';
 import { CanvasError, isCanvasError } from '../canvas/errors.ts';
 import { IDLE, markConnectionDead } from '../store/courses.ts';

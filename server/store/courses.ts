@@ -12,6 +12,8 @@ export interface Generation {
   blobs: { reading: string; snapshot?: string; models?: string; survey?: string };
   /** When the last reading of Canvas began: the "as of" time on pages. */
   syncedAt: Time;
+  /** When anything that a page shows was last published. A sync that finds nothing new keeps it. */
+  changedAt: Time;
   routineAt: Time;
   fullAt: Time;
   /** The course's `work.edits` when the job began. */

@@ -91,7 +91,7 @@ describe('against the ground truth', () => {
     course.published = false;
     const { facts } = await sync('full');
     expectGroundTruth(facts, course);
-    expect(facts.topics.flatMap(({ audience }) => audience.grants)).toEqual([]);
+    expect(facts.topics.flatMap(({ audience }) => audience.rules)).toEqual([]);
   });
 });
 
@@ -390,7 +390,7 @@ describe('what cannot be read', () => {
       expect(reading.facts.people.every(({ visits }) => visits === null)).toBe(true);
       const graded = reading.facts.topics.filter(({ assignmentId }) => assignmentId);
       expect(graded.length).toBeGreaterThan(0);
-      expect(graded.flatMap(({ audience }) => audience.grants)).toEqual([]);
+      expect(graded.flatMap(({ audience }) => audience.rules)).toEqual([]);
     },
   );
 

@@ -4,7 +4,7 @@ import { DateTime } from 'luxon';
 import { accessTo, isAssigned } from '../../server/course/audience.ts';
 import { exchangesOf } from '../../server/course/exchanges.ts';
 import { studentsOf } from '../../server/course/people.ts';
-import type { Audience, Grant, Topic } from '../../server/course/record.ts';
+import type { Audience, AudienceRule, Topic } from '../../server/course/record.ts';
 import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
 import { awaitsClassmate, linkTo, openingPostId, threadsOf } from '../../server/course/threads.ts';
 import { DAY, HOUR, WEEK } from '../../server/course/time.ts';
@@ -13,7 +13,7 @@ import { courseOf, post, START, student, topic } from './records.ts';
 
 describe('who may see a topic', () => {
   const grant = (
-    to: Grant['to'],
+    to: AudienceRule['to'],
     opensAt: number | null = null,
     closesAt: number | null = null,
   ) => ({ to, opensAt, closesAt });
@@ -35,16 +35,16 @@ describe('who may see a topic', () => {
 
   test.each<[string, Partial<Audience>, Partial<Topic>, string, string]>([
     ['open', {}, {}, 'reply', 'reply'],
-    ['a draft, or unresolved', { grants: [] }, {}, 'none', 'none'],
+    ['a draft, or unresolved', { rules: [] }, {}, 'none', 'none'],
     ['anonymous', {}, { anonymous: true }, 'none', 'none'],
     ['closed', { closed: true }, {}, 'read', 'read'],
-    ['not yet open', { grants: [grant(everyone, START + 1)] }, {}, 'none', 'none'],
-    ['past its lock date', { grants: [grant(everyone, null, START)] }, {}, 'read', 'read'],
-    ['for a section', { grants: [grant({ kind: 'section', id: 's' })] }, {}, 'reply', 'none'],
-    ['for a group', { grants: [grant({ kind: 'group', id: 'g' })] }, {}, 'reply', 'none'],
+    ['not yet open', { rules: [grant(everyone, START + 1)] }, {}, 'none', 'none'],
+    ['past its lock date', { rules: [grant(everyone, null, START)] }, {}, 'read', 'read'],
+    ['for a section', { rules: [grant({ kind: 'section', id: 's' })] }, {}, 'reply', 'none'],
+    ['for a group', { rules: [grant({ kind: 'group', id: 'g' })] }, {}, 'reply', 'none'],
     [
       'with an extension',
-      { grants: [grant(everyone, null, 1), grant({ kind: 'students', ids: ['bob'] })] },
+      { rules: [grant(everyone, null, 1), grant({ kind: 'students', ids: ['bob'] })] },
       {},
       'read',
       'reply',
@@ -76,7 +76,7 @@ describe('who may see a topic', () => {
   });
 
   test('a topic stays assigned after it has closed or its check has lapsed', () => {
-    const old = topic('t', { checkedAt: 0, closed: true, grants: [grant(everyone, 10, 20)] });
+    const old = topic('t', { checkedAt: 0, closed: true, rules: [grant(everyone, 10, 20)] });
     expect(
       [9, 10, START].map((at) => isAssigned(courseWith(old), old, student('ann'), at)),
     ).toEqual([false, true, true]);

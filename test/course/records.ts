@@ -20,7 +20,7 @@ export const topic = (
   ...{ group: null, assignmentId: null, anonymous: false },
   audience: {
     ...{ checkedAt: null, closed: false, postFirst: false },
-    grants: [{ to: { kind: 'everyone' }, opensAt: null, closesAt: null }],
+    rules: [{ to: { kind: 'everyone' }, opensAt: null, closesAt: null }],
     ...audience,
   },
   ...more,

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { loadCourse } from '../../server/actions/load-course.ts';
-import { recordFlags } from '../../server/actions/record-flags.ts';
+import { loadCourse } from '../../server/actions/published/load-course.ts';
+import { recordFlags } from '../../server/actions/sync/record-flags.ts';
 import { judgeFlags } from '../../server/analysis/flags/outcomes.ts';
 import { courseAt } from '../../server/course/course.ts';
 import { DAY, WEEK } from '../../server/course/time.ts';

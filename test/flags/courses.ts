@@ -51,7 +51,7 @@ export function asPostsFile(record: CourseRecord, threads: 'prompts' | 'entries'
   });
   return readRows([
     ...prompts.map(({ id, audience, createdAt }) =>
-      row(`prompt-${id}`, id, null, [...staff][0]!, audience.grants[0]?.opensAt ?? createdAt),
+      row(`prompt-${id}`, id, null, [...staff][0]!, audience.rules[0]?.opensAt ?? createdAt),
     ),
     ...record.posts.map(({ id, topicId, threadId, parentId, authorId, createdAt }) =>
       row(id, threads === 'prompts' ? topicId : threadId, parentId, authorId, createdAt),
@@ -84,11 +84,11 @@ export function tidyClass(habits: Habits = {}): CourseRecord {
   for (const week of range(weeks)) {
     const root = `w${week}`;
     const due = { dueAt: at(week + 1) - MINUTE, assignmentId: root };
-    const grants = [{ to: { kind: 'everyone' as const }, opensAt: at(week), closesAt: null }];
+    const rules = [{ to: { kind: 'everyone' as const }, opensAt: at(week), closesAt: null }];
     for (const group of inGroups(week) ? groups : [null]) {
       const topicId = group ? `${root}-${group.id}` : root;
       record.topics.push(
-        topic(topicId, { grants }, { ...due, group: group && { id: group.id, rootTopicId: root } }),
+        topic(topicId, { rules }, { ...due, group: group && { id: group.id, rootTopicId: root } }),
       );
       const writers = (group?.memberIds ?? IDS).filter((id) => posts(id, week));
       writers.forEach((id, index) => {

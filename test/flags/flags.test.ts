@@ -140,7 +140,7 @@ describe('what is not silence', () => {
       (record) => record.gaps.push({ source: 'submissions', topicId: null }),
     ],
     ['work that is not yet due', (record) => (topicOf(record, 'w4').dueAt = at(6))],
-    ['work set for others', (record) => (topicOf(record, 'w4').audience.grants[0].to = others)],
+    ['work set for others', (record) => (topicOf(record, 'w4').audience.rules[0].to = others)],
     [
       'work done ahead',
       (record) => record.posts.push(post('early', 's3', at(2), { topicId: 'w4' })),

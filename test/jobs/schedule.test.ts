@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { keptUntil } from '../../server/actions/lifetime.ts';
+import { keptUntil } from '../../server/actions/records/lifetime.ts';
 import { DAY, HOUR, MINUTE } from '../../server/course/time.ts';
 import { digestWeek, nextAttempt, nextVisit, workDue } from '../../server/jobs/schedule.ts';
 import { WORK_LEVELS } from '../../server/store/work.ts';

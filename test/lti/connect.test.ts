@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
-import { canvasFor, hasGrant, revokeGrant } from '../../server/actions/canvas-access.ts';
-import { rotateKey } from '../../server/actions/rotate-key.ts';
+import { canvasFor, hasGrant, revokeGrant } from '../../server/actions/connection/canvas-access.ts';
+import { rotateKey } from '../../server/actions/schools/rotate-key.ts';
 import { seesWholeCourse } from '../../server/canvas/course-details.ts';
 import { Courses } from '../../server/store/courses.ts';
-import { disconnectCourse } from '../../server/actions/disconnect.ts';
+import { disconnectCourse } from '../../server/actions/connection/disconnect.ts';
 import { findGrant, lockGrant } from '../../server/store/grants.ts';
 import { randomToken } from '../../server/store/secrets.ts';
 import type { Config } from '../../server/system/config.ts';

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { DateTime } from 'luxon';
 import mongoose from 'mongoose';
-import { sendDigests } from '../../server/actions/digests.ts';
-import { loadCourse } from '../../server/actions/load-course.ts';
-import { setSwitches } from '../../server/actions/set-switches.ts';
+import { sendDigests } from '../../server/actions/messages/digests.ts';
+import { loadCourse } from '../../server/actions/published/load-course.ts';
+import { setSwitches } from '../../server/actions/schools/set-switches.ts';
 import { DAY, HOUR } from '../../server/course/time.ts';
 import { addAssignment, submit } from '../../server/demo/world/coursework.ts';
 import { deleteEntry, post } from '../../server/demo/world/discussions.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
-import { loadCourse } from '../../server/actions/load-course.ts';
+import { loadCourse } from '../../server/actions/published/load-course.ts';
 import { DAY, HOUR } from '../../server/course/time.ts';
 import { generateWorld } from '../../server/demo/sample/generate.ts';
 import { enrol, enrolmentsOf, idsWithRole } from '../../server/demo/world/roster.ts';

@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import mongoose from 'mongoose';
-import { loadCourse } from '../../server/actions/load-course.ts';
-import { eraseStudent } from '../../server/actions/erase.ts';
+import { loadCourse } from '../../server/actions/published/load-course.ts';
+import { eraseStudent } from '../../server/actions/records/erase.ts';
 import { startStack } from '../support/stack.ts';
 
 const stack = await startStack({ sample: { students: 12, weeks: 6, plantedShare: 0.25 } });

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { cardsGiven } from '../../server/actions/current-cards.ts';
+import { cardsGiven } from '../../server/actions/suggestions/current-cards.ts';
 import { cardFor, peopleBehind } from '../../server/analysis/suggestions/cards.ts';
 import { circumstancesOf } from '../../server/analysis/suggestions/eligibility.ts';
 import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
@@ -33,7 +33,7 @@ test('a reason does not hint at an answer in a discussion that Canvas now hides'
     reply('r', 'gone', 'p', NOW - 2 * DAY),
   ];
   const open = topic('other');
-  const hidden = { ...open, audience: { ...open.audience, grants: [] } };
+  const hidden = { ...open, audience: { ...open.audience, rules: [] } };
   expect(card(posts, { topics: [topic('t'), open] }).reason).toContain('has answered you');
   expect(card(posts, { topics: [topic('t'), hidden] }).reason).toContain('Someone wrote');
 });

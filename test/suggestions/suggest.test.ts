@@ -195,7 +195,7 @@ describe('the constraints', () => {
       ...ids(9, 'q').flatMap((id) => thread(id, ['other'])),
     ];
     const onlyHelper = {
-      grants: [{ to: { kind: 'students', ids: ['helper'] }, opensAt: null, closesAt: null }],
+      rules: [{ to: { kind: 'students', ids: ['helper'] }, opensAt: null, closesAt: null }],
     };
     const course = small(['quiet', 'other', 'helper'], posts, {
       topics: [topic('t', onlyHelper), topic('shut', { closed: true })],

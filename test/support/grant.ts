@@ -1,4 +1,4 @@
-import { askConsent } from '../../server/actions/connect.ts';
+import { askConsent } from '../../server/actions/connection/connect.ts';
 import { resumeSession } from '../../server/store/sessions.ts';
 import type { Config } from '../../server/system/config.ts';
 import type { Campus } from './stack.ts';

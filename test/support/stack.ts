@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { NewSchool } from '../../server/actions/register-school.ts';
+import type { NewSchool } from '../../server/actions/schools/register.ts';
 import { installKith, startLocalKith } from '../../server/cli/demo-wiring.ts';
 import { generateWorld } from '../../server/demo/sample/generate.ts';
 import type { Sample } from '../../server/demo/sample/generate.ts';

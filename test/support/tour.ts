@@ -1,4 +1,4 @@
-import { loadCourse } from '../../server/actions/load-course.ts';
+import { loadCourse } from '../../server/actions/published/load-course.ts';
 import type { Route } from '../../server/pages/route.ts';
 import type { Campus } from './stack.ts';
 

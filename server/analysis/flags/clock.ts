@@ -1,5 +1,5 @@
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { DAY } from '../../course/time.ts';
 import type { Span, Time } from '../../course/time.ts';
 import { classWeeksOf, cyclesOf, isRegular } from './cycles.ts';
@@ -9,7 +9,7 @@ import type { ClassWeek } from './cycles.ts';
 export const LONGEST_LULL = 2;
 
 /** The declared breaks and the evident ones, oldest first and without overlap. */
-const pausesOf = derived((course): Span[] => {
+const pausesOf = memo((course: Course): Span[] => {
   const spans = [...course.settings.breaks, ...evidentBreaks(course)].sort(
     (a, b) => a.from - b.from,
   );
@@ -32,7 +32,7 @@ function evidentBreaks(course: Course): ClassWeek[] {
 }
 
 /** Gives a time in days, on a clock that stands still during breaks. */
-export const classClockOf = derived((course) => {
+export const classClockOf = memo((course: Course) => {
   const pauses = pausesOf(course);
   return (at: Time): number => {
     let paused = 0;

@@ -1,6 +1,6 @@
 import { max, pairs, sum } from 'd3-array';
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import type { Id } from '../../course/record.ts';
 import { isListed, topicsById } from '../../course/threads.ts';
 import { DAY, WEEK } from '../../course/time.ts';
@@ -34,7 +34,7 @@ export interface ClassWeek extends Span {
   state: 'discussing' | 'break' | 'lull';
 }
 
-export const classWeeksOf = derived((course): ClassWeek[] => {
+export const classWeeksOf = memo((course: Course): ClassWeek[] => {
   const weeks = emptyWeeks(course);
   const ends = weeks.map(({ to }) => to);
   for (const [id, { wrote }] of timelinesOf(course)) {
@@ -48,12 +48,14 @@ export const classWeeksOf = derived((course): ClassWeek[] => {
 });
 
 /** The finished weeks in which the class was discussing, oldest first. Flags rest on these. */
-export const cyclesOf = derived((course): ClassWeek[] =>
+export const cyclesOf = memo((course: Course): ClassWeek[] =>
   classWeeksOf(course).filter(({ finished, state }) => finished && state === 'discussing'),
 );
 
 /** Whether most who post one week also post the next, as where posting is required. */
-export const isRegular = derived((course) => retentionOver(cyclesOf(course)) >= REGULAR_RETENTION);
+export const isRegular = memo(
+  (course: Course) => retentionOver(cyclesOf(course)) >= REGULAR_RETENTION,
+);
 
 export function isExcluded(course: Course, { post }: Writing): boolean {
   const topic = post && topicsById(course).get(post.topicId);

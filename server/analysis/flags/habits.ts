@@ -1,5 +1,5 @@
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import type { Id } from '../../course/record.ts';
 import { cyclesOf, isExcluded } from './cycles.ts';
 import type { ClassWeek } from './cycles.ts';
@@ -35,7 +35,7 @@ export function entriesOf(course: Course, writings: Writing[]): Entry[] {
   return entries;
 }
 
-export const habitsOf = derived((course): Map<ClassWeek, Habits> => {
+export const habitsOf = memo((course: Course): Map<ClassWeek, Habits> => {
   const tallies = new Map(
     cyclesOf(course).map((cycle) => [
       cycle,

@@ -1,6 +1,6 @@
 import { median } from 'd3-array';
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { studentsOf } from '../../course/people.ts';
 import { topicsById } from '../../course/threads.ts';
 import { cyclesOf } from './cycles.ts';
@@ -31,7 +31,7 @@ function recentContacts(course: Course, { gave, received }: Timeline): Contact[]
   return [...between(gave, from, course.asOf), ...between(received, from, course.asOf)];
 }
 
-const usualPeers = derived((course): number => {
+const usualPeers = memo((course: Course): number => {
   const talkers = studentsOf(course)
     .map(({ id }) => recentContacts(course, timelinesOf(course).get(id)!))
     .filter((contacts) => contacts.length >= FEWEST_EXCHANGES);

@@ -1,6 +1,6 @@
 import { isAssigned } from '../../course/audience.ts';
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { dutyOf } from '../../course/duties.ts';
 import { groupIdsOf } from '../../course/groups.ts';
 import { isStudent } from '../../course/people.ts';
@@ -82,7 +82,7 @@ export function isSilentGroupTopic(course: Course, topic: Topic): boolean {
 }
 
 /** The anonymous topics, and those that could not be read. */
-export const unreadTopicsOf = derived((course): Set<Topic> => {
+export const unreadTopicsOf = memo((course: Course): Set<Topic> => {
   const ids = new Set(
     course.gaps.filter(({ source }) => source === 'topic').map(({ topicId }) => topicId),
   );
@@ -102,7 +102,7 @@ function mayHaveWrittenUnseen(course: Course, cycle: ClassWeek, student: Person)
   )
     return true;
   return [...unreadTopicsOf(course)].some((topic) => {
-    const opensAt = Math.max(topic.createdAt, topic.audience.grants[0]?.opensAt ?? -Infinity);
+    const opensAt = Math.max(topic.createdAt, topic.audience.rules[0]?.opensAt ?? -Infinity);
     const belongs = [opensAt + DAY, topic.dueAt ?? NaN].some(
       (at) => cycle.from < at && at <= cycle.to,
     );

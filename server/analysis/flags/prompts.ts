@@ -1,6 +1,6 @@
 import { greatest, group, sum } from 'd3-array';
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { isStudent } from '../../course/people.ts';
 import type { Id, Topic } from '../../course/record.ts';
 import { isListed } from '../../course/threads.ts';
@@ -31,7 +31,7 @@ interface Use {
  * The prompts that make up each cycle's work: the dated ones where they hold most of its writers,
  * else all that were in use. None where most of the talk was elsewhere, as in an open forum.
  */
-export const promptsByCycle = derived((course): Map<ClassWeek, Prompt[]> => {
+export const promptsByCycle = memo((course: Course): Map<ClassWeek, Prompt[]> => {
   const roots = group(
     course.topics.filter((topic) => isPrompt(course, topic)),
     (topic) => topic.group?.rootTopicId ?? topic.id,
@@ -51,7 +51,7 @@ export const promptsByCycle = derived((course): Map<ClassWeek, Prompt[]> => {
   );
 });
 
-export const postsByTopic = derived((course) => group(course.posts, ({ topicId }) => topicId));
+export const postsByTopic = memo((course: Course) => group(course.posts, ({ topicId }) => topicId));
 
 /** In a posts file, a prompt is a thread that an instructor opened. */
 function isPrompt(course: Course, topic: Topic): boolean {

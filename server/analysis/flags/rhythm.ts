@@ -1,5 +1,6 @@
 import { minIndex, range, sum } from 'd3-array';
-import { derived } from '../../course/course.ts';
+import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { isStudent } from '../../course/people.ts';
 import { postsById } from '../../course/threads.ts';
 import { HOUR, WEEK } from '../../course/time.ts';
@@ -23,7 +24,7 @@ interface Rhythm {
 }
 
 /** A class's week turns over at the hour that separates the fewest posts from their replies. */
-export const rhythmOf = derived((course): Rhythm => {
+export const rhythmOf = memo((course: Course): Rhythm => {
   const mondays = weeksOf(course).map(({ from }) => from);
   const hourOf = (at: Time): number => {
     const monday = mondays[Math.max(0, countUpTo(mondays, at) - 1)]!;

@@ -1,6 +1,6 @@
 import { mean } from 'd3-array';
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { studentsOf } from '../../course/people.ts';
 import { DAY, WEEK } from '../../course/time.ts';
 import { classClockOf } from './clock.ts';
@@ -22,8 +22,8 @@ const VOLUNTARY = { posts: 3, mostMissed: 4 };
 const STILL_VISITING = 10 * DAY;
 
 /** The share of the enrolled students who have written anything. */
-export const shareWhoWrote = derived(
-  (course): number =>
+export const shareWhoWrote = memo(
+  (course: Course): number =>
     mean(studentsOf(course), ({ id }) => Number(timelinesOf(course).get(id)!.wrote.length > 0)) ??
     0,
 );

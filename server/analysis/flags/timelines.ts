@@ -2,8 +2,8 @@ import { bisector } from 'd3-array';
 import { activitiesOf, isReceived } from '../../course/activities.ts';
 import type { Activity } from '../../course/activities.ts';
 import { assetAuthorsOf } from '../../course/assets.ts';
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { exchangesOf } from '../../course/exchanges.ts';
 import { compareIds, isStudent } from '../../course/people.ts';
 import type { Id, Person, Post } from '../../course/record.ts';
@@ -50,7 +50,7 @@ const RESPONSES = new Set([
 const byTime = (a: { at: Time }, b: { at: Time }): number => a.at - b.at;
 
 /** Every student, the dropped included, ordered by id. */
-export const timelinesOf = derived((course): Map<Id, Timeline> => {
+export const timelinesOf = memo((course: Course): Map<Id, Timeline> => {
   const timelines = new Map<Id, Timeline>(
     course.people
       .filter(({ role }) => role === 'student')
@@ -115,7 +115,7 @@ function writingOf(course: Course, post: Post): Writing {
 }
 
 /** A reply whose author is deleted or anonymous may be a classmate's, so it counts. */
-const firstRepliesOf = derived((course): Map<Id, Time> => {
+const firstRepliesOf = memo((course: Course): Map<Id, Time> => {
   const firstReplies = new Map<Id, Time>();
   for (const { parentId, authorId, createdAt } of course.posts) {
     if (parentId === null || firstReplies.has(parentId)) continue;

@@ -1,4 +1,5 @@
-import { derived } from '../../course/course.ts';
+import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { termOf } from '../../course/weeks.ts';
@@ -32,7 +33,7 @@ export interface Track {
   logLengths: Tally;
 }
 
-export const tracksOf = derived((course): Track[] => {
+export const tracksOf = memo((course: Course): Track[] => {
   const dayOf = classClockOf(course);
   const daysOf = (items: { at: Time }[]): number[] => items.map(({ at }) => dayOf(at));
   return [...timelinesOf(course).values()].map((timeline) => {

@@ -1,6 +1,6 @@
 import { group } from 'd3-array';
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { exchangesOf } from '../../course/exchanges.ts';
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
@@ -20,7 +20,7 @@ const CONNECTION: Record<GoalClass, { kept: ConnectionClass; new: ConnectionClas
 };
 
 /** Each note's verdict by its id. An instructor's latest correction wins over the classifier. */
-const verdictsOf = derived((course): Map<Id, NoteVerdict> => {
+const verdictsOf = memo((course: Course): Map<Id, NoteVerdict> => {
   const corrected = new Map(course.goalCorrections.map(({ noteId, hasGoal }) => [noteId, hasGoal]));
   return new Map(
     notesOf(course).map(({ id, text }) => [
@@ -36,7 +36,7 @@ export function correct(verdict: NoteVerdict, hasGoal: boolean | undefined): Not
 }
 
 /** Goal and connection classes, dropped students included. A week uses what was known by its end. */
-export const classifyGoals = derived((course): Goals => {
+export const classifyGoals = memo((course: Course): Goals => {
   const verdicts = verdictsOf(course);
   const notes = group(notesOf(course), (note) => note.authorId);
   const own = new Map<Id, Reached>();

@@ -1,4 +1,5 @@
-import { derived } from '../../course/course.ts';
+import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { isStudent } from '../../course/people.ts';
 import type { GoalNote, Id, Topic } from '../../course/record.ts';
 import { isListed, postsById } from '../../course/threads.ts';
@@ -10,12 +11,12 @@ export interface Note extends GoalNote {
 }
 
 /** The topics whose entries count as goal notes: the staff's choice, or else Kith's proposal. */
-export const goalTopicsOf = derived((course): Topic[] => {
+export const goalTopicsOf = memo((course: Course): Topic[] => {
   const ids = course.settings.goalTopicIds ?? proposeGoalPrompts(course);
   return course.topics.filter((topic) => isListed(topic, ids));
 });
 
-const postedNotesOf = derived((course): Note[] => {
+const postedNotesOf = memo((course: Course): Note[] => {
   const kinds = new Map(goalTopicsOf(course).map(({ id, kind }) => [id, kind]));
   if (kinds.size === 0) return [];
   return course.posts.flatMap(({ id, topicId, parentId, authorId, createdAt, text }) => {
@@ -30,7 +31,7 @@ const postedNotesOf = derived((course): Note[] => {
   });
 });
 
-const submittedNotesOf = derived(({ duties, settings }): Note[] =>
+const submittedNotesOf = memo(({ duties, settings }: Course): Note[] =>
   duties.flatMap(({ assignmentId, studentId, submittedAt, text }) =>
     text !== undefined && submittedAt !== null && settings.goalAssignmentIds.includes(assignmentId)
       ? {
@@ -45,7 +46,7 @@ const submittedNotesOf = derived(({ duties, settings }): Note[] =>
 );
 
 /** Students' notes from their Kith pages, goal prompts and goal assignments, oldest first. */
-export const notesOf = derived((course): Note[] =>
+export const notesOf = memo((course: Course): Note[] =>
   [
     ...course.goalNotes.map((note): Note => ({ ...note, source: { kind: 'kith' } })),
     ...postedNotesOf(course),

@@ -1,7 +1,7 @@
 import { mean } from 'd3-array';
 import { activitiesOf, isReceived } from '../../course/activities.ts';
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { isStudent } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import { topicsById } from '../../course/threads.ts';
@@ -61,7 +61,7 @@ function openingWeeksOf(course: Course): number {
   return Math.round(weeksOf(course).length / 3);
 }
 
-const outcomesOf = derived((course): Map<Id, Outcome> => {
+const outcomesOf = memo((course: Course): Map<Id, Outcome> => {
   const opening = openingWeeksOf(course);
   const outcomes = new Map(
     course.people.map(({ id }) => [id, { weeksStayed: 0, submissions: 0, revisits: 0 }]),

@@ -1,4 +1,5 @@
-import { derived } from '../../course/course.ts';
+import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import type { Id, Topic } from '../../course/record.ts';
 
 const GOALS = '(?:goals?|objectives|aspirations|intentions|hopes|ambitions)';
@@ -41,6 +42,6 @@ function asksForGoals({ kind, title, text }: Topic): boolean {
  * The ids of staff prompts that seem to ask for goals. A group discussion is named by its root.
  * A topic that a student opened is never one, whatever its title.
  */
-export const proposeGoalPrompts = derived((course): Id[] => [
+export const proposeGoalPrompts = memo((course: Course): Id[] => [
   ...new Set(course.topics.filter(asksForGoals).map(({ id, group }) => group?.rootTopicId ?? id)),
 ]);

@@ -1,5 +1,6 @@
 import { quantile } from 'd3-array';
-import { derived } from '../../course/course.ts';
+import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { exchangesByStudent } from '../../course/exchanges.ts';
 import { studentsOf } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
@@ -9,7 +10,7 @@ const TOP_FIFTH = 0.8;
 const FEWEST_TIES = 3;
 
 /** The fifth of the class who have had exchanges with the most classmates. */
-export const wellConnectedIds = derived((course): Set<Id> => {
+export const wellConnectedIds = memo((course: Course): Set<Id> => {
   const students = studentsOf(course).map(({ id }) => {
     const exchanges = exchangesByStudent(course).get(id) ?? [];
     const ties = new Set(exchanges.map(({ fromId, toId }) => (fromId === id ? toId : fromId)));

@@ -1,6 +1,6 @@
 import { group } from 'd3-array';
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import type { Id, Post } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { notesOf } from '../goals/notes.ts';
@@ -28,7 +28,7 @@ interface Vocabulary {
   scratch: SparseVector;
 }
 
-const vocabularyOf = derived((course): Vocabulary => {
+const vocabularyOf = memo((course: Course): Vocabulary => {
   const terms = new Map<string, number>();
   const postCounts: number[] = [];
   const lastSeenIn: string[][] = [];
@@ -71,7 +71,7 @@ export function gistOf(course: Course, post: Post): Gist {
   return gist;
 }
 
-const notesByAuthor = derived((course) => group(notesOf(course), (note) => note.authorId));
+const notesByAuthor = memo((course: Course) => group(notesOf(course), (note) => note.authorId));
 
 /** The sentences in which a student had stated a goal by `now`. */
 export function goalGists(course: Course, id: Id, verdicts: NoteVerdict[], now: Time): Gist[] {

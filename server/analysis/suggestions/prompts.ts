@@ -1,6 +1,6 @@
 import { greatest, least, sort } from 'd3-array';
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { dutyOf } from '../../course/duties.ts';
 import type { Id, Topic } from '../../course/record.ts';
 import { WEEK } from '../../course/time.ts';
@@ -22,7 +22,7 @@ export interface Agenda {
   locked: Topic[];
 }
 
-const promptShelves = derived((course) =>
+const promptShelves = memo((course: Course) =>
   shelve(
     course,
     course.topics.filter(({ kind }) => kind === 'prompt'),
@@ -75,7 +75,7 @@ function latestUndated(topics: Topic[], now: Time): Topic[] {
 }
 
 function openedAt({ createdAt, audience }: Topic): Time {
-  return Math.max(createdAt, least(audience.grants.map(({ opensAt }) => opensAt ?? 0)) ?? 0);
+  return Math.max(createdAt, least(audience.rules.map(({ opensAt }) => opensAt ?? 0)) ?? 0);
 }
 
 /**

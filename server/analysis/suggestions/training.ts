@@ -1,6 +1,6 @@
 import { sum } from 'd3-array';
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { embedStudents } from '../embedding/student2vec.ts';
 import { classifyGoals } from '../goals/classes.ts';
 import { FEATURES } from './features.ts';
@@ -18,7 +18,7 @@ const LEAST_SPREAD = 0.03;
 /** For each feature, its weight in the blend and its standard deviation over the candidates. */
 export type RankingWeights = Record<(typeof FEATURES)[number], { weight: number; spread: number }>;
 
-const lessonsOf = derived((course): Lesson[] => {
+const lessonsOf = memo((course: Course): Lesson[] => {
   const profiles = { embedding: embedStudents(course), goals: classifyGoals(course) };
   const limits = { since: -Infinity, mostLessons: LESSONS_PER_COURSE };
   const { lessons } = replay(course, profiles, limits);

@@ -1,5 +1,5 @@
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import type { Id } from '../../course/record.ts';
 import { topicsById } from '../../course/threads.ts';
 import { FILLER_WORDS, FUNCTION_WORDS } from './english.ts';
@@ -17,7 +17,7 @@ interface Lexicon {
   words: Map<string, string | null>;
 }
 
-const lexiconOf = derived((course): Lexicon => ({
+const lexiconOf = memo((course: Course): Lexicon => ({
   names: new Set(course.people.flatMap(({ name }) => tokensOf(name))),
   words: new Map(),
 }));
@@ -38,7 +38,7 @@ export function contentWords(course: Course, text: string): string[] {
 }
 
 /** Every post's content words, by post id. An open topic's title counts as part of its first post. */
-export const postWordsOf = derived((course): Map<Id, string[]> => {
+export const postWordsOf = memo((course: Course): Map<Id, string[]> => {
   const topics = topicsById(course);
   return new Map(
     course.posts.map(({ id, topicId, parentId, text }) => {

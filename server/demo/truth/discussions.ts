@@ -1,5 +1,5 @@
 import { groups } from 'd3-array';
-import type { CourseEvent, Grant, Id, Post, Topic } from '../../course/record.ts';
+import type { CourseEvent, AudienceRule, Id, Post, Topic } from '../../course/record.ts';
 import { openingPostId } from '../../course/threads.ts';
 import { topicPath } from '../simulator/rest/topics.ts';
 import { isReached, modulesHolding, topicDatesFor } from '../world/access.ts';
@@ -34,7 +34,7 @@ export function trueTopic(topic: SimTopic): Topic {
     anonymous: topic.anonymous !== null,
     audience: {
       checkedAt: topic.course.world.clock.now(),
-      grants: trueGrants(topic),
+      rules: trueGrants(topic),
       closed: topic.locked || !!root?.locked,
       postFirst: topic.postFirst,
     },
@@ -42,7 +42,7 @@ export function trueTopic(topic: SimTopic): Topic {
 }
 
 /** Anything narrower than a whole course or group is spelled out student by student. */
-function trueGrants(topic: SimTopic): Grant[] {
+function trueGrants(topic: SimTopic): AudienceRule[] {
   const { course, assigning, group, sectionIds } = topic;
   const modules = modulesHolding(topic);
   const plain =
@@ -54,7 +54,7 @@ function trueGrants(topic: SimTopic): Grant[] {
         each.published && !each.sequential && !each.unlockAt && !each.prerequisiteIds.length,
     );
   if (plain && topic.published) {
-    const to: Grant['to'] = group ? { kind: 'group', id: group.id } : { kind: 'everyone' };
+    const to: AudienceRule['to'] = group ? { kind: 'group', id: group.id } : { kind: 'everyone' };
     return [{ to, opensAt: assigning.unlockAt, closesAt: assigning.lockAt }];
   }
   const assigned = idsWithRole(course, 'student').flatMap((id) => {
@@ -68,7 +68,7 @@ function trueGrants(topic: SimTopic): Grant[] {
     ({ opensAt }) => opensAt,
     ({ closesAt }) => closesAt,
   ).flatMap(([opensAt, byClose]) =>
-    byClose.map(([closesAt, rows]): Grant => {
+    byClose.map(([closesAt, rows]): AudienceRule => {
       return { to: { kind: 'students', ids: rows.map(({ id }) => id) }, opensAt, closesAt };
     }),
   );

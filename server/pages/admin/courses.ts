@@ -1,4 +1,4 @@
-import { syncHealth } from '../../actions/sync-health.ts';
+import { syncHealth } from '../../actions/sync/health.ts';
 import { listCourses } from '../../store/courses.ts';
 import type { AdminContext, Reply } from '../route.ts';
 import { adminPage, PAGE_SIZE, rowsToSkip } from './frame.ts';

@@ -1,10 +1,10 @@
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { eraseCourse, eraseSchool, eraseStudent } from '../../actions/erase.ts';
-import { exportRecords } from '../../actions/export.ts';
-import { findStudent } from '../../actions/find-student.ts';
-import type { FoundStudent } from '../../actions/find-student.ts';
+import { eraseCourse, eraseSchool, eraseStudent } from '../../actions/records/erase.ts';
+import { exportRecords } from '../../actions/records/export.ts';
+import { findStudent } from '../../actions/records/find-student.ts';
+import type { FoundStudent } from '../../actions/records/find-student.ts';
 import { findCourse, listCourses } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { UserError } from '../../system/user-error.ts';

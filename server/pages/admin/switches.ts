@@ -1,4 +1,4 @@
-import { setSwitches, SWITCH_NAMES } from '../../actions/set-switches.ts';
+import { setSwitches, SWITCH_NAMES } from '../../actions/schools/set-switches.ts';
 import { updateSchool } from '../../store/schools.ts';
 import type { Switches } from '../../store/schools.ts';
 import { UserError } from '../../system/user-error.ts';

@@ -1,6 +1,6 @@
 import express from 'express';
 import type { Router } from 'express';
-import { acceptConsent, connect, consents } from '../../actions/connect.ts';
+import { acceptConsent, connect, consents } from '../../actions/connection/connect.ts';
 import { CanvasError } from '../../canvas/errors.ts';
 import type { Config } from '../../system/config.ts';
 import { UserError } from '../../system/user-error.ts';

@@ -1,4 +1,4 @@
-import { askConsent, connect } from '../../actions/connect.ts';
+import { askConsent, connect } from '../../actions/connection/connect.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { fragment, leave, page, redirect } from '../route.ts';
 import type { Reply, Route, StaffContext } from '../route.ts';

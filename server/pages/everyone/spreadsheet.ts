@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import { outcomeOf } from '../../actions/follow-up-rules.ts';
+import { outcomeOf } from '../../actions/follow-ups/rules.ts';
 import type { Person } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { toCsv } from '../../files/csv-out.ts';

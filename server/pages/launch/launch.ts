@@ -1,7 +1,7 @@
 import { parse as parseCookies } from 'cookie';
 import express from 'express';
 import type { CookieOptions, Request, Response, Router } from 'express';
-import { admit } from '../../actions/admit.ts';
+import { admit } from '../../actions/access/admit.ts';
 import type { Launch } from '../../lti/claims.ts';
 import { publicKeySet } from '../../lti/keys.ts';
 import { LaunchError } from '../../lti/launch-error.ts';

@@ -1,4 +1,4 @@
-import { hasGrant } from '../../actions/canvas-access.ts';
+import { hasGrant } from '../../actions/connection/canvas-access.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Delivery, DeliveryStatus } from '../../store/messages.ts';
 import { page } from '../route.ts';

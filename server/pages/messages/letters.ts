@@ -1,6 +1,6 @@
-import { currentCards } from '../../actions/current-cards.ts';
-import { linkTitleOf } from '../../actions/send-messages.ts';
-import type { Letter } from '../../actions/send-messages.ts';
+import { currentCards } from '../../actions/suggestions/current-cards.ts';
+import { linkTitleOf } from '../../actions/messages/send.ts';
+import type { Letter } from '../../actions/messages/send.ts';
 import type { Id } from '../../course/record.ts';
 import { threadsOf } from '../../course/threads.ts';
 import type { Staff } from '../staff/page.ts';

@@ -1,6 +1,6 @@
-import { hasGrant } from '../../actions/canvas-access.ts';
-import { askConsent } from '../../actions/connect.ts';
-import { requireMessaging, sendMessages } from '../../actions/send-messages.ts';
+import { hasGrant } from '../../actions/connection/canvas-access.ts';
+import { askConsent } from '../../actions/connection/connect.ts';
+import { requireMessaging, sendMessages } from '../../actions/messages/send.ts';
 import { findDraft, saveDraft } from '../../store/drafts.ts';
 import { listDeliveries } from '../../store/messages.ts';
 import type { Delivery } from '../../store/messages.ts';

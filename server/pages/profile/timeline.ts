@@ -1,6 +1,6 @@
 import { group, sort } from 'd3-array';
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { exchangesByStudent } from '../../course/exchanges.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id, Post } from '../../course/record.ts';
@@ -47,7 +47,7 @@ function answeredIn(course: Course, { parentId }: Post): Id | null {
   return postsById(course).get(parentId ?? '')?.authorId ?? null;
 }
 
-const staffAnswersOf = derived((course) =>
+const staffAnswersOf = memo((course: Course) =>
   group(
     course.posts.filter((post) => isByStaff(course, post)),
     (post) => answeredIn(course, post),

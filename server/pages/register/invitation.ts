@@ -1,6 +1,6 @@
 import express from 'express';
 import type { Router } from 'express';
-import { acceptInvitation, invitedCanvas } from '../../actions/register-school.ts';
+import { acceptInvitation, invitedCanvas } from '../../actions/schools/register.ts';
 import type { Config } from '../../system/config.ts';
 import { log } from '../../system/log.ts';
 import { page } from '../route.ts';

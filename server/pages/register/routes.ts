@@ -1,5 +1,5 @@
-import { oauthRedirectUri } from '../../actions/connect.ts';
-import { setApiKey } from '../../actions/set-api-key.ts';
+import { oauthRedirectUri } from '../../actions/connection/connect.ts';
+import { setApiKey } from '../../actions/schools/set-api-key.ts';
 import { scopesFor } from '../../canvas/scopes.ts';
 import { adminPage } from '../admin/frame.ts';
 import { redirect } from '../route.ts';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { disconnectCourse } from '../../actions/disconnect.ts';
+import { disconnectCourse } from '../../actions/connection/disconnect.ts';
 import type { CourseSettings } from '../../course/settings.ts';
 import { saveSettings } from '../../store/courses.ts';
 import { requestWork } from '../../store/work.ts';

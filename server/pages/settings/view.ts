@@ -1,6 +1,7 @@
-import { isSyncing } from '../../actions/lifetime.ts';
+import { isSyncing } from '../../actions/records/lifetime.ts';
 import { proposeGoalPrompts } from '../../analysis/goals/prompts.ts';
-import { derived } from '../../course/course.ts';
+import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { isStudent, peopleById } from '../../course/people.ts';
 import type { Id, Topic } from '../../course/record.ts';
 import { openingPostId, postsById, topicsById } from '../../course/threads.ts';
@@ -25,7 +26,7 @@ interface Picker {
 }
 
 /** Staff's topics, with a group discussion once under its root, then students' own. */
-export const pickableTopics = derived((course): (Pickable & { byStudent: boolean })[] => {
+export const pickableTopics = memo((course: Course): (Pickable & { byStudent: boolean })[] => {
   const isByStudent = ({ id }: Topic): boolean =>
     isStudent(course, postsById(course).get(openingPostId(id))?.authorId ?? null);
   const roots = new Map<Id, Pickable>();

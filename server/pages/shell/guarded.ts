@@ -1,6 +1,6 @@
 import express from 'express';
 import type { Request, RequestHandler, Response, Router } from 'express';
-import { sectionLimitFor } from '../../actions/section-limit.ts';
+import { sectionLimitFor } from '../../actions/access/section-limit.ts';
 import { findCourse } from '../../store/courses.ts';
 import { findSchool } from '../../store/schools.ts';
 import { recallSession, resumeSession, startSession } from '../../store/sessions.ts';

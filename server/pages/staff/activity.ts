@@ -1,6 +1,6 @@
 import { quantile } from 'd3-array';
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { exchangesByStudent } from '../../course/exchanges.ts';
 import type { Id } from '../../course/record.ts';
 import { postsByAuthor } from '../../course/threads.ts';
@@ -20,7 +20,7 @@ export interface Activity {
   weekly: number[];
 }
 
-const activitiesOf = derived(() => new Map<Id, Activity>());
+const activitiesOf = memo((_course: Course) => new Map<Id, Activity>());
 
 export function activityOf(course: Course, studentId: Id): Activity {
   const activity = activitiesOf(course).get(studentId) ?? countActivity(course, studentId);

@@ -1,4 +1,5 @@
-import { derived } from '../../course/course.ts';
+import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { DAY, HOUR, MINUTE, WEEK } from '../../course/time.ts';
 import type { Span, Time } from '../../course/time.ts';
 import { weeksOf } from '../../course/weeks.ts';
@@ -58,6 +59,6 @@ export function datesFor(readerZone: string, courseZone: string, now: Time): Dat
 }
 
 /** A label for each week of `weeksOf`, for views that are made once for all readers. */
-export const weekLabelsOf = derived((course): string[] =>
+export const weekLabelsOf = memo((course: Course): string[] =>
   weeksOf(course).map(({ from }) => format(from, course.calendar.timeZone, 'monthDay')),
 );

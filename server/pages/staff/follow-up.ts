@@ -1,5 +1,5 @@
-import { outcomeOf } from '../../actions/follow-up-rules.ts';
-import type { Outcome } from '../../actions/follow-up-rules.ts';
+import { outcomeOf } from '../../actions/follow-ups/rules.ts';
+import type { Outcome } from '../../actions/follow-ups/rules.ts';
 import type { FollowUp } from '../../store/follow-ups.ts';
 import type { Staff } from './page.ts';
 import type { Badge } from './words.ts';

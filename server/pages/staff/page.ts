@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { loadCourse } from '../../actions/load-course.ts';
-import type { LoadedCourse } from '../../actions/load-course.ts';
+import { loadCourse } from '../../actions/published/load-course.ts';
+import type { LoadedCourse } from '../../actions/published/load-course.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id, Person } from '../../course/record.ts';
 import { audit } from '../../store/audit.ts';

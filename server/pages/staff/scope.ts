@@ -1,5 +1,5 @@
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { peopleById, studentsOf } from '../../course/people.ts';
 import type { Id, Person } from '../../course/record.ts';
 
@@ -28,7 +28,7 @@ export interface Scope {
 }
 
 const byName = new Intl.Collator('en', { numeric: true });
-const scopesOf = derived(() => new Map<string, Scope>());
+const scopesOf = memo((_course: Course) => new Map<string, Scope>());
 
 /** `sectionLimit` is null for the whole course. An empty one shows nobody. */
 export function scopeOf(course: Course, sectionLimit: Id[] | null, filterValue = ''): Scope {
@@ -48,7 +48,7 @@ export function scopeOf(course: Course, sectionLimit: Id[] | null, filterValue =
 }
 
 /**
- * Makes `compute` run once per scope, as `derived` does per course. A scope belongs to one published
+ * Makes `compute` run once per scope, as `memo` does per course. A scope belongs to one published
  * generation, so anything else of that generation may be passed along.
  */
 export function scoped<T, More extends unknown[] = []>(

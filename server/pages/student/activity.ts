@@ -1,5 +1,5 @@
 import { sort } from 'd3-array';
-import { loadCourse } from '../../actions/load-course.ts';
+import { loadCourse } from '../../actions/published/load-course.ts';
 import { cardIdOf } from '../../analysis/suggestions/types.ts';
 import { isReceived } from '../../course/activities.ts';
 import { accessTo } from '../../course/audience.ts';

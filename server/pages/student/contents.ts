@@ -1,5 +1,5 @@
-import { cardsGiven } from '../../actions/current-cards.ts';
-import type { LoadedCourse } from '../../actions/load-course.ts';
+import { cardsGiven } from '../../actions/suggestions/current-cards.ts';
+import type { LoadedCourse } from '../../actions/published/load-course.ts';
 import { peopleBehind } from '../../analysis/suggestions/cards.ts';
 import type { Card } from '../../analysis/suggestions/cards.ts';
 import { cardIdOf } from '../../analysis/suggestions/types.ts';

@@ -1,17 +1,13 @@
-import { loadCourse } from '../../actions/load-course.ts';
+import { loadCourse } from '../../actions/published/load-course.ts';
+import { isUpdating } from '../../actions/sync/progress.ts';
 import type { Id } from '../../course/record.ts';
-import { MINUTE } from '../../course/time.ts';
-import type { Time } from '../../course/time.ts';
 import { recordShown } from '../../store/card-views.ts';
-import type { StoredCourse } from '../../store/courses.ts';
 import { isErased } from '../../store/erasures.ts';
 import type { StudentContext } from '../route.ts';
 import { datesFor } from '../staff/dates.ts';
 import { cardView } from './cards.ts';
 import { contentsFor } from './contents.ts';
 import { studentKeyOf } from './student.ts';
-
-const SOON = 5 * MINUTE;
 
 /** The locals of `student/index`. Its cards count as shown. */
 export async function ownPage(context: StudentContext): Promise<object> {
@@ -40,14 +36,9 @@ export async function ownPage(context: StudentContext): Promise<object> {
     dates,
     erased,
     readOnly: session.readOnly,
-    refreshing: waiting && isBeingRefreshed(stored, now),
+    refreshing: waiting && isUpdating(stored, now),
     hidden: query.get('hidden'),
     hiddenPlace: Math.min(Number(query.get('place')), cards.length),
     done: query.get('done'),
   };
-}
-
-function isBeingRefreshed({ connection, work }: StoredCourse, now: Time): boolean {
-  if (!connection || connection.dead) return false;
-  return work.leaseUntil !== null || (work.wanted > 0 && work.dueAt - now < SOON);
 }

@@ -1,4 +1,4 @@
-import { outcomeOf } from '../../actions/follow-up-rules.ts';
+import { outcomeOf } from '../../actions/follow-ups/rules.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import { followUpView } from '../staff/follow-up.ts';

@@ -1,5 +1,5 @@
-import { derived } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { WEEK } from '../../course/time.ts';
 import type { Span } from '../../course/time.ts';
 import { weeksOf } from '../../course/weeks.ts';
@@ -19,8 +19,8 @@ export interface Pulse {
 }
 
 /** A week under way would look like a fall, so comparisons leave it out. */
-export const finishedWeeksOf = derived(
-  (course): number => weeksOf(course).filter(({ to }) => to <= course.asOf).length,
+export const finishedWeeksOf = memo(
+  (course: Course): number => weeksOf(course).filter(({ to }) => to <= course.asOf).length,
 );
 
 /** How many students are connected. */

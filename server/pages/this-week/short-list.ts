@@ -1,4 +1,4 @@
-import { setsAside } from '../../actions/follow-up-rules.ts';
+import { setsAside } from '../../actions/follow-ups/rules.ts';
 import { shortList } from '../../analysis/flags/flags.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';

@@ -1,11 +1,11 @@
-import type { CourseFacts, Id } from '../course/record.ts';
-import { audit, listAudit } from '../store/audit.ts';
-import { listCourses } from '../store/courses.ts';
-import type { StoredCourse } from '../store/courses.ts';
-import { PARTS_COLLECTION } from '../store/generations.ts';
-import { findOwnedRows } from '../store/owned.ts';
-import { courseKeysWith, ROSTERS_COLLECTION } from '../store/rosters.ts';
-import { loadCourse, loadReading } from './load-course.ts';
+import type { CourseFacts, Id } from '../../course/record.ts';
+import { audit, listAudit } from '../../store/audit.ts';
+import { listCourses } from '../../store/courses.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import { PARTS_COLLECTION } from '../../store/generations.ts';
+import { findOwnedRows } from '../../store/owned.ts';
+import { courseKeysWith, ROSTERS_COLLECTION } from '../../store/rosters.ts';
+import { loadCourse, loadReading } from '../published/load-course.ts';
 
 /** The first two are exported in readable form instead, and sessions are credentials. */
 const NOT_EXPORTED = [PARTS_COLLECTION, ROSTERS_COLLECTION, 'sessions'];

@@ -1,15 +1,15 @@
-import type { Analysis, AnalysisInput } from '../analysis/analyse.ts';
-import type { Models } from '../analysis/fit.ts';
-import { courseAt } from '../course/course.ts';
-import type { Course } from '../course/course.ts';
-import { studentsOf } from '../course/people.ts';
-import { termOf } from '../course/weeks.ts';
-import type { Generation } from '../store/courses.ts';
-import { publishGeneration, readPublished, writeBlob } from '../store/generations.ts';
-import { addToRoster } from '../store/rosters.ts';
-import { reportProgress } from '../store/work.ts';
+import type { Analysis, AnalysisInput } from '../../analysis/analyse.ts';
+import type { Models } from '../../analysis/fit.ts';
+import { courseAt } from '../../course/course.ts';
+import type { Course } from '../../course/course.ts';
+import { studentsOf } from '../../course/people.ts';
+import { termOf } from '../../course/weeks.ts';
+import type { Generation } from '../../store/courses.ts';
+import { publishGeneration, readPublished, writeBlob } from '../../store/generations.ts';
+import { addToRoster } from '../../store/rosters.ts';
+import { reportProgress } from '../../store/work.ts';
 import { assembleRecord } from './assemble-record.ts';
-import type { SnapshotBlob } from './load-course.ts';
+import type { SnapshotBlob } from '../published/load-course.ts';
 import { recordFlags } from './record-flags.ts';
 import { syncCourse } from './sync-course.ts';
 import type { Job } from './sync-course.ts';
@@ -47,6 +47,7 @@ export async function refreshCourse(
   const generation = {
     blobs,
     ...times,
+    changedAt: Date.now(),
     edits: held.work.edits,
     ...outline(courseAt(record, asOf)),
   };

@@ -1,18 +1,18 @@
-import { peopleById, studentsOf } from '../course/people.ts';
-import type { Id, Person } from '../course/record.ts';
-import { HOUR } from '../course/time.ts';
-import type { Time } from '../course/time.ts';
-import type { StoredCourse } from '../store/courses.ts';
-import { listFollowUps } from '../store/follow-ups.ts';
-import { listDeliveries } from '../store/messages.ts';
-import type { School } from '../store/schools.ts';
-import type { Config } from '../system/config.ts';
-import { currentCards } from './current-cards.ts';
-import { setsAside } from './follow-up-rules.ts';
-import { loadCourse } from './load-course.ts';
-import type { LoadedCourse } from './load-course.ts';
-import { linkTitleOf, sendMessages } from './send-messages.ts';
-import type { Letter } from './send-messages.ts';
+import { peopleById, studentsOf } from '../../course/people.ts';
+import type { Id, Person } from '../../course/record.ts';
+import { HOUR } from '../../course/time.ts';
+import type { Time } from '../../course/time.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import { listFollowUps } from '../../store/follow-ups.ts';
+import { listDeliveries } from '../../store/messages.ts';
+import type { School } from '../../store/schools.ts';
+import type { Config } from '../../system/config.ts';
+import { currentCards } from '../suggestions/current-cards.ts';
+import { setsAside } from '../follow-ups/rules.ts';
+import { loadCourse } from '../published/load-course.ts';
+import type { LoadedCourse } from '../published/load-course.ts';
+import { linkTitleOf, sendMessages } from './send.ts';
+import type { Letter } from './send.ts';
 
 /** Launches bring a sync every few minutes, and a recipient whom Canvas refuses stays refused. */
 const RETRY_AFTER = 6 * HOUR;

@@ -1,20 +1,20 @@
-import type { Card } from '../analysis/suggestions/cards.ts';
-import type { CanvasClient } from '../canvas/client.ts';
-import { sendMessage } from '../canvas/conversations.ts';
-import type { Id } from '../course/record.ts';
-import { audit } from '../store/audit.ts';
-import type { StoredCourse } from '../store/courses.ts';
+import type { Card } from '../../analysis/suggestions/cards.ts';
+import type { CanvasClient } from '../../canvas/client.ts';
+import { sendMessage } from '../../canvas/conversations.ts';
+import type { Id } from '../../course/record.ts';
+import { audit } from '../../store/audit.ts';
+import type { StoredCourse } from '../../store/courses.ts';
 import {
   claimDelivery,
   finishDelivery,
   listDeliveries,
   queueDeliveries,
-} from '../store/messages.ts';
-import type { Delivery } from '../store/messages.ts';
-import type { School } from '../store/schools.ts';
-import type { Config } from '../system/config.ts';
-import { UserError } from '../system/user-error.ts';
-import { canvasFor } from './canvas-access.ts';
+} from '../../store/messages.ts';
+import type { Delivery } from '../../store/messages.ts';
+import type { School } from '../../store/schools.ts';
+import type { Config } from '../../system/config.ts';
+import { UserError } from '../../system/user-error.ts';
+import { canvasFor } from '../connection/canvas-access.ts';
 
 const AT_ONCE = 4;
 

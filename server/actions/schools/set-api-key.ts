@@ -1,15 +1,15 @@
-import { isCanvasError } from '../canvas/errors.ts';
-import { refreshAccessToken } from '../canvas/oauth.ts';
-import type { ApiKey } from '../canvas/oauth.ts';
-import type { Id } from '../course/record.ts';
-import { audit } from '../store/audit.ts';
-import { updateSchool } from '../store/schools.ts';
-import type { School } from '../store/schools.ts';
-import { randomToken } from '../store/secrets.ts';
-import type { Config } from '../system/config.ts';
-import { UserError } from '../system/user-error.ts';
-import { sealApiKey } from './register-school.ts';
-import type { GivenApiKey } from './register-school.ts';
+import { isCanvasError } from '../../canvas/errors.ts';
+import { refreshAccessToken } from '../../canvas/oauth.ts';
+import type { ApiKey } from '../../canvas/oauth.ts';
+import type { Id } from '../../course/record.ts';
+import { audit } from '../../store/audit.ts';
+import { updateSchool } from '../../store/schools.ts';
+import type { School } from '../../store/schools.ts';
+import { randomToken } from '../../store/secrets.ts';
+import type { Config } from '../../system/config.ts';
+import { UserError } from '../../system/user-error.ts';
+import { sealApiKey } from './register.ts';
+import type { GivenApiKey } from './register.ts';
 
 /** Canvas checks a key's id and secret before it looks for the refresh token, so any token will do. */
 export async function checkApiKey(key: ApiKey): Promise<void> {

@@ -1,6 +1,6 @@
-import { DAY } from '../course/time.ts';
-import type { Time } from '../course/time.ts';
-import type { StoredCourse } from '../store/courses.ts';
+import { DAY } from '../../course/time.ts';
+import type { Time } from '../../course/time.ts';
+import type { StoredCourse } from '../../store/courses.ts';
 
 const SYNC_AFTER_END = 14 * DAY;
 const SYNC_AFTER_LAUNCH = 60 * DAY;

@@ -1,9 +1,9 @@
-import type { Id } from '../course/record.ts';
-import { audit } from '../store/audit.ts';
-import { listCourses } from '../store/courses.ts';
-import { updateSchool } from '../store/schools.ts';
-import type { School, Switches } from '../store/schools.ts';
-import { requestWork } from '../store/work.ts';
+import type { Id } from '../../course/record.ts';
+import { audit } from '../../store/audit.ts';
+import { listCourses } from '../../store/courses.ts';
+import { updateSchool } from '../../store/schools.ts';
+import type { School, Switches } from '../../store/schools.ts';
+import { requestWork } from '../../store/work.ts';
 
 export const SWITCH_NAMES = [
   'grades',

@@ -1,9 +1,9 @@
-import type { Id } from '../course/record.ts';
-import { findCourse } from '../store/courses.ts';
-import { isErased } from '../store/erasures.ts';
-import { courseKeysWith } from '../store/rosters.ts';
-import { UserError } from '../system/user-error.ts';
-import { loadReading } from './load-course.ts';
+import type { Id } from '../../course/record.ts';
+import { findCourse } from '../../store/courses.ts';
+import { isErased } from '../../store/erasures.ts';
+import { courseKeysWith } from '../../store/rosters.ts';
+import { UserError } from '../../system/user-error.ts';
+import { loadReading } from '../published/load-course.ts';
 
 export interface FoundStudent {
   id: Id;

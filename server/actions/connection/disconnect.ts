@@ -1,7 +1,7 @@
-import { clearConnection, syncsElsewhere } from '../store/courses.ts';
-import type { StoredCourse } from '../store/courses.ts';
-import { abandonJobs } from '../store/work.ts';
-import type { Config } from '../system/config.ts';
+import { clearConnection, syncsElsewhere } from '../../store/courses.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import { abandonJobs } from '../../store/work.ts';
+import type { Config } from '../../system/config.ts';
 import { revokeGrant } from './canvas-access.ts';
 
 /** Stops syncing, and gives the token back to Canvas unless it syncs another course. */

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MINUTE } from '../course/time.ts';
-import { findGrant, listGrants, lockGrant, unlockGrant } from '../store/grants.ts';
-import type { Grantor } from '../store/grants.ts';
-import { listSchools, updateSchool } from '../store/schools.ts';
-import { seal, unseal } from '../store/secrets.ts';
-import type { Sealed } from '../store/secrets.ts';
-import type { Config } from '../system/config.ts';
+import { MINUTE } from '../../course/time.ts';
+import { findGrant, listGrants, lockGrant, unlockGrant } from '../../store/grants.ts';
+import type { Grantor } from '../../store/grants.ts';
+import { listSchools, updateSchool } from '../../store/schools.ts';
+import { seal, unseal } from '../../store/secrets.ts';
+import type { Sealed } from '../../store/secrets.ts';
+import type { Config } from '../../system/config.ts';
 
 async function reseal(config: Config, sealed: Sealed): Promise<Sealed> {
   return seal(config, await unseal(config, sealed));

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createCanvasClient } from '../canvas/client.ts';
-import type { CanvasClient } from '../canvas/client.ts';
-import { CanvasError, isCanvasError } from '../canvas/errors.ts';
-import { refreshAccessToken, revokeToken } from '../canvas/oauth.ts';
-import type { ApiKey } from '../canvas/oauth.ts';
-import { MINUTE, SECOND } from '../course/time.ts';
+import { createCanvasClient } from '../../canvas/client.ts';
+import type { CanvasClient } from '../../canvas/client.ts';
+import { CanvasError, isCanvasError } from '../../canvas/errors.ts';
+import { refreshAccessToken, revokeToken } from '../../canvas/oauth.ts';
+import type { ApiKey } from '../../canvas/oauth.ts';
+import { MINUTE, SECOND } from '../../course/time.ts';
 import {
   deleteGrant,
   findGrant,
@@ -12,15 +12,15 @@ import {
   lockGrant,
   takeGrant,
   unlockGrant,
-} from '../store/grants.ts';
-import type { Grant, Grantor } from '../store/grants.ts';
-import { deleteSchool, findSchool } from '../store/schools.ts';
-import type { School } from '../store/schools.ts';
-import { seal, unseal } from '../store/secrets.ts';
-import { endSessions } from '../store/sessions.ts';
-import type { Config } from '../system/config.ts';
-import { log } from '../system/log.ts';
-import { UserError } from '../system/user-error.ts';
+} from '../../store/grants.ts';
+import type { Grant, Grantor } from '../../store/grants.ts';
+import { deleteSchool, findSchool } from '../../store/schools.ts';
+import type { School } from '../../store/schools.ts';
+import { seal, unseal } from '../../store/secrets.ts';
+import { endSessions } from '../../store/sessions.ts';
+import type { Config } from '../../system/config.ts';
+import { log } from '../../system/log.ts';
+import { UserError } from '../../system/user-error.ts';
 
 /** Longer than a request to Canvas may take. */
 const REFRESH_LOCK = 75 * SECOND;

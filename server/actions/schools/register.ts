@@ -1,17 +1,17 @@
 import { randomBytes } from 'node:crypto';
-import { WEEK } from '../course/time.ts';
-import { endpointsOf } from '../lti/endpoints.ts';
-import { newSigningKey } from '../lti/keys.ts';
-import { discoverPlatform, registerTool } from '../lti/registration.ts';
-import type { RegistrationRequest } from '../lti/registration.ts';
-import { toolConfig } from '../lti/tool-config.ts';
-import { DEFAULT_SWITCHES, insertSchool } from '../store/schools.ts';
-import type { School } from '../store/schools.ts';
-import { seal } from '../store/secrets.ts';
-import { ticketBook } from '../store/tickets.ts';
-import { isSafeUrl } from '../system/config.ts';
-import type { Config } from '../system/config.ts';
-import { UserError } from '../system/user-error.ts';
+import { WEEK } from '../../course/time.ts';
+import { endpointsOf } from '../../lti/endpoints.ts';
+import { newSigningKey } from '../../lti/keys.ts';
+import { discoverPlatform, registerTool } from '../../lti/registration.ts';
+import type { RegistrationRequest } from '../../lti/registration.ts';
+import { toolConfig } from '../../lti/tool-config.ts';
+import { DEFAULT_SWITCHES, insertSchool } from '../../store/schools.ts';
+import type { School } from '../../store/schools.ts';
+import { seal } from '../../store/secrets.ts';
+import { ticketBook } from '../../store/tickets.ts';
+import { isSafeUrl } from '../../system/config.ts';
+import type { Config } from '../../system/config.ts';
+import { UserError } from '../../system/user-error.ts';
 
 export interface GivenApiKey {
   clientId: string;

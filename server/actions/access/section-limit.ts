@@ -1,11 +1,11 @@
-import { derived } from '../course/course.ts';
-import type { Course } from '../course/course.ts';
-import { peopleById } from '../course/people.ts';
-import type { Id, Person } from '../course/record.ts';
-import type { StoredCourse } from '../store/courses.ts';
-import { findGrant } from '../store/grants.ts';
-import type { Session } from '../store/sessions.ts';
-import { loadCourse } from './load-course.ts';
+import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
+import { peopleById } from '../../course/people.ts';
+import type { Id, Person } from '../../course/record.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import { findGrant } from '../../store/grants.ts';
+import type { Session } from '../../store/sessions.ts';
+import { loadCourse } from '../published/load-course.ts';
 
 /**
  * The only sections that a staff member may see, or null for the whole course. The launch's limit
@@ -29,7 +29,7 @@ async function taughtBy(stored: StoredCourse, session: Session): Promise<'course
   return person?.teaches && (await isThemself(course, person, session)) ? person.teaches : [];
 }
 
-const hasLimitedStaff = derived(({ people }) =>
+const hasLimitedStaff = memo(({ people }: Course) =>
   people.some(({ teaches }) => Array.isArray(teaches)),
 );
 

@@ -1,18 +1,18 @@
-import type { Snapshot } from '../analysis/score.ts';
-import { readCourse, underChoices } from '../canvas/read-course.ts';
-import type { CanvasReading, Choices } from '../canvas/reading.ts';
-import type { CourseFacts, Id } from '../course/record.ts';
-import { withoutPeople } from '../course/redaction.ts';
-import { SECOND } from '../course/time.ts';
-import type { Generation, StoredCourse } from '../store/courses.ts';
-import { listErasedIds } from '../store/erasures.ts';
-import { readPublished } from '../store/generations.ts';
-import type { School } from '../store/schools.ts';
-import type { Work } from '../store/work.ts';
-import type { Config } from '../system/config.ts';
-import { canvasFor } from './canvas-access.ts';
-import { loadReading } from './load-course.ts';
-import type { SnapshotBlob } from './load-course.ts';
+import type { Snapshot } from '../../analysis/score.ts';
+import { readCourse, underChoices } from '../../canvas/read-course.ts';
+import type { CanvasReading, Choices } from '../../canvas/reading.ts';
+import type { CourseFacts, Id } from '../../course/record.ts';
+import { withoutPeople } from '../../course/redaction.ts';
+import { SECOND } from '../../course/time.ts';
+import type { Generation, StoredCourse } from '../../store/courses.ts';
+import { listErasedIds } from '../../store/erasures.ts';
+import { readPublished } from '../../store/generations.ts';
+import type { School } from '../../store/schools.ts';
+import type { Work } from '../../store/work.ts';
+import type { Config } from '../../system/config.ts';
+import { canvasFor } from '../connection/canvas-access.ts';
+import { loadReading } from '../published/load-course.ts';
+import type { SnapshotBlob } from '../published/load-course.ts';
 
 /** One run on a course whose lease is held. */
 export interface Job {

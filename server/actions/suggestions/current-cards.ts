@@ -1,16 +1,16 @@
 import { group } from 'd3-array';
-import { cardFor } from '../analysis/suggestions/cards.ts';
-import type { Card } from '../analysis/suggestions/cards.ts';
-import type { Circumstances } from '../analysis/suggestions/eligibility.ts';
-import { CARD_COUNT, cardIdOf } from '../analysis/suggestions/types.ts';
-import type { StudentResult } from '../analysis/score.ts';
-import type { GoalNote, Id } from '../course/record.ts';
-import type { Time } from '../course/time.ts';
-import { listDismissals } from '../store/card-views.ts';
-import type { StoredCourse } from '../store/courses.ts';
-import { isKithNoteId, listGoalNotes } from '../store/goal-notes.ts';
-import { listOptedOutIds } from '../store/student-choices.ts';
-import type { LoadedCourse } from './load-course.ts';
+import { cardFor } from '../../analysis/suggestions/cards.ts';
+import type { Card } from '../../analysis/suggestions/cards.ts';
+import type { Circumstances } from '../../analysis/suggestions/eligibility.ts';
+import { CARD_COUNT, cardIdOf } from '../../analysis/suggestions/types.ts';
+import type { StudentResult } from '../../analysis/score.ts';
+import type { GoalNote, Id } from '../../course/record.ts';
+import type { Time } from '../../course/time.ts';
+import { listDismissals } from '../../store/card-views.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import { isKithNoteId, listGoalNotes } from '../../store/goal-notes.ts';
+import { listOptedOutIds } from '../../store/student-choices.ts';
+import type { LoadedCourse } from '../published/load-course.ts';
 
 /** What bears on one student's cards, and may be newer than the snapshot. */
 export interface Choices {

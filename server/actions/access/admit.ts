@@ -1,14 +1,14 @@
-import type { Launch } from '../lti/claims.ts';
-import { LaunchError } from '../lti/launch-error.ts';
-import { accessFor, launchLimitOf } from '../lti/roles.ts';
-import { audit } from '../store/audit.ts';
-import { noteLaunch } from '../store/courses.ts';
-import type { StoredCourse } from '../store/courses.ts';
-import { findGrant } from '../store/grants.ts';
-import { pinOnce } from '../store/schools.ts';
-import type { School } from '../store/schools.ts';
-import type { Session } from '../store/sessions.ts';
-import { requestWork } from '../store/work.ts';
+import type { Launch } from '../../lti/claims.ts';
+import { LaunchError } from '../../lti/launch-error.ts';
+import { accessFor, launchLimitOf } from '../../lti/roles.ts';
+import { audit } from '../../store/audit.ts';
+import { noteLaunch } from '../../store/courses.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import { findGrant } from '../../store/grants.ts';
+import { pinOnce } from '../../store/schools.ts';
+import type { School } from '../../store/schools.ts';
+import type { Session } from '../../store/sessions.ts';
+import { requestWork } from '../../store/work.ts';
 import { sectionLimitFor } from './section-limit.ts';
 
 async function enterCourse(

@@ -1,14 +1,14 @@
 import got from 'got';
-import { MINUTE, SECOND } from '../course/time.ts';
-import { countPlatformKeys } from '../lti/keys.ts';
-import { toolConfig } from '../lti/tool-config.ts';
-import { listCourses } from '../store/courses.ts';
-import { listGrants } from '../store/grants.ts';
-import type { School } from '../store/schools.ts';
-import { unseal } from '../store/secrets.ts';
-import type { Config } from '../system/config.ts';
-import { UserError } from '../system/user-error.ts';
-import { apiKeyOf } from './canvas-access.ts';
+import { MINUTE, SECOND } from '../../course/time.ts';
+import { countPlatformKeys } from '../../lti/keys.ts';
+import { toolConfig } from '../../lti/tool-config.ts';
+import { listCourses } from '../../store/courses.ts';
+import { listGrants } from '../../store/grants.ts';
+import type { School } from '../../store/schools.ts';
+import { unseal } from '../../store/secrets.ts';
+import type { Config } from '../../system/config.ts';
+import { UserError } from '../../system/user-error.ts';
+import { apiKeyOf } from '../connection/canvas-access.ts';
 import { checkApiKey } from './set-api-key.ts';
 
 /** Gives what it found in order, or throws a `UserError` that names the fix. */

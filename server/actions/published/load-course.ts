@@ -1,14 +1,14 @@
 import { LRUCache } from 'lru-cache';
-import type { Snapshot, StudentResult } from '../analysis/score.ts';
-import type { Survey } from '../analysis/survey.ts';
-import type { CanvasReading } from '../canvas/read-course.ts';
-import { courseAt } from '../course/course.ts';
-import type { Course } from '../course/course.ts';
-import { emptyRecord } from '../course/record.ts';
-import type { Id } from '../course/record.ts';
-import type { CourseSettings } from '../course/settings.ts';
-import type { StoredCourse } from '../store/courses.ts';
-import { readBlob, readGeneration, readPublished } from '../store/generations.ts';
+import type { Snapshot, StudentResult } from '../../analysis/score.ts';
+import type { Survey } from '../../analysis/survey.ts';
+import type { CanvasReading } from '../../canvas/read-course.ts';
+import { courseAt } from '../../course/course.ts';
+import type { Course } from '../../course/course.ts';
+import { emptyRecord } from '../../course/record.ts';
+import type { Id } from '../../course/record.ts';
+import type { CourseSettings } from '../../course/settings.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import { readBlob, readGeneration, readPublished } from '../../store/generations.ts';
 
 /** Measured in stored bytes before compression. In memory they take about three times as much. */
 const CACHE_BYTES = 200 * 2 ** 20;

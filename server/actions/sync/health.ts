@@ -1,7 +1,7 @@
-import { AUDIENCE_LIFETIME } from '../course/audience.ts';
-import type { Time } from '../course/time.ts';
-import type { StoredCourse } from '../store/courses.ts';
-import { isSyncing } from './lifetime.ts';
+import { AUDIENCE_LIFETIME } from '../../course/audience.ts';
+import type { Time } from '../../course/time.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import { isSyncing } from '../records/lifetime.ts';
 
 export interface SyncHealth {
   label: string;

@@ -1,23 +1,23 @@
-import type { Id } from '../course/record.ts';
-import { withoutPeople } from '../course/redaction.ts';
-import { audit } from '../store/audit.ts';
+import type { Id } from '../../course/record.ts';
+import { withoutPeople } from '../../course/redaction.ts';
+import { audit } from '../../store/audit.ts';
 import {
   clearConnection,
   deleteCourse,
   findCourse,
   isStaffElsewhere,
   listCourses,
-} from '../store/courses.ts';
-import type { StoredCourse } from '../store/courses.ts';
-import { deleteDraftsTo } from '../store/drafts.ts';
-import { forgetErasures, listErasedIds, markErased } from '../store/erasures.ts';
-import { publishGeneration, writeBlob } from '../store/generations.ts';
-import { deleteOwnedRows } from '../store/owned.ts';
-import { courseKeysWith, removeFromRoster } from '../store/rosters.ts';
-import { abandonJobs, releaseCourse, requestWork, seizeCourse } from '../store/work.ts';
-import type { Config } from '../system/config.ts';
-import { removeSchool, revokeGrant } from './canvas-access.ts';
-import { loadReading } from './load-course.ts';
+} from '../../store/courses.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import { deleteDraftsTo } from '../../store/drafts.ts';
+import { forgetErasures, listErasedIds, markErased } from '../../store/erasures.ts';
+import { publishGeneration, writeBlob } from '../../store/generations.ts';
+import { deleteOwnedRows } from '../../store/owned.ts';
+import { courseKeysWith, removeFromRoster } from '../../store/rosters.ts';
+import { abandonJobs, releaseCourse, requestWork, seizeCourse } from '../../store/work.ts';
+import type { Config } from '../../system/config.ts';
+import { removeSchool, revokeGrant } from '../connection/canvas-access.ts';
+import { loadReading } from '../published/load-course.ts';
 
 // Each erasure is safe to repeat, so one that is interrupted is finished by running it again.
 

@@ -1,19 +1,19 @@
-import { seesWholeCourse } from '../canvas/course-details.ts';
-import { isCanvasError } from '../canvas/errors.ts';
-import { authorizeUrl, exchangeCode } from '../canvas/oauth.ts';
-import { scopesFor } from '../canvas/scopes.ts';
-import { MINUTE } from '../course/time.ts';
-import { connectCourse } from '../store/courses.ts';
-import type { StoredCourse } from '../store/courses.ts';
-import { findGrant, saveGrant } from '../store/grants.ts';
-import type { Grant } from '../store/grants.ts';
-import type { School } from '../store/schools.ts';
-import { seal } from '../store/secrets.ts';
-import type { Session } from '../store/sessions.ts';
-import { ticketBook } from '../store/tickets.ts';
-import { requestWork } from '../store/work.ts';
-import type { Config } from '../system/config.ts';
-import { UserError } from '../system/user-error.ts';
+import { seesWholeCourse } from '../../canvas/course-details.ts';
+import { isCanvasError } from '../../canvas/errors.ts';
+import { authorizeUrl, exchangeCode } from '../../canvas/oauth.ts';
+import { scopesFor } from '../../canvas/scopes.ts';
+import { MINUTE } from '../../course/time.ts';
+import { connectCourse } from '../../store/courses.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import { findGrant, saveGrant } from '../../store/grants.ts';
+import type { Grant } from '../../store/grants.ts';
+import type { School } from '../../store/schools.ts';
+import { seal } from '../../store/secrets.ts';
+import type { Session } from '../../store/sessions.ts';
+import { ticketBook } from '../../store/tickets.ts';
+import { requestWork } from '../../store/work.ts';
+import type { Config } from '../../system/config.ts';
+import { UserError } from '../../system/user-error.ts';
 import { apiKeyOf, canvasFor, revokeInCanvas } from './canvas-access.ts';
 
 /** What Kith remembers while a staff member is on Canvas's consent page. */

@@ -1,10 +1,10 @@
-import type { Flag } from '../analysis/flags/types.ts';
-import type { Course } from '../course/course.ts';
-import { exchangesByStudent } from '../course/exchanges.ts';
-import type { Exchange } from '../course/exchanges.ts';
-import { WEEK } from '../course/time.ts';
-import type { Time } from '../course/time.ts';
-import type { FollowUp } from '../store/follow-ups.ts';
+import type { Flag } from '../../analysis/flags/types.ts';
+import type { Course } from '../../course/course.ts';
+import { exchangesByStudent } from '../../course/exchanges.ts';
+import type { Exchange } from '../../course/exchanges.ts';
+import { WEEK } from '../../course/time.ts';
+import type { Time } from '../../course/time.ts';
+import type { FollowUp } from '../../store/follow-ups.ts';
 
 /** How long a contacted student is given before they return to the list. */
 const TIME_TO_RECONNECT = 2 * WEEK;

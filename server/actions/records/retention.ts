@@ -1,14 +1,14 @@
 import { DateTime } from 'luxon';
-import type { Time } from '../course/time.ts';
-import { setPurgeTime } from '../store/courses.ts';
-import type { StoredCourse } from '../store/courses.ts';
-import type { School } from '../store/schools.ts';
-import type { Config } from '../system/config.ts';
-import { log } from '../system/log.ts';
-import { purgedCourses } from '../system/metrics.ts';
+import type { Time } from '../../course/time.ts';
+import { setPurgeTime } from '../../store/courses.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import type { School } from '../../store/schools.ts';
+import type { Config } from '../../system/config.ts';
+import { log } from '../../system/log.ts';
+import { purgedCourses } from '../../system/metrics.ts';
 import { eraseCourse } from './erase.ts';
 import { keptUntil, PURGE_NOTICE } from './lifetime.ts';
-import { sendMessages } from './send-messages.ts';
+import { sendMessages } from '../messages/send.ts';
 
 /** Tells staff two weeks before a course's data goes, and purges it only once those have passed. */
 export async function applyRetention(
