@@ -3,7 +3,7 @@ import { embedStudents } from '../server/analysis/embedding/student2vec.ts';
 import { raiseFlags } from '../server/analysis/flags/flags.ts';
 import { fitRisk } from '../server/analysis/flags/risk.ts';
 import { classifyGoals } from '../server/analysis/goals/classes.ts';
-import { fitRanking } from '../server/analysis/suggestions/ranking.ts';
+import { fitRanking } from '../server/analysis/suggestions/ranking/model.ts';
 import { suggestThreads } from '../server/analysis/suggestions/suggest.ts';
 import { SHIPPED_WEIGHTS } from '../server/analysis/weights.ts';
 import { courseAt } from '../server/course/course.ts';

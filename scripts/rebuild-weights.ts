@@ -36,5 +36,5 @@ if (leaveOneOut) {
 } else {
   const { risk, ranking } = trainWeights([...courses.values()]);
   await save('server/analysis/flags/weights.json', risk);
-  await save('server/analysis/suggestions/weights.json', ranking);
+  await save('server/analysis/suggestions/ranking/weights.json', ranking);
 }

@@ -4,8 +4,8 @@ import type { Embedding } from './embedding/types.ts';
 import { fitRisk } from './flags/risk.ts';
 import type { RiskModel } from './flags/risk.ts';
 import { classifyGoals } from './goals/classes.ts';
-import { fitRanking } from './suggestions/ranking.ts';
-import type { RankingModel } from './suggestions/ranking.ts';
+import { fitRanking } from './suggestions/ranking/model.ts';
+import type { RankingModel } from './suggestions/ranking/model.ts';
 import type { Weights } from './weights.ts';
 
 /** What is learned nightly. Plain data, so that it can be stored and passed between threads. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { FEATURE_NAMES } from './flags/features.ts';
-import { FEATURES } from './suggestions/features.ts';
+import { FEATURES } from './suggestions/ranking/features.ts';
 import type { Weights } from './weights.ts';
 
 /** Checks a weights file. It is apart from the weights, since zod is slow to load. */

@@ -2,9 +2,9 @@ import type { Course } from '../course/course.ts';
 import { trainRiskWeights } from './flags/training.ts';
 import type { RiskWeights } from './flags/training.ts';
 import risk from './flags/weights.json' with { type: 'json' };
-import { trainRankingWeights } from './suggestions/training.ts';
-import type { RankingWeights } from './suggestions/training.ts';
-import ranking from './suggestions/weights.json' with { type: 'json' };
+import { trainRankingWeights } from './suggestions/ranking/training.ts';
+import type { RankingWeights } from './suggestions/ranking/training.ts';
+import ranking from './suggestions/ranking/weights.json' with { type: 'json' };
 
 /** Where the learned parts start in a course with no history. */
 export interface Weights {

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { cardsGiven } from '../../server/actions/suggestions/current-cards.ts';
-import { cardFor, peopleBehind } from '../../server/analysis/suggestions/cards.ts';
-import { circumstancesOf } from '../../server/analysis/suggestions/eligibility.ts';
+import { cardFor, peopleBehind } from '../../server/analysis/suggestions/cards/cards.ts';
+import { offerContextOf } from '../../server/analysis/suggestions/cards/eligibility.ts';
 import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
 import { DAY, HOUR } from '../../server/course/time.ts';
 import { START, courseOf, post, student, topic } from '../course/records.ts';
@@ -11,7 +11,7 @@ const target = { kind: 'thread', id: 'p' } as const;
 const people = [student('me'), student('ana'), { ...student('gone'), name: 'Gus Grey' }];
 const course = (posts, more = {}) =>
   courseOf(NOW, { people, topics: [topic('t')], posts, ...more });
-const card = (posts, more = {}) => cardFor(circumstancesOf(course(posts, more)), 'me', { target })!;
+const card = (posts, more = {}) => cardFor(offerContextOf(course(posts, more)), 'me', { target })!;
 const reply = (id, author, parentId, at, more = {}) =>
   post(id, author, at, { threadId: parentId, parentId, ...more });
 

@@ -2,13 +2,13 @@ import { describe, expect, test } from '@jest/globals';
 import { extent, range, sum } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import fc from 'fast-check';
-import { assign } from '../../server/analysis/suggestions/assignment.ts';
-import { balancedGroups, beaconOf, partnersFor } from '../../server/analysis/suggestions/beacon.ts';
-import { scoreOf } from '../../server/analysis/suggestions/combination.ts';
-import { Factorisation } from '../../server/analysis/suggestions/factorisation.ts';
-import { Forum } from '../../server/analysis/suggestions/forum.ts';
-import { chancesOf, fitListwise } from '../../server/analysis/suggestions/listwise.ts';
-import { SparseVector } from '../../server/analysis/suggestions/sparse-vector.ts';
+import { assign } from '../../server/analysis/suggestions/allocation/assignment.ts';
+import { balancedGroups, beaconOf, partnersFor } from '../../server/analysis/groups/beacon.ts';
+import { scoreOf } from '../../server/analysis/suggestions/ranking/combination.ts';
+import { Factorisation } from '../../server/analysis/suggestions/ranking/factorisation.ts';
+import { Forum } from '../../server/analysis/suggestions/ranking/forum.ts';
+import { chancesOf, fitListwise } from '../../server/analysis/suggestions/ranking/listwise.ts';
+import { SparseVector } from '../../server/analysis/suggestions/ranking/sparse-vector.ts';
 import { courseOf, post, student, topic } from '../course/records.ts';
 
 describe('the assignment', () => {

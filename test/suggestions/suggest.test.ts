@@ -1,14 +1,14 @@
 import { describe, expect, test } from '@jest/globals';
 import { range } from 'd3-array';
 import { classifyGoals } from '../../server/analysis/goals/classes.ts';
-import { cardFor } from '../../server/analysis/suggestions/cards.ts';
-import { circumstancesOf } from '../../server/analysis/suggestions/eligibility.ts';
-import { FEATURES } from '../../server/analysis/suggestions/features.ts';
-import { measureImpact } from '../../server/analysis/suggestions/impact.ts';
-import { fitRanking } from '../../server/analysis/suggestions/ranking.ts';
+import { cardFor } from '../../server/analysis/suggestions/cards/cards.ts';
+import { offerContextOf } from '../../server/analysis/suggestions/cards/eligibility.ts';
+import { FEATURES } from '../../server/analysis/suggestions/ranking/features.ts';
+import { measureImpact } from '../../server/analysis/suggestions/cards/impact.ts';
+import { fitRanking } from '../../server/analysis/suggestions/ranking/model.ts';
 import { suggestThreads } from '../../server/analysis/suggestions/suggest.ts';
-import { trainRankingWeights } from '../../server/analysis/suggestions/training.ts';
-import weights from '../../server/analysis/suggestions/weights.json' with { type: 'json' };
+import { trainRankingWeights } from '../../server/analysis/suggestions/ranking/training.ts';
+import weights from '../../server/analysis/suggestions/ranking/weights.json' with { type: 'json' };
 import { courseAt } from '../../server/course/course.ts';
 import { emptyRecord } from '../../server/course/record.ts';
 import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
@@ -280,7 +280,7 @@ describe('the constraints', () => {
       suggested: [{ target: { id: 'fine' } }],
     });
     expect(all.get('out')).toEqual({ relevant: [], suggested: [] });
-    expect(cardFor(circumstancesOf(course), 'me', all.get('me')!.suggested[0])!.people).toEqual([
+    expect(cardFor(offerContextOf(course), 'me', all.get('me')!.suggested[0])!.people).toEqual([
       { id: 'a', name: 'a' },
     ]);
   });
@@ -318,7 +318,7 @@ test.each([
     { people },
   );
   expect(
-    cardFor(circumstancesOf(course), 'me', { target: { kind: 'thread', id: 'x' } })!.reason,
+    cardFor(offerContextOf(course), 'me', { target: { kind: 'thread', id: 'x' } })!.reason,
   ).toBe(reason);
 });
 

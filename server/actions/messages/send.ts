@@ -1,4 +1,4 @@
-import type { Card } from '../../analysis/suggestions/cards.ts';
+import type { Card } from '../../analysis/suggestions/cards/cards.ts';
 import type { CanvasClient } from '../../canvas/client.ts';
 import { sendMessage } from '../../canvas/conversations.ts';
 import type { Id } from '../../course/record.ts';

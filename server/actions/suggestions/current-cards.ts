@@ -1,7 +1,7 @@
 import { group } from 'd3-array';
-import { cardFor } from '../../analysis/suggestions/cards.ts';
-import type { Card } from '../../analysis/suggestions/cards.ts';
-import type { Circumstances } from '../../analysis/suggestions/eligibility.ts';
+import { cardFor } from '../../analysis/suggestions/cards/cards.ts';
+import type { Card } from '../../analysis/suggestions/cards/cards.ts';
+import type { OfferContext } from '../../analysis/suggestions/cards/eligibility.ts';
 import { CARD_COUNT, cardIdOf } from '../../analysis/suggestions/types.ts';
 import type { StudentResult } from '../../analysis/score.ts';
 import type { GoalNote, Id } from '../../course/record.ts';
@@ -33,7 +33,7 @@ export function cardsGiven(
   const result = results.get(studentId);
   if (!result || !settings.suggestions || optedOutIds.has(studentId)) return [];
   const { excludedTopicIds } = settings;
-  const given: Circumstances = { course, now, excludedTopicIds, optedOutIds };
+  const given: OfferContext = { course, now, excludedTopicIds, optedOutIds };
   const sameGoals = goalsStand(result, notes);
   const cards: Card[] = [];
   for (const { target, affinity } of result.suggested) {

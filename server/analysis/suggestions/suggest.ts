@@ -4,16 +4,16 @@ import { studentsOf } from '../../course/people.ts';
 import type { Topic } from '../../course/record.ts';
 import { threadsOf } from '../../course/threads.ts';
 import type { Attention } from '../flags/types.ts';
-import { assign } from './assignment.ts';
-import { circumstancesOf } from './eligibility.ts';
-import type { Circumstances } from './eligibility.ts';
-import { DUE_PROMPT_NEEDS } from './needs.ts';
-import type { ThreadOffer } from './offers.ts';
-import { promptCards } from './prompts.ts';
-import type { RankingModel } from './ranking.ts';
-import { promptReason, threadReason } from './reasons.ts';
-import { drawUpShortlists } from './shortlists.ts';
-import type { Shortlist } from './shortlists.ts';
+import { assign } from './allocation/assignment.ts';
+import { offerContextOf } from './cards/eligibility.ts';
+import type { OfferContext } from './cards/eligibility.ts';
+import { DUE_PROMPT_NEEDS } from './allocation/needs.ts';
+import type { ThreadOffer } from './allocation/offers.ts';
+import { promptCards } from './cards/prompts.ts';
+import type { RankingModel } from './ranking/model.ts';
+import { promptReason, threadReason } from './cards/reasons.ts';
+import { drawUpShortlists } from './allocation/shortlists.ts';
+import type { Shortlist } from './allocation/shortlists.ts';
 import { CARD_COUNT, SPARE_COUNT } from './types.ts';
 import type { Profiles, StudentSuggestions, Suggestion, Suggestions } from './types.ts';
 
@@ -34,7 +34,7 @@ export function suggestThreads(
   );
   if (!course.settings.suggestions) return suggestions;
 
-  const given = circumstancesOf(course);
+  const given = offerContextOf(course);
   const { shortlists, conditions } = drawUpShortlists(given, model, known);
   const hands = shortlists.map((shortlist) => withPrompts(course, shortlist));
   const offers = hands.flatMap((hand) => hand.offers);
@@ -65,7 +65,7 @@ function withPrompts(course: Course, shortlist: Shortlist): Hand {
   return { ...shortlist, before, after, places: CARD_COUNT - before.length };
 }
 
-function layOut(given: Circumstances, hand: Hand, chosen: Set<ThreadOffer>): StudentSuggestions {
+function layOut(given: OfferContext, hand: Hand, chosen: Set<ThreadOffer>): StudentSuggestions {
   const { studentId, relevant, offers, before, after, places } = hand;
   const dueFirst = sort(offers, ({ meetsStudentNeed }) => !meetsStudentNeed);
   const cards = dueFirst.filter((offer) => chosen.has(offer));

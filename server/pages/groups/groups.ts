@@ -1,7 +1,7 @@
 import { sort } from 'd3-array';
-import { balancedGroups, beaconOf } from '../../analysis/suggestions/beacon.ts';
-import type { Peer } from '../../analysis/suggestions/beacon.ts';
-import { isIsolated, wellConnectedIds } from '../../analysis/suggestions/connection.ts';
+import { balancedGroups, beaconOf } from '../../analysis/groups/beacon.ts';
+import type { Peer } from '../../analysis/groups/beacon.ts';
+import { isIsolated, wellConnectedIds } from '../../analysis/groups/connection.ts';
 import type { Staff } from '../staff/page.ts';
 import { personView } from '../staff/person.ts';
 import type { PersonView } from '../staff/person.ts';

@@ -1,5 +1,5 @@
 import { range } from 'd3-array';
-import { partnersFor } from '../../analysis/suggestions/beacon.ts';
+import { partnersFor } from '../../analysis/groups/beacon.ts';
 import { toCsv } from '../../files/csv-out.ts';
 import { listOptedOutIds } from '../../store/student-choices.ts';
 import { UserError } from '../../system/user-error.ts';

@@ -1,5 +1,5 @@
-import { measureImpact } from '../../analysis/suggestions/impact.ts';
-import type { Impact } from '../../analysis/suggestions/impact.ts';
+import { measureImpact } from '../../analysis/suggestions/cards/impact.ts';
+import type { Impact } from '../../analysis/suggestions/cards/impact.ts';
 import { weekIndexAt } from '../../course/weeks.ts';
 import { listCardViews } from '../../store/card-views.ts';
 import { weeklyChart } from '../charts/weekly.ts';

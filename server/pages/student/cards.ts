@@ -1,4 +1,4 @@
-import type { Card } from '../../analysis/suggestions/cards.ts';
+import type { Card } from '../../analysis/suggestions/cards/cards.ts';
 import { MINUTE } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
 import type { Dates } from '../staff/dates.ts';

@@ -1,7 +1,7 @@
 import { cardsGiven } from '../../actions/suggestions/current-cards.ts';
 import type { LoadedCourse } from '../../actions/published/load-course.ts';
-import { peopleBehind } from '../../analysis/suggestions/cards.ts';
-import type { Card } from '../../analysis/suggestions/cards.ts';
+import { peopleBehind } from '../../analysis/suggestions/cards/cards.ts';
+import type { Card } from '../../analysis/suggestions/cards/cards.ts';
 import { cardIdOf } from '../../analysis/suggestions/types.ts';
 import { AUDIENCE_LIFETIME } from '../../course/audience.ts';
 import type { Id } from '../../course/record.ts';

@@ -1,18 +1,18 @@
 // What a thread or a student needs, and what meeting it is worth beside relevance. A card's
 // relevance is its chance of being the student's next thread, so it is under 1 and usually near 0.03.
 import { sum } from 'd3-array';
-import { isStudent, studentsOf } from '../../course/people.ts';
-import type { Id } from '../../course/record.ts';
-import { awaitsClassmate } from '../../course/threads.ts';
-import type { Thread } from '../../course/threads.ts';
-import { WEEK } from '../../course/time.ts';
-import type { Attention } from '../flags/types.ts';
-import type { Goals } from '../goals/types.ts';
-import { isIsolated, wellConnectedIds } from './connection.ts';
-import { isPresent } from './eligibility.ts';
-import type { Circumstances } from './eligibility.ts';
-import { isJoin } from './forum.ts';
-import type { Forum, Member } from './forum.ts';
+import { isStudent, studentsOf } from '../../../course/people.ts';
+import type { Id } from '../../../course/record.ts';
+import { awaitsClassmate } from '../../../course/threads.ts';
+import type { Thread } from '../../../course/threads.ts';
+import { WEEK } from '../../../course/time.ts';
+import type { Attention } from '../../flags/types.ts';
+import type { Goals } from '../../goals/types.ts';
+import { isIsolated, wellConnectedIds } from '../../groups/connection.ts';
+import { isPresent } from '../cards/eligibility.ts';
+import type { OfferContext } from '../cards/eligibility.ts';
+import { isJoin } from '../ranking/forum.ts';
+import type { Forum, ForumStudent } from '../ranking/forum.ts';
 
 /** Three of a student's cards come from the prompt now due, whatever else is waiting. */
 export const DUE_PROMPT_NEEDS = [300, 200, 100];
@@ -42,7 +42,7 @@ export interface Standing {
 export function standingsOf(forum: Forum, goals: Goals, attention: Attention): Map<Id, Standing> {
   const { course, now } = forum;
   const members = studentsOf(course).flatMap(({ id }) => forum.members.get(id) ?? []);
-  const standingOf = ({ id, posts, visits }: Member): Standing => {
+  const standingOf = ({ id, posts, visits }: ForumStudent): Standing => {
     const concern = attention.students.get(id)!;
     const goalSetter = goals.get(id)?.goalClass === 'setter';
     const joins = sum(visits.filter(isJoin), ({ at }) => Math.exp((at - now) / WEEK));
@@ -72,7 +72,7 @@ export interface Condition {
 }
 
 export function conditionOf(
-  given: Circumstances,
+  given: OfferContext,
   standings: Map<Id, Standing>,
   thread: Thread,
   inDuePrompt: boolean,

@@ -1,40 +1,40 @@
-import { accessTo } from '../../course/audience.ts';
-import type { Access } from '../../course/audience.ts';
-import type { Course } from '../../course/course.ts';
-import { isEnrolled, peopleById } from '../../course/people.ts';
-import type { Id, Topic } from '../../course/record.ts';
-import { isListed, postsByAuthor } from '../../course/threads.ts';
-import type { Thread } from '../../course/threads.ts';
-import type { Time } from '../../course/time.ts';
+import { accessTo } from '../../../course/audience.ts';
+import type { Access } from '../../../course/audience.ts';
+import type { Course } from '../../../course/course.ts';
+import { isEnrolled, peopleById } from '../../../course/people.ts';
+import type { Id, Topic } from '../../../course/record.ts';
+import { isListed, postsByAuthor } from '../../../course/threads.ts';
+import type { Thread } from '../../../course/threads.ts';
+import type { Time } from '../../../course/time.ts';
 
 /** What may be offered depends on these as they are when asked: pages pass newer ones. */
-export interface Circumstances {
+export interface OfferContext {
   course: Course;
   now: Time;
   excludedTopicIds: readonly Id[];
   optedOutIds: ReadonlySet<Id>;
 }
 
-export function circumstancesOf(course: Course): Circumstances {
+export function offerContextOf(course: Course): OfferContext {
   const { asOf: now, settings, optedOutIds } = course;
   const { excludedTopicIds } = settings;
   return { course, now, excludedTopicIds, optedOutIds: new Set(optedOutIds) };
 }
 
 /** Canvas's verdict, except that an excluded topic is never offered. */
-export function offerAccess(given: Circumstances, topic: Topic, studentId: Id): Access {
+export function offerAccess(given: OfferContext, topic: Topic, studentId: Id): Access {
   if (isListed(topic, given.excludedTopicIds)) return 'none';
   return accessTo(given.course, topic, studentId, given.now);
 }
 
 /** Whether a card may name this person and count them as present. */
-export function isPresent({ course, optedOutIds }: Circumstances, id: Id | null): id is Id {
+export function isPresent({ course, optedOutIds }: OfferContext, id: Id | null): id is Id {
   const person = peopleById(course).get(id ?? '');
   return !!person && isEnrolled(person) && !optedOutIds.has(person.id);
 }
 
 /** Whether a thread may be offered to anyone. One whose only writers have left is a dead end. */
-export function isOfferable(given: Circumstances, { opening, posts }: Thread): boolean {
+export function isOfferable(given: OfferContext, { opening, posts }: Thread): boolean {
   if (opening.deleted || given.optedOutIds.has(opening.authorId ?? '')) return false;
   return opening.authorId === null || posts.some(({ authorId }) => isPresent(given, authorId));
 }

@@ -1,12 +1,12 @@
 import { sum } from 'd3-array';
-import type { Course } from '../../course/course.ts';
-import { memo } from '../../course/memo.ts';
-import { embedStudents } from '../embedding/student2vec.ts';
-import { classifyGoals } from '../goals/classes.ts';
+import type { Course } from '../../../course/course.ts';
+import { memo } from '../../../course/memo.ts';
+import { embedStudents } from '../../embedding/student2vec.ts';
+import { classifyGoals } from '../../goals/classes.ts';
 import { FEATURES } from './features.ts';
-import { replay } from './lessons.ts';
+import { replay } from './examples.ts';
 import { fitListwise } from './listwise.ts';
-import type { Lesson } from './listwise.ts';
+import type { RankingExample } from './listwise.ts';
 
 const LESSONS_PER_COURSE = 1500;
 /** Courses count alike, whatever their size, once they have this many lessons. */
@@ -18,7 +18,7 @@ const LEAST_SPREAD = 0.03;
 /** For each feature, its weight in the blend and its standard deviation over the candidates. */
 export type RankingWeights = Record<(typeof FEATURES)[number], { weight: number; spread: number }>;
 
-const lessonsOf = memo((course: Course): Lesson[] => {
+const lessonsOf = memo((course: Course): RankingExample[] => {
   const profiles = { embedding: embedStudents(course), goals: classifyGoals(course) };
   const limits = { since: -Infinity, mostLessons: LESSONS_PER_COURSE };
   const { lessons } = replay(course, profiles, limits);
@@ -41,7 +41,7 @@ export function trainRankingWeights(courses: Course[]): RankingWeights {
   ) as RankingWeights;
 }
 
-function spreadOf(lessons: Lesson[], feature: number): number {
+function spreadOf(lessons: RankingExample[], feature: number): number {
   let [count, total, squares] = [0, 0, 0];
   for (const { rows } of lessons) {
     for (let at = feature; at < rows.length; at += FEATURES.length) {

@@ -1,23 +1,23 @@
 import { group } from 'd3-array';
-import type { Id, Topic } from '../../course/record.ts';
-import { threadsOf } from '../../course/threads.ts';
-import type { Attention } from '../flags/types.ts';
-import { isOfferable, offerAccess } from './eligibility.ts';
-import type { Circumstances } from './eligibility.ts';
-import { Factorisation } from './factorisation.ts';
-import { Forum } from './forum.ts';
-import type { Member, Room } from './forum.ts';
-import { chancesOf } from './listwise.ts';
+import type { Id, Topic } from '../../../course/record.ts';
+import { threadsOf } from '../../../course/threads.ts';
+import type { Attention } from '../../flags/types.ts';
+import { isOfferable, offerAccess } from '../cards/eligibility.ts';
+import type { OfferContext } from '../cards/eligibility.ts';
+import { Factorisation } from '../ranking/factorisation.ts';
+import { Forum } from '../ranking/forum.ts';
+import type { ForumStudent, ForumThread } from '../ranking/forum.ts';
+import { chancesOf } from '../ranking/listwise.ts';
 import { conditionOf, standingsOf } from './needs.ts';
 import type { Condition } from './needs.ts';
 import { meetsNeed, offersFor } from './offers.ts';
 import type { ThreadOffer } from './offers.ts';
-import { agendaOf } from './prompts.ts';
-import type { Agenda } from './prompts.ts';
-import { prospector } from './prospects.ts';
-import type { RankingModel } from './ranking.ts';
-import { dealer, shelve } from './shelves.ts';
-import type { Profiles } from './types.ts';
+import { agendaOf } from '../cards/prompts.ts';
+import type { Agenda } from '../cards/prompts.ts';
+import { prospector } from '../ranking/candidate-rows.ts';
+import type { RankingModel } from '../ranking/model.ts';
+import { dealer, shelve } from '../group-lists.ts';
+import type { Profiles } from '../types.ts';
 
 const RELEVANT_COUNT = 10;
 const RESERVED = { answerer: 20, 'role model': 10, due: 12 };
@@ -33,7 +33,7 @@ export interface Shortlist {
 
 /** A shortlist for each student who takes part, and each thread's condition by its index. */
 export function drawUpShortlists(
-  given: Circumstances,
+  given: OfferContext,
   model: RankingModel,
   known: Profiles & { attention: Attention },
 ): { shortlists: Shortlist[]; conditions: Condition[] } {
@@ -55,7 +55,7 @@ export function drawUpShortlists(
     const wanting = rooms.filter(({ index }) => conditions[index]!.wants === wants);
     return { shelvesOf: shelve(course, wanting, ({ topic }) => topic), count: RESERVED[wants] };
   });
-  const handOut = dealer<Room>();
+  const handOut = dealer<ForumThread>();
   const factorisation = new Factorisation(forum, forum, known, model.factors);
   const prospectsOf = prospector(forum, known, factorisation);
 
@@ -64,7 +64,7 @@ export function drawUpShortlists(
     const agenda = agendas.get(studentId)!;
     const { due } = agenda;
     const mayJoin = mayJoinFor(member);
-    const mayHelp = (room: Room): boolean =>
+    const mayHelp = (room: ForumThread): boolean =>
       meetsNeed(conditions[room.index]!, standing, due.includes(room.topic)) && mayJoin(room);
     const reserved = new Set([
       ...due.flatMap((topic) => handOut(roomsByTopic.get(topic) ?? [], RESERVED.due, mayJoin)),
@@ -93,9 +93,9 @@ export function drawUpShortlists(
 
 /** Tells whether a member may be offered a thread, asking about each of its topics once. */
 function gatekeeper(
-  given: Circumstances,
+  given: OfferContext,
   offerable: boolean[],
-): (member: Member) => (room: Room) => boolean {
+): (member: ForumStudent) => (room: ForumThread) => boolean {
   const dismissals = group(given.course.dismissals, ({ studentId }) => studentId);
   return (member) => {
     const dismissed = new Set(dismissals.get(member.id)?.map(({ threadId }) => threadId));

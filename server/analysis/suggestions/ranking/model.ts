@@ -1,11 +1,11 @@
-import type { Course } from '../../course/course.ts';
-import { WEEK } from '../../course/time.ts';
+import type { Course } from '../../../course/course.ts';
+import { WEEK } from '../../../course/time.ts';
 import type { Factors } from './factorisation.ts';
 import { FEATURES } from './features.ts';
-import { replay } from './lessons.ts';
+import { replay } from './examples.ts';
 import { fitListwise } from './listwise.ts';
 import type { RankingWeights } from './training.ts';
-import type { Profiles } from './types.ts';
+import type { Profiles } from '../types.ts';
 
 const MEMORY = 8 * WEEK;
 const MOST_LESSONS = 400;

@@ -4,7 +4,7 @@ import { Network } from './min-cost-flow.ts';
 const PARTS = 1e4;
 
 /** A student or a thread. */
-export interface Party {
+export interface Quota {
   /** The most offers that it may be part of. */
   capacity: number;
   /** What the first, second, ... offer that meets its need earns. Positive, and never rising. */
@@ -21,8 +21,8 @@ export interface Offer {
 }
 
 export interface Problem<T extends Offer> {
-  students: Party[];
-  threads: Party[];
+  students: Quota[];
+  threads: Quota[];
   offers: T[];
   /** Earned for each student who gets any offer at all. */
   firstOfferReward: number;
@@ -37,11 +37,11 @@ export function assign<T extends Offer>(problem: Problem<T>): Set<T> {
   const network = new Network();
   const connect = (from: number, to: number, capacity: number, value: number): number =>
     network.addArc(from, to, capacity, -Math.round(value * PARTS));
-  const connectGate = (from: number, to: number, { capacity, needs }: Party): void => {
+  const connectGate = (from: number, to: number, { capacity, needs }: Quota): void => {
     for (const reward of needs) connect(from, to, 1, reward);
     connect(from, to, capacity, 0);
   };
-  const nodesOf = (party: Party, supply: number): { own: number; gate: number } => {
+  const nodesOf = (party: Quota, supply: number): { own: number; gate: number } => {
     const own = network.addNode(supply);
     return { own, gate: party.needs.length > 0 ? network.addNode(0) : own };
   };

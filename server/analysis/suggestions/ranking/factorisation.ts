@@ -3,12 +3,12 @@
 //   score = Σ y·bias + (Σ x·P)·(Σ y·Q)    for student features x and thread features y
 import { max } from 'd3-array';
 import { randomLcg } from 'd3-random';
-import { WEEK } from '../../course/time.ts';
-import { termOf } from '../../course/weeks.ts';
-import { sigmoid } from '../maths/logistic.ts';
+import { WEEK } from '../../../course/time.ts';
+import { termOf } from '../../../course/weeks.ts';
+import { sigmoid } from '../../maths/logistic.ts';
 import { Combination, ROW_SHAPE, scoreOf } from './combination.ts';
-import type { Forum, Member, Room } from './forum.ts';
-import type { Profiles } from './types.ts';
+import type { Forum, ForumStudent, ForumThread } from './forum.ts';
+import type { Profiles } from '../types.ts';
 
 const { floor, log, min, sqrt } = Math;
 const { FACTORS, WIDTH } = ROW_SHAPE;
@@ -69,12 +69,12 @@ export class Factorisation {
     this.#rescale();
   }
 
-  studentVector(member: Member): Float64Array {
+  studentVector(member: ForumStudent): Float64Array {
     return this.#describeStudent(member).sum.slice();
   }
 
   /** For students who are not in it. */
-  threadVector(room: Room): Float64Array {
+  threadVector(room: ForumThread): Float64Array {
     return this.#describeThread(room, undefined).sum.slice();
   }
 
@@ -114,7 +114,7 @@ export class Factorisation {
     };
   }
 
-  #describeStudent({ id, index, posts, ties, pathTimes }: Member): Combination {
+  #describeStudent({ id, index, posts, ties, pathTimes }: ForumStudent): Combination {
     const student = this.#student.reset();
     const early = (pathTimes[0] ?? Infinity) < this.#firstWeekEnd;
     student.add(this.#first.student + index, 1);
@@ -133,7 +133,7 @@ export class Factorisation {
    * In training one joiner is left out of the participants and the size. For a join it is the student,
    * whose presence would give the label away. Elsewhere it is anyone, or being one short would.
    */
-  #describeThread({ index, opening, roll }: Room, leftOut: number | undefined): Combination {
+  #describeThread({ index, opening, roll }: ForumThread, leftOut: number | undefined): Combination {
     const thread = this.#thread.reset();
     const others = roll.length - Number(leftOut !== undefined);
     thread.add(this.#first.thread + index, 1);

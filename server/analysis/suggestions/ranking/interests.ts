@@ -1,11 +1,11 @@
 import { group } from 'd3-array';
-import type { Course } from '../../course/course.ts';
-import { memo } from '../../course/memo.ts';
-import type { Id, Post } from '../../course/record.ts';
-import type { Time } from '../../course/time.ts';
-import { notesOf } from '../goals/notes.ts';
-import type { NoteVerdict } from '../goals/types.ts';
-import { contentWords, postWordsOf } from '../text/words.ts';
+import type { Course } from '../../../course/course.ts';
+import { memo } from '../../../course/memo.ts';
+import type { Id, Post } from '../../../course/record.ts';
+import type { Time } from '../../../course/time.ts';
+import { notesOf } from '../../goals/notes.ts';
+import type { NoteVerdict } from '../../goals/types.ts';
+import { contentWords, postWordsOf } from '../../text/words.ts';
 import { SparseVector } from './sparse-vector.ts';
 
 const { log, log1p, sqrt } = Math;
@@ -16,7 +16,7 @@ const AIM_WORDS =
   /^(?:goal|aim|hope|hoping|plan|learn|learning|understand|improve|course|class|end)$/;
 
 /** A text's most telling words, as a TF-IDF vector of unit length. */
-export interface Gist {
+export interface TermVector {
   terms: number[];
   weights: number[];
 }
@@ -24,7 +24,7 @@ export interface Gist {
 interface Vocabulary {
   terms: Map<string, number>;
   rarities: number[];
-  gists: Map<Post, Gist>;
+  gists: Map<Post, TermVector>;
   scratch: SparseVector;
 }
 
@@ -50,7 +50,7 @@ function normalise(vector: SparseVector, indexes: number[]): void {
   vector.scale(1 / sqrt(squares));
 }
 
-function gistOfWords(course: Course, words: string[]): Gist {
+function gistOfWords(course: Course, words: string[]): TermVector {
   const { terms: termOf, rarities, scratch } = vocabularyOf(course);
   const { values, indexes } = scratch;
   scratch.clear();
@@ -64,7 +64,7 @@ function gistOfWords(course: Course, words: string[]): Gist {
   return { terms, weights: terms.map((term) => values[term]!) };
 }
 
-export function gistOf(course: Course, post: Post): Gist {
+export function gistOf(course: Course, post: Post): TermVector {
   const { gists } = vocabularyOf(course);
   let gist = gists.get(post);
   if (!gist) gists.set(post, (gist = gistOfWords(course, postWordsOf(course).get(post.id)!)));
@@ -74,7 +74,12 @@ export function gistOf(course: Course, post: Post): Gist {
 const notesByAuthor = memo((course: Course) => group(notesOf(course), (note) => note.authorId));
 
 /** The sentences in which a student had stated a goal by `now`. */
-export function goalGists(course: Course, id: Id, verdicts: NoteVerdict[], now: Time): Gist[] {
+export function goalGists(
+  course: Course,
+  id: Id,
+  verdicts: NoteVerdict[],
+  now: Time,
+): TermVector[] {
   return (notesByAuthor(course).get(id) ?? []).flatMap((note) => {
     const verdict = verdicts.find(({ noteId }) => noteId === note.id);
     if (note.createdAt > now || !verdict?.hasGoal) return [];
@@ -90,7 +95,7 @@ export class Interest extends SparseVector {
     super(vocabularyOf(course).terms.size);
   }
 
-  become(gists: Gist[]): void {
+  become(gists: TermVector[]): void {
     this.clear();
     for (const { terms, weights } of gists) {
       for (let i = 0; i < terms.length; i++) this.add(terms[i]!, weights[i]!);
@@ -99,7 +104,7 @@ export class Interest extends SparseVector {
   }
 
   /** The cosine, from 0 to 1. */
-  closenessTo({ terms, weights }: Gist): number {
+  closenessTo({ terms, weights }: TermVector): number {
     if (this.indexes.length === 0) return 0;
     let sum = 0;
     for (let i = 0; i < terms.length; i++) sum += weights[i]! * this.values[terms[i]!]!;

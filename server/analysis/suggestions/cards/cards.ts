@@ -1,16 +1,16 @@
-import type { Course } from '../../course/course.ts';
-import { peopleById } from '../../course/people.ts';
-import type { Id, Person, Post, Topic } from '../../course/record.ts';
-import { linkTo, threadsOf, topicsById } from '../../course/threads.ts';
-import type { Thread } from '../../course/threads.ts';
-import type { Time } from '../../course/time.ts';
+import type { Course } from '../../../course/course.ts';
+import { peopleById } from '../../../course/people.ts';
+import type { Id, Person, Post, Topic } from '../../../course/record.ts';
+import { linkTo, threadsOf, topicsById } from '../../../course/threads.ts';
+import type { Thread } from '../../../course/threads.ts';
+import type { Time } from '../../../course/time.ts';
 import { isOfferable, isPresent, offerAccess } from './eligibility.ts';
-import type { Circumstances } from './eligibility.ts';
+import type { OfferContext } from './eligibility.ts';
 import { dueDateFor } from './prompts.ts';
 import { promptReason, threadReason } from './reasons.ts';
 import type { Reason } from './reasons.ts';
-import { cardIdOf } from './types.ts';
-import type { Suggestion } from './types.ts';
+import { cardIdOf } from '../types.ts';
+import type { Suggestion } from '../types.ts';
 
 const EXCERPT_LENGTH = 220;
 
@@ -36,7 +36,7 @@ export interface Card {
 
 /** Null when the suggestion may no longer be shown. */
 export function cardFor(
-  given: Circumstances,
+  given: OfferContext,
   studentId: Id,
   { target, affinity }: Omit<Suggestion, 'reason'>,
 ): Card | null {
@@ -94,7 +94,7 @@ function describePrompt({ text, url }: Topic): Description {
   };
 }
 
-function describeThread(given: Circumstances, { topic, opening, posts }: Thread): Description {
+function describeThread(given: OfferContext, { topic, opening, posts }: Thread): Description {
   const people = [...new Set(posts.map(({ authorId }) => authorId))]
     .filter((id) => isPresent(given, id))
     .map((id) => ({ id, name: peopleById(given.course).get(id)!.name }));
@@ -112,7 +112,7 @@ function describeThread(given: Circumstances, { topic, opening, posts }: Thread)
 }
 
 /** A mention under a name that is not the roster's cannot be found, so the text stops short of it. */
-function withoutOptedOut({ course, optedOutIds }: Circumstances, post: Post): string {
+function withoutOptedOut({ course, optedOutIds }: OfferContext, post: Post): string {
   let { text } = post;
   for (const id of post.mentionIds.filter((each) => optedOutIds.has(each))) {
     const name = peopleById(course).get(id)?.name;

@@ -1,11 +1,11 @@
 import { greatest } from 'd3-array';
-import type { Topic } from '../../course/record.ts';
+import type { Topic } from '../../../course/record.ts';
 import type { Offer } from './assignment.ts';
-import type { Look } from './features.ts';
-import type { Room } from './forum.ts';
+import type { ThreadFeatures } from '../ranking/features.ts';
+import type { ForumThread } from '../ranking/forum.ts';
 import type { Condition, Standing } from './needs.ts';
-import type { Outlook } from './outlook.ts';
-import type { Affinity } from './types.ts';
+import type { StudentFeatures } from '../ranking/student-features.ts';
+import type { Affinity } from '../types.ts';
 
 /** Any card is better than an empty place. */
 const BASE = 1;
@@ -23,7 +23,7 @@ const WELL_TRODDEN = 0.15;
 
 /** A candidate with its chance of being the student's next thread. */
 export interface Option {
-  look: Look;
+  look: ThreadFeatures;
   condition: Condition;
   chance: number;
   /** It was handed to this student so that its need can be met. */
@@ -31,14 +31,14 @@ export interface Option {
 }
 
 export interface ThreadOffer extends Offer {
-  room: Room;
+  room: ForumThread;
   chance: number;
   affinity: Affinity | undefined;
 }
 
 interface Student {
   index: number;
-  outlook: Outlook;
+  outlook: StudentFeatures;
   standing: Standing;
   due: Topic[];
 }
@@ -98,8 +98,8 @@ function invitationAmong(options: Option[]): Option | undefined {
 }
 
 function affinityOf(
-  { goal, writing, trails }: Outlook,
-  { room, gist }: Look,
+  { goal, writing, trails }: StudentFeatures,
+  { room, gist }: ThreadFeatures,
 ): Affinity | undefined {
   if (goal.closenessTo(gist) >= CLOSE_TO_GOAL) return 'goal';
   if (writing.closenessTo(gist) >= CLOSE_TO_WRITING) return 'writing';

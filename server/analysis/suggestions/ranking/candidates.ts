@@ -1,8 +1,8 @@
-import { WEEK } from '../../course/time.ts';
-import type { Forum, Member, Room } from './forum.ts';
+import { WEEK } from '../../../course/time.ts';
+import type { Forum, ForumStudent, ForumThread } from './forum.ts';
 import { gistOf } from './interests.ts';
-import type { Outlook } from './outlook.ts';
-import { dealer, shelve, takeFirst } from './shelves.ts';
+import type { StudentFeatures } from './student-features.ts';
+import { dealer, shelve, takeFirst } from '../group-lists.ts';
 
 const LATEST = 100;
 /** In a big class the latest threads are a sliver of the week's, so each student gets others too. */
@@ -11,25 +11,25 @@ const BY_TRAIL = 50;
 const GOAL_TERMS = 5;
 const PER_GOAL_TERM = 4;
 
-type Accepts = (room: Room) => boolean;
+type Accepts = (room: ForumThread) => boolean;
 
 /** Finds a bounded number of unjoined threads worth scoring for a student. */
 export function candidateFinder(
   forum: Forum,
-  latestFirst: Room[],
-): (member: Member, outlook: Outlook, mayJoin: Accepts) => Set<Room> {
+  latestFirst: ForumThread[],
+): (member: ForumStudent, outlook: StudentFeatures, mayJoin: Accepts) => Set<ForumThread> {
   const { course, now } = forum;
   const latest = shelve(course, latestFirst, (room) => room.topic);
   const thisWeek = latestFirst.slice(LATEST).filter((room) => now - room.lastAt <= WEEK);
   const ofTheWeek = shelve(course, thisWeek, (room) => room.topic);
-  const deal = dealer<Room>();
-  let byTerm: Map<number, Room[]> | undefined;
+  const deal = dealer<ForumThread>();
+  let byTerm: Map<number, ForumThread[]> | undefined;
 
   return (member, { trails, goal }, mayJoin) => {
-    const found = new Set<Room>();
+    const found = new Set<ForumThread>();
     const accepts: Accepts = (room) =>
       !found.has(room) && !room.members.has(member) && mayJoin(room);
-    const take = (shelf: Room[], count: number, how = takeFirst<Room>): void => {
+    const take = (shelf: ForumThread[], count: number, how = takeFirst<ForumThread>): void => {
       for (const room of how(shelf, count, accepts)) found.add(room);
     };
     for (const shelf of latest(member.id)) take(shelf, LATEST);
@@ -43,8 +43,8 @@ export function candidateFinder(
   };
 }
 
-function indexByTerm({ course }: Forum, rooms: Room[]): Map<number, Room[]> {
-  const index = new Map<number, Room[]>();
+function indexByTerm({ course }: Forum, rooms: ForumThread[]): Map<number, ForumThread[]> {
+  const index = new Map<number, ForumThread[]>();
   for (const room of rooms) {
     for (const term of gistOf(course, room.opening).terms) {
       const listed = index.get(term);

@@ -1,17 +1,17 @@
 import { group, range, sort } from 'd3-array';
 import { randomLcg } from 'd3-random';
-import type { Course } from '../../course/course.ts';
-import { groupIdsOf } from '../../course/groups.ts';
-import type { Id } from '../../course/record.ts';
-import { DAY, WEEK } from '../../course/time.ts';
-import type { Time } from '../../course/time.ts';
+import type { Course } from '../../../course/course.ts';
+import { groupIdsOf } from '../../../course/groups.ts';
+import type { Id } from '../../../course/record.ts';
+import { DAY, WEEK } from '../../../course/time.ts';
+import type { Time } from '../../../course/time.ts';
 import { Factorisation } from './factorisation.ts';
 import type { Factors } from './factorisation.ts';
 import { Forum } from './forum.ts';
-import type { Room } from './forum.ts';
-import type { Lesson } from './listwise.ts';
-import { prospector } from './prospects.ts';
-import type { Profiles } from './types.ts';
+import type { ForumThread } from './forum.ts';
+import type { RankingExample } from './listwise.ts';
+import { prospector } from './candidate-rows.ts';
+import type { Profiles } from '../types.ts';
 
 const SEED = 2016;
 /** The past is looked at this often, each time for the joins of the week that followed. */
@@ -34,7 +34,7 @@ export function replay(
   course: Course,
   profiles: Profiles,
   limits: { since: Time; mostLessons: number },
-): { lessons: Lesson[]; factors: Factors } {
+): { lessons: RankingExample[]; factors: Factors } {
   const whole = new Forum(course).advanceTo(course.asOf);
   const random = randomLcg(SEED);
   const cases = casesIn(whole, limits.since);
@@ -52,14 +52,15 @@ export function replay(
     factorisation.learn(steps, random);
   };
 
-  const lessons: Lesson[] = [];
+  const lessons: RankingExample[] = [];
   for (const [now, casesThen] of group(kept, ({ at }) => at)) {
     learnUntil(now);
     const prospectsOf = prospector(forum, profiles, factorisation);
     for (const { studentId, threadIds } of casesThen) {
       // Past audiences are not kept, so groups are all that can be honoured here.
       const groupIds = groupIdsOf(course, studentId);
-      const mayJoin = ({ topic }: Room): boolean => groupIds.includes(topic.group?.id ?? null);
+      const mayJoin = ({ topic }: ForumThread): boolean =>
+        groupIds.includes(topic.group?.id ?? null);
       const { looks, rows } = prospectsOf(forum.members.get(studentId)!, mayJoin);
       const joined = range(looks.length).filter((row) => threadIds.has(looks[row]!.room.id));
       if (joined.length > 0) lessons.push({ rows, joined, weight: caseWeight / threadIds.size });

@@ -1,21 +1,25 @@
 import { candidateFinder } from './candidates.ts';
 import { scoreOf } from './combination.ts';
 import type { Factorisation } from './factorisation.ts';
-import { FEATURES, lookAt, writeRow } from './features.ts';
-import type { Look } from './features.ts';
-import type { Forum, Member, Room } from './forum.ts';
-import { outlooksIn } from './outlook.ts';
-import type { Outlook } from './outlook.ts';
-import type { Profiles } from './types.ts';
+import { FEATURES, threadFeatures, writeRow } from './features.ts';
+import type { ThreadFeatures } from './features.ts';
+import type { Forum, ForumStudent, ForumThread } from './forum.ts';
+import { outlooksIn } from './student-features.ts';
+import type { StudentFeatures } from './student-features.ts';
+import type { Profiles } from '../types.ts';
 
 /** A student's candidates with a row of features each. */
-export interface Prospects {
-  outlook: Outlook;
-  looks: Look[];
+export interface CandidateRows {
+  outlook: StudentFeatures;
+  looks: ThreadFeatures[];
   rows: Float32Array;
 }
 
-type Prospector = (member: Member, mayJoin: (room: Room) => boolean, also?: Room[]) => Prospects;
+type Prospector = (
+  member: ForumStudent,
+  mayJoin: (room: ForumThread) => boolean,
+  also?: ForumThread[],
+) => CandidateRows;
 
 /** Serves training and today's suggestions alike. It holds until the forum advances. */
 export function prospector(
@@ -28,7 +32,7 @@ export function prospector(
   latestFirst.forEach((room, place) => (places[room.index] = place));
   const findCandidates = candidateFinder(forum, latestFirst);
   const outlookOf = outlooksIn(forum, profiles);
-  const known = new Array<Look | undefined>(latestFirst.length);
+  const known = new Array<ThreadFeatures | undefined>(latestFirst.length);
   const vectors = new Array<Float64Array | undefined>(latestFirst.length);
 
   return (member, mayJoin, also = []) => {
@@ -36,7 +40,7 @@ export function prospector(
     const rooms = findCandidates(member, outlook, mayJoin);
     for (const room of also) rooms.add(room);
     const looks = [...rooms].map(
-      (room) => (known[room.index] ??= lookAt(forum, room, places[room.index]!)),
+      (room) => (known[room.index] ??= threadFeatures(forum, room, places[room.index]!)),
     );
     const student = factorisation.studentVector(member);
     const rows = new Float32Array(looks.length * FEATURES.length);

@@ -1,19 +1,19 @@
 import { sum } from 'd3-array';
-import { DAY } from '../../course/time.ts';
-import type { Time } from '../../course/time.ts';
+import { DAY } from '../../../course/time.ts';
+import type { Time } from '../../../course/time.ts';
 import { isJoin } from './forum.ts';
-import type { Forum, Member, Visit } from './forum.ts';
+import type { Forum, ForumStudent, Participation } from './forum.ts';
 import { gistOf, goalGists, Interest } from './interests.ts';
 import { SparseVector } from './sparse-vector.ts';
 import { Trails } from './trails.ts';
-import type { Profiles } from './types.ts';
+import type { Profiles } from '../types.ts';
 
 const HABIT_JOINS = 10;
 const LATEST_POSTS = 10;
 
 /** What matters about a student, whichever thread they look at. */
-export interface Outlook {
-  member: Member;
+export interface StudentFeatures {
+  member: ForumStudent;
   lastAt: Time;
   /** How far through the course they are, in threads visited. */
   stage: number;
@@ -33,7 +33,10 @@ export function logDays(span: Time): number {
 }
 
 /** The outlooks share their vectors, so each holds only until the next is asked for. */
-export function outlooksIn(forum: Forum, { goals }: Profiles): (member: Member) => Outlook {
+export function outlooksIn(
+  forum: Forum,
+  { goals }: Profiles,
+): (member: ForumStudent) => StudentFeatures {
   const { course, now } = forum;
   const ties = new SparseVector(forum.members.size);
   const trails = new Trails(forum);
@@ -48,7 +51,7 @@ export function outlooksIn(forum: Forum, { goals }: Profiles): (member: Member) 
     goal.become(goalGists(course, id, goals.get(id)?.notes ?? [], now));
 
     const joins = visits.filter(isJoin).slice(-HABIT_JOINS);
-    const habit = (of: (join: Visit) => number): number =>
+    const habit = (of: (join: Participation) => number): number =>
       sum(joins, (join) => of(join) - 1) / (joins.length + 2);
     return {
       member,

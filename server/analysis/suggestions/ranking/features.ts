@@ -1,11 +1,11 @@
 import { bisector, mean, sum } from 'd3-array';
-import { DAY } from '../../course/time.ts';
+import { DAY } from '../../../course/time.ts';
 import { isJoin, joinCountOf } from './forum.ts';
-import type { Forum, Room, Visit } from './forum.ts';
+import type { Forum, ForumThread, Participation } from './forum.ts';
 import { gistOf } from './interests.ts';
-import type { Gist } from './interests.ts';
-import { logDays } from './outlook.ts';
-import type { Outlook } from './outlook.ts';
+import type { TermVector } from './interests.ts';
+import { logDays } from './student-features.ts';
+import type { StudentFeatures } from './student-features.ts';
 
 const { abs, exp, log, log1p, min, sqrt } = Math;
 
@@ -28,8 +28,8 @@ const USUAL_LENGTH = 6.5;
 const GOAL_SAY = 2;
 
 /** What matters about a thread, whoever looks at it. */
-export interface Look {
-  room: Room;
+export interface ThreadFeatures {
+  room: ForumThread;
   age: number;
   quietDays: number;
   placeByActivity: number;
@@ -41,12 +41,16 @@ export interface Look {
   firstTimers: number;
   /** How far through the course its participants were, in threads visited. */
   stage: number;
-  gist: Gist;
+  gist: TermVector;
 }
 
-const byTime = bisector((visit: Visit) => visit.at);
+const byTime = bisector((visit: Participation) => visit.at);
 
-export function lookAt({ course, now, rooms }: Forum, room: Room, place: number): Look {
+export function threadFeatures(
+  { course, now, rooms }: Forum,
+  room: ForumThread,
+  place: number,
+): ThreadFeatures {
   const { opening, opener, visits } = room;
   const joins = joinCountOf(room);
   return {
@@ -71,8 +75,8 @@ export function lookAt({ course, now, rooms }: Forum, room: Room, place: number)
 export function writeRow(
   rows: Float32Array,
   at: number,
-  outlook: Outlook,
-  look: Look,
+  outlook: StudentFeatures,
+  look: ThreadFeatures,
   factorisation: number,
 ): void {
   const { room, gist } = look;

@@ -1,5 +1,5 @@
-import { minimise } from '../maths/newton.ts';
-import type { Prior } from '../maths/newton.ts';
+import { minimise } from '../../maths/newton.ts';
+import type { Prior } from '../../maths/newton.ts';
 
 const { exp, log } = Math;
 
@@ -9,7 +9,7 @@ const TOLERANCE = 1e-3;
 const CURVATURE_DRAWS = 10;
 
 /** One student's candidates at a past moment, and those that they went on to join. */
-export interface Lesson {
+export interface RankingExample {
   /** A row of features for each candidate. */
   rows: Float32Array;
   /** Row numbers. Never empty. */
@@ -36,7 +36,7 @@ export function chancesOf(blend: readonly number[], rows: Float32Array): Float64
 }
 
 /** The blend under which the joins were most probable (a conditional logit). */
-export function fitListwise(lessons: readonly Lesson[], prior: Prior): number[] {
+export function fitListwise(lessons: readonly RankingExample[], prior: Prior): number[] {
   return minimise(
     {
       at(blend) {
@@ -57,7 +57,7 @@ export function fitListwise(lessons: readonly Lesson[], prior: Prior): number[] 
 }
 
 function addSlopes(
-  { rows, joined, weight }: Lesson,
+  { rows, joined, weight }: RankingExample,
   blend: number[],
   gradient: number[],
   lowerHessian: Float64Array,

@@ -1,12 +1,12 @@
-import type { Course } from '../../course/course.ts';
-import { isStudent } from '../../course/people.ts';
-import type { Id, Post } from '../../course/record.ts';
-import { postsByAuthor, threadsOf } from '../../course/threads.ts';
-import { WEEK } from '../../course/time.ts';
-import type { Time } from '../../course/time.ts';
-import { weekIndexAt, weeksOf } from '../../course/weeks.ts';
-import { cardIdOf } from './types.ts';
-import type { CardView } from './types.ts';
+import type { Course } from '../../../course/course.ts';
+import { isStudent } from '../../../course/people.ts';
+import type { Id, Post } from '../../../course/record.ts';
+import { postsByAuthor, threadsOf } from '../../../course/threads.ts';
+import { WEEK } from '../../../course/time.ts';
+import type { Time } from '../../../course/time.ts';
+import { weekIndexAt, weeksOf } from '../../../course/weeks.ts';
+import { cardIdOf } from '../types.ts';
+import type { CardView } from '../types.ts';
 
 /** A post later than this after a card first showed is not put down to the card. */
 const WINDOW: Time = WEEK;

@@ -1,13 +1,13 @@
 import { greatest, least, sort } from 'd3-array';
-import type { Course } from '../../course/course.ts';
-import { memo } from '../../course/memo.ts';
-import { dutyOf } from '../../course/duties.ts';
-import type { Id, Topic } from '../../course/record.ts';
-import { WEEK } from '../../course/time.ts';
-import type { Time } from '../../course/time.ts';
+import type { Course } from '../../../course/course.ts';
+import { memo } from '../../../course/memo.ts';
+import { dutyOf } from '../../../course/duties.ts';
+import type { Id, Topic } from '../../../course/record.ts';
+import { WEEK } from '../../../course/time.ts';
+import type { Time } from '../../../course/time.ts';
 import { hasPostedIn, offerAccess } from './eligibility.ts';
-import type { Circumstances } from './eligibility.ts';
-import { shelve } from './shelves.ts';
+import type { OfferContext } from './eligibility.ts';
+import { shelve } from '../group-lists.ts';
 
 const DUE_SOON = 2 * WEEK;
 /** Replies are often owed for some days after the date that Canvas shows. */
@@ -37,7 +37,7 @@ export function dueDateFor(course: Course, topic: Topic, studentId: Id): Time | 
   return duty.excused ? null : duty.dueAt;
 }
 
-export function agendaOf(given: Circumstances, studentId: Id): Agenda {
+export function agendaOf(given: OfferContext, studentId: Id): Agenda {
   const { course, now } = given;
   const open = promptShelves(course)(studentId)
     .flat()

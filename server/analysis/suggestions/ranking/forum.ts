@@ -1,47 +1,47 @@
-import type { Course } from '../../course/course.ts';
-import { exchangesOf } from '../../course/exchanges.ts';
-import { peopleById } from '../../course/people.ts';
-import type { Id, Post, Topic } from '../../course/record.ts';
-import { topicsById } from '../../course/threads.ts';
-import type { Time } from '../../course/time.ts';
+import type { Course } from '../../../course/course.ts';
+import { exchangesOf } from '../../../course/exchanges.ts';
+import { peopleById } from '../../../course/people.ts';
+import type { Id, Post, Topic } from '../../../course/record.ts';
+import { topicsById } from '../../../course/threads.ts';
+import type { Time } from '../../../course/time.ts';
 
 /** A student. Those who opted out are not members: what they write counts as anonymous. */
-export interface Member {
+export interface ForumStudent {
   id: Id;
   index: number;
   posts: Post[];
-  visits: Visit[];
+  visits: Participation[];
   /** The room's index and the time of each visit, for loops that cannot afford to chase objects. */
   path: number[];
   pathTimes: Time[];
   /** Everyone they have had an exchange with, and how often they answered each. */
-  ties: Map<Member, number>;
+  ties: Map<ForumStudent, number>;
   threadsOpened: number;
   /** How many joins the threads that they opened have had. */
   joinsDrawn: number;
 }
 
 /** A thread, with only what had happened in it by the forum's present. */
-export interface Room {
+export interface ForumThread {
   id: Id;
   /** Its place in the order of opening. */
   index: number;
   topic: Topic;
   opening: Post;
-  opener: Member | null;
+  opener: ForumStudent | null;
   byStaff: boolean;
   lastAt: Time;
   /** Oldest first, the opener's included. */
-  visits: Visit[];
+  visits: Participation[];
   /** The member's index for each visit. */
   roll: number[];
-  members: Set<Member>;
+  members: Set<ForumStudent>;
 }
 
 /** A member's first post in a thread. A join is a visit to someone else's. */
-export interface Visit {
-  member: Member;
-  room: Room;
+export interface Participation {
+  member: ForumStudent;
+  room: ForumThread;
   at: Time;
   /** How many threads the member had been in before. */
   step: number;
@@ -49,22 +49,22 @@ export interface Visit {
   crowd: number;
 }
 
-export function isJoin({ member, room }: Visit): boolean {
+export function isJoin({ member, room }: Participation): boolean {
   return member !== room.opener;
 }
 
-export function joinCountOf({ visits, opener }: Room): number {
+export function joinCountOf({ visits, opener }: ForumThread): number {
   return visits.length - Number(opener !== null);
 }
 
 /** A course's discussions played forward, so that one pass serves every past moment and today. */
 export class Forum {
   readonly course: Course;
-  readonly members = new Map<Id, Member>();
-  readonly rooms: Room[] = [];
-  readonly joins: Visit[] = [];
+  readonly members = new Map<Id, ForumStudent>();
+  readonly rooms: ForumThread[] = [];
+  readonly joins: Participation[] = [];
   now: Time = -Infinity;
-  readonly #roomsById = new Map<Id, Room>();
+  readonly #roomsById = new Map<Id, ForumThread>();
   #postsPlayed = 0;
   #exchangesPlayed = 0;
 
@@ -125,10 +125,10 @@ export class Forum {
     if (room.opener) room.opener.joinsDrawn++;
   }
 
-  #open(opening: Post, opener: Member | null): Room | null {
+  #open(opening: Post, opener: ForumStudent | null): ForumThread | null {
     const topic = topicsById(this.course).get(opening.topicId);
     if (!topic) return null;
-    const room: Room = {
+    const room: ForumThread = {
       id: opening.threadId,
       index: this.rooms.length,
       topic,

@@ -1,13 +1,13 @@
-import { accessTo } from '../../course/audience.ts';
-import { exchangesByStudent } from '../../course/exchanges.ts';
-import { isStudent, peopleById } from '../../course/people.ts';
-import type { Id, Topic } from '../../course/record.ts';
-import { postsById, topicsById } from '../../course/threads.ts';
-import type { Thread } from '../../course/threads.ts';
-import { DAY, WEEK } from '../../course/time.ts';
+import { accessTo } from '../../../course/audience.ts';
+import { exchangesByStudent } from '../../../course/exchanges.ts';
+import { isStudent, peopleById } from '../../../course/people.ts';
+import type { Id, Topic } from '../../../course/record.ts';
+import { postsById, topicsById } from '../../../course/threads.ts';
+import type { Thread } from '../../../course/threads.ts';
+import { DAY, WEEK } from '../../../course/time.ts';
 import { isPresent } from './eligibility.ts';
-import type { Circumstances } from './eligibility.ts';
-import type { Affinity } from './types.ts';
+import type { OfferContext } from './eligibility.ts';
+import type { Affinity } from '../types.ts';
 
 // Reasons rest on what the student can see in Canvas and on their own writing, and on nothing else.
 // Why the constraints chose a card (a flag, a goal setter, a role model) is never an input here.
@@ -32,7 +32,7 @@ export function promptReason({ audience }: Topic): Reason {
 }
 
 export function threadReason(
-  given: Circumstances,
+  given: OfferContext,
   studentId: Id,
   thread: Thread,
   affinity: Affinity | undefined,
@@ -46,7 +46,7 @@ export function threadReason(
   return { kind: 'activity', text: activityReason(given, thread) };
 }
 
-function unansweredReason({ course }: Circumstances, { opening, posts }: Thread): string | null {
+function unansweredReason({ course }: OfferContext, { opening, posts }: Thread): string | null {
   const answers = posts.filter(
     (post) => post !== opening && (post.authorId === null || post.authorId !== opening.authorId),
   );
@@ -57,7 +57,7 @@ function unansweredReason({ course }: Circumstances, { opening, posts }: Thread)
   return allByStaff ? 'No classmate has answered this yet' : null;
 }
 
-function tieReason(given: Circumstances, studentId: Id, { opening }: Thread): string | null {
+function tieReason(given: OfferContext, studentId: Id, { opening }: Thread): string | null {
   const { authorId } = opening;
   if (!isPresent(given, authorId)) return null;
   const { course, now } = given;
@@ -75,7 +75,7 @@ function tieReason(given: Circumstances, studentId: Id, { opening }: Thread): st
   return hasReply('toId') ? 'Started by a classmate you have answered' : null;
 }
 
-function activityReason(given: Circumstances, { posts }: Thread): string {
+function activityReason(given: OfferContext, { posts }: Thread): string {
   const quiet = given.now - (posts.findLast(({ deleted }) => !deleted)?.createdAt ?? 0);
   const classmates = new Set(
     posts

@@ -1,5 +1,5 @@
-import { HOUR } from '../../course/time.ts';
-import type { Forum, Member } from './forum.ts';
+import { HOUR } from '../../../course/time.ts';
+import type { Forum, ForumStudent } from './forum.ts';
 import { SparseVector } from './sparse-vector.ts';
 
 const { abs, max, min, sqrt } = Math;
@@ -31,7 +31,7 @@ export class Trails {
     this.shared = new SparseVector(rooms.length);
   }
 
-  traceFrom(member: Member): void {
+  traceFrom(member: ForumStudent): void {
     const all = [this.next, this.sameSitting, this.shared];
     for (const trail of all) trail.clear();
     let total = DOUBT;
@@ -48,7 +48,7 @@ export class Trails {
     for (const trail of all) trail.scale(1 / total);
   }
 
-  #follow({ path, pathTimes }: Member, met: number, weight: number): void {
+  #follow({ path, pathTimes }: ForumStudent, met: number, weight: number): void {
     const last = min(met + STEPS_AHEAD, path.length - 1);
     let onward = weight;
     for (let step = max(0, met - STEPS_AROUND); step <= last; step++) {
