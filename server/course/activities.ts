@@ -29,18 +29,20 @@ export function isReceived(action: string): boolean {
   return action.startsWith('get_') && !FETCHING_ACTIONS.has(action);
 }
 
+/** SuiteC's export lists discussion activity too. Where the posts are known, they stand for it. */
+export const eventsBesidePosts = memo((course: Course): CourseEvent[] => {
+  const posters = postsByAuthor(course);
+  return course.events.filter(
+    ({ action, actorId }) => !(DISCUSSION_ACTIONS.has(action) && posters.has(actorId)),
+  );
+});
+
 /** Everything that anyone did or received, oldest first. */
 export const activitiesOf = memo((course: Course): Activity[] => {
   if (course.posts.length === 0) return course.events;
-  // SuiteC's export lists discussion activity too. Where the posts are known, they stand for it.
-  const posters = postsByAuthor(course);
   return course.posts
     .flatMap((post) => activitiesFrom(course, post))
-    .concat(
-      course.events.filter(
-        ({ action, actorId }) => !(DISCUSSION_ACTIONS.has(action) && posters.has(actorId)),
-      ),
-    )
+    .concat(eventsBesidePosts(course))
     .sort((a, b) => a.at - b.at);
 });
 

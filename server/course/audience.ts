@@ -1,7 +1,7 @@
 import type { CoursePart } from './course.ts';
 import { memo } from './memo.ts';
 import { isEnrolled, peopleById } from './people.ts';
-import type { AudienceRule, Id, Person, Topic } from './record.ts';
+import type { Audience, AudienceRule, Id, Person, Topic } from './record.ts';
 import { openingPostId } from './threads.ts';
 import { HOUR } from './time.ts';
 import type { Time } from './time.ts';
@@ -24,13 +24,22 @@ export function accessTo(course: CoursePart, topic: Topic, studentId: Id, now: T
   for (const rule of audience.rules) {
     if ((rule.opensAt ?? now) > now || !covers(course, rule, student)) continue;
     mayOpen = true;
-    mayPost ||= !audience.closed && now < (rule.closesAt ?? Infinity);
+    mayPost ||= isOpen(audience, rule, now);
   }
   if (!mayOpen) return 'none';
   if (audience.postFirst && !posters.get(topic.id)?.has(studentId)) {
     return mayPost ? 'prompt' : 'none';
   }
   return mayPost ? 'reply' : 'read';
+}
+
+/** Whether anyone at all may reply in the topic at `now`. */
+export function takesReplies({ audience }: Topic, now: Time): boolean {
+  return audience.rules.some((rule) => (rule.opensAt ?? now) <= now && isOpen(audience, rule, now));
+}
+
+function isOpen({ closed }: Audience, { closesAt }: AudienceRule, now: Time): boolean {
+  return !closed && now < (closesAt ?? Infinity);
 }
 
 /** Whether the topic had been set for the student by `at`, though it may have closed since. */

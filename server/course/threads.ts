@@ -47,7 +47,7 @@ export const threadsOf = memo((course: CoursePart): Map<Id, Thread> => {
   return threads;
 });
 
-/** A student opened it and no classmate has written in it. Staff replies do not count. */
+/** Going: use `isWaiting` or `isAnswered` of `answers.ts`. */
 export function awaitsClassmate(course: CoursePart, { opening, posts }: Thread): boolean {
   return (
     isStudent(course, opening.authorId) &&
@@ -55,11 +55,14 @@ export function awaitsClassmate(course: CoursePart, { opening, posts }: Thread):
   );
 }
 
+/** A group discussion's copies count as one discussion. */
+export function discussionIdOf({ id, group }: Topic): Id {
+  return group?.rootTopicId ?? id;
+}
+
 /** Whether a list of topic ids from the settings covers a topic, or the root that it hangs under. */
 export function isListed(topic: Topic, topicIds: readonly Id[]): boolean {
-  return (
-    topicIds.includes(topic.id) || (!!topic.group && topicIds.includes(topic.group.rootTopicId))
-  );
+  return topicIds.includes(topic.id) || topicIds.includes(discussionIdOf(topic));
 }
 
 /** The id of the post that holds an open Canvas topic's own text, which is not an entry. */

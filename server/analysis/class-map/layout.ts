@@ -2,7 +2,7 @@ import { deviation } from 'd3-array';
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import type { Simulation } from 'd3-force';
 import type { Course } from '../../course/course.ts';
-import { exchangesOf } from '../../course/exchanges.ts';
+import { namedExchangesOf } from '../../course/exchanges.ts';
 import { studentsOf } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import type { Embedding } from '../embedding/types.ts';
@@ -35,7 +35,7 @@ const FEWEST_STEPS = 30;
 /** Pure: d3-force seeds its own generator. */
 export function layOutClass(course: Course, embedding: Embedding): ClassLayout {
   const ids = studentsOf(course).map(({ id }) => id);
-  const ties = tiesAmong(exchangesOf(course), new Set(ids));
+  const ties = tiesAmong(namedExchangesOf(course), new Set(ids));
   return {
     network: layOutNetwork([...new Set(ties.flatMap((tie) => tie.ids))], ties),
     similarity: spreadOut(project(ids, embedding), CLEARANCE),

@@ -1,5 +1,5 @@
 import { compareIds } from '../../course/people.ts';
-import type { Exchange } from '../../course/exchanges.ts';
+import type { NamedExchange } from '../../course/exchanges.ts';
 import type { Id } from '../../course/record.ts';
 
 /** Two students who had exchanges, in either direction. */
@@ -9,7 +9,7 @@ export interface Tie {
 }
 
 /** Strongest first. */
-export function tiesAmong(exchanges: Iterable<Exchange>, studentIds: ReadonlySet<Id>): Tie[] {
+export function tiesAmong(exchanges: Iterable<NamedExchange>, studentIds: ReadonlySet<Id>): Tie[] {
   const ties = new Map<string, Tie>();
   for (const { fromId, toId } of exchanges) {
     if (!studentIds.has(fromId) || !studentIds.has(toId)) continue;

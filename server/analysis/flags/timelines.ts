@@ -58,8 +58,8 @@ export const timelinesOf = memo((course: Course): Map<Id, Timeline> => {
       .map((student) => [student.id, { student, wrote: [], gave: [], received: [], seen: [] }]),
   );
   for (const { fromId, toId, at } of exchangesOf(course)) {
-    timelines.get(fromId)?.gave.push({ at, peerId: toId });
-    timelines.get(toId)?.received.push({ at, peerId: fromId });
+    timelines.get(fromId ?? '')?.gave.push({ at, peerId: toId });
+    timelines.get(toId ?? '')?.received.push({ at, peerId: fromId });
   }
   for (const activity of activitiesOf(course)) {
     const timeline = timelines.get(activity.actorId);
@@ -73,7 +73,7 @@ export const timelinesOf = memo((course: Course): Map<Id, Timeline> => {
 });
 
 function add(course: Course, timeline: Timeline, { action, assetId, at }: Activity): void {
-  const { wrote, gave, received, seen } = timeline;
+  const { wrote, seen } = timeline;
   if (SHARING.has(action)) {
     const post = action.startsWith('discussion') && postsById(course).get(assetId ?? '');
     const mayAnswer = action === 'discussion_entry';
@@ -82,10 +82,8 @@ function add(course: Course, timeline: Timeline, { action, assetId, at }: Activi
     );
   } else if (action === 'asset_comment') {
     wrote.push({ at, post: null, opens: false, mayAnswer: true, answeredAt: null });
-    if (!isPaired(course, action, assetId)) gave.push({ at, peerId: null });
   } else if (RESPONSES.has(action)) {
     if (isPaired(course, action, assetId)) return;
-    received.push({ at, peerId: null });
     // The row does not say what was answered, and their latest writing is the likeliest.
     const latest = wrote.at(-1);
     if (latest?.post === null) latest.answeredAt ??= at;

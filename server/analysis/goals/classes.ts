@@ -1,7 +1,7 @@
 import { group } from 'd3-array';
 import type { Course } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
-import { exchangesOf } from '../../course/exchanges.ts';
+import { namedExchangesOf } from '../../course/exchanges.ts';
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { weeksOf } from '../../course/weeks.ts';
@@ -72,7 +72,7 @@ export const classifyGoals = memo((course: Course): Goals => {
 /** When each student first followed someone of each class. Having answered stands in for following. */
 function bestFollowed(course: Course, own: Map<Id, Reached>): Map<Id, Reached> {
   const followed = new Map<Id, Reached>();
-  for (const { fromId, toId, at } of exchangesOf(course)) {
+  for (const { fromId, toId, at } of namedExchangesOf(course)) {
     const reached = followed.get(fromId) ?? {
       setter: Infinity,
       participant: Infinity,

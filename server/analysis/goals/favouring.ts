@@ -1,6 +1,6 @@
 import { rollup, sum } from 'd3-array';
 import type { Course } from '../../course/course.ts';
-import { exchangesOf } from '../../course/exchanges.ts';
+import { namedExchangesOf } from '../../course/exchanges.ts';
 import type { Id } from '../../course/record.ts';
 import { weekIndexAt } from '../../course/weeks.ts';
 import type { StudentGoals } from './types.ts';
@@ -39,7 +39,7 @@ export function measureFavouring(
   );
 
   const seen = new Set<string>();
-  const pairs = exchangesOf(course).flatMap(({ fromId, toId, at, kind }) => {
+  const pairs = namedExchangesOf(course).flatMap(({ fromId, toId, at, kind }) => {
     const key = `${fromId} ${toId}`;
     if (kind !== 'reply' || !answererIds.has(fromId) || !classmates.has(toId) || seen.has(key))
       return [];

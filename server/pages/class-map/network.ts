@@ -2,7 +2,7 @@ import { layOutNetwork } from '../../analysis/class-map/layout.ts';
 import type { Place } from '../../analysis/class-map/layout.ts';
 import { tiesAmong } from '../../analysis/class-map/ties.ts';
 import type { Tie } from '../../analysis/class-map/ties.ts';
-import { exchangesOf } from '../../course/exchanges.ts';
+import { namedExchangesOf } from '../../course/exchanges.ts';
 import type { Id } from '../../course/record.ts';
 import type { Span } from '../../course/time.ts';
 import type { Scope } from '../staff/scope.ts';
@@ -20,7 +20,7 @@ export interface Network {
 }
 
 export function networkIn({ course, ids }: Scope, { from, to }: Span): Network {
-  const inPeriod = exchangesOf(course).filter(({ at }) => at >= from && at < to);
+  const inPeriod = namedExchangesOf(course).filter(({ at }) => at >= from && at < to);
   const exchanges = new Map<Id, number>();
   const count = (id: Id): void => {
     if (ids.has(id)) exchanges.set(id, (exchanges.get(id) ?? 0) + 1);

@@ -55,10 +55,10 @@ export function partnersOf(scope: Scope, studentId: Id): Partner[] {
     fromId === studentId ? toId : fromId,
   );
   return sort(byPartner, ([, exchanges]) => -exchanges.length).flatMap(([id, exchanges]) => {
-    const partner = peopleById(scope.course).get(id);
+    const partner = peopleById(scope.course).get(id ?? '');
     if (!partner || !scope.mayView(id)) return [];
     const given = exchanges.filter(({ toId }) => toId === id).length;
     const received = exchanges.length - given;
-    return { person: personView(partner), hasProfile: scope.ids.has(id), given, received };
+    return { person: personView(partner), hasProfile: scope.ids.has(partner.id), given, received };
   });
 }

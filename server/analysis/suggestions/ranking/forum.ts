@@ -1,5 +1,5 @@
 import type { Course } from '../../../course/course.ts';
-import { exchangesOf } from '../../../course/exchanges.ts';
+import { namedExchangesOf } from '../../../course/exchanges.ts';
 import { peopleById } from '../../../course/people.ts';
 import type { Id, Post, Topic } from '../../../course/record.ts';
 import { topicsById } from '../../../course/threads.ts';
@@ -92,7 +92,7 @@ export class Forum {
     while ((posts[this.#postsPlayed]?.createdAt ?? Infinity) <= now) {
       this.#play(posts[this.#postsPlayed++]!);
     }
-    const exchanges = exchangesOf(this.course);
+    const exchanges = namedExchangesOf(this.course);
     while ((exchanges[this.#exchangesPlayed]?.at ?? Infinity) <= now) {
       const { fromId, toId } = exchanges[this.#exchangesPlayed++]!;
       const [from, to] = [this.members.get(fromId), this.members.get(toId)];
