@@ -4,7 +4,7 @@ import type { Time } from '../course/time.ts';
 import { fit } from './fit.ts';
 import type { Models } from './fit.ts';
 import { score } from './score.ts';
-import type { Snapshot } from './score.ts';
+import type { PreviousResults, Snapshot } from './score.ts';
 import { survey } from './survey.ts';
 import type { Survey } from './survey.ts';
 import { SHIPPED_WEIGHTS } from './weights.ts';
@@ -14,6 +14,8 @@ export interface AnalysisInput {
   asOf: Time;
   /** Null to learn them anew. */
   models: Models | null;
+  /** Unused when the models are learned anew, so that a new classifier reaches every note. */
+  previous?: PreviousResults;
 }
 
 export interface Analysis {
@@ -23,11 +25,11 @@ export interface Analysis {
 }
 
 /** The whole analysis, as one call that a job can hand to a thread. */
-export function analyse({ record, asOf, models: given }: AnalysisInput): Analysis {
+export function analyse({ record, asOf, models: given, previous }: AnalysisInput): Analysis {
   const course = courseAt(record, asOf);
   const models = given ?? fit(course, SHIPPED_WEIGHTS);
   return {
-    snapshot: score(course, models),
+    snapshot: score(course, models, given ? previous : undefined),
     learned: given ? null : { models, survey: survey(course, models, SHIPPED_WEIGHTS) },
   };
 }

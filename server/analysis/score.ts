@@ -37,12 +37,20 @@ export interface Snapshot {
   attention: ClassAttention;
 }
 
+/** What an earlier analysis published for each student. It saves work, and changes no result. */
+export type PreviousResults = ReadonlyMap<Id, Pick<StudentDetail, 'notes'>>;
+
 /** Flags and suggestions for every enrolled student. Pure and seeded. */
-export function score(course: Course, models: Models): Snapshot {
+export function score(course: Course, models: Models, previous?: PreviousResults): Snapshot {
   const { embedding } = models;
   const sociality = measureSociality(course);
   const points = engagementPoints(course);
-  const goals = classifyGoals(course);
+  const goals = previous
+    ? classifyGoals(
+        course,
+        [...previous.values()].flatMap(({ notes }) => notes),
+      )
+    : classifyGoals(course);
   const attention = raiseFlags(course, models.risk);
   const suggestions = suggestThreads(course, models.ranking, { embedding, goals, attention });
   const students = studentsOf(course).map(({ id }) => ({

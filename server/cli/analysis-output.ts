@@ -1,6 +1,8 @@
 import { sort } from 'd3-array';
 import { shortList } from '../analysis/flags/flags.ts';
 import type { Snapshot, StudentResult } from '../analysis/score.ts';
+import { cardFor } from '../analysis/suggestions/cards/cards.ts';
+import { offerContextOf } from '../analysis/suggestions/cards/eligibility.ts';
 import { CARD_COUNT } from '../analysis/suggestions/types.ts';
 import type { Course } from '../course/course.ts';
 import { peopleById } from '../course/people.ts';
@@ -27,6 +29,7 @@ export function analysisAsJson(course: Course, { asOf, students, attention }: Sn
       relevant: student.relevant,
       suggested: student.suggested
         .slice(0, CARD_COUNT)
+        .flatMap((suggestion) => cardFor(offerContextOf(course), student.id, suggestion) ?? [])
         .map(({ target, reason }) => ({ thread: target.id, reason })),
     })),
   };

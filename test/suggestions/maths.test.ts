@@ -6,7 +6,7 @@ import { assign } from '../../server/analysis/suggestions/allocation/assignment.
 import { balancedGroups, beaconOf, partnersFor } from '../../server/analysis/groups/beacon.ts';
 import { scoreOf } from '../../server/analysis/suggestions/ranking/combination.ts';
 import { Factorisation } from '../../server/analysis/suggestions/ranking/factorisation.ts';
-import { Forum } from '../../server/analysis/suggestions/ranking/forum.ts';
+import { ForumReplay } from '../../server/analysis/suggestions/ranking/forum.ts';
 import { chancesOf, fitListwise } from '../../server/analysis/suggestions/ranking/listwise.ts';
 import { SparseVector } from '../../server/analysis/suggestions/ranking/sparse-vector.ts';
 import { courseOf, post, student, topic } from '../course/records.ts';
@@ -113,7 +113,7 @@ describe('the factorisation', () => {
         post(`${t}-${i}`, id, 100 * t + i, { threadId: `${t}-0`, parentId: i ? `${t}-0` : null }),
       ),
     );
-    return new Forum(courseOf(1e6, { people, posts, topics: [topic('t')] })).advanceTo(1e6);
+    return new ForumReplay(courseOf(1e6, { people, posts, topics: [topic('t')] })).advanceTo(1e6);
   };
 
   test('learns two circles, and places a thread that it never saw by who is in it', () => {

@@ -1,19 +1,16 @@
 import { range } from 'd3-array';
 import type { Workspace } from './kernel.ts';
-
-const ALWAYS_EXACT = 128;
-const SMALLEST_BLOCK = 64;
-const PRODUCTS_PER_TOKEN = 4;
+import { LARGEST_EXACT_CLASS, PRODUCTS_PER_TOKEN, SMALLEST_BLOCK } from './thresholds.ts';
 
 /** One block is the exact softmax. More keep its cost in proportion to the corpus. */
 export function countBlocks(students: number, tokens: number): number {
-  if (students <= ALWAYS_EXACT) return 1;
+  if (students <= LARGEST_EXACT_CLASS) return 1;
   return Math.ceil(students / Math.max(SMALLEST_BLOCK, (PRODUCTS_PER_TOKEN * tokens) / students));
 }
 
 /**
- * Gives the function that adds one step's pushes. It deals the students into blocks twice, as
- * centres and as candidates, and normalises each centre over the candidates of its block. Dealing
+ * Gives the function that adds one step's pushes. It partitions the students into blocks twice, as
+ * centres and as candidates, and normalises each centre over the candidates of its block. Taking them
  * in order of mass gives every block the same mix of busy and quiet students.
  */
 export function pusher(
@@ -25,20 +22,20 @@ export function pusher(
   const byMass = range(students).sort((a, b) => masses[b]! - masses[a]!);
   const [least, spare] = [Math.floor(students / blocks), students % blocks];
   const starts = range(blocks + 1).map((block) => block * least + Math.min(block, spare));
-  const hands = [at.centres, at.candidates].map(
+  const orders = [at.centres, at.candidates].map(
     (region) => new Int32Array(buffer, region, students),
   );
-  const deal = (hand: Int32Array): void => {
+  const partition = (order: Int32Array): void => {
     for (let first = 0, round = 0; first < students; first += blocks, round++) {
       const count = Math.min(blocks, students - first);
       const cut = Math.floor(random() * count);
       for (let block = 0; block < count; block++) {
-        hand[starts[block]! + round] = byMass[first + ((block + cut) % count)]!;
+        order[starts[block]! + round] = byMass[first + ((block + cut) % count)]!;
       }
     }
   };
 
-  hands.forEach(deal);
+  orders.forEach(partition);
   return () => {
     for (let block = 0; block < blocks; block++) {
       const [offset, count] = [4 * starts[block]!, starts[block + 1]! - starts[block]!];
@@ -53,6 +50,6 @@ export function pusher(
         at.scratch,
       );
     }
-    if (blocks > 1) hands.forEach(deal);
+    if (blocks > 1) orders.forEach(partition);
   };
 }

@@ -10,7 +10,7 @@ type KernelFunction =
   | 'climb';
 
 /** The functions of kernels/skip-gram.ts. Arrays are passed by address. */
-type Kernel = Record<KernelFunction, (...values: number[]) => void>;
+type SkipGramKernel = Record<KernelFunction, (...values: number[]) => void>;
 
 type Region =
   | 'tokens'
@@ -26,7 +26,7 @@ type Region =
   | 'scratch';
 
 export interface Workspace {
-  kernel: Kernel;
+  kernel: SkipGramKernel;
   buffer: ArrayBuffer;
   /** The address of each region. */
   at: Record<Region, number>;
@@ -45,7 +45,7 @@ export function createWorkspace(words: Record<Region, number>): Workspace {
     at[region] = end;
     end += Math.ceil((4 * words[region]) / ALIGNMENT) * ALIGNMENT;
   }
-  const kernel = new WebAssembly.Instance(compiled).exports as Kernel & {
+  const kernel = new WebAssembly.Instance(compiled).exports as SkipGramKernel & {
     memory: WebAssembly.Memory;
   };
   kernel.memory.grow(Math.ceil(end / PAGE_BYTES));

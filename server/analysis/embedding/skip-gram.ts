@@ -12,16 +12,16 @@ import { createWorkspace } from './kernel.ts';
 import type { Workspace } from './kernel.ts';
 import type { Corpus } from './sentences.ts';
 import type { SkipGramSetting } from './settings.ts';
+import {
+  DAMPING,
+  LEARNING_RATE,
+  MEAN_DECAY,
+  SQUARE_DECAY,
+  START_SPREAD,
+  WEIGHT_DECAY,
+} from './thresholds.ts';
 
 const SEED = 0.5;
-const START_SPREAD = 0.03;
-/** For vectors of 8 numbers. Longer ones take smaller steps, to move their products as far. */
-const RATE = 0.2;
-const PRIOR = 1;
-/** As a share of the mean mass. It keeps Adam from moving rarely seen students at full speed. */
-const DAMPING = 0.03;
-const MEAN_DECAY = 0.8;
-const SQUARE_DECAY = 0.95;
 
 /** What training leaves for one student. */
 export interface SkipGramVectors {
@@ -73,7 +73,7 @@ export function trainSkipGram(
   for (let step = 1; step <= steps; step++) {
     pull();
     push();
-    const rate = RATE * Math.sqrt(8 / size) * (1 - (step - 1) / steps);
+    const rate = LEARNING_RATE * Math.sqrt(8 / size) * (1 - (step - 1) / steps);
     const gains = [MEAN_DECAY, SQUARE_DECAY].map((decay) => (1 - decay) / (1 - decay ** step));
     kernel.climb(
       at.rows,
@@ -82,7 +82,7 @@ export function trainSkipGram(
       at.squares,
       floats,
       rate,
-      PRIOR,
+      WEIGHT_DECAY,
       ...gains,
       DAMPING * meanMass,
     );

@@ -1,7 +1,7 @@
 import type { Course } from '../../course/course.ts';
 import { WEEK } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
-import type { Example } from '../maths/logistic.ts';
+import type { LabelledExample } from '../maths/logistic.ts';
 import { afterClassDays } from './clock.ts';
 import { classWeeksOf } from './cycles.ts';
 import { describeAt } from './features.ts';
@@ -18,7 +18,7 @@ const SMALL_CLASS = 500;
 const LOOKS_A_WEEK = 4;
 
 /** A student at a past time. The outcome is true when they then had no exchange. */
-export type Case = Described & Example;
+export type Case = Described & LabelledExample;
 
 /** The class as it stood at a past time, with what happened next. */
 export interface Look {

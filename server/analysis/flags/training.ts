@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import type { Course } from '../../course/course.ts';
 import { fitLogistic } from '../maths/logistic.ts';
-import type { Example } from '../maths/logistic.ts';
+import type { LabelledExample } from '../maths/logistic.ts';
 import { FEATURE_NAMES } from './features.ts';
 import type { FeatureName } from './features.ts';
 import { lookBack } from './history.ts';
@@ -28,7 +28,7 @@ export function trainRiskWeights(courses: Course[]): RiskWeights {
   return Object.fromEntries(named) as RiskWeights;
 }
 
-function examplesOf(course: Course): Example[] {
+function examplesOf(course: Course): LabelledExample[] {
   const cases = lookBack(course, Infinity).flatMap((look) => look.cases);
   const scale = CASES_PER_COURSE / sum(cases, ({ weight }) => weight);
   return cases.map(({ features, outcome, weight }) => ({

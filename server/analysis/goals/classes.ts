@@ -5,10 +5,10 @@ import { namedExchangesOf } from '../../course/exchanges.ts';
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { weeksOf } from '../../course/weeks.ts';
-import { judgeGoal } from './judge.ts';
 import { notesOf } from './notes.ts';
 import { GOAL_CLASSES } from './types.ts';
 import type { ConnectionClass, GoalClass, Goals, NoteVerdict, StudentGoals } from './types.ts';
+import { verdictsOf } from './verdicts.ts';
 
 /** When someone first reached each class. Infinity if they have not. */
 type Reached = Record<GoalClass, Time>;
@@ -19,25 +19,9 @@ const CONNECTION: Record<GoalClass, { kept: ConnectionClass; new: ConnectionClas
   bystander: { kept: 'S5', new: 'S6' },
 };
 
-/** Each note's verdict by its id. An instructor's latest correction wins over the classifier. */
-const verdictsOf = memo((course: Course): Map<Id, NoteVerdict> => {
-  const corrected = new Map(course.goalCorrections.map(({ noteId, hasGoal }) => [noteId, hasGoal]));
-  return new Map(
-    notesOf(course).map(({ id, text }) => [
-      id,
-      correct({ noteId: id, ...judgeGoal(text) }, corrected.get(id)),
-    ]),
-  );
-});
-
-export function correct(verdict: NoteVerdict, hasGoal: boolean | undefined): NoteVerdict {
-  if (hasGoal === undefined) return verdict;
-  return { ...verdict, hasGoal, needsReview: false, sentence: hasGoal ? verdict.sentence : null };
-}
-
 /** Goal and connection classes, dropped students included. A week uses what was known by its end. */
-export const classifyGoals = memo((course: Course): Goals => {
-  const verdicts = verdictsOf(course);
+export const classifyGoals = memo((course: Course, earlier?: NoteVerdict[]): Goals => {
+  const verdicts = verdictsOf(course, earlier ?? []);
   const notes = group(notesOf(course), (note) => note.authorId);
   const own = new Map<Id, Reached>();
   for (const { id, role } of course.people) {

@@ -1,13 +1,11 @@
 import { framesOf, isWish, stanceOf } from './frames.ts';
-import type { Frame } from './frames.ts';
+import type { IntentFrame } from './frames.ts';
 import { isOfClass, isPastVerb, isVerb } from './grammar.ts';
-import type { Sentence, Token } from './sentences.ts';
+import type { Sentence, TaggedWord } from './sentences.ts';
+import { FULL_WEIGHT_TOKENS } from './thresholds.ts';
 
 const OPEN_TAGS = new Set(['NOUN', 'PROPN', 'ADJ', 'ADV', 'VERB', 'NUM', 'X', 'INTJ']);
 const OWN_WORDS = new Set(['i', 'my', 'me', 'myself', 'mine']);
-
-/** In a longer sentence each word counts for less, or chance words would add up to a goal. */
-const FULL_WEIGHT_TOKENS = 10;
 
 /** Each sentence's features and their values. A name's first word is its family. */
 export function featuresOf(sentences: Sentence[]): Map<string, number>[] {
@@ -64,11 +62,11 @@ function namesOfTrue(facts: Record<string, boolean>): string[] {
 }
 
 /** A word's class, or else the word itself if it is a function word, or else its part of speech. */
-function shapeOf({ lemma, word, pos, wordClass }: Token): string {
+function shapeOf({ lemma, word, pos, wordClass }: TaggedWord): string {
   return wordClass ?? (OPEN_TAGS.has(pos) ? pos : lemma === 'be' ? word : lemma);
 }
 
-function wordFeatures(tokens: Token[]): string[] {
+function wordFeatures(tokens: TaggedWord[]): string[] {
   const words = ['^', ...tokens.map(({ word, pos }) => (pos === 'NUM' ? '0' : word)), '$'];
   const shapes = ['^', ...tokens.map(shapeOf), '$'];
   const runs = (family: string, items: string[], length: number): string[] =>
@@ -83,7 +81,7 @@ function wordFeatures(tokens: Token[]): string[] {
 }
 
 /** What sort of sentence it is. The same words weigh differently in each sort. */
-function kindOf(tokens: Token[], frames: Frame[]): string {
+function kindOf(tokens: TaggedWord[], frames: IntentFrame[]): string {
   const live = frames.filter((frame) => stanceOf(frame) === 'own live');
   if (live.some(({ strength }) => strength === 'wish')) return 'wish';
   if (frames.some(({ strength }) => strength === 'wish')) return 'distanced';
@@ -94,7 +92,7 @@ function kindOf(tokens: Token[], frames: Frame[]): string {
   return isVerb(tokens[0]!) ? 'bare' : 'phrase';
 }
 
-function classFeatures(tokens: Token[], kind: string): string[] {
+function classFeatures(tokens: TaggedWord[], kind: string): string[] {
   const marks = tokens.flatMap(
     ({ word, wordClass }) => wordClass ?? (OWN_WORDS.has(word) ? word : []),
   );
@@ -105,7 +103,7 @@ function classFeatures(tokens: Token[], kind: string): string[] {
 }
 
 /** Terse notes have no subject: "Finish all the labs", "To learn R", "Better time management". */
-function openingFeatures(tokens: Token[], around: string[]): string[] {
+function openingFeatures(tokens: TaggedWord[], around: string[]): string[] {
   const label = tokens.slice(0, 5).findIndex(({ word }) => word === ':');
   const body = tokens.slice(label + 1, label + 15);
   const first = body.find(({ word, pos }) => word !== 'to' && pos !== 'ADV' && pos !== 'CCONJ');
@@ -127,13 +125,13 @@ function openingFeatures(tokens: Token[], around: string[]): string[] {
   ];
 }
 
-function formOf(token: Token): string {
+function formOf(token: TaggedWord): string {
   if (!isVerb(token)) return token.pos;
   if (token.word.endsWith('ing')) return 'gerund';
   return isPastVerb(token) || token.word.endsWith('ed') ? 'past' : 'verb';
 }
 
-function frameFeatures(frame: Frame, around: string[]): string[] {
+function frameFeatures(frame: IntentFrame, around: string[]): string[] {
   const { subject, mood, cue, strength, complement, rest } = frame;
   const stance = stanceOf(frame);
   const target = complement ? shapeOf(complement) : 'nothing';

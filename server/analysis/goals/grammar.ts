@@ -1,17 +1,17 @@
-import type { Token } from './sentences.ts';
+import type { TaggedWord } from './sentences.ts';
 import type { WordClass } from './word-classes.ts';
 
 /** `the` owns "the goal" when nobody is named, and `course` is "this" or "this class". */
-export type Subject = 'I' | 'we' | 'my' | 'the' | 'course' | 'you' | 'other' | 'unsaid';
+export type GrammaticalSubject = 'I' | 'we' | 'my' | 'the' | 'course' | 'you' | 'other' | 'unsaid';
 export type Mood = 'plain' | 'would' | 'past' | 'negated' | 'supposed' | 'asked' | 'reported';
 
 export interface Clause {
-  subject: Subject;
+  subject: GrammaticalSubject;
   /** The index of its first token. */
   from: number;
 }
 
-const SPEAKERS = new Map<string, Subject>(
+const SPEAKERS = new Map<string, GrammaticalSubject>(
   Object.entries({ i: 'I', we: 'we', our: 'we', my: 'my', mine: 'my' } as const),
 );
 const DETERMINERS = ['my', 'our', 'your', 'his', 'her', 'their', 'the', 'a', 'an', "'s"];
@@ -19,25 +19,25 @@ const PAST_WORDS = ['was', 'were', 'had', 'used', 'did'];
 const ASKING = /^(?:be|do|can|will|should|would|how|what|why|who|where|when|any\w*)$/;
 const VERB_CLASSES: WordClass[] = ['GROW', 'ACHIEVE', 'KNOW', 'MAKE', 'SAY', 'SOLVE'];
 
-export function isWord(token: Token | undefined, words: string[]): boolean {
+export function isWord(token: TaggedWord | undefined, words: string[]): boolean {
   return token !== undefined && words.includes(token.word);
 }
 
-export function isOfClass(token: Token | undefined, classes: WordClass[]): boolean {
+export function isOfClass(token: TaggedWord | undefined, classes: WordClass[]): boolean {
   return token?.wordClass !== undefined && classes.includes(token.wordClass);
 }
 
-export function isVerb(token: Token): boolean {
+export function isVerb(token: TaggedWord): boolean {
   return token.pos === 'VERB' || token.lemma === 'be' || isOfClass(token, VERB_CLASSES);
 }
 
-export function isPastVerb(token: Token): boolean {
+export function isPastVerb(token: TaggedWord): boolean {
   if (token.pos !== 'VERB') return isWord(token, PAST_WORDS);
   return token.word !== token.lemma && !/(?:ing|s)$/.test(token.word);
 }
 
 /** Whom the word at `at` belongs to, going by the words before it. */
-export function clauseOf(tokens: Token[], at: number): Clause {
+export function clauseOf(tokens: TaggedWord[], at: number): Clause {
   if (isNoun(tokens, at)) return { subject: ownerOf(tokens, at), from: Math.max(0, at - 4) };
   // A purpose, a participle or a second verb after "and" shares a subject that lies further back.
   let shared = isWord(tokens[at], ['to', 'so']);
@@ -63,7 +63,7 @@ export function clauseOf(tokens: Token[], at: number): Clause {
 }
 
 /** "My aim" as against "I aim". The tagger often gets these wrong. */
-function isNoun(tokens: Token[], at: number): boolean {
+function isNoun(tokens: TaggedWord[], at: number): boolean {
   const { wordClass, word } = tokens[at]!;
   const before = tokens[at - 1];
   if (isWord(before, DETERMINERS)) return true;
@@ -73,7 +73,7 @@ function isNoun(tokens: Token[], at: number): boolean {
 }
 
 /** "My main goal", "her goal", "a goal of mine", "I study with the aim of". */
-function ownerOf(tokens: Token[], at: number): Subject {
+function ownerOf(tokens: TaggedWord[], at: number): GrammaticalSubject {
   const lead = tokens.slice(Math.max(0, at - 4), at);
   const owner = lead.findLast(
     (token) =>
@@ -86,7 +86,7 @@ function ownerOf(tokens: Token[], at: number): Subject {
   return lead.length > 0 ? 'the' : 'unsaid';
 }
 
-export function moodOf(tokens: Token[], from: number, at: number): Mood {
+export function moodOf(tokens: TaggedWord[], from: number, at: number): Mood {
   const lead = tokens.slice(Math.max(from, at - 6), at);
   if ([...lead, tokens[at + 1]].some((token) => isOfClass(token, ['NOT']))) return 'negated';
   if (isReported(tokens.slice(Math.max(0, from - 5), from))) return 'reported';
@@ -97,7 +97,7 @@ export function moodOf(tokens: Token[], from: number, at: number): Mood {
   return lead.some(({ lemma }) => lemma === 'would') ? 'would' : 'plain';
 }
 
-function isPast(tokens: Token[], lead: Token[], at: number): boolean {
+function isPast(tokens: TaggedWord[], lead: TaggedWord[], at: number): boolean {
   const verbs = [...lead, tokens[at]!];
   if (verbs.some((token) => isWord(token, PAST_WORDS))) return true;
   if (isNoun(tokens, at)) {
@@ -109,7 +109,7 @@ function isPast(tokens: Token[], lead: Token[], at: number): boolean {
 }
 
 /** What follows is quoted, or hangs under a doubt or another's view: "not sure what | I want". */
-function isReported(before: Token[]): boolean {
+function isReported(before: TaggedWord[]): boolean {
   const link = before.at(-1);
   if (isWord(link, ['"'])) return true;
   if (isWord(link, ['what', 'where', 'whether', 'how', 'why'])) {

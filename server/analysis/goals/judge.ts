@@ -7,15 +7,12 @@ import { isEnglishWord, sentencesOf } from './sentences.ts';
 import type { Sentence } from './sentences.ts';
 import type { NoteVerdict } from './types.ts';
 import stored from './weights.json' with { type: 'json' };
+import { DOUBTFUL_PROBABILITY, LONGEST_JUDGED_TEXT } from './thresholds.ts';
 
-export type Judgement = Omit<NoteVerdict, 'noteId'>;
+export type Judgement = Omit<NoteVerdict, 'noteId' | 'checksum'>;
 
 /** Each feature's share of a sentence's log odds. */
 export type GoalWeights = ReadonlyMap<string, number>;
-
-/** About 3,000 words. A longer note is judged by its start, and goes to staff if that has no goal. */
-const LONGEST_NOTE = 20_000;
-const DOUBTFUL = { from: 0.25, to: 0.7 };
 
 let shipped: GoalWeights | undefined;
 
@@ -25,22 +22,22 @@ function shippedWeights(): GoalWeights {
 
 /** Whether a text states its writer's own goal. A note scores as its best sentence does. */
 export function judgeGoal(text: string, weights: GoalWeights = shippedWeights()): Judgement {
-  const read = text.slice(0, LONGEST_NOTE);
+  const read = text.slice(0, LONGEST_JUDGED_TEXT);
   const sentences = sentencesOf(read);
   const logOdds = featuresOf(sentences).map((features) =>
     sum(features, ([name, value]) => value * (weights.get(name) ?? 0)),
   );
   const best = maxIndex(logOdds);
   const probability = Math.round(1000 * sigmoid(logOdds[best] ?? -Infinity)) / 1000;
-  const sure = probability >= DOUBTFUL.to;
-  const sentence = probability > DOUBTFUL.from ? sentences[best]! : null;
+  const sure = probability >= DOUBTFUL_PROBABILITY.to;
+  const sentence = probability > DOUBTFUL_PROBABILITY.from ? sentences[best]! : null;
   if (sure ? isForeign(sentence!.text) : isForeign(read) || sentences.some(isForeignPassage)) {
     return { hasGoal: false, probability: 0.5, needsReview: true, foreign: true, sentence: null };
   }
   return {
     hasGoal: probability > 0.5,
     probability,
-    needsReview: !sure && (sentence !== null || text.length > LONGEST_NOTE),
+    needsReview: !sure && (sentence !== null || text.length > LONGEST_JUDGED_TEXT),
     foreign: false,
     sentence: sentence?.span ?? null,
   };

@@ -5,7 +5,7 @@ import { respell } from './spelling.ts';
 import { WORD_CLASSES } from './word-classes.ts';
 import type { WordClass } from './word-classes.ts';
 
-export interface Token {
+export interface TaggedWord {
   word: string;
   lemma: string;
   pos: string;
@@ -17,7 +17,7 @@ export interface Sentence {
   span: [number, number];
   text: string;
   listed: boolean;
-  tokens: Token[];
+  tokens: TaggedWord[];
 }
 
 /** Ends at a line break, a bullet, or a full stop that closes no abbreviation or list number. */
@@ -57,7 +57,7 @@ export function sentencesOf(note: string): Sentence[] {
   });
 }
 
-function tag(text: string): Token[] {
+function tag(text: string): TaggedWord[] {
   const { nlp, isKnown } = loadTagger();
   const plain = text.toLowerCase().replace(/[’`´]/g, "'").replace(/[“”]/g, '"');
   const pieces = plain.replace(UNREADABLE, ' = ').match(PIECE) ?? [];

@@ -13,6 +13,8 @@ export type ConnectionClass = (typeof CONNECTION_CLASSES)[number];
 export interface NoteVerdict {
   /** A goal note's id, a post's id, or `assignment-<id>-<student id>`. */
   noteId: Id;
+  /** Of the text and any correction, so that an unchanged note is not judged again. */
+  checksum: string;
   hasGoal: boolean;
   probability: number;
   /** Doubtful, or in another language, and not yet corrected by an instructor. */

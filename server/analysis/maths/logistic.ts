@@ -3,7 +3,7 @@ import type { Prior } from './newton.ts';
 
 const { abs, exp, log, log1p, max } = Math;
 
-export interface Example {
+export interface LabelledExample {
   /** An intercept is a feature that is always 1. */
   features: ArrayLike<number>;
   outcome: boolean;
@@ -25,7 +25,7 @@ export function logOddsOf(coefficients: readonly number[], features: ArrayLike<n
 }
 
 /** The most probable coefficients. With no examples they are the prior's. */
-export function fitLogistic(examples: readonly Example[], prior: Prior): number[] {
+export function fitLogistic(examples: readonly LabelledExample[], prior: Prior): number[] {
   return minimise(
     {
       at: (coefficients) => lossOf(examples, coefficients),
@@ -37,7 +37,7 @@ export function fitLogistic(examples: readonly Example[], prior: Prior): number[
   );
 }
 
-function lossOf(examples: readonly Example[], coefficients: number[]): number {
+function lossOf(examples: readonly LabelledExample[], coefficients: number[]): number {
   let loss = 0;
   for (const { features, outcome, weight } of examples) {
     const against = (outcome ? -1 : 1) * logOddsOf(coefficients, features);
@@ -47,7 +47,7 @@ function lossOf(examples: readonly Example[], coefficients: number[]): number {
 }
 
 function addSlopes(
-  { features, outcome, weight }: Example,
+  { features, outcome, weight }: LabelledExample,
   coefficients: number[],
   gradient: number[],
   lowerHessian: Float64Array,

@@ -8,16 +8,15 @@ import { CONNECTION_CLASSES } from '../goals/types.ts';
 import { DOCUMENT_TYPES, documentsOf } from './documents.ts';
 import type { Document } from './documents.ts';
 import type { Week } from './model.ts';
+import {
+  FEWEST_WRITERS,
+  LARGEST_VOCABULARY,
+  LEAST_SHARE_ON_TOPIC,
+  MOST_WORDS_A_WEEK,
+} from './thresholds.ts';
 
 /** Stands for the whole of a document that has little of the course's vocabulary. It is word 0. */
 export const OFF_TOPIC = '(off topic)';
-
-/** A word that fewer students use says nothing of the course, and could give one of them away. */
-const FEWEST_WRITERS = 3;
-const LEAST_SHARE_ON_TOPIC = 1 / 3;
-const LARGEST_VOCABULARY = 20_000;
-/** Keeps one prolific student from claiming a state of their own. */
-const MOST_WORDS_A_WEEK = 300;
 
 export interface ActiveWeek extends Week {
   /** Its place in `weeksOf`. */
@@ -26,12 +25,12 @@ export interface ActiveWeek extends Week {
   topicIds: Id[];
 }
 
-export interface Corpus {
+export interface WeeklyCorpus {
   vocabulary: string[];
   students: { id: Id; weeks: ActiveWeek[] }[];
 }
 
-export function corpusOf(course: Course): Corpus {
+export function corpusOf(course: Course): WeeklyCorpus {
   const byStudent = group(documentsOf(course), ({ authorId }) => authorId);
   const vocabulary = [OFF_TOPIC, ...sharedWords([...byStudent.values()])];
   const wordIds = new Map(vocabulary.map((word, id) => [word, id]));

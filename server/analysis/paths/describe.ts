@@ -4,14 +4,13 @@ import { OFF_TOPIC } from './corpus.ts';
 import type { ActiveWeek } from './corpus.ts';
 import { DOCUMENT_TYPES } from './documents.ts';
 import type { DocumentType } from './documents.ts';
-
-const TOP_WORDS = 10;
-const TOP_DISCUSSIONS = 2;
-const WORDS_IN_A_NAME = 3;
-/** A week with fewer words than this says more by what kind of writing it holds. */
-const FEW_WORDS = 4;
-/** Repeats within a week count up to this often: enough to show a subject, not to outvote others. */
-const MOST_USES_A_WEEK = 4;
+import {
+  FEWEST_WORDS_TO_NAME,
+  MOST_USES_A_WEEK,
+  TOP_DISCUSSIONS,
+  TOP_WORDS,
+  WORDS_IN_A_NAME,
+} from './thresholds.ts';
 
 const TYPE_NAMES: Record<DocumentType, string> = {
   opening: 'Short posts',
@@ -41,7 +40,7 @@ export function describeStates(
   const taken = new Set<string>();
   return weeksByState.map((weeks, state) => {
     const words = topWords(tellingWords[state]!, vocabulary);
-    const wordy = sum(weeks, (week) => week.words.length) >= FEW_WORDS * weeks.length;
+    const wordy = sum(weeks, (week) => week.words.length) >= FEWEST_WORDS_TO_NAME * weeks.length;
     const fresh = words
       .filter((word) => !taken.has(word) && !/^[a-z]{2}$/.test(word))
       .slice(0, WORDS_IN_A_NAME);

@@ -5,7 +5,7 @@ import type { Id } from '../../course/record.ts';
 import { CONNECTION_CLASSES } from '../goals/types.ts';
 import type { ConnectionClass } from '../goals/types.ts';
 import { corpusOf } from './corpus.ts';
-import type { ActiveWeek, Corpus } from './corpus.ts';
+import type { ActiveWeek, WeeklyCorpus } from './corpus.ts';
 import { describeStates, topWords } from './describe.ts';
 import type { StateDescription } from './describe.ts';
 import { DOCUMENT_TYPES } from './documents.ts';
@@ -15,12 +15,7 @@ import type { Sizes, Tables, Week } from './model.ts';
 import { MOST_TOPICS } from './sampler.ts';
 import { train } from './train.ts';
 import { viterbi } from './viterbi.ts';
-
-const MOST_STATES = 10;
-const FEWEST = { weeks: 20, words: 300 };
-const WORDS_PER_TOPIC = 150;
-/** Past either, the model is fitted to a random sample of students, and the rest are decoded. */
-const MOST_FITTED = { weeks: 15_000, words: 800_000 };
+import { LEAST_TEXT, MOST_FITTED, MOST_STATES, WORDS_PER_TOPIC } from './thresholds.ts';
 
 export interface State extends StateDescription {
   topics: number[];
@@ -55,7 +50,7 @@ export function learnPaths(course: Course): Paths {
     .flatMap(({ weeks }) => weeks)
     .filter(({ words }) => words.length > 1);
   const amount = { weeks: written.length, words: wordsIn(written) };
-  if (amount.weeks < FEWEST.weeks || amount.words < FEWEST.words) {
+  if (amount.weeks < LEAST_TEXT.weeks || amount.words < LEAST_TEXT.words) {
     return { status: 'too-little-text', ...amount };
   }
   const random = randomLcg(1);
@@ -81,7 +76,7 @@ function wordsIn(weeks: Week[]): number {
 }
 
 /** Transitions grow as the square of the states, so the states grow as the root of the weeks. */
-function sizesFor({ weeks, words }: typeof FEWEST, { vocabulary }: Corpus): Sizes {
+function sizesFor({ weeks, words }: typeof LEAST_TEXT, { vocabulary }: WeeklyCorpus): Sizes {
   const states = Math.max(2, Math.min(MOST_STATES, Math.round(Math.sqrt(weeks / 9))));
   return {
     states,
@@ -92,7 +87,10 @@ function sizesFor({ weeks, words }: typeof FEWEST, { vocabulary }: Corpus): Size
   };
 }
 
-function sampleOf(students: Corpus['students'], random: () => number): Corpus['students'] {
+function sampleOf(
+  students: WeeklyCorpus['students'],
+  random: () => number,
+): WeeklyCorpus['students'] {
   const room = { ...MOST_FITTED };
   return shuffler(random)([...students]).filter(({ weeks }) => {
     const fits = room.weeks > 0 && room.words > 0;
@@ -104,7 +102,7 @@ function sampleOf(students: Corpus['students'], random: () => number): Corpus['s
 
 /** Numbers the states in the order of the term, leaving out any that no week is in. */
 function present(
-  { students, vocabulary }: Corpus,
+  { students, vocabulary }: WeeklyCorpus,
   model: Tables,
   states: number[][],
 ): LearnedPaths {

@@ -1,6 +1,6 @@
 import { range, sum } from 'd3-array';
 import { createKernel, layOut, setGlobals } from './kernel.ts';
-import type { ArraysOf, Kernel } from './kernel.ts';
+import type { ArraysOf, TopicKernel } from './kernel.ts';
 import { PRIORS } from './model.ts';
 import type { Sequence, Sizes, Tables, Week } from './model.ts';
 
@@ -38,7 +38,7 @@ function layoutFor(weeks: Week[], { states, types, classes, vocabulary }: Sizes)
 
 /** A Gibbs chain: a topic for every word, a state for every week, and the counts that they imply. */
 export class Sampler {
-  readonly kernel: Kernel = createKernel();
+  readonly kernel: TopicKernel = createKernel();
   readonly sizes: Sizes;
   readonly #arrays: ArraysOf<ReturnType<typeof layoutFor>>;
 

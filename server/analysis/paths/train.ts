@@ -3,14 +3,14 @@ import { setGlobals } from './kernel.ts';
 import { logJoint, PRIORS } from './model.ts';
 import type { Sequence, Sizes } from './model.ts';
 import { Sampler } from './sampler.ts';
-
-const WARM_UP_SWEEPS = 150;
-/** Under the model's own beta a word hardly ever tries a new topic, so the warm-up eases into it. */
-const LOOSE_BETA = 0.1;
-const COOLING_SWEEPS = 50;
-const STATE_STARTS = 12;
-const STATE_SWEEPS = 15;
-const SWEEPS = 50;
+import {
+  COOLING_SWEEPS,
+  FINAL_SWEEPS,
+  STATE_STARTS,
+  STATE_SWEEPS,
+  WARM_UP_BETA,
+  WARM_UP_SWEEPS,
+} from './thresholds.ts';
 
 /**
  * Runs the chain from a good start. From a random one, a week's topics bend to its first state,
@@ -21,7 +21,7 @@ export function train(sequences: Sequence[], sizes: Sizes, random: () => number)
   const sampler = new Sampler(sequences, sizes, random);
   for (let left = WARM_UP_SWEEPS - 1; left >= 0; left--) {
     const looseness = Math.min(1, left / COOLING_SWEEPS);
-    setGlobals(sampler.kernel, { beta: PRIORS.beta * (LOOSE_BETA / PRIORS.beta) ** looseness });
+    setGlobals(sampler.kernel, { beta: PRIORS.beta * (WARM_UP_BETA / PRIORS.beta) ** looseness });
     sampler.kernel.sweepWords(true);
   }
   const starts = range(STATE_STARTS).map(() => {
@@ -30,6 +30,6 @@ export function train(sequences: Sequence[], sizes: Sizes, random: () => number)
     return { states: sampler.states.slice(), fit: logJoint(sampler.stateCounts()) };
   });
   sampler.assignStates(greatest(starts, ({ fit }) => fit)!.states);
-  for (let sweep = 0; sweep < SWEEPS; sweep++) sampler.sweep();
+  for (let sweep = 0; sweep < FINAL_SWEEPS; sweep++) sampler.sweep();
   return sampler;
 }

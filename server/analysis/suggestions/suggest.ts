@@ -2,16 +2,13 @@ import { sort } from 'd3-array';
 import type { Course } from '../../course/course.ts';
 import { studentsOf } from '../../course/people.ts';
 import type { Topic } from '../../course/record.ts';
-import { threadsOf } from '../../course/threads.ts';
 import type { Attention } from '../flags/types.ts';
 import { assign } from './allocation/assignment.ts';
 import { offerContextOf } from './cards/eligibility.ts';
-import type { OfferContext } from './cards/eligibility.ts';
 import { DUE_PROMPT_NEEDS } from './allocation/needs.ts';
 import type { ThreadOffer } from './allocation/offers.ts';
 import { promptCards } from './cards/prompts.ts';
 import type { RankingModel } from './ranking/model.ts';
-import { promptReason, threadReason } from './cards/reasons.ts';
 import { drawUpShortlists } from './allocation/shortlists.ts';
 import type { Shortlist } from './allocation/shortlists.ts';
 import { CARD_COUNT, SPARE_COUNT } from './types.ts';
@@ -48,7 +45,7 @@ export function suggestThreads(
     offers,
     firstOfferReward: FIRST_CARD_REWARD,
   });
-  for (const hand of hands) suggestions.set(hand.studentId, layOut(given, hand, chosen));
+  for (const hand of hands) suggestions.set(hand.studentId, layOut(hand, chosen));
   return suggestions;
 }
 
@@ -65,8 +62,8 @@ function withPrompts(course: Course, shortlist: Shortlist): Hand {
   return { ...shortlist, before, after, places: CARD_COUNT - before.length };
 }
 
-function layOut(given: OfferContext, hand: Hand, chosen: Set<ThreadOffer>): StudentSuggestions {
-  const { studentId, relevant, offers, before, after, places } = hand;
+function layOut(hand: Hand, chosen: Set<ThreadOffer>): StudentSuggestions {
+  const { relevant, offers, before, after, places } = hand;
   const dueFirst = sort(offers, ({ meetsStudentNeed }) => !meetsStudentNeed);
   const cards = dueFirst.filter((offer) => chosen.has(offer));
   // With a place left empty, whatever was passed over is full, and a spare would show at once.
@@ -74,11 +71,9 @@ function layOut(given: OfferContext, hand: Hand, chosen: Set<ThreadOffer>): Stud
 
   const forPrompt = (topic: Topic): Suggestion => ({
     target: { kind: 'prompt', id: topic.id },
-    reason: promptReason(topic).text,
   });
   const forThread = ({ room: { id }, affinity }: ThreadOffer): Suggestion => ({
     target: { kind: 'thread', id },
-    reason: threadReason(given, studentId, threadsOf(given.course).get(id)!, affinity).text,
     ...(affinity && { affinity }),
   });
   return {

@@ -15,8 +15,6 @@ export type Affinity = 'goal' | 'writing' | 'trail';
 export interface Suggestion {
   /** Under post-first, before the student has posted, the offer is the prompt's topic. */
   target: { kind: 'thread' | 'prompt'; id: Id };
-  /** True as of the analysis, and gives away no flag, class or note of anyone else. */
-  reason: string;
   affinity?: Affinity;
 }
 

@@ -1,5 +1,4 @@
-import { correct } from '../../analysis/goals/classes.ts';
-import { judgeGoal } from '../../analysis/goals/judge.ts';
+import { correct, verdictOn } from '../../analysis/goals/verdicts.ts';
 import { notesOf } from '../../analysis/goals/notes.ts';
 import type { Note } from '../../analysis/goals/notes.ts';
 import type { NoteVerdict } from '../../analysis/goals/types.ts';
@@ -50,7 +49,7 @@ export async function judgedNotes(staff: Staff): Promise<JudgedNote[]> {
     .filter(({ authorId }) => scope.ids.has(authorId))
     .map((note) => {
       const scored = results.get(note.authorId)?.notes.find(({ noteId }) => noteId === note.id);
-      const verdict = scored ?? { noteId: note.id, ...judgeGoal(note.text) };
+      const verdict = scored ?? verdictOn(note);
       return {
         note,
         verdict: correct(verdict, corrected.get(note.id)),

@@ -1,4 +1,4 @@
-import { Network } from './min-cost-flow.ts';
+import { FlowNetwork } from './min-cost-flow.ts';
 
 /** Values are rounded to this many parts, so that the flow's arithmetic is exact. */
 const PARTS = 1e4;
@@ -34,7 +34,7 @@ export interface Problem<T extends Offer> {
  * An offer that meets a need passes through that party's gate, whose first arcs pay the rewards.
  */
 export function assign<T extends Offer>(problem: Problem<T>): Set<T> {
-  const network = new Network();
+  const network = new FlowNetwork();
   const connect = (from: number, to: number, capacity: number, value: number): number =>
     network.addArc(from, to, capacity, -Math.round(value * PARTS));
   const connectGate = (from: number, to: number, { capacity, needs }: Quota): void => {
@@ -48,7 +48,7 @@ export function assign<T extends Offer>(problem: Problem<T>): Set<T> {
 
   const threads = problem.threads.map((thread) => {
     const { own, gate } = nodesOf(thread, 0);
-    connect(own, Network.SINK, thread.capacity, 0);
+    connect(own, FlowNetwork.SINK, thread.capacity, 0);
     if (gate !== own) connectGate(gate, own, thread);
     return { own, gate };
   });
@@ -61,8 +61,8 @@ export function assign<T extends Offer>(problem: Problem<T>): Set<T> {
   problem.students.forEach((student, index) => {
     const { own, gate } = students[index]!;
     // Arcs straight to the sink are places left empty. The last of them forfeits the reward.
-    connect(own, Network.SINK, Math.max(0, student.capacity - 1), 0);
-    connect(own, Network.SINK, 1, -problem.firstOfferReward);
+    connect(own, FlowNetwork.SINK, Math.max(0, student.capacity - 1), 0);
+    connect(own, FlowNetwork.SINK, 1, -problem.firstOfferReward);
     if (gate !== own) connectGate(own, gate, student);
   });
 

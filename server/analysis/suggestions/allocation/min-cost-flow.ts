@@ -9,7 +9,7 @@ const SHRINK = 4;
  * and Tarjan, 1990). Costs are integers and may be negative. Shortest paths, one unit at a time,
  * would search the whole class for each of the last places.
  */
-export class Network {
+export class FlowNetwork {
   static readonly SINK = 0;
 
   readonly #supplies: number[] = [0];
@@ -17,7 +17,7 @@ export class Network {
 
   /** Its supply must have a way to the sink. */
   addNode(supply: number): number {
-    this.#supplies[Network.SINK]! -= supply;
+    this.#supplies[FlowNetwork.SINK]! -= supply;
     return this.#supplies.push(supply) - 1;
   }
 

@@ -12,7 +12,7 @@ import { isIsolated, wellConnectedIds } from '../../groups/connection.ts';
 import { isPresent } from '../cards/eligibility.ts';
 import type { OfferContext } from '../cards/eligibility.ts';
 import { isJoin } from '../ranking/forum.ts';
-import type { Forum, ForumStudent } from '../ranking/forum.ts';
+import type { ForumReplay, ForumStudent } from '../ranking/forum.ts';
 
 /** Three of a student's cards come from the prompt now due, whatever else is waiting. */
 export const DUE_PROMPT_NEEDS = [300, 200, 100];
@@ -39,7 +39,11 @@ export interface Standing {
   isolated: boolean;
 }
 
-export function standingsOf(forum: Forum, goals: Goals, attention: Attention): Map<Id, Standing> {
+export function standingsOf(
+  forum: ForumReplay,
+  goals: Goals,
+  attention: Attention,
+): Map<Id, Standing> {
   const { course, now } = forum;
   const members = studentsOf(course).flatMap(({ id }) => forum.members.get(id) ?? []);
   const standingOf = ({ id, posts, visits }: ForumStudent): Standing => {

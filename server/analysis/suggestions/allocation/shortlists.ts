@@ -5,7 +5,7 @@ import type { Attention } from '../../flags/types.ts';
 import { isOfferable, offerAccess } from '../cards/eligibility.ts';
 import type { OfferContext } from '../cards/eligibility.ts';
 import { Factorisation } from '../ranking/factorisation.ts';
-import { Forum } from '../ranking/forum.ts';
+import { ForumReplay } from '../ranking/forum.ts';
 import type { ForumStudent, ForumThread } from '../ranking/forum.ts';
 import { chancesOf } from '../ranking/listwise.ts';
 import { conditionOf, standingsOf } from './needs.ts';
@@ -38,7 +38,7 @@ export function drawUpShortlists(
   known: Profiles & { attention: Attention },
 ): { shortlists: Shortlist[]; conditions: Condition[] } {
   const { course, now } = given;
-  const forum = new Forum(course).advanceTo(now);
+  const forum = new ForumReplay(course).advanceTo(now);
   const standings = standingsOf(forum, known.goals, known.attention);
   const agendas = new Map([...standings.keys()].map((id) => [id, agendaOf(given, id)]));
   const duePrompts = new Set([...agendas.values()].flatMap(({ due }) => due));

@@ -38,7 +38,7 @@ export interface Card {
 export function cardFor(
   given: OfferContext,
   studentId: Id,
-  { target, affinity }: Omit<Suggestion, 'reason'>,
+  { target, affinity }: Suggestion,
 ): Card | null {
   const { course } = given;
   const thread = target.kind === 'thread' ? threadsOf(course).get(target.id) : undefined;

@@ -11,25 +11,25 @@ import type { CardView } from '../types.ts';
 /** A post later than this after a card first showed is not put down to the card. */
 const WINDOW: Time = WEEK;
 
-export interface Tally {
+export interface CardCounts {
   shown: number;
   opened: number;
   joined: number;
 }
 
 export interface Impact {
-  cards: Tally;
+  cards: CardCounts;
   /** Those with at least one card of each. */
-  students: Tally;
+  students: CardCounts;
   /** By the week of `weeksOf` in which each card first showed. */
-  weeks: Tally[];
+  weeks: CardCounts[];
   openedAndJoined: number;
   /** Joins that were the first answer that a classmate gave to a student's post. */
   firstAnswers: number;
 }
 
 export function measureImpact(course: Course, views: CardView[]): Impact {
-  const tally = (): Tally => ({ shown: 0, opened: 0, joined: 0 });
+  const tally = (): CardCounts => ({ shown: 0, opened: 0, joined: 0 });
   const [cards, weeks] = [tally(), weeksOf(course).map(tally)];
   const students = { shown: new Set<Id>(), opened: new Set<Id>(), joined: new Set<Id>() };
   let [openedAndJoined, firstAnswers] = [0, 0];
@@ -37,7 +37,7 @@ export function measureImpact(course: Course, views: CardView[]): Impact {
     const join = joinAfter(course, view);
     const opened = view.openedAt !== undefined;
     const week = weeks[weekIndexAt(course, view.shownAt)];
-    const count = (step: keyof Tally): void => {
+    const count = (step: keyof CardCounts): void => {
       cards[step]++;
       if (week) week[step]++;
       students[step].add(view.studentId);

@@ -3,7 +3,7 @@ import { scoreOf } from './combination.ts';
 import type { Factorisation } from './factorisation.ts';
 import { FEATURES, threadFeatures, writeRow } from './features.ts';
 import type { ThreadFeatures } from './features.ts';
-import type { Forum, ForumStudent, ForumThread } from './forum.ts';
+import type { ForumReplay, ForumStudent, ForumThread } from './forum.ts';
 import { outlooksIn } from './student-features.ts';
 import type { StudentFeatures } from './student-features.ts';
 import type { Profiles } from '../types.ts';
@@ -23,7 +23,7 @@ type Prospector = (
 
 /** Serves training and today's suggestions alike. It holds until the forum advances. */
 export function prospector(
-  forum: Forum,
+  forum: ForumReplay,
   profiles: Profiles,
   factorisation: Factorisation,
 ): Prospector {

@@ -1,5 +1,5 @@
 import { WEEK } from '../../../course/time.ts';
-import type { Forum, ForumStudent, ForumThread } from './forum.ts';
+import type { ForumReplay, ForumStudent, ForumThread } from './forum.ts';
 import { gistOf } from './interests.ts';
 import type { StudentFeatures } from './student-features.ts';
 import { dealer, shelve, takeFirst } from '../group-lists.ts';
@@ -15,7 +15,7 @@ type Accepts = (room: ForumThread) => boolean;
 
 /** Finds a bounded number of unjoined threads worth scoring for a student. */
 export function candidateFinder(
-  forum: Forum,
+  forum: ForumReplay,
   latestFirst: ForumThread[],
 ): (member: ForumStudent, outlook: StudentFeatures, mayJoin: Accepts) => Set<ForumThread> {
   const { course, now } = forum;
@@ -43,7 +43,7 @@ export function candidateFinder(
   };
 }
 
-function indexByTerm({ course }: Forum, rooms: ForumThread[]): Map<number, ForumThread[]> {
+function indexByTerm({ course }: ForumReplay, rooms: ForumThread[]): Map<number, ForumThread[]> {
   const index = new Map<number, ForumThread[]>();
   for (const room of rooms) {
     for (const term of gistOf(course, room.opening).terms) {

@@ -7,7 +7,7 @@ import { DAY, WEEK } from '../../../course/time.ts';
 import type { Time } from '../../../course/time.ts';
 import { Factorisation } from './factorisation.ts';
 import type { Factors } from './factorisation.ts';
-import { Forum } from './forum.ts';
+import { ForumReplay } from './forum.ts';
 import type { ForumThread } from './forum.ts';
 import type { RankingExample } from './listwise.ts';
 import { prospector } from './candidate-rows.ts';
@@ -20,7 +20,7 @@ const ROUNDS = 5;
 const MOST_STEPS = 100_000;
 
 /** A student who, in the week after `at`, joined threads that were already there. */
-interface Case {
+interface JoinCase {
   at: Time;
   studentId: Id;
   threadIds: Set<Id>;
@@ -35,7 +35,7 @@ export function replay(
   profiles: Profiles,
   limits: { since: Time; mostLessons: number },
 ): { lessons: RankingExample[]; factors: Factors } {
-  const whole = new Forum(course).advanceTo(course.asOf);
+  const whole = new ForumReplay(course).advanceTo(course.asOf);
   const random = randomLcg(SEED);
   const cases = casesIn(whole, limits.since);
   const keptShare = Math.min(1, limits.mostLessons / cases.length);
@@ -43,7 +43,7 @@ export function replay(
   // One week's joins are seen from several moments, and must count once.
   const caseWeight = Math.min(1, INTERVAL / WEEK / keptShare);
 
-  const forum = new Forum(course);
+  const forum = new ForumReplay(course);
   const factorisation = new Factorisation(forum, whole, profiles);
   const stepsPerJoin = Math.min(ROUNDS, MOST_STEPS / whole.joins.length);
   const learnUntil = (now: Time): void => {
@@ -71,8 +71,8 @@ export function replay(
 }
 
 /** Oldest first. */
-function casesIn({ joins, now }: Forum, since: Time): Case[] {
-  const cases = new Map<string, Case>();
+function casesIn({ joins, now }: ForumReplay, since: Time): JoinCase[] {
+  const cases = new Map<string, JoinCase>();
   for (const { member, room, at: joinedAt } of joins) {
     const earliest = Math.max(since, joinedAt - WEEK, room.opening.createdAt, member.visits[0]!.at);
     const latest = now - (Math.floor((now - joinedAt) / INTERVAL) + 1) * INTERVAL;

@@ -7,7 +7,7 @@ import { WEEK } from '../../../course/time.ts';
 import { termOf } from '../../../course/weeks.ts';
 import { sigmoid } from '../../maths/logistic.ts';
 import { Combination, ROW_SHAPE, scoreOf } from './combination.ts';
-import type { Forum, ForumStudent, ForumThread } from './forum.ts';
+import type { ForumReplay, ForumStudent, ForumThread } from './forum.ts';
 import type { Profiles } from '../types.ts';
 
 const { floor, log, min, sqrt } = Math;
@@ -28,12 +28,13 @@ const ROW = {
 /** A row of `table` for each named feature. */
 export interface Factors {
   names: string[];
-  table: Float32Array;
+  table: number[];
 }
 
 export class Factorisation {
-  readonly factors: Factors;
-  readonly #forum: Forum;
+  readonly #names: string[];
+  readonly #table: Float32Array;
+  readonly #forum: ForumReplay;
   readonly #profiles: Profiles;
   readonly #student: Combination;
   readonly #thread: Combination;
@@ -43,7 +44,7 @@ export class Factorisation {
   #largest = { posts: 1, ties: 1, size: 1, length: 1 };
 
   /** `whole` is the forum at its end, and `forum` may be on its way there. */
-  constructor(forum: Forum, whole: Forum, profiles: Profiles, learned?: Factors) {
+  constructor(forum: ForumReplay, whole: ForumReplay, profiles: Profiles, learned?: Factors) {
     const [anyVector = []] = profiles.embedding.values();
     const memberIds = [...whole.members.keys()];
     const names = Object.keys(ROW);
@@ -60,13 +61,18 @@ export class Factorisation {
         whole.rooms.map(({ id }) => id),
       ),
     };
-    this.factors = { names, table: learned ? carriedOver(learned, names) : startingTable(names) };
+    this.#names = names;
+    this.#table = learned ? carriedOver(learned, names) : startingTable(names);
     this.#forum = forum;
     this.#profiles = profiles;
-    this.#student = new Combination(this.factors.table);
-    this.#thread = new Combination(this.factors.table);
+    this.#student = new Combination(this.#table);
+    this.#thread = new Combination(this.#table);
     this.#firstWeekEnd = termOf(forum.course).startAt + WEEK;
     this.#rescale();
+  }
+
+  get factors(): Factors {
+    return { names: this.#names, table: [...this.#table] };
   }
 
   studentVector(member: ForumStudent): Float64Array {
@@ -164,7 +170,7 @@ function carriedOver(learned: Factors, names: string[]): Float32Array {
   names.forEach((name, row) => {
     const from = rows.get(name);
     if (from === undefined) return;
-    table.set(learned.table.subarray(from * WIDTH, (from + 1) * WIDTH), row * WIDTH);
+    table.set(learned.table.slice(from * WIDTH, (from + 1) * WIDTH), row * WIDTH);
   });
   return table;
 }

@@ -1,7 +1,7 @@
 import { bisector, mean, sum } from 'd3-array';
 import { DAY } from '../../../course/time.ts';
 import { isJoin, joinCountOf } from './forum.ts';
-import type { Forum, ForumThread, Participation } from './forum.ts';
+import type { ForumReplay, ForumThread, ThreadEntry } from './forum.ts';
 import { gistOf } from './interests.ts';
 import type { TermVector } from './interests.ts';
 import { logDays } from './student-features.ts';
@@ -44,10 +44,10 @@ export interface ThreadFeatures {
   gist: TermVector;
 }
 
-const byTime = bisector((visit: Participation) => visit.at);
+const byTime = bisector((visit: ThreadEntry) => visit.at);
 
 export function threadFeatures(
-  { course, now, rooms }: Forum,
+  { course, now, rooms }: ForumReplay,
   room: ForumThread,
   place: number,
 ): ThreadFeatures {

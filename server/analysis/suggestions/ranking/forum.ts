@@ -10,7 +10,7 @@ export interface ForumStudent {
   id: Id;
   index: number;
   posts: Post[];
-  visits: Participation[];
+  visits: ThreadEntry[];
   /** The room's index and the time of each visit, for loops that cannot afford to chase objects. */
   path: number[];
   pathTimes: Time[];
@@ -32,14 +32,14 @@ export interface ForumThread {
   byStaff: boolean;
   lastAt: Time;
   /** Oldest first, the opener's included. */
-  visits: Participation[];
+  visits: ThreadEntry[];
   /** The member's index for each visit. */
   roll: number[];
   members: Set<ForumStudent>;
 }
 
 /** A member's first post in a thread. A join is a visit to someone else's. */
-export interface Participation {
+export interface ThreadEntry {
   member: ForumStudent;
   room: ForumThread;
   at: Time;
@@ -49,7 +49,7 @@ export interface Participation {
   crowd: number;
 }
 
-export function isJoin({ member, room }: Participation): boolean {
+export function isJoin({ member, room }: ThreadEntry): boolean {
   return member !== room.opener;
 }
 
@@ -58,11 +58,11 @@ export function joinCountOf({ visits, opener }: ForumThread): number {
 }
 
 /** A course's discussions played forward, so that one pass serves every past moment and today. */
-export class Forum {
+export class ForumReplay {
   readonly course: Course;
   readonly members = new Map<Id, ForumStudent>();
   readonly rooms: ForumThread[] = [];
-  readonly joins: Participation[] = [];
+  readonly joins: ThreadEntry[] = [];
   now: Time = -Infinity;
   readonly #roomsById = new Map<Id, ForumThread>();
   #postsPlayed = 0;

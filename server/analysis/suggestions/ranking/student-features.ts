@@ -2,7 +2,7 @@ import { sum } from 'd3-array';
 import { DAY } from '../../../course/time.ts';
 import type { Time } from '../../../course/time.ts';
 import { isJoin } from './forum.ts';
-import type { Forum, ForumStudent, Participation } from './forum.ts';
+import type { ForumReplay, ForumStudent, ThreadEntry } from './forum.ts';
 import { gistOf, goalGists, Interest } from './interests.ts';
 import { SparseVector } from './sparse-vector.ts';
 import { Trails } from './trails.ts';
@@ -34,7 +34,7 @@ export function logDays(span: Time): number {
 
 /** The outlooks share their vectors, so each holds only until the next is asked for. */
 export function outlooksIn(
-  forum: Forum,
+  forum: ForumReplay,
   { goals }: Profiles,
 ): (member: ForumStudent) => StudentFeatures {
   const { course, now } = forum;
@@ -51,7 +51,7 @@ export function outlooksIn(
     goal.become(goalGists(course, id, goals.get(id)?.notes ?? [], now));
 
     const joins = visits.filter(isJoin).slice(-HABIT_JOINS);
-    const habit = (of: (join: Participation) => number): number =>
+    const habit = (of: (join: ThreadEntry) => number): number =>
       sum(joins, (join) => of(join) - 1) / (joins.length + 2);
     return {
       member,

@@ -1,5 +1,5 @@
 import { HOUR } from '../../../course/time.ts';
-import type { Forum, ForumStudent } from './forum.ts';
+import type { ForumReplay, ForumStudent } from './forum.ts';
 import { SparseVector } from './sparse-vector.ts';
 
 const { abs, max, min, sqrt } = Math;
@@ -25,7 +25,7 @@ export class Trails {
   /** They have been in it at all. */
   readonly shared: SparseVector;
 
-  constructor({ rooms }: Forum) {
+  constructor({ rooms }: ForumReplay) {
     this.next = new SparseVector(rooms.length);
     this.sameSitting = new SparseVector(rooms.length);
     this.shared = new SparseVector(rooms.length);

@@ -1,0 +1,16 @@
+// The settings of training. `docs/methods/embedding.md` explains the method.
+
+// Adam
+export const START_SPREAD = 0.03;
+/** For vectors of 8 numbers. Longer ones take smaller steps, to move their products as far. */
+export const LEARNING_RATE = 0.2;
+export const WEIGHT_DECAY = 1;
+/** As a share of the mean mass. It keeps Adam from moving rarely seen students at full speed. */
+export const DAMPING = 0.03;
+export const MEAN_DECAY = 0.8;
+export const SQUARE_DECAY = 0.95;
+
+// Softmax in blocks
+export const LARGEST_EXACT_CLASS = 128;
+export const SMALLEST_BLOCK = 64;
+export const PRODUCTS_PER_TOKEN = 4;
