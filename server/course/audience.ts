@@ -1,7 +1,8 @@
 import type { CoursePart } from './course.ts';
+import { groupIdsOf } from './groups.ts';
 import { memo } from './memo.ts';
 import { isEnrolled, peopleById } from './people.ts';
-import type { Audience, AudienceRule, Id, Person, Topic } from './record.ts';
+import type { Audience, AudienceRule, Id, Person, Post, Topic } from './record.ts';
 import { openingPostId } from './threads.ts';
 import { HOUR } from './time.ts';
 import type { Time } from './time.ts';
@@ -16,8 +17,7 @@ export type Access = 'none' | 'prompt' | 'read' | 'reply';
 export function accessTo(course: CoursePart, topic: Topic, studentId: Id, now: Time): Access {
   const { audience } = topic;
   if (topic.anonymous || now - (audience.checkedAt ?? now) > AUDIENCE_LIFETIME) return 'none';
-  const { people, posters } = lookUpsOf(course);
-  const student = people.get(studentId);
+  const student = peopleById(course).get(studentId);
   if (!student || !isEnrolled(student) || !isTheirCopy(course, topic, studentId)) return 'none';
 
   let [mayOpen, mayPost] = [false, false];
@@ -27,7 +27,7 @@ export function accessTo(course: CoursePart, topic: Topic, studentId: Id, now: T
     mayPost ||= isOpen(audience, rule, now);
   }
   if (!mayOpen) return 'none';
-  if (audience.postFirst && !posters.get(topic.id)?.has(studentId)) {
+  if (audience.postFirst && !postersOf(course.posts).get(topic.id)?.has(studentId)) {
     return mayPost ? 'prompt' : 'none';
   }
   return mayPost ? 'reply' : 'read';
@@ -52,8 +52,9 @@ export function isAssigned(course: CoursePart, topic: Topic, student: Person, at
 
 /** Canvas sends a student who opens a group discussion's root on to their own group's copy. */
 function isTheirCopy(course: CoursePart, { id, group }: Topic, studentId: Id): boolean {
-  const { members, redirected } = lookUpsOf(course);
-  return group ? !!members.get(group.id)?.has(studentId) : !redirected.get(id)?.has(studentId);
+  if (group) return groupIdsOf(course, studentId).includes(group.id);
+  const copies = copiesOf(course.topics).get(id);
+  return !copies || !groupIdsOf(course, studentId).some((groupId) => copies.has(groupId));
 }
 
 function covers(course: CoursePart, { to }: AudienceRule, student: Person): boolean {
@@ -63,7 +64,7 @@ function covers(course: CoursePart, { to }: AudienceRule, student: Person): bool
     case 'section':
       return student.sectionIds.includes(to.id);
     case 'group':
-      return !!lookUpsOf(course).members.get(to.id)?.has(student.id);
+      return groupIdsOf(course, student.id).includes(to.id);
     case 'students':
       return setOf(to.ids).has(student.id);
   }
@@ -71,22 +72,22 @@ function covers(course: CoursePart, { to }: AudienceRule, student: Person): bool
 
 const setOf = memo((ids: Id[]): Set<Id> => new Set(ids));
 
-const lookUpsOf = memo((course: CoursePart) => {
-  const members = new Map(course.groups.map((group) => [group.id, setOf(group.memberIds)]));
-  const add = (byTopic: Map<Id, Set<Id>>, topicId: Id, studentId: Id): void => {
-    byTopic.set(topicId, (byTopic.get(topicId) ?? new Set<Id>()).add(studentId));
-  };
-
-  const redirected = new Map<Id, Set<Id>>();
-  for (const { group } of course.topics) {
-    if (!group) continue;
-    for (const id of members.get(group.id) ?? []) add(redirected, group.rootTopicId, id);
-  }
-
-  // Only an entry lifts post-first: having opened the topic does not.
-  const posters = new Map<Id, Set<Id>>();
-  for (const { id, topicId, authorId } of course.posts) {
-    if (authorId !== null && id !== openingPostId(topicId)) add(posters, topicId, authorId);
-  }
-  return { people: peopleById(course), members, redirected, posters };
+/** For each root of a group discussion, the groups that have a copy. */
+const copiesOf = memo((topics: Topic[]): Map<Id, Set<Id | null>> => {
+  const copies = new Map<Id, Set<Id | null>>();
+  for (const { group } of topics) if (group) addTo(copies, group.rootTopicId, group.id);
+  return copies;
 });
+
+/** By topic. Only an entry lifts post-first: having opened the topic does not. */
+const postersOf = memo((posts: Post[]): Map<Id, Set<Id>> => {
+  const posters = new Map<Id, Set<Id>>();
+  for (const { id, topicId, authorId } of posts) {
+    if (authorId !== null && id !== openingPostId(topicId)) addTo(posters, topicId, authorId);
+  }
+  return posters;
+});
+
+function addTo<T>(sets: Map<Id, Set<T>>, key: Id, value: T): void {
+  sets.set(key, (sets.get(key) ?? new Set<T>()).add(value));
+}

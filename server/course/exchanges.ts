@@ -1,6 +1,6 @@
 import { eventsBesidePosts } from './activities.ts';
 import { assetAuthorsOf } from './assets.ts';
-import type { Course } from './course.ts';
+import type { Course, CoursePart } from './course.ts';
 import { memo } from './memo.ts';
 import { mentionedIn } from './mentions.ts';
 import { isStudent } from './people.ts';
@@ -72,18 +72,26 @@ export function partnerIdsOf(course: Course, studentId: Id): Set<Id> {
   return new Set(exchanges.flatMap((exchange) => partnerIn(exchange, studentId) ?? []));
 }
 
+/** The exchange that a post makes with the one that it answers, if both are by classmates. */
+export function exchangeByReply(course: CoursePart, post: Post): Exchange | null {
+  const { id: postId, authorId: fromId, createdAt: at, parentId } = post;
+  const parent = postsById(course).get(parentId ?? '');
+  if (!parent || parent.authorId === fromId) return null;
+  if (!mayBeClassmates(course, post) || !mayBeClassmates(course, parent)) return null;
+  return { fromId, toId: parent.authorId, at, kind: 'reply', postId };
+}
+
+function mayBeClassmates(course: CoursePart, { authorId, deleted }: Post): boolean {
+  return !deleted && (authorId === null || isStudent(course, authorId));
+}
+
 function exchangesByPost(course: Course, post: Post): Exchange[] {
   const { id: postId, authorId: fromId, createdAt: at } = post;
-  const mayBeClassmates = ({ authorId, deleted }: Post): boolean =>
-    !deleted && (authorId === null || isStudent(course, authorId));
-  if (!mayBeClassmates(post)) return [];
-  const parent = postsById(course).get(post.parentId ?? '');
-  const exchanges: Exchange[] = [];
-  if (parent && parent.authorId !== fromId && mayBeClassmates(parent)) {
-    exchanges.push({ fromId, toId: parent.authorId, at, kind: 'reply', postId });
-  }
+  if (!mayBeClassmates(course, post)) return [];
+  const reply = exchangeByReply(course, post);
+  const exchanges = reply ? [reply] : [];
   for (const toId of mentionedIn(course, post)) {
-    if (toId === fromId || toId === parent?.authorId || !isStudent(course, toId)) continue;
+    if (toId === fromId || toId === reply?.toId || !isStudent(course, toId)) continue;
     exchanges.push({ fromId, toId, at, kind: 'mention', postId });
   }
   return exchanges;

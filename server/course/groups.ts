@@ -1,16 +1,17 @@
-import { group } from 'd3-array';
 import type { CourseOutline } from './course.ts';
 import { memo } from './memo.ts';
-import type { Id } from './record.ts';
+import type { Group, Id } from './record.ts';
 
-const groupsByMember = memo((course: CourseOutline) =>
-  group(
-    course.groups.flatMap(({ id, memberIds }) => memberIds.map((memberId) => ({ id, memberId }))),
-    ({ memberId }) => memberId,
-  ),
-);
+const groupIdsByMember = memo((groups: Group[]): Map<Id, (Id | null)[]> => {
+  const byMember = new Map<Id, (Id | null)[]>();
+  for (const { id, memberIds } of groups) {
+    for (const memberId of memberIds)
+      byMember.set(memberId, [...(byMember.get(memberId) ?? [null]), id]);
+  }
+  return byMember;
+});
 
 /** A student's groups, after null for the class as a whole. */
-export function groupIdsOf(course: CourseOutline, studentId: Id): (Id | null)[] {
-  return [null, ...(groupsByMember(course).get(studentId) ?? []).map(({ id }) => id)];
+export function groupIdsOf({ groups }: CourseOutline, studentId: Id): readonly (Id | null)[] {
+  return groupIdsByMember(groups).get(studentId) ?? [null];
 }

@@ -11,11 +11,15 @@ export function compareIds(a: Id, b: Id): number {
   return a < b ? -1 : Number(a > b);
 }
 
-/** Everyone, staff and dropped students included. */
-export const peopleById = memo(
-  (course: CourseOutline): Map<Id, Person> =>
-    new Map(course.people.map((person) => [person.id, person])),
+/** It is kept with the list, which an outline shares with every part that is loaded for it. */
+export const indexById = memo(
+  <Row extends { id: Id }>(rows: Row[]): Map<Id, Row> => new Map(rows.map((row) => [row.id, row])),
 );
+
+/** Everyone, staff and dropped students included. */
+export function peopleById({ people }: CourseOutline): Map<Id, Person> {
+  return indexById(people);
+}
 
 /** The students on every list and in every norm, ordered by id. */
 export const studentsOf = memo((course: CourseOutline): Person[] =>

@@ -1,6 +1,6 @@
 import type { CourseOutline, CoursePart } from './course.ts';
 import { memo } from './memo.ts';
-import { isStudent } from './people.ts';
+import { indexById, isStudent } from './people.ts';
 import type { Id, Post, Topic } from './record.ts';
 
 /** What a student can join. */
@@ -12,14 +12,13 @@ export interface Thread {
   posts: Post[];
 }
 
-export const topicsById = memo(
-  (course: CourseOutline): Map<Id, Topic> =>
-    new Map(course.topics.map((topic) => [topic.id, topic])),
-);
+export function topicsById({ topics }: CourseOutline): Map<Id, Topic> {
+  return indexById(topics);
+}
 
-export const postsById = memo(
-  (course: CoursePart): Map<Id, Post> => new Map(course.posts.map((post) => [post.id, post])),
-);
+export function postsById({ posts }: CoursePart): Map<Id, Post> {
+  return indexById(posts);
+}
 
 /** Each author's posts, oldest first. */
 export const postsByAuthor = memo((course: CoursePart): Map<Id, Post[]> => {
