@@ -1,11 +1,14 @@
-import { stringify } from 'csv-stringify/sync';
+import Papa from 'papaparse';
+
+/** What starts a formula, in ASCII and at full width. */
+const FORMULA = /^[=+\-@\t\r\uff1d\uff0b\uff0d\uff20]/;
 
 /** CSV that spreadsheets open as UTF-8 and never run as a formula. The first row is the header. */
 export function toCsv(rows: (string | number | null)[][]): string {
-  return stringify(rows, {
-    bom: true,
-    escape_formulas: true,
-    record_delimiter: 'windows',
-    quoted_match: /[\r\n;\t]/,
+  const table = Papa.unparse(rows, {
+    escapeFormulae: FORMULA,
+    // Some spreadsheets split cells at these too, and the second half could be a formula.
+    quotes: (cell: unknown) => typeof cell === 'string' && /[;\t]/.test(cell),
   });
+  return `${Papa.BYTE_ORDER_MARK}${table}\r\n`;
 }

@@ -1,6 +1,6 @@
 import { greatest } from 'd3-array';
+import Papa from 'papaparse';
 import { UserError } from '../system/user-error.ts';
-import { Papa } from './papa.ts';
 
 /** The columns of one kind of file. */
 export interface Layout {

@@ -1,7 +1,7 @@
+import Papa from 'papaparse';
 import { UserError } from '../system/user-error.ts';
 import { findHeader } from './header.ts';
 import type { Header, Layout } from './header.ts';
-import { Papa } from './papa.ts';
 import { readText } from './text.ts';
 
 /** Ten times the events of a busy SuiteC course. They take about 2 GB to analyse. */

@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
-import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { DateTime } from 'luxon';
+import Papa from 'papaparse';
 import { courseAt } from '../../server/course/course.ts';
 import { toCsv } from '../../server/files/csv-out.ts';
 import { readGrades } from '../../server/files/grades.ts';
@@ -26,6 +26,8 @@ const ROWS = [
   ['4', 't2', '', 'ada', 'student', '2024-03-14T07:45:00Z', '', 'Done'],
   ['5', 't2', '4', '', '', '2024-03-20T23:59:00Z', '', 'Who am I'],
 ];
+const stringify = (rows: string[][], options = {}) =>
+  `${Papa.unparse(rows, { newline: '\n', ...options })}\n`;
 const CLEAN = stringify([HEADER, ...ROWS]);
 
 describe('a posts file', () => {
@@ -231,6 +233,8 @@ describe('other files', () => {
   });
 
   test('a spreadsheet never runs exported text', () => {
-    expect(toCsv([['=1+1', -1, 'a;=2', null]])).toBe('\ufeff\'=1+1,-1,"a;=2",\r\n');
+    expect(toCsv([['=1+1', -1, 'a;=2', null]])).toBe('\ufeff"\'=1+1",-1,"a;=2",\r\n');
+    for (const start of '=+-@\t\r＝＋－＠')
+      expect(toCsv([[`${start}1\n2`]])).toBe(`\ufeff"'${start}1\n2"\r\n`);
   });
 });

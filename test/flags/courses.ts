@@ -1,8 +1,8 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { stringify } from 'csv-stringify/sync';
 import { range } from 'd3-array';
+import Papa from 'papaparse';
 import { raiseFlags } from '../../server/analysis/flags/flags.ts';
 import { fitRisk } from '../../server/analysis/flags/risk.ts';
 import weights from '../../server/analysis/flags/weights.json' with { type: 'json' };
@@ -21,7 +21,7 @@ export function attentionAt(record: CourseRecord, asOf: number) {
 async function readRows(rows: object[]): Promise<CourseRecord> {
   const folder = await mkdtemp(join(tmpdir(), 'kith-flags-'));
   try {
-    await writeFile(join(folder, 'course.csv'), stringify(rows, { header: true }));
+    await writeFile(join(folder, 'course.csv'), Papa.unparse(rows));
     return (await readRecord([join(folder, 'course.csv')])).record;
   } finally {
     await rm(folder, { recursive: true });
