@@ -71,7 +71,7 @@ export default defineConfig(
     files: ['server/{course,analysis}/**/*.ts'],
     rules: {
       ...forbidImports(
-        ['node:*', 'ltijs', 'mongoose', 'express', 'got'],
+        ['node:*', 'ltijs', 'mongoose', 'express', 'undici'],
         'This layer does no I/O.',
       ),
       'no-restricted-properties': [

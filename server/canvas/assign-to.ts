@@ -11,7 +11,7 @@ import {
   rankOf,
   ranksFor,
 } from './overrides.ts';
-import type { Member, Override } from './overrides.ts';
+import type { Assignee, Override } from './overrides.ts';
 import type { Sync } from './reading.ts';
 import type { TopicRow } from './topic-list.ts';
 
@@ -28,7 +28,7 @@ const assignToReply = z.object({
 /** Canvas's "Assign To" tray for one topic, with the overrides of its modules and its sections. */
 export type AssignTo = z.infer<typeof assignToReply>;
 
-export interface Dates {
+export interface AssignedDates {
   dueAt: Time | null;
   opensAt: Time | null;
   closesAt: Time | null;
@@ -60,12 +60,12 @@ export function isExplained({
   return visible_to_everyone || only_visible_to_overrides || overrides.length > 0;
 }
 
-export function isInModule({ overrides }: AssignTo, moduleId: Id, member: Member): boolean {
+export function isInModule({ overrides }: AssignTo, moduleId: Id, member: Assignee): boolean {
   const ofModule = overrides.filter((override) => override.context_module_id === moduleId);
   return ofModule.length === 0 || ofModule.some((override) => rankOf(override, member) !== null);
 }
 
-function isInSections({ overrides }: AssignTo, row: TopicRow, member: Member): boolean {
+function isInSections({ overrides }: AssignTo, row: TopicRow, member: Assignee): boolean {
   if (!row.is_section_specific) return true;
   const sectionIds =
     row.sections?.map((section) => section.id) ??
@@ -79,9 +79,9 @@ function isInSections({ overrides }: AssignTo, row: TopicRow, member: Member): b
 export function datesFor(
   assignTo: AssignTo,
   row: TopicRow,
-  member: Member,
+  member: Assignee,
   now: Time,
-): Dates | null {
+): AssignedDates | null {
   if (!isInSections(assignTo, row, member)) return null;
   const ranks = ranksFor(assignTo.overrides, member);
   const deciding = ranks.find((overrides) => overrides.length > 0);

@@ -3,14 +3,14 @@ import { isEnrolled } from '../course/people.ts';
 import type { AudienceRule, Id, Person } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
 import { assignedToAll, datesFor, isExplained, isInModule, readAssignTo } from './assign-to.ts';
-import type { AssignTo, Dates } from './assign-to.ts';
+import type { AssignTo, AssignedDates } from './assign-to.ts';
 import type { CourseAccess } from './course-details.ts';
 import { readMembers } from './members.ts';
 import { readReachedItemIds } from './modules.ts';
-import type { Placement } from './modules.ts';
+import type { ModulePlacement } from './modules.ts';
 import { lastCheckpointAt } from './overrides.ts';
-import type { Member } from './overrides.ts';
-import type { Sync, Track } from './reading.ts';
+import type { Assignee } from './overrides.ts';
+import type { Sync, TrackProgress } from './reading.ts';
 import type { Roster } from './roster.ts';
 import type { ListedTopic, TopicRow } from './topic-list.ts';
 
@@ -26,10 +26,10 @@ export interface AudienceContext {
   access: CourseAccess;
   roster: Roster;
   /** Null when the modules may not be read. */
-  placementsOf: ((topic: TopicRow) => Placement[]) | null;
+  placementsOf: ((topic: TopicRow) => ModulePlacement[]) | null;
 }
 
-interface Student extends Member {
+interface StudentProgress extends Assignee {
   /** The module items behind prerequisites that they have reached. Null when Canvas will not tell. */
   reached: Set<Id> | null;
 }
@@ -39,9 +39,9 @@ export async function readAssigned(
   sync: Sync,
   context: AudienceContext,
   topics: ListedTopic[],
-  track: Track,
+  track: TrackProgress,
 ): Promise<Map<Id, Assigned>> {
-  const placementsIn = ({ row, groupId }: ListedTopic): Placement[] | null =>
+  const placementsIn = ({ row, groupId }: ListedTopic): ModulePlacement[] | null =>
     groupId === null ? (context.placementsOf?.(row) ?? null) : [];
   const gated = topics
     .flatMap((topic) => placementsIn(topic) ?? [])
@@ -81,10 +81,10 @@ export async function readAssigned(
 async function readReached(
   sync: Sync,
   { people }: Roster,
-  gated: Placement[],
-): Promise<Map<Id, Student['reached']>> {
+  gated: ModulePlacement[],
+): Promise<Map<Id, StudentProgress['reached']>> {
   const enrolled = people.filter((person) => person.role === 'student' && isEnrolled(person));
-  const reachedBy = async ({ id }: Person): Promise<[Id, Student['reached']]> => [
+  const reachedBy = async ({ id }: Person): Promise<[Id, StudentProgress['reached']]> => [
     id,
     gated.length > 0 ? await readReachedItemIds(sync, id, gated) : new Set(),
   ];
@@ -94,15 +94,15 @@ async function readReached(
 interface Question {
   row: TopicRow;
   tray: AssignTo;
-  placements: Placement[];
+  placements: ModulePlacement[];
 }
 
-const ANYONE: Student = { id: '', sectionIds: [], groupIds: new Set(), reached: new Set() };
+const ANYONE: StudentProgress = { id: '', sectionIds: [], groupIds: new Set(), reached: new Set() };
 
 function resolve(
   question: Question,
   access: CourseAccess,
-  students: Student[],
+  students: StudentProgress[],
   now: Time,
 ): Assigned {
   const { row, tray, placements } = question;
@@ -148,8 +148,8 @@ function resolve(
 function windowFor(
   { tray, placements }: Question,
   access: CourseAccess,
-  student: Student,
-  dates: Dates,
+  student: StudentProgress,
+  dates: AssignedDates,
 ): Omit<AudienceRule, 'to'> | null {
   const ways = placements.filter(
     ({ moduleId, itemId, published, gate }) =>

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../course/time.ts';
+import type { HttpReply } from '../system/http.ts';
 import { isThrottled } from './http.ts';
-import type { Reply } from './http.ts';
 
 // Canvas's defaults: a token's bucket holds 600, and each request in flight holds 50 of that.
 const RESERVATION = 50;
@@ -20,7 +20,7 @@ export class Bucket {
   #inFlight = 0;
   readonly #waiting: (() => void)[] = [];
 
-  async run(request: () => Promise<Reply>, signal: AbortSignal): Promise<Reply> {
+  async run(request: () => Promise<HttpReply>, signal: AbortSignal): Promise<HttpReply> {
     await new Promise<void>((start) => {
       this.#waiting.push(start);
       this.#admit();
@@ -51,7 +51,7 @@ export class Bucket {
     return Math.min(this.#capacity, this.#room + (performance.now() - this.#roomAt) * DRAIN_PER_MS);
   }
 
-  #learnFrom(reply: Reply): void {
+  #learnFrom(reply: HttpReply): void {
     const remaining = Number(reply.headers['x-rate-limit-remaining']);
     if (isThrottled(reply)) {
       this.#room = ROOM_FOR_ONE;

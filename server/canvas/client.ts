@@ -1,14 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseLinkHeader } from 'got';
 import { z } from 'zod';
 import type { Id } from '../course/record.ts';
 import { SECOND } from '../course/time.ts';
+import type { HttpReply } from '../system/http.ts';
 import { Bucket } from './bucket.ts';
 import { CanvasError, isCanvasError } from './errors.ts';
 import type { CanvasErrorKind } from './errors.ts';
 import { isTokenRejected, jsonOf, parsed, send } from './http.ts';
-import type { Reply } from './http.ts';
 import { ROUTES } from './scopes.ts';
 import type { RouteName } from './scopes.ts';
 import { SharedToken } from './shared-token.ts';
@@ -24,7 +23,7 @@ export interface ClientOptions {
   retryDelay?: number;
 }
 
-export interface Call {
+export interface CanvasCall {
   route: RouteName;
   /** Fill the route's placeholders, in order. */
   ids?: Id[];
@@ -32,13 +31,13 @@ export interface Call {
 }
 
 export interface CanvasClient {
-  get<T>(call: Call, schema: z.ZodType<T>): Promise<T>;
+  get<T>(call: CanvasCall, schema: z.ZodType<T>): Promise<T>;
   /** The body of every page. */
-  pages<T>(call: Call, page: z.ZodType<T>): Promise<T[]>;
+  pages<T>(call: CanvasCall, page: z.ZodType<T>): Promise<T[]>;
   /** The rows of every page. */
-  list<T>(call: Call, row: z.ZodType<T>): Promise<T[]>;
+  list<T>(call: CanvasCall, row: z.ZodType<T>): Promise<T[]>;
   /** Repeated only when Canvas has certainly not acted on it. */
-  post(call: Call, body: object): Promise<void>;
+  post(call: CanvasCall, body: object): Promise<void>;
   /** The same connection, whose requests also stop at `signal`. */
   until(signal: AbortSignal): CanvasClient;
 }
@@ -69,15 +68,15 @@ export function createCanvasClient({ signal, tokens, ...options }: ClientOptions
 function clientOn(connection: Connection, signals: AbortSignal[]): CanvasClient {
   const signal = AbortSignal.any(signals);
   setMaxListeners(0, signal);
-  const urlOf = (call: Call): URL => new URL(pathOf(call), connection.origin);
+  const urlOf = (call: CanvasCall): URL => new URL(pathOf(call), connection.origin);
 
-  async function pages<T>(call: Call, page: z.ZodType<T>): Promise<T[]> {
+  async function pages<T>(call: CanvasCall, page: z.ZodType<T>): Promise<T[]> {
     const url = urlOf({ ...call, query: { ...call.query, per_page: '100' } });
     const bodies: T[] = [];
     while (bodies.length < MOST_PAGES) {
       const { json, reply } = await request(connection, signal, call.route, url);
       bodies.push(parsed(page, json, call.route));
-      const nextQuery = nextQueryOf(reply);
+      const nextQuery = nextQueryOf(reply, url);
       if (nextQuery === undefined) return bodies;
       if (nextQuery === url.search) throw new CanvasError('unexpected', `${call.route}: paging`);
       url.search = nextQuery;
@@ -99,7 +98,7 @@ function clientOn(connection: Connection, signals: AbortSignal[]): CanvasClient 
   };
 }
 
-function pathOf({ route, ids = [], query = {} }: Call): string {
+function pathOf({ route, ids = [], query = {} }: CanvasCall): string {
   const unused = [...ids];
   const path = ROUTES[route].path.replace(/:\w+/g, () => encodeURIComponent(unused.shift() ?? ''));
   const search = new URLSearchParams();
@@ -111,15 +110,13 @@ function pathOf({ route, ids = [], query = {} }: Call): string {
 }
 
 /** Only the query of a next link is used, so no link can lead the token anywhere else. */
-function nextQueryOf({ headers, url }: Reply): string | undefined {
+function nextQueryOf({ headers }: HttpReply, url: URL): string | undefined {
   if (!headers.link) return undefined;
-  try {
-    const links = parseLinkHeader(String(headers.link));
-    const next = links.find(({ parameters }) => /^"?next"?$/.test(parameters.rel ?? ''));
-    return next && new URL(next.reference, url).search;
-  } catch {
+  const links = [...String(headers.link).matchAll(/<([^<>]*)>([^<]*)/g)];
+  const next = links.find(([, , parameters = '']) => /;\s*rel="?next\b/.test(parameters))?.[1];
+  if (links.length === 0 || !URL.canParse(next ?? '', url.href))
     throw new CanvasError('unexpected', 'Link header');
-  }
+  return next === undefined ? undefined : new URL(next, url).search;
 }
 
 async function request(
@@ -128,11 +125,11 @@ async function request(
   route: RouteName,
   url: URL,
   body?: object,
-): Promise<{ json: unknown; reply: Reply }> {
+): Promise<{ json: unknown; reply: HttpReply }> {
   const { bucket, token, timeout, retryDelay } = connection;
   const { method } = ROUTES[route];
   const rejected = new Set<string>();
-  const attemptOnce = async (): Promise<Reply> => {
+  const attemptOnce = async (): Promise<HttpReply> => {
     const bearer = await token.get();
     const headers = { authorization: `Bearer ${bearer}` };
     const reply = await send(url, {
@@ -140,7 +137,7 @@ async function request(
       headers,
       json: body,
       signal,
-      timeout: { request: timeout },
+      timeout,
     });
     // The token is renewed once: if its successor is rejected too, the grant is dead.
     if (isTokenRejected(reply) && rejected.add(bearer).size === 1) token.reject(bearer);

@@ -11,7 +11,7 @@ export interface Message {
 }
 
 /** `unknown`: Canvas may have delivered it, so it must not be sent again. */
-export type Delivery =
+export type SendResult =
   | { status: 'sent' }
   | { status: 'failed'; kind: CanvasErrorKind; why: string }
   | { status: 'unknown' };
@@ -23,7 +23,7 @@ const NOT_DELIVERABLE =
   'Canvas would not deliver it. The student may have left the course, or the course may be unpublished or concluded.';
 
 /** Starts a private Inbox conversation, from the account whose token the client holds. */
-export async function sendMessage(client: CanvasClient, message: Message): Promise<Delivery> {
+export async function sendMessage(client: CanvasClient, message: Message): Promise<SendResult> {
   try {
     await client.post(
       { route: 'conversations' },

@@ -6,7 +6,7 @@ import type { Assigned, AudienceContext } from './audiences.ts';
 import { likeEvents, openingPost, readEntries } from './entries.ts';
 import { audienceMark, entriesMark, needsEntries } from './freshness.ts';
 import { fromHtml } from './html.ts';
-import type { Mark, Sync, TopicMarks, Track } from './reading.ts';
+import type { Mark, Sync, TopicMarks, TrackProgress } from './reading.ts';
 import { isAnonymous } from './topic-list.ts';
 import type { ListedTopic } from './topic-list.ts';
 
@@ -99,7 +99,7 @@ function knownFrom({ previous }: Sync): Known {
   };
 }
 
-function progressTracker({ onProgress }: Sync): Track {
+function progressTracker({ onProgress }: Sync): TrackProgress {
   let [started, finished] = [0, 0];
   return async (work) => {
     started++;
@@ -114,7 +114,7 @@ async function readContent(
   known: Known,
   topic: ListedTopic,
   open: boolean,
-  track: Track,
+  track: TrackProgress,
 ): Promise<Content> {
   const nothing = { posts: [], likes: [], mark: null, refused: false };
   if (isAnonymous(topic)) return nothing;

@@ -39,9 +39,9 @@ const enrolmentRow = dates.extend({
   user: z.object({ name: text }),
 });
 
-export type Enrolment = z.infer<typeof enrolmentRow>;
+export type EnrolmentRow = z.infer<typeof enrolmentRow>;
 
-export function readEnrolments({ client, courseId }: Sync): Promise<Enrolment[]> {
+export function readEnrolments({ client, courseId }: Sync): Promise<EnrolmentRow[]> {
   return client.list({ route: 'enrollments', ids: [courseId], query: QUERY }, enrolmentRow);
 }
 
@@ -50,19 +50,19 @@ export function readEnrolments({ client, courseId }: Sync): Promise<Enrolment[]>
  * student do nothing. Here such a student joins on the first day, and leaves on the last.
  */
 export function withinDates(
-  rows: Enrolment[],
+  rows: EnrolmentRow[],
   sections: z.infer<typeof sectionRow>[],
   courseEndAt: Time | null,
   now: Time,
-): Enrolment[] {
+): EnrolmentRow[] {
   const binding = new Map(
     sections
       .filter((each) => each.restrict_enrollments_to_section_dates)
       .map((each) => [each.id, each]),
   );
-  const datesOf = (row: Enrolment): z.infer<typeof dates> | undefined =>
+  const datesOf = (row: EnrolmentRow): z.infer<typeof dates> | undefined =>
     row.start_at !== null && row.end_at !== null ? row : binding.get(row.course_section_id);
-  const isActiveStudent = (row: Enrolment): boolean =>
+  const isActiveStudent = (row: EnrolmentRow): boolean =>
     row.type === STUDENT && row.enrollment_state === 'active';
   const classEndAt =
     max(rows.filter(isActiveStudent), (row) => datesOf(row)?.end_at ?? courseEndAt ?? Infinity) ??

@@ -21,7 +21,7 @@ const entryRow = z.object({
   replies: listOf(z.unknown()),
 });
 
-type Entry = z.infer<typeof entryRow>;
+type EntryRow = z.infer<typeof entryRow>;
 
 const viewReply = z.object({
   participants: listOf(z.object({ id: optionalId, fake_student: flag })),
@@ -80,9 +80,9 @@ export async function readEntries(
 }
 
 /** Breadth first, so that a parent comes before its replies. */
-function flatten(tree: unknown[]): Entry[] {
+function flatten(tree: unknown[]): EntryRow[] {
   const queue = [...tree];
-  const entries: Entry[] = [];
+  const entries: EntryRow[] = [];
   for (const node of queue) {
     const entry = parsed(entryRow, node, 'entries');
     entries.push(entry);

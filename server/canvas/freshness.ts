@@ -1,4 +1,5 @@
 import { max, min, sort } from 'd3-array';
+import { memo } from '../course/memo.ts';
 import type { Id, Topic } from '../course/record.ts';
 import { DAY } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
@@ -23,10 +24,10 @@ export function entriesMark({ row }: ListedTopic, open: boolean): Mark {
 }
 
 /** Everything in a list that bears on who may see a topic. */
-export function audienceMark(row: TopicRow, access: CourseAccess): Mark {
+export const audienceMark = memo((row: TopicRow, access: CourseAccess): Mark => {
   const { title, message, author, last_reply_at, discussion_subentry_count, ...settings } = row;
   return markOf(settings, access);
-}
+});
 
 export function needsEntries(sync: Sync, topic: ListedTopic, open: boolean): boolean {
   const { depth, previous, now, quotedTopicIds } = sync;

@@ -1,11 +1,11 @@
 import type { Id } from '../course/record.ts';
-import type { Member, Override } from './overrides.ts';
+import type { Assignee, Override } from './overrides.ts';
 import type { Sync } from './reading.ts';
 import { lacksGroups, readMemberIds } from './roster.ts';
 import type { Roster } from './roster.ts';
 
 interface Members {
-  byId: Map<Id, Member>;
+  byId: Map<Id, Assignee>;
   /** The groups whose members cannot be read. */
   unreadIds: Set<Id>;
 }

@@ -27,10 +27,10 @@ const moduleRow = z.object({
 });
 
 type Item = z.infer<typeof itemRow>;
-type Module = z.infer<typeof moduleRow>;
+type ModuleRow = z.infer<typeof moduleRow>;
 
 /** A topic's place in one module. */
-export interface Placement {
+export interface ModulePlacement {
   moduleId: Id;
   itemId: Id;
   published: boolean;
@@ -42,12 +42,13 @@ export interface Placement {
 /** Gives each topic's placements. Null when the modules may not be read. */
 export async function readPlacements(
   sync: Sync,
-): Promise<((topic: TopicRow) => Placement[]) | null> {
+): Promise<((topic: TopicRow) => ModulePlacement[]) | null> {
   const modules = await unlessRefused(readModules(sync, {}, () => true));
   if (!modules) return null;
-  const byContent = new Map<string, Placement[]>();
+  const byContent = new Map<string, ModulePlacement[]>();
   for (const module of modules) {
-    let gate: Placement['gate'] = module.prerequisite_module_ids.length > 0 ? 'modules' : null;
+    let gate: ModulePlacement['gate'] =
+      module.prerequisite_module_ids.length > 0 ? 'modules' : null;
     for (const item of module.items ?? []) {
       const key = `${item.type} ${item.content_id ?? ''}`;
       const published = module.published && item.published;
@@ -77,12 +78,13 @@ export async function readPlacements(
 export async function readReachedItemIds(
   sync: Sync,
   studentId: Id,
-  gated: Placement[],
+  gated: ModulePlacement[],
 ): Promise<Set<Id> | null> {
   const stepwiseIds = new Set(
     gated.flatMap(({ gate, moduleId }) => (gate === 'items' ? moduleId : [])),
   );
-  const needsItems = stepwiseIds.size > 0 ? (module: Module) => stepwiseIds.has(module.id) : null;
+  const needsItems =
+    stepwiseIds.size > 0 ? (module: ModuleRow) => stepwiseIds.has(module.id) : null;
   const modules = await unlessRefused(readModules(sync, { student_id: studentId }, needsItems));
   if (!modules || modules.some(({ state }) => state === '')) return null;
   const unlocked = new Map(
@@ -105,8 +107,8 @@ function hasReached(items: Item[], itemId: Id): boolean {
 async function readModules(
   { client, courseId }: Sync,
   viewer: { student_id?: Id },
-  needsItems: ((module: Module) => boolean) | null,
-): Promise<Module[]> {
+  needsItems: ((module: ModuleRow) => boolean) | null,
+): Promise<ModuleRow[]> {
   const query = { ...viewer, include: needsItems ? ['items'] : [] };
   const modules = await client.list({ route: 'modules', ids: [courseId], query }, moduleRow);
   return Promise.all(

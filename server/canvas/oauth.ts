@@ -98,7 +98,7 @@ async function requestToken(key: ApiKey, fields: Record<string, string>): Promis
   const form = { ...fields, client_id: key.clientId, client_secret: key.clientSecret };
   const reply = await send(new URL(TOKEN_PATH, key.origin), { method: 'POST', form });
   if (!reply.ok && reply.body.includes('invalid_client')) throw new CanvasError('key');
-  if (reply.statusCode === 400) throw new CanvasError('reconnect');
+  if (reply.status === 400) throw new CanvasError('reconnect');
   return jsonOf(reply, 'token');
 }
 

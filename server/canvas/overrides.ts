@@ -26,14 +26,14 @@ export type Override = z.infer<typeof overrideRow>;
 type Checkpoint = z.infer<typeof checkpointRow>;
 
 /** Whatever an override can name a student by. */
-export interface Member {
+export interface Assignee {
   id: Id;
   sectionIds: Id[];
   groupIds: Set<Id>;
 }
 
 /** A lower rank wins. Null when the override is not for them. */
-export function rankOf(override: Override, member: Member): number | null {
+export function rankOf(override: Override, member: Assignee): number | null {
   const { student_ids, course_section_id, group_id, course_id } = override;
   if (student_ids.has(member.id)) return 0;
   if (course_section_id !== null && member.sectionIds.includes(course_section_id)) return 1;
@@ -42,7 +42,7 @@ export function rankOf(override: Override, member: Member): number | null {
 }
 
 /** The item's own overrides that are for the student, by rank. */
-export function ranksFor(overrides: Override[], member: Member): Override[][] {
+export function ranksFor(overrides: Override[], member: Assignee): Override[][] {
   const ranks: Override[][] = [[], [], []];
   for (const override of overrides) {
     const isOwn = override.id !== null && override.context_module_id === null;
@@ -66,7 +66,7 @@ export function lenientDate(
 }
 
 /** When the last checkpoint is due: for the student, or for anyone whom no override names. */
-export function lastCheckpointAt(checkpoints: Checkpoint[], member?: Member): Time | null {
+export function lastCheckpointAt(checkpoints: Checkpoint[], member?: Assignee): Time | null {
   const dueAt = ({ due_at, overrides }: Checkpoint): Time | null =>
     lenientDate('due_at', member ? ranksFor(overrides, member) : [], due_at);
   return max(checkpoints, dueAt) ?? null;

@@ -4,7 +4,7 @@ import type { Gap, Person } from '../course/record.ts';
 import { DAY } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
 import { STUDENT, TEACHING } from './enrolments.ts';
-import type { Enrolment } from './enrolments.ts';
+import type { EnrolmentRow } from './enrolments.ts';
 import type { Sync } from './reading.ts';
 
 const NO_ACTIVITY: Gap = {
@@ -15,7 +15,7 @@ const NO_ACTIVITY: Gap = {
 };
 
 /** One person for each user, however many sections and roles they have. */
-export function peopleFrom(sync: Sync, rows: Enrolment[]): { people: Person[]; gaps: Gap[] } {
+export function peopleFrom(sync: Sync, rows: EnrolmentRow[]): { people: Person[]; gaps: Gap[] } {
   const { previous, now } = sync;
   const known = new Map(previous?.facts.people.map((person) => [person.id, person]));
   const rowsByUser = group(rows, (row) => row.user_id);
@@ -35,7 +35,7 @@ export function peopleFrom(sync: Sync, rows: Enrolment[]): { people: Person[]; g
 function personFrom(
   sync: Sync,
   userId: string,
-  rows: Enrolment[],
+  rows: EnrolmentRow[],
   known: Person | undefined,
 ): Person {
   const active = rows.filter((row) => row.enrollment_state === 'active');
@@ -56,7 +56,7 @@ function personFrom(
   };
 }
 
-function teachingFrom(active: Enrolment[]): Pick<Person, 'teaches'> {
+function teachingFrom(active: EnrolmentRow[]): Pick<Person, 'teaches'> {
   const rows = active.filter((row) => TEACHING.includes(row.type));
   if (rows.length === 0) return {};
   const limited = rows.every((row) => row.limit_privileges_to_course_section);
@@ -65,7 +65,7 @@ function teachingFrom(active: Enrolment[]): Pick<Person, 'teaches'> {
 
 function enrolmentsFrom(
   { now, previous }: Sync,
-  rows: Enrolment[],
+  rows: EnrolmentRow[],
   enrolled: boolean,
   known: Person | undefined,
 ): Person['enrolments'] {
@@ -86,7 +86,7 @@ function ended({ enrolments }: Person, now: Time): Person['enrolments'] {
 }
 
 /** Canvas tells only the last visit, so Kith collects them, and keeps the last of each day. */
-function visitsFrom(rows: Enrolment[], known: Time[]): Time[] | null {
+function visitsFrom(rows: EnrolmentRow[], known: Time[]): Time[] | null {
   if (rows.every((row) => row.last_activity_at === undefined)) return null;
   const latest = max(rows, (row) => row.last_activity_at);
   if (latest === undefined || latest <= (known.at(-1) ?? -Infinity)) return known;

@@ -6,6 +6,7 @@ import { COURSEWORK_SOURCES, readCoursework } from './coursework.ts';
 import type { Coursework } from './coursework.ts';
 import { readDiscussions } from './discussions.ts';
 import { CanvasError } from './errors.ts';
+import { inOrder } from './order.ts';
 import { readOutline } from './outline.ts';
 import { readPageEdits } from './page-edits.ts';
 import { gapsFrom, markOf } from './reading.ts';
@@ -80,7 +81,7 @@ async function read(sync: Sync): Promise<CanvasReading> {
   sync.onProgress?.(1, 'Reading discussions');
 
   return {
-    facts: {
+    facts: inOrder({
       name: details.name,
       calendar: calendarOf(details),
       people: roster.people,
@@ -92,7 +93,7 @@ async function read(sync: Sync): Promise<CanvasReading> {
       assignments: coursework.assignments,
       duties: coursework.duties,
       gaps: [roster, coursework, pages, { gaps }, ...discussions].flatMap((part) => part.gaps),
-    },
+    }),
     memory: {
       ...memory,
       choices: choicesMark(sync),

@@ -55,7 +55,7 @@ export interface Sync extends ReadOptions {
 }
 
 /** Counts a request towards the progress bar. */
-export type Track = <T>(work: Promise<T>) => Promise<T>;
+export type TrackProgress = <T>(work: Promise<T>) => Promise<T>;
 
 export function markOf(...parts: unknown[]): Mark {
   const json = JSON.stringify(parts, (_key, value: unknown) =>

@@ -4,7 +4,8 @@ import type { Gap, Group, Id, Person, Section } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
 import { readEnrolments, sectionRow, withinDates } from './enrolments.ts';
 import { unlessRefused } from './errors.ts';
-import { id, optionalId, text } from './fields.ts';
+import { id, optionalId, orElse, text } from './fields.ts';
+import { byId } from './order.ts';
 import { peopleFrom } from './people.ts';
 import { markOf } from './reading.ts';
 import type { Mark, Sync } from './reading.ts';
@@ -34,7 +35,14 @@ const NO_GROUPS: Gap = {
     "The connected account may not read all of the course's groups, so work done in groups may be missing.",
 };
 
-const groupRow = z.object({ id, name: text, group_category_id: optionalId });
+const groupRow = z.object({
+  id,
+  name: text,
+  group_category_id: optionalId,
+  members_count: orElse(z.number(), null),
+  /** Null when the key drops include parameters. */
+  users: orElse(z.array(z.object({ id })), null),
+});
 
 export async function readRoster(sync: Sync, courseEndAt: Time | null): Promise<Roster> {
   const [enrolments, sections, groups] = await Promise.all([
@@ -59,18 +67,14 @@ export async function readRoster(sync: Sync, courseEndAt: Time | null): Promise<
   });
 }
 
-export function rosterOf({
-  people,
-  sections,
-  groups,
-  gaps,
-}: Omit<Roster, 'studentIds' | 'mark'>): Roster {
+export function rosterOf(parts: Omit<Roster, 'studentIds' | 'mark'>): Roster {
+  const [people, groups] = [parts.people.toSorted(byId), parts.groups.toSorted(byId)];
   const students = people.filter(({ role }) => role === 'student');
   return {
     people,
-    sections,
+    sections: parts.sections,
     groups,
-    gaps,
+    gaps: parts.gaps,
     studentIds: new Set(students.map((student) => student.id)),
     mark: markOf(
       students.filter(isEnrolled).map((student) => [student.id, student.sectionIds]),
@@ -86,8 +90,9 @@ export function lacksGroups({ gaps }: Roster): boolean {
 async function readGroups(
   sync: Sync,
 ): Promise<(Omit<Group, 'memberIds'> & { memberIds: Id[] | null })[] | null> {
+  const query = { include: ['users'] };
   const rows = await unlessRefused(
-    sync.client.list({ route: 'groups', ids: [sync.courseId] }, groupRow),
+    sync.client.list({ route: 'groups', ids: [sync.courseId], query }, groupRow),
   );
   if (!rows) return null;
   return Promise.all(
@@ -95,7 +100,11 @@ async function readGroups(
       id: row.id,
       name: row.name,
       setId: row.group_category_id ?? '',
-      memberIds: await readMemberIds(sync, row.id),
+      // `users` stops at 1,000, and can hold people who only asked to join, or lack inactive ones.
+      memberIds:
+        row.users?.length === row.members_count
+          ? row.users.map((user) => user.id).sort(compareIds)
+          : await readMemberIds(sync, row.id),
     })),
   );
 }

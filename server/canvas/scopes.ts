@@ -1,19 +1,19 @@
 /** What a school has allowed beyond discussions. */
-export interface Switches {
+export interface ScopeSwitches {
   grades: boolean;
   submissions: boolean;
   messaging: boolean;
 }
 
-interface Route {
+interface CanvasRoute {
   method: 'GET' | 'POST';
   /** Spelled as on a developer key, placeholder names included. */
   path: string;
   /** Any one of these switches calls for it. Empty when it is always needed. */
-  switches: (keyof Switches)[];
+  switches: (keyof ScopeSwitches)[];
 }
 
-const get = (path: string, ...switches: (keyof Switches)[]): Route => ({
+const get = (path: string, ...switches: (keyof ScopeSwitches)[]): CanvasRoute => ({
   method: 'GET',
   path: `/api/v1/${path}`,
   switches,
@@ -40,13 +40,13 @@ export const ROUTES = {
   assignments: get('courses/:course_id/assignments', 'submissions', 'grades'),
   submissions: get('courses/:course_id/students/submissions', 'submissions', 'grades'),
   conversations: { method: 'POST', path: '/api/v1/conversations', switches: ['messaging'] },
-} satisfies Record<string, Route>;
+} satisfies Record<string, CanvasRoute>;
 
 export type RouteName = keyof typeof ROUTES;
 
 /** The scopes to put on the API key, and to ask for when someone connects. */
-export function scopesFor(switches: Switches): string[] {
-  return Object.values<Route>(ROUTES)
+export function scopesFor(switches: ScopeSwitches): string[] {
+  return Object.values<CanvasRoute>(ROUTES)
     .filter((route) => route.switches.length === 0 || route.switches.some((name) => switches[name]))
     .map(({ method, path }) => `url:${method}|${path}`);
 }

@@ -4,7 +4,7 @@ import type { AssignmentRow } from './assignment-row.ts';
 import { flag, id, optionalId, optionalTime, orElse, text, time } from './fields.ts';
 import { fromHtml } from './html.ts';
 import { lastCheckpointAt } from './overrides.ts';
-import type { Member } from './overrides.ts';
+import type { Assignee } from './overrides.ts';
 import type { Sync } from './reading.ts';
 import type { Roster } from './roster.ts';
 
@@ -32,7 +32,7 @@ export function dutyFrom(
   sync: Sync,
   assignment: AssignmentRow,
   row: SubmissionRow,
-  student: Member | undefined,
+  student: Assignee | undefined,
 ): Duty {
   const keepsText =
     sync.submissions && takesText(assignment) && sync.goalAssignmentIds.includes(assignment.id);

@@ -3,6 +3,7 @@ import type { Id } from '../course/record.ts';
 import { assignmentRow } from './assignment-row.ts';
 import { unlessRefused } from './errors.ts';
 import { flag, id, listOf, optionalId, optionalTime, orElse, text, time } from './fields.ts';
+import { oldestFirst } from './order.ts';
 import { overrideRow } from './overrides.ts';
 import type { Sync } from './reading.ts';
 
@@ -67,10 +68,10 @@ export async function listGroupTopics(
   });
 }
 
-/** A topic opened between two pages pushes a row onto both. */
+/** A topic opened between two pages pushes a row onto both, and pinning one moves it. */
 function realRows(rows: TopicRow[]): TopicRow[] {
   const distinct = new Map(rows.map((row) => [row.id, row]));
-  return [...distinct.values()].filter((row) => !row.author?.fake_student);
+  return [...distinct.values()].filter((row) => !row.author?.fake_student).sort(oldestFirst);
 }
 
 export function isAnonymous({ row, root }: ListedTopic): boolean {

@@ -3,7 +3,7 @@ import type { Time } from '../course/time.ts';
 import { cellReader, idReader, isEmpty, refuseEmpty, roleReader, toKeyword } from './cells.ts';
 import type { Layout } from './header.ts';
 import { enrol, matchUsers } from './roster.ts';
-import type { Roster } from './roster.ts';
+import type { FileRoster } from './roster.ts';
 import type { Row, Table } from './table.ts';
 import { timeReader } from './times.ts';
 import type { TimeOptions } from './times.ts';
@@ -31,9 +31,13 @@ interface Log {
 }
 
 /** The events of events files, oldest first and each once. Their users join the roster. */
-export function readEvents(tables: Table[], roster: Roster, options: TimeOptions): CourseEvent[] {
+export function readEvents(
+  tables: Table[],
+  roster: FileRoster,
+  options: TimeOptions,
+): CourseEvent[] {
   const log: Log = { events: [], totals: [] };
-  const users: Roster = new Map();
+  const users: FileRoster = new Map();
   for (const table of tables) readRows(table, log, users, options);
 
   const matches = matchUsers(roster, users);
@@ -47,7 +51,7 @@ export function readEvents(tables: Table[], roster: Roster, options: TimeOptions
 function readRows(
   table: Table,
   { events, totals }: Log,
-  users: Roster,
+  users: FileRoster,
   options: TimeOptions,
 ): void {
   const read = {

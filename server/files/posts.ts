@@ -11,7 +11,7 @@ import {
 } from './cells.ts';
 import type { Layout } from './header.ts';
 import { enrol } from './roster.ts';
-import type { Roster } from './roster.ts';
+import type { FileRoster } from './roster.ts';
 import { placeOf, quoted, rowError } from './table.ts';
 import type { Row, Table } from './table.ts';
 import { timeReader } from './times.ts';
@@ -38,7 +38,7 @@ export interface PostRow {
 const COMPARED = ['threadId', 'parentId', 'authorId', 'createdAt', 'title', 'text'] as const;
 
 /** The rows of posts files, each post once. Their authors join the roster. */
-export function readPosts(tables: Table[], roster: Roster, options: TimeOptions): PostRow[] {
+export function readPosts(tables: Table[], roster: FileRoster, options: TimeOptions): PostRow[] {
   const posts = new Map<string, PostRow>();
   for (const post of tables.flatMap((table) => readRows(table, roster, options))) {
     const earlier = posts.get(post.id);
@@ -51,7 +51,7 @@ export function readPosts(tables: Table[], roster: Roster, options: TimeOptions)
   return [...posts.values()];
 }
 
-function readRows(table: Table, roster: Roster, options: TimeOptions): PostRow[] {
+function readRows(table: Table, roster: FileRoster, options: TimeOptions): PostRow[] {
   const read = {
     id: idReader(table, 'post_id'),
     threadId: idReader(table, 'thread_id'),

@@ -7,7 +7,7 @@ import { EVENTS, readEvents } from './events.ts';
 import { buildForum } from './forum.ts';
 import { POSTS, readPosts } from './posts.ts';
 import { peopleOf } from './roster.ts';
-import type { Roster } from './roster.ts';
+import type { FileRoster } from './roster.ts';
 import { readTable } from './table.ts';
 import type { Table } from './table.ts';
 import type { TimeOptions } from './times.ts';
@@ -26,7 +26,7 @@ export async function readRecord(paths: string[], options: TimeOptions = {}): Pr
   for (const path of paths) tables.push(await readTable(path, [POSTS, EVENTS]));
 
   const warnings: string[] = [];
-  const roster: Roster = new Map();
+  const roster: FileRoster = new Map();
   const postRows = readPosts(
     tables.filter(({ layout }) => layout === POSTS),
     roster,

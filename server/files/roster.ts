@@ -4,7 +4,7 @@ import type { Time } from '../course/time.ts';
 import { placeOf, quoted, rowError } from './table.ts';
 import type { Row } from './table.ts';
 
-interface Member {
+interface RosterEntry {
   name: string;
   role: Person['role'] | null;
   firstAt: Time;
@@ -13,9 +13,9 @@ interface Member {
 }
 
 /** Files have no class list, so people are gathered from the rows that name them. */
-export type Roster = Map<Id, Member>;
+export type FileRoster = Map<Id, RosterEntry>;
 
-export function enrol(roster: Roster, id: Id, seen: Member): void {
+export function enrol(roster: FileRoster, id: Id, seen: RosterEntry): void {
   const member = roster.get(id);
   if (!member) {
     roster.set(id, seen);
@@ -30,7 +30,7 @@ export function enrol(roster: Roster, id: Id, seen: Member): void {
   member.firstAt = Math.min(member.firstAt, seen.firstAt);
 }
 
-export function peopleOf(roster: Roster): Person[] {
+export function peopleOf(roster: FileRoster): Person[] {
   return [...roster]
     .sort(([a], [b]) => compareIds(a, b))
     .map(([id, { name, role, firstAt }]) => ({
@@ -47,7 +47,7 @@ export function peopleOf(roster: Roster): Person[] {
  * The users of an events file who need another id on the roster. SuiteC numbers its users itself,
  * so a name that only one person has on each side outranks an id.
  */
-export function matchUsers(roster: Roster, users: Roster): Map<Id, Id> {
+export function matchUsers(roster: FileRoster, users: FileRoster): Map<Id, Id> {
   const known = idsByName(roster);
   const matches = new Map<Id, Id>();
   for (const [name, id] of idsByName(users)) {
@@ -63,7 +63,7 @@ export function matchUsers(roster: Roster, users: Roster): Map<Id, Id> {
 }
 
 /** Null for a name that several people share. "Okafor, Ada" and "Ada Okafor" are one name. */
-function idsByName(people: Roster): Map<string, Id | null> {
+function idsByName(people: FileRoster): Map<string, Id | null> {
   const ids = new Map<string, Id | null>();
   for (const [id, { name }] of people) {
     const words = name

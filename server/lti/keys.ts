@@ -1,8 +1,7 @@
-import { createPublicKey, generateKeyPair, randomUUID } from 'node:crypto';
+import { createPublicKey, generateKeyPair, KeyObject, randomUUID } from 'node:crypto';
 import type { JsonWebKey } from 'node:crypto';
 import { promisify } from 'node:util';
-import { createRemoteJWKSet, exportJWK } from 'jose';
-import type { JWK } from 'jose';
+import { createRemoteJWKSet } from 'jose';
 import { LRUCache } from 'lru-cache';
 import { HOUR, SECOND } from '../course/time.ts';
 import type { School } from '../store/schools.ts';
@@ -34,8 +33,8 @@ const keySets = new LRUCache<string, KeySet>({
 });
 
 /** The key of this school's Canvas with that id. */
-export async function platformKeyFor({ keysUrl }: School, kid: string): Promise<JWK> {
-  return exportJWK(await keySets.memo(keysUrl)({ alg: 'RS256', kid }));
+export async function platformKeyFor({ keysUrl }: School, kid: string): Promise<KeyObject> {
+  return KeyObject.from(await keySets.memo(keysUrl)({ alg: 'RS256', kid }));
 }
 
 export async function countPlatformKeys({ keysUrl }: School): Promise<number> {

@@ -2,11 +2,13 @@
 // cookies, and puts a lasting credential in the URL.
 
 declare module 'ltijs/dist/Utils/Auth.js' {
+  import type { KeyObject } from 'node:crypto';
+
   interface Platform {
     platformActive(): boolean;
     platformClientId(): string | null;
     platformKid(): string;
-    platformAuthConfig(): { method: 'JWK_KEY'; key: object };
+    platformAuthConfig(): { method: 'RSA_KEY'; key: KeyObject };
   }
 
   const Auth: {

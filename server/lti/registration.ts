@@ -1,7 +1,7 @@
-import got, { HTTPError } from 'got';
 import { z } from 'zod';
 import { SECOND } from '../course/time.ts';
 import type { School } from '../store/schools.ts';
+import { httpRequest } from '../system/http.ts';
 import { UserError } from '../system/user-error.ts';
 import { endpointsOf } from './endpoints.ts';
 import type { Endpoints } from './endpoints.ts';
@@ -36,25 +36,20 @@ async function ask<Answer>(
   answer: z.ZodType<Answer>,
   json?: object,
 ): Promise<Answer> {
+  let what = 'gave no usable answer';
   try {
-    const reply = await got(url, {
+    const { ok, status, body } = await httpRequest(url, {
       method: json ? 'POST' : 'GET',
       json,
-      headers: { authorization: `Bearer ${token}` },
-      followRedirect: false,
-      retry: { limit: 0 },
-      timeout: { request: 15 * SECOND },
-    }).json();
-    return answer.parse(reply);
-  } catch (error) {
-    const what =
-      error instanceof HTTPError
-        ? `answered with status ${error.response.statusCode}`
-        : 'gave no usable answer';
-    throw new UserError(
-      `${new URL(url).origin} ${what}. Start again in Canvas with the same link.`,
-    );
+      headers: { accept: 'application/json', authorization: `Bearer ${token}` },
+      timeout: 15 * SECOND,
+    });
+    if (ok) return answer.parse(JSON.parse(body));
+    what = `answered with status ${status}`;
+  } catch {
+    // The cause may quote the reply, so it is not shown.
   }
+  throw new UserError(`${new URL(url).origin} ${what}. Start again in Canvas with the same link.`);
 }
 
 function requireOrigin(url: string, allowed: string[]): void {

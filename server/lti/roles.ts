@@ -41,13 +41,13 @@ function whyNotInCourse(held: Held[]): string {
   return 'It needs a current enrolment, and yours may have ended.';
 }
 
-export interface Access {
+export interface LaunchAccess {
   role: Role;
   audience: PageAudience;
 }
 
 /** Decides which pages a launch opens, or says why it opens none. */
-export function accessFor(launch: Launch): Access {
+export function accessFor(launch: Launch): LaunchAccess {
   const held = rolesHeld(launch);
   if (launch.placement === 'account_navigation') {
     if (!launch.rootAdmin || !held.includes('admin')) {

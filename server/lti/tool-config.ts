@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Config } from '../system/config.ts';
 
-interface Placement {
+interface PlacementConfig {
   placement: string;
   message_type: string;
   text: string;
@@ -25,7 +25,7 @@ export interface ToolConfig {
       domain: string;
       tool_id: string;
       privacy_level: string;
-      settings: { icon_url: string; placements: Placement[] };
+      settings: { icon_url: string; placements: PlacementConfig[] };
     },
   ];
 }

@@ -1,5 +1,5 @@
+import type { KeyObject } from 'node:crypto';
 import { decodeProtectedHeader, errors } from 'jose';
-import type { JWK } from 'jose';
 import Auth from 'ltijs/dist/Utils/Auth.js';
 import { z } from 'zod';
 import { SECOND } from '../course/time.ts';
@@ -37,7 +37,7 @@ function keyIdOf(token: string): string {
   }
 }
 
-async function signingKeyOf(school: School, token: string): Promise<JWK> {
+async function signingKeyOf(school: School, token: string): Promise<KeyObject> {
   const keyId = keyIdOf(token);
   try {
     return await platformKeyFor(school, keyId);
@@ -54,7 +54,7 @@ async function verifyToken(school: School, token: string): Promise<unknown> {
     platformActive: () => true,
     platformClientId: () => school.clientId,
     platformKid: () => school.id,
-    platformAuthConfig: () => ({ method: 'JWK_KEY' as const, key }),
+    platformAuthConfig: () => ({ method: 'RSA_KEY' as const, key }),
   };
   try {
     return await Auth.validateToken(

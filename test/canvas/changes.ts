@@ -21,7 +21,7 @@ import {
   reEnrol,
   visit,
 } from '../../server/demo/world/roster.ts';
-import type { SimCourse, Target } from '../../server/demo/world/types.ts';
+import type { SimCourse, OverrideTarget } from '../../server/demo/world/types.ts';
 import { addUser } from '../../server/demo/world/world.ts';
 
 /** Seeded things that people do in a course between two syncs. */
@@ -46,8 +46,8 @@ export function randomChanges(course: SimCourse, seed: number) {
           .map(({ id }) => [topic, id] as const),
       ),
     );
-  const target = (): Target =>
-    pick<Target>([
+  const target = (): OverrideTarget =>
+    pick<OverrideTarget>([
       { kind: 'students', ids: someStudents() },
       { kind: 'section', id: pick(course.sections).id },
       { kind: 'section', id: pick(course.sections).id },

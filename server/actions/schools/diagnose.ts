@@ -1,4 +1,3 @@
-import got from 'got';
 import { MINUTE, SECOND } from '../../course/time.ts';
 import { countPlatformKeys } from '../../lti/keys.ts';
 import { toolConfig } from '../../lti/tool-config.ts';
@@ -7,6 +6,7 @@ import { listGrants } from '../../store/grants.ts';
 import type { School } from '../../store/schools.ts';
 import { unseal } from '../../store/secrets.ts';
 import type { Config } from '../../system/config.ts';
+import { httpRequest } from '../../system/http.ts';
 import { UserError } from '../../system/user-error.ts';
 import { apiKeyOf } from '../connection/canvas-access.ts';
 import { checkApiKey } from './set-api-key.ts';
@@ -14,7 +14,7 @@ import { checkApiKey } from './set-api-key.ts';
 /** Gives what it found in order, or throws a `UserError` that names the fix. */
 export type Check = () => Promise<string>;
 
-const QUICK = { timeout: { request: 10 * SECOND }, retry: { limit: 0 }, followRedirect: false };
+const QUICK = { timeout: 10 * SECOND };
 const MOST_CLOCK_SKEW = 2 * MINUTE;
 
 function failWith(fix: string): (cause: Error) => never {
@@ -23,9 +23,15 @@ function failWith(fix: string): (cause: Error) => never {
   };
 }
 
+async function bodyAt(url: string): Promise<string> {
+  const { status, body } = await httpRequest(url, QUICK);
+  if (status >= 400) throw new Error(`HTTP ${status}`);
+  return body;
+}
+
 export async function checkAddress({ url }: Config): Promise<string> {
   const fix = `Kith does not answer at ${url}. Start it, and check KITH_URL, the proxy and its certificate.`;
-  const { body } = await got(`${url}/readyz`, QUICK).catch(failWith(fix));
+  const body = await bodyAt(`${url}/readyz`).catch(failWith(fix));
   if (body.trim() !== 'ready')
     throw new UserError(
       `Something other than Kith answers at ${url}. Check KITH_URL and the proxy.`,
@@ -56,7 +62,7 @@ async function checkLtiKey(config: Config, school: School): Promise<string> {
   }
   const url = toolConfig(config, school.id).public_jwk_url;
   const fix = `Canvas cannot fetch ${url}. Check that the running Kith has this MONGODB_URI.`;
-  await got(url, QUICK).catch(failWith(fix));
+  await bodyAt(url).catch(failWith(fix));
   const state = school.guid ? '' : `; make the first launch at ${school.canvasUrl}`;
   return `client id ${school.clientId}${state}`;
 }
@@ -71,10 +77,10 @@ async function checkCanvasKeys(school: School): Promise<string> {
 
 async function checkClock({ canvasUrl }: School): Promise<string> {
   const fix = `Kith cannot reach ${canvasUrl}. Allow outgoing HTTPS to that host.`;
-  const { headers } = await got
-    .head(canvasUrl, { ...QUICK, throwHttpErrors: false })
-    .catch(failWith(fix));
-  const skew = Math.abs(Date.now() - Date.parse(headers.date ?? ''));
+  const { headers } = await httpRequest(canvasUrl, { ...QUICK, method: 'HEAD' }).catch(
+    failWith(fix),
+  );
+  const skew = Math.abs(Date.now() - Date.parse(String(headers.date)));
   if (skew > MOST_CLOCK_SKEW) {
     throw new UserError(
       `This machine's clock is ${Math.round(skew / MINUTE)} minutes from Canvas's. Turn on time synchronization.`,

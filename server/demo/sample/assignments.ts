@@ -5,7 +5,7 @@ import { grade, submissionOf, submit } from '../world/coursework.ts';
 import { enrolmentsOf } from '../world/roster.ts';
 import type { SimAssignment } from '../world/types.ts';
 import { hoursAfter, isPresent, mayAddress, timeOnDay } from './stage.ts';
-import type { Stage, Student } from './stage.ts';
+import type { Stage, SampleStudent } from './stage.ts';
 import phrases from './text/phrases.json' with { type: 'json' };
 import { inTurn } from './wording.ts';
 
@@ -57,7 +57,8 @@ export function setWork(
 /** Each student who handed it in comments on the work of the next, in a shuffled ring. */
 export function review(stage: Stage, assignment: SimAssignment): void {
   const { chance, students } = stage;
-  const handedInAt = ({ id }: Student): number | null => submissionOf(assignment, id).submittedAt;
+  const handedInAt = ({ id }: SampleStudent): number | null =>
+    submissionOf(assignment, id).submittedAt;
   const ring = chance.shuffled(students.filter((student) => handedInAt(student) !== null));
   ring.forEach((reviewer, index) => {
     const owner = inTurn(ring, index + 1);

@@ -5,7 +5,13 @@ import { assignedToEveryone, override } from '../world/assigning.ts';
 import { addAssignment, addModule, addPage, comment, grade } from '../world/coursework.ts';
 import { addTopic, changeAudience, deleteEntry, editEntry, post } from '../world/discussions.ts';
 import { addGroupSet, addSection, drop, enrol, idsWithRole } from '../world/roster.ts';
-import type { Assigning, Module, Override, SimTopic, Target } from '../world/types.ts';
+import type {
+  Assigning,
+  SimModule,
+  SimOverride,
+  SimTopic,
+  OverrideTarget,
+} from '../world/types.ts';
 import { addUser } from '../world/world.ts';
 import { review, setWork } from './assignments.ts';
 import { addPrompt } from './prompts.ts';
@@ -56,18 +62,21 @@ function addOddPeople(stage: Stage): void {
 
 function addNarrowTopics(stage: Stage): void {
   const { course, now } = stage;
-  const section = (index: number): Target & { id: Id } => ({
+  const section = (index: number): OverrideTarget & { id: Id } => ({
     kind: 'section',
     id: inTurn(course.sections, index).id,
   });
-  const to = (target: Target, details?: Partial<Override>): Override =>
+  const to = (target: OverrideTarget, details?: Partial<SimOverride>): SimOverride =>
     override(course, target, details);
-  const only = (...overrides: Override[]): Assigning => ({
+  const only = (...overrides: SimOverride[]): Assigning => ({
     ...assignedToEveryone(),
     onlyVisibleToOverrides: true,
     overrides,
   });
-  const named = (count: number): Target => ({ kind: 'students', ids: someStudents(stage, count) });
+  const named = (count: number): OverrideTarget => ({
+    kind: 'students',
+    ids: someStudents(stage, count),
+  });
   const tags = addGroupSet(course, 'Support', { Honors: someStudents(stage, 5) }, { tags: true });
 
   addLively(stage, 'For one section', { sectionIds: [section(0).id] });
@@ -106,7 +115,7 @@ function addClosedTopics(stage: Stage): void {
   addLively(stage, 'Names optional', { anonymous: 'partial_anonymity' });
   addLively(stage, 'An announcement', { announcement: true });
   const basics = addModule(course, 'Basics', { completedByIds: someStudents(stage, 6) });
-  const inModule = (title: string, lock: Partial<Module>): Module =>
+  const inModule = (title: string, lock: Partial<SimModule>): SimModule =>
     addModule(course, title, { ...lock, topicIds: [addLively(stage, title, {}).id] });
   inModule('In a module that opens later', { unlockAt: now + 2 * DAY });
   inModule('In a draft module', { published: false });

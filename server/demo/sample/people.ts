@@ -2,9 +2,9 @@ import { range } from 'd3-array';
 import type { Id } from '../../course/record.ts';
 import { DAY, WEEK } from '../../course/time.ts';
 import { addGroupSet, addSection, enrol } from '../world/roster.ts';
-import type { Enrolment, GroupSet, Role, SimCourse } from '../world/types.ts';
+import type { SimEnrolment, GroupSet, SimRole, SimCourse } from '../world/types.ts';
 import { addUser } from '../world/world.ts';
-import type { Cast, Stage, Student } from './stage.ts';
+import type { Cast, Stage, SampleStudent } from './stage.ts';
 import phrases from './text/phrases.json' with { type: 'json' };
 import { inTurn, nameOf } from './wording.ts';
 
@@ -15,7 +15,7 @@ const FRIENDS = 4;
 const FRIEND_REACH = 12;
 
 export function addCast(course: SimCourse, createdAt: number): Cast {
-  const add = (name: string, role: Role, details: Partial<Enrolment> = {}): Id =>
+  const add = (name: string, role: SimRole, details: Partial<SimEnrolment> = {}): Id =>
     enrol(course, addUser(course.world, name).id, role, { createdAt, ...details }).userId;
   return {
     teacher: add('Miriam Achterberg', 'teacher'),
@@ -28,9 +28,9 @@ export function addCast(course: SimCourse, createdAt: number): Cast {
   };
 }
 
-export function createStudents({ course, options, chance, weekStart }: Setting): Student[] {
+export function createStudents({ course, options, chance, weekStart }: Setting): SampleStudent[] {
   const firstName = Math.floor(chance.between(0, 5000));
-  const students = chance.shuffled(range(options.students)).map((index): Student => {
+  const students = chance.shuffled(range(options.students)).map((index): SampleStudent => {
     const { id, name } = addUser(course.world, nameOf(firstName + index));
     return {
       id,
@@ -64,7 +64,10 @@ function split<T>(items: T[], parts: number): T[][] {
   return range(parts).map((part) => items.slice(edge(part), edge(part + 1)));
 }
 
-export function addStudyGroups({ course, options }: Setting, students: Student[]): GroupSet | null {
+export function addStudyGroups(
+  { course, options }: Setting,
+  students: SampleStudent[],
+): GroupSet | null {
   if (options.groupSize === 0) return null;
   const ids = students.map(({ id }) => id);
   const groups = split(ids, Math.max(Math.round(ids.length / options.groupSize), 1));

@@ -2,7 +2,7 @@ import { range } from 'd3-array';
 import type { Time } from '../../course/time.ts';
 import type { Habit, Planted } from './options.ts';
 import { timeOnDay } from './stage.ts';
-import type { Stage, Student } from './stage.ts';
+import type { Stage, SampleStudent } from './stage.ts';
 import { inTurn } from './wording.ts';
 
 /** Gives some students a habit or a history, each at most one, and says who got what. */
@@ -11,7 +11,10 @@ export function plant(stage: Stage): Planted[] {
   const planted = options.silentGroup ? silenceGroup(stage) : [];
   const taken = new Set(planted.map(({ studentId }) => studentId));
   const free = new Set(chance.shuffled(students).filter(({ id }) => !taken.has(id)));
-  const plantShare = (share: number, give: (student: Student, index: number) => Planted): void => {
+  const plantShare = (
+    share: number,
+    give: (student: SampleStudent, index: number) => Planted,
+  ): void => {
     for (const index of range(Math.round(share * students.length))) {
       const [student] = free;
       if (!student) return;
@@ -40,7 +43,12 @@ function middleWeek({ chance, options: { weeks }, weekStart }: Stage): Time {
   return weekStart(Math.floor(chance.between(Math.min(3, last), last + 1)));
 }
 
-function giveHabit(stage: Stage, student: Student, habit: Habit, free: Set<Student>): Planted {
+function giveHabit(
+  stage: Stage,
+  student: SampleStudent,
+  habit: Habit,
+  free: Set<SampleStudent>,
+): Planted {
   const planted = { kind: habit, studentId: student.id, from: stage.weekStart(0) };
   student.habit = habit;
   student.lapse = 0;

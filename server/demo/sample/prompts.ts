@@ -6,7 +6,7 @@ import { addTopic } from '../world/discussions.ts';
 import type { SimTopic } from '../world/types.ts';
 import { playRound } from './round.ts';
 import type { Script } from './round.ts';
-import type { Stage, Student } from './stage.ts';
+import type { Stage, SampleStudent } from './stage.ts';
 import phrases from './text/phrases.json' with { type: 'json' };
 import { fill, givenName, inTurn, themeOf } from './wording.ts';
 import { writeIntroduction, writePost, writeReply } from './wording.ts';
@@ -33,7 +33,7 @@ export function addIntroductions(stage: Stage): void {
     text: 'Tell us where you live, a little about yourself, and what you hope to get from this course.',
     assigning: assignedToEveryone({ unlockAt: weekStart(0) }),
   });
-  const scriptFor = (author: Student): Script => ({
+  const scriptFor = (author: SampleStudent): Script => ({
     text: writeIntroduction(chance, author, chance.happens(GOAL_SHARE)),
     reply: ({ place }) => fill(chance.pick(phrases.welcomes), { name: givenName(author), place }),
   });
@@ -79,9 +79,9 @@ function addWeeklyPrompt(stage: Stage, week: number, theme: Theme): SimTopic {
   });
 }
 
-function scriptOn({ wordChance: chance }: Stage, { angles }: Theme, author: Student): Script {
+function scriptOn({ wordChance: chance }: Stage, { angles }: Theme, author: SampleStudent): Script {
   const angle = chance.happens(0.65) ? inTurn(angles, author.interest) : chance.pick(angles);
-  const say = (templates: string[], { place }: Student): string =>
+  const say = (templates: string[], { place }: SampleStudent): string =>
     fill(chance.pick(templates), { name: givenName(author), place, subject: angle.subject });
   return {
     text: writePost(chance, author, angle),

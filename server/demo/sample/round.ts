@@ -2,37 +2,37 @@ import { bisector, range, sort } from 'd3-array';
 import { DAY } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
 import { like, post } from '../world/discussions.ts';
-import type { Entry, SimTopic } from '../world/types.ts';
+import type { SimEntry, SimTopic } from '../world/types.ts';
 import { hoursAfter, isPresent, mayAddress, timeOnDay } from './stage.ts';
-import type { Stage, Student } from './stage.ts';
+import type { Stage, SampleStudent } from './stage.ts';
 
 /** What is said under one post. */
 export interface Script {
   text: string;
-  reply(from: Student): string;
-  followUp?(to: Student): string;
+  reply(from: SampleStudent): string;
+  followUp?(to: SampleStudent): string;
   staffReply?(): string;
 }
 
 /** One "post once, reply twice" discussion. */
 export interface Round {
   topic: SimTopic;
-  members: Student[];
+  members: SampleStudent[];
   opensAt: Time;
   /** How often a student writes 0, 1, 2... replies. */
   replyOdds: number[];
-  scriptFor(author: Student): Script;
+  scriptFor(author: SampleStudent): Script;
 }
 
 interface Opening {
-  author: Student;
-  entry: Entry;
+  author: SampleStudent;
+  entry: SimEntry;
   script: Script;
-  repliers: Set<Student>;
+  repliers: Set<SampleStudent>;
 }
 
 interface Turn {
-  student: Student;
+  student: SampleStudent;
   at: Time;
 }
 
@@ -71,7 +71,7 @@ function mayWrite(stage: Stage, { topic }: Round, { student, at }: Turn): boolea
   return isPresent(stage, student, at) && !(topic.group && at >= student.leavesGroupAt);
 }
 
-function postingTime(stage: Stage, { opensAt }: Round, { pace, habit }: Student): Time {
+function postingTime(stage: Stage, { opensAt }: Round, { pace, habit }: SampleStudent): Time {
   const { chance } = stage;
   const late = habit === null && chance.happens(LATE_CHANCE);
   const days = late ? chance.between(5, 8.5) : Math.max(pace + chance.between(-1, 1), 0);
@@ -97,7 +97,7 @@ function choose(
   { chance }: Stage,
   { student, at }: Turn,
   openings: Opening[],
-  byAuthor: Map<Student, Opening>,
+  byAuthor: Map<SampleStudent, Opening>,
 ): Opening | undefined {
   const posted = byTime.left(openings, at);
   const skimmed =

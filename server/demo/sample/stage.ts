@@ -1,4 +1,5 @@
 import { DateTime } from 'luxon';
+import { memo } from '../../course/memo.ts';
 import type { Id } from '../../course/record.ts';
 import { DAY, HOUR } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
@@ -19,7 +20,7 @@ export interface Cast {
   testStudent: Id;
 }
 
-export interface Student {
+export interface SampleStudent {
   id: Id;
   name: string;
   place: string;
@@ -31,9 +32,9 @@ export interface Student {
   pace: number;
   /** How readily classmates answer them. */
   appeal: number;
-  friends: Student[];
+  friends: SampleStudent[];
   habit: Habit | null;
-  partner: Student | null;
+  partner: SampleStudent | null;
   joinsAt: Time;
   /** When they stop posting. */
   stopsAt: Time;
@@ -53,21 +54,18 @@ export interface Stage {
   /** Local midnight at the start of a week. Week 0 is the first. */
   weekStart: (week: number) => Time;
   cast: Cast;
-  students: Student[];
+  students: SampleStudent[];
   studyGroups: GroupSet | null;
 }
+
+const weeksAfter = memo((day: DateTime, weeks: number): Time => day.plus({ weeks }).toMillis());
 
 /** Weeks are counted back from now, so that the current prompt is under way on any weekday. */
 export function weekStarts(now: Time, zone: string, options: CourseOptions): Stage['weekStart'] {
   const current = DateTime.fromMillis(now, { zone })
     .startOf('day')
     .minus({ days: options.daysIntoWeek });
-  const starts = new Map<number, Time>();
-  return (week) => {
-    const start = starts.get(week) ?? current.plus({ weeks: week - options.weeks + 1 }).toMillis();
-    starts.set(week, start);
-    return start;
-  };
+  return (week) => weeksAfter(current, week - options.weeks + 1);
 }
 
 /** A waking hour of the day that is `days` after `midnight`, more often in the evening. */
@@ -80,16 +78,16 @@ export function hoursAfter({ chance }: Stage, at: Time, least: number, most: num
   return wholeSecond(at + chance.between(least, most) * HOUR);
 }
 
-export function isPresent({ now }: Stage, student: Student, at: Time): boolean {
+export function isPresent({ now }: Stage, student: SampleStudent, at: Time): boolean {
   return at >= student.joinsAt && at <= now && at < Math.min(student.stopsAt, student.dropsAt);
 }
 
-function talksWith(student: Student, other: Student): boolean {
+function talksWith(student: SampleStudent, other: SampleStudent): boolean {
   return student.habit !== 'dependent' || student.partner === other;
 }
 
 /** Whether their habits allow one student to answer or mention the other. */
-export function mayAddress(from: Student, to: Student): boolean {
+export function mayAddress(from: SampleStudent, to: SampleStudent): boolean {
   return (
     from !== to &&
     from.habit !== 'answers-nobody' &&

@@ -1,6 +1,6 @@
 import { required } from '../world/world.ts';
 import type { Chance } from './chance.ts';
-import type { Student } from './stage.ts';
+import type { SampleStudent } from './stage.ts';
 import phrases from './text/phrases.json' with { type: 'json' };
 import themes from './text/themes.json' with { type: 'json' };
 
@@ -26,7 +26,7 @@ export function fill(template: string, values: Record<string, string>): string {
   return template.replace(/\{(\w+)\}/g, (_match, key: string) => values[key] ?? '');
 }
 
-export function givenName({ name }: Student): string {
+export function givenName({ name }: SampleStudent): string {
   return name.split(' ')[0] ?? name;
 }
 
@@ -35,7 +35,7 @@ function paragraph(...sentences: (string | false)[]): string {
   return [...new Set(sentences)].filter(Boolean).join(' ');
 }
 
-export function writePost(chance: Chance, { place }: Student, angle: Angle): string {
+export function writePost(chance: Chance, { place }: SampleStudent, angle: Angle): string {
   const say = (templates: string[]): string =>
     fill(chance.deal(templates), { place, subject: angle.subject });
   const seen = chance.deal(angle.seen);
@@ -51,7 +51,12 @@ export function writePost(chance: Chance, { place }: Student, angle: Angle): str
   return `${opening}\n\n${view}`;
 }
 
-export function writeReply(chance: Chance, from: Student, to: Student, angle: Angle): string {
+export function writeReply(
+  chance: Chance,
+  from: SampleStudent,
+  to: SampleStudent,
+  angle: Angle,
+): string {
   const values = { name: givenName(to), place: from.place, subject: angle.subject };
   return paragraph(
     fill(chance.deal(phrases.greetings), values),
@@ -61,7 +66,11 @@ export function writeReply(chance: Chance, from: Student, to: Student, angle: An
   );
 }
 
-export function writeIntroduction(chance: Chance, student: Student, withGoal: boolean): string {
+export function writeIntroduction(
+  chance: Chance,
+  student: SampleStudent,
+  withGoal: boolean,
+): string {
   return paragraph(
     fill(chance.deal(phrases.hellos), { name: givenName(student), place: student.place }),
     chance.deal(phrases.backgrounds),

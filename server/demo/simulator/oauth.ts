@@ -4,9 +4,9 @@ import { MINUTE } from '../../course/time.ts';
 import { localId, userOf } from '../world/world.ts';
 import { isRegistered, isTrue, parametersOf } from './parameters.ts';
 import { toCanvasJson } from './rest/json.ts';
-import { Refusal } from './rest/refusal.ts';
+import { SimRefusal } from './rest/refusal.ts';
 import { randomSecret } from './school.ts';
-import type { School, Token } from './school.ts';
+import type { SimSchool, Token } from './school.ts';
 import { signedIn } from './session.ts';
 import type { SignIn } from './session.ts';
 import { renderBare } from './shell/render.ts';
@@ -14,18 +14,18 @@ import { authenticate, freshAccess, isAlive, issueToken } from './tokens.ts';
 
 const CODE_LIFETIME = 10 * MINUTE;
 
-interface Consent extends SignIn {
+interface SimConsent extends SignIn {
   scopes: string[] | null;
   redirectUri: string;
   expiresAt: number;
 }
 
-const oauthError = (status: number, error: string, description: string): Refusal =>
-  new Refusal(status, { error, error_description: description });
+const oauthError = (status: number, error: string, description: string): SimRefusal =>
+  new SimRefusal(status, { error, error_description: description });
 
 /** The authorisation-code flow of Canvas's API keys. */
-export function oauthRoutes(school: School): Router {
-  const consents = new Map<string, Consent>();
+export function oauthRoutes(school: SimSchool): Router {
+  const consents = new Map<string, SimConsent>();
   const router = Router();
 
   router.get('/login/oauth2/auth', async (req, res) => {
@@ -77,7 +77,7 @@ interface AuthorisationRequest {
   back: (answer: Record<string, string>) => string;
 }
 
-function readRequest({ apiKey }: School, req: Request): AuthorisationRequest {
+function readRequest({ apiKey }: SimSchool, req: Request): AuthorisationRequest {
   const query = parametersOf(req);
   const redirectUri = query.get('redirect_uri') ?? '';
   if (query.get('client_id') !== apiKey.clientId) {
@@ -103,7 +103,11 @@ function readRequest({ apiKey }: School, req: Request): AuthorisationRequest {
   };
 }
 
-function redeem(school: School, consents: Map<string, Consent>, form: URLSearchParams): object {
+function redeem(
+  school: SimSchool,
+  consents: Map<string, SimConsent>,
+  form: URLSearchParams,
+): object {
   if (form.get('grant_type') !== 'authorization_code') {
     throw oauthError(400, 'unsupported_grant_type', 'The grant_type is not supported');
   }
@@ -129,7 +133,7 @@ function redeem(school: School, consents: Map<string, Consent>, form: URLSearchP
 }
 
 /** The refresh token is not rotated, and the access token before this one dies at once. */
-function refresh(school: School, form: URLSearchParams): object {
+function refresh(school: SimSchool, form: URLSearchParams): object {
   const token = school.tokens.find((each) => each.refreshToken === form.get('refresh_token'));
   if (!token || !isAlive(school, token)) {
     throw oauthError(400, 'invalid_grant', 'refresh_token not found');
@@ -138,7 +142,7 @@ function refresh(school: School, form: URLSearchParams): object {
   return tokenJson(school, Object.assign(token, freshAccess(school)));
 }
 
-function tokenJson(school: School, { accessToken, userId }: Token): object {
+function tokenJson(school: SimSchool, { accessToken, userId }: Token): object {
   return {
     access_token: accessToken,
     token_type: 'Bearer',
@@ -148,7 +152,7 @@ function tokenJson(school: School, { accessToken, userId }: Token): object {
   };
 }
 
-function userJson({ world }: School, id: string): object {
+function userJson({ world }: SimSchool, id: string): object {
   const globalId = id.length > 13 ? id : `7${String(localId(id)).padStart(13, '0')}`;
   return { id, name: userOf(world, id).name, global_id: globalId };
 }

@@ -36,7 +36,7 @@ export const DEFAULT_BEHAVIOUR: Behaviour = {
 };
 
 /** The developer key for the REST API. */
-export interface ApiKey {
+export interface SimApiKey {
   clientId: string;
   secret: string;
   redirectUris: string[];
@@ -69,7 +69,7 @@ export function emptyCounters(): Counters {
 }
 
 /** What the parts of one running simulator share. */
-export interface School {
+export interface SimSchool {
   url: string;
   world: World;
   issuer: string;
@@ -78,7 +78,7 @@ export interface School {
   /** The ids that the LTI key has, or will have once a tool is installed. */
   ltiKey: { clientId: string; deploymentId: string };
   tool: Tool | null;
-  apiKey: ApiKey;
+  apiKey: SimApiKey;
   tokens: Token[];
   behaviour: Behaviour;
   counters: Counters;

@@ -14,7 +14,7 @@ import { oauthRoutes } from './oauth.ts';
 import { apiRoutes } from './rest/api.ts';
 import { sendRefusal } from './rest/refusal.ts';
 import { DEFAULT_BEHAVIOUR, emptyCounters, opaqueId, randomSecret } from './school.ts';
-import type { Behaviour, School, Token } from './school.ts';
+import type { Behaviour, SimSchool, Token } from './school.ts';
 import { cookieFor } from './session.ts';
 import { VIEWS } from './shell/render.ts';
 import { shellRoutes } from './shell/shell.ts';
@@ -52,7 +52,7 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
   await once(server, 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
-  const school: School = {
+  const school: SimSchool = {
     url,
     world,
     issuer: 'https://canvas.instructure.com',

@@ -1,23 +1,23 @@
 import type { Request } from 'express';
 import type { Id } from '../../course/record.ts';
 import { HOUR } from '../../course/time.ts';
-import { Refusal } from './rest/refusal.ts';
+import { SimRefusal } from './rest/refusal.ts';
 import { randomSecret } from './school.ts';
-import type { School, Token } from './school.ts';
+import type { SimSchool, Token } from './school.ts';
 
-export function issueToken(school: School, userId: Id, scopes = school.apiKey.scopes): Token {
+export function issueToken(school: SimSchool, userId: Id, scopes = school.apiKey.scopes): Token {
   const refreshToken = `7~${randomSecret()}`;
   const token = { userId, scopes, refreshToken, revoked: false, ...freshAccess(school) };
   school.tokens.push(token);
   return token;
 }
 
-export function freshAccess(school: School): Pick<Token, 'accessToken' | 'expiresAt'> {
+export function freshAccess(school: SimSchool): Pick<Token, 'accessToken' | 'expiresAt'> {
   return { accessToken: `7~${randomSecret()}`, expiresAt: school.world.clock.now() + HOUR };
 }
 
 /** Taking a scope off the key, or turning enforcement on, kills the tokens made before. */
-export function isAlive({ apiKey }: School, token: Token): boolean {
+export function isAlive({ apiKey }: SimSchool, token: Token): boolean {
   const allowed = apiKey.scopes;
   const withinKey = !allowed || !!token.scopes?.every((scope) => allowed.includes(scope));
   return !token.revoked && withinKey;
@@ -27,9 +27,9 @@ export function bearerOf(req: Request): string | undefined {
   return /^Bearer (.+)$/.exec(req.headers.authorization ?? '')?.[1];
 }
 
-export function authenticate(school: School, req: Request): Token {
-  const refuse = (message: string, extra = {}): Refusal =>
-    new Refusal(
+export function authenticate(school: SimSchool, req: Request): Token {
+  const refuse = (message: string, extra = {}): SimRefusal =>
+    new SimRefusal(
       401,
       { ...extra, errors: [{ message }] },
       { 'WWW-Authenticate': 'Bearer realm="canvas-lms"' },

@@ -2,7 +2,7 @@ import { min } from 'd3-array';
 import type { CourseFacts, Gap, Person } from '../../course/record.ts';
 import { limitedSectionIds } from '../world/access.ts';
 import { STAFF_ROLES } from '../world/roster.ts';
-import type { Enrolment, SimCourse, World } from '../world/types.ts';
+import type { SimEnrolment, SimCourse, World } from '../world/types.ts';
 import { firstCourse, userOf } from '../world/world.ts';
 import { trueAssignments, trueDuties, trueWorkEvents } from './coursework.ts';
 import { discussionsOf, trueLikes, truePosts, trueTopic } from './discussions.ts';
@@ -32,7 +32,7 @@ export function groundTruth(world: World, course = firstCourse(world)): CourseFa
 }
 
 /** Observers, the Test Student and people who never took up their invitation are nobody. */
-function truePerson(course: SimCourse, all: Enrolment[]): Person[] {
+function truePerson(course: SimCourse, all: SimEnrolment[]): Person[] {
   const rows = all.filter(
     ({ role, state }) => state !== 'invited' && (role === 'student' || STAFF_ROLES.includes(role)),
   );

@@ -1,7 +1,14 @@
 import type { Id } from '../../course/record.ts';
 import { datesFor, isTargeted } from './assigning.ts';
 import { activeEnrolments, STAFF_ROLES } from './roster.ts';
-import type { Dates, Module, Permission, SimAssignment, SimCourse, SimTopic } from './types.ts';
+import type {
+  SimDates,
+  SimModule,
+  Permission,
+  SimAssignment,
+  SimCourse,
+  SimTopic,
+} from './types.ts';
 
 export function isStaff(course: SimCourse, userId: Id): boolean {
   return (
@@ -33,18 +40,18 @@ export function limitedSectionIds(course: SimCourse, userId: Id): Id[] | null {
   return limited ? rows.map(({ sectionId }) => sectionId) : null;
 }
 
-export function modulesHolding(topic: SimTopic): Module[] {
+export function modulesHolding(topic: SimTopic): SimModule[] {
   const { id } = topic.root ?? topic;
   return topic.course.modules.filter(({ topicIds }) => topicIds.includes(id));
 }
 
-export function isModuleAssigned(course: SimCourse, { overrides }: Module, userId: Id): boolean {
+export function isModuleAssigned(course: SimCourse, { overrides }: SimModule, userId: Id): boolean {
   return (
     overrides.length === 0 || overrides.some(({ target }) => isTargeted(course, target, userId))
   );
 }
 
-export function isModuleOpen(course: SimCourse, module: Module, userId: Id): boolean {
+export function isModuleOpen(course: SimCourse, module: SimModule, userId: Id): boolean {
   const unmet = course.modules.some(
     ({ id, completedByIds }) =>
       module.prerequisiteIds.includes(id) && !completedByIds.includes(userId),
@@ -61,7 +68,7 @@ export function isModuleOpen(course: SimCourse, module: Module, userId: Id): boo
  * The student's dates, or null if the topic is not for them. Where a topic and its module both
  * name an audience, the simulator takes the strict reading: the student must be in both.
  */
-export function topicDatesFor(topic: SimTopic, userId: Id): Dates | null {
+export function topicDatesFor(topic: SimTopic, userId: Id): SimDates | null {
   const { course, sectionIds, group } = topic;
   const modules = modulesHolding(topic);
   const inAudience =
@@ -96,7 +103,7 @@ export function hasContributed(topic: SimTopic, userId: Id): boolean {
 /** Whether the student has got as far as the topic in the modules, if it is in any. */
 export function isReached(topic: SimTopic, userId: Id): boolean {
   const { course } = topic;
-  const isNext = ({ topicIds }: Module): boolean =>
+  const isNext = ({ topicIds }: SimModule): boolean =>
     topicIds
       .slice(0, topicIds.indexOf((topic.root ?? topic).id))
       .flatMap((id) => course.topics.get(id) ?? [])
@@ -137,6 +144,6 @@ export function mayReply(topic: SimTopic, userId: Id): boolean {
 }
 
 /** The student's dates, or null if they do not owe the assignment. */
-export function assignmentDatesFor(assignment: SimAssignment, userId: Id): Dates | null {
+export function assignmentDatesFor(assignment: SimAssignment, userId: Id): SimDates | null {
   return assignment.published ? datesFor(assignment.course, assignment.assigning, userId) : null;
 }

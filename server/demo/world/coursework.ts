@@ -2,7 +2,7 @@ import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { assignedToEveryone } from './assigning.ts';
 import { groupsInSet } from './roster.ts';
-import type { Module, Page, SimAssignment, SimCourse, Submission } from './types.ts';
+import type { SimModule, Page, SimAssignment, SimCourse, Submission } from './types.ts';
 import { localId, newId } from './world.ts';
 
 export function addAssignment(
@@ -112,8 +112,12 @@ export function addPage(course: SimCourse, title: string, details: Partial<Page>
   return page;
 }
 
-export function addModule(course: SimCourse, name: string, details: Partial<Module> = {}): Module {
-  const module: Module = {
+export function addModule(
+  course: SimCourse,
+  name: string,
+  details: Partial<SimModule> = {},
+): SimModule {
+  const module: SimModule = {
     id: newId(course.world),
     name,
     published: true,

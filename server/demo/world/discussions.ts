@@ -4,7 +4,7 @@ import type { Time } from '../../course/time.ts';
 import { assignedToEveryone } from './assigning.ts';
 import { addAssignment, submissionOf } from './coursework.ts';
 import { groupsInSet } from './roster.ts';
-import type { Assigning, Entry, SimCourse, SimTopic } from './types.ts';
+import type { Assigning, SimEntry, SimCourse, SimTopic } from './types.ts';
 import { newId, required, userOf } from './world.ts';
 
 /** `graded` gives it an assignment, and `groupSetId` gives each group a topic under it. */
@@ -95,7 +95,7 @@ interface NewEntry {
   at?: Time;
 }
 
-export function post(topic: SimTopic, details: NewEntry): Entry {
+export function post(topic: SimTopic, details: NewEntry): SimEntry {
   const { world } = topic.course;
   const {
     authorId,
@@ -106,7 +106,7 @@ export function post(topic: SimTopic, details: NewEntry): Entry {
     at = world.clock.now(),
   } = details;
   const parent = parentId === null ? null : entryOf(topic, parentId);
-  const entry: Entry = {
+  const entry: SimEntry = {
     id: newId(world),
     parentId: topic.threaded ? parentId : (parent?.parentId ?? parentId),
     authorId,
@@ -129,11 +129,11 @@ export function post(topic: SimTopic, details: NewEntry): Entry {
   return entry;
 }
 
-function entryOf(topic: SimTopic, id: Id): Entry {
+function entryOf(topic: SimTopic, id: Id): SimEntry {
   return required(topic.entries.get(id), `entry ${id}`);
 }
 
-function changeEntry(topic: SimTopic, id: Id, change: Partial<Entry>): void {
+function changeEntry(topic: SimTopic, id: Id, change: Partial<SimEntry>): void {
   const entry = entryOf(topic, id);
   Object.assign(entry, change, {
     editorId: entry.authorId,

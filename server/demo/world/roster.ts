@@ -1,9 +1,9 @@
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
-import type { Enrolment, GroupSet, Role, SimCourse, SimGroup } from './types.ts';
+import type { SimEnrolment, GroupSet, SimRole, SimCourse, SimGroup } from './types.ts';
 import { newId, required } from './world.ts';
 
-export const STAFF_ROLES: readonly Role[] = ['teacher', 'ta', 'designer'];
+export const STAFF_ROLES: readonly SimRole[] = ['teacher', 'ta', 'designer'];
 
 export function addSection(course: SimCourse, name: string): Id {
   const id = newId(course.world);
@@ -14,11 +14,11 @@ export function addSection(course: SimCourse, name: string): Id {
 export function enrol(
   course: SimCourse,
   userId: Id,
-  role: Role,
-  details: Partial<Enrolment> = {},
-): Enrolment {
+  role: SimRole,
+  details: Partial<SimEnrolment> = {},
+): SimEnrolment {
   const createdAt = details.createdAt ?? course.world.clock.now();
-  const enrolment: Enrolment = {
+  const enrolment: SimEnrolment = {
     id: newId(course.world),
     userId,
     role,
@@ -36,25 +36,25 @@ export function enrol(
   return enrolment;
 }
 
-export function enrolmentsOf(course: SimCourse, userId: Id): Enrolment[] {
+export function enrolmentsOf(course: SimCourse, userId: Id): SimEnrolment[] {
   return course.enrolments.get(userId) ?? [];
 }
 
 /** Dates shut a student out, though the enrolment's stored state stays active. */
-function isWithinDates({ sections, world }: SimCourse, row: Enrolment): boolean {
+function isWithinDates({ sections, world }: SimCourse, row: SimEnrolment): boolean {
   const dates = row.dates ?? sections.find(({ id }) => id === row.sectionId)?.dates;
   if (!dates || row.role !== 'student') return true;
   return dates.startAt <= world.clock.now() && world.clock.now() < dates.endAt;
 }
 
-export function activeEnrolments(course: SimCourse, userId: Id): Enrolment[] {
+export function activeEnrolments(course: SimCourse, userId: Id): SimEnrolment[] {
   return enrolmentsOf(course, userId).filter(
     (row) => row.state === 'active' && isWithinDates(course, row),
   );
 }
 
 /** Everyone who now has the role. */
-export function idsWithRole(course: SimCourse, role: Role): Id[] {
+export function idsWithRole(course: SimCourse, role: SimRole): Id[] {
   return [...course.enrolments.keys()].filter((userId) =>
     activeEnrolments(course, userId).some((enrolment) => enrolment.role === role),
   );

@@ -33,10 +33,10 @@ export interface SimCourse {
   published: boolean;
   sections: { id: Id; name: string; dates?: Participation }[];
   /** By user. A user has one row for each section and role. */
-  enrolments: Map<Id, Enrolment[]>;
+  enrolments: Map<Id, SimEnrolment[]>;
   groupSets: GroupSet[];
   topics: Map<Id, SimTopic>;
-  modules: Module[];
+  modules: SimModule[];
   assignments: SimAssignment[];
   pages: Page[];
 }
@@ -47,7 +47,7 @@ export interface Participation {
   endAt: Time;
 }
 
-export type Role = 'student' | 'teacher' | 'ta' | 'designer' | 'observer' | 'test-student';
+export type SimRole = 'student' | 'teacher' | 'ta' | 'designer' | 'observer' | 'test-student';
 
 export type Permission =
   | 'read_reports'
@@ -58,10 +58,10 @@ export type Permission =
   | 'manage_tags_manage'
   | 'send_messages';
 
-export interface Enrolment {
+export interface SimEnrolment {
   id: Id;
   userId: Id;
-  role: Role;
+  role: SimRole;
   sectionId: Id;
   state: 'active' | 'invited' | 'inactive' | 'completed' | 'deleted';
   sectionLimited: boolean;
@@ -91,13 +91,13 @@ export interface SimGroup {
   memberIds: Set<Id>;
 }
 
-export interface Dates {
+export interface SimDates {
   dueAt: Time | null;
   unlockAt: Time | null;
   lockAt: Time | null;
 }
 
-export type Target =
+export type OverrideTarget =
   | { kind: 'students'; ids: Id[] }
   | { kind: 'section'; id: Id }
   | { kind: 'group'; id: Id }
@@ -105,16 +105,16 @@ export type Target =
   | { kind: 'mastery-path' };
 
 /** A date left undefined is not overridden. Null overrides it with no date. */
-export interface Override extends Partial<Dates> {
+export interface SimOverride extends Partial<SimDates> {
   id: Id;
-  target: Target;
+  target: OverrideTarget;
   unassign: boolean;
 }
 
 /** Canvas's "Assign To" tray. */
-export interface Assigning extends Dates {
+export interface Assigning extends SimDates {
   onlyVisibleToOverrides: boolean;
-  overrides: Override[];
+  overrides: SimOverride[];
 }
 
 export interface SimTopic {
@@ -142,12 +142,12 @@ export interface SimTopic {
   group: SimGroup | null;
   lastReplyAt: Time | null;
   /** In the order that they were made. */
-  entries: Map<Id, Entry>;
+  entries: Map<Id, SimEntry>;
   /** Counts changes to the entries, so that a cached view knows when it is stale. */
   version: number;
 }
 
-export interface Entry {
+export interface SimEntry {
   id: Id;
   parentId: Id | null;
   authorId: Id | null;
@@ -163,7 +163,7 @@ export interface Entry {
   likes: { userId: Id; at: Time }[];
 }
 
-export interface Module {
+export interface SimModule {
   id: Id;
   name: string;
   published: boolean;
@@ -171,7 +171,7 @@ export interface Module {
   prerequisiteIds: Id[];
   /** Each topic opens only to those who have posted in the ones before it. */
   sequential: boolean;
-  overrides: Override[];
+  overrides: SimOverride[];
   topicIds: Id[];
   completedByIds: Id[];
 }

@@ -3,8 +3,8 @@ import type { Id } from '../../../course/record.ts';
 import { SECOND } from '../../../course/time.ts';
 import type { SimCourse } from '../../world/types.ts';
 import { opaqueId } from '../school.ts';
-import type { School } from '../school.ts';
-import type { Launch } from './launch.ts';
+import type { SimSchool } from '../school.ts';
+import type { SimLaunch } from './launch.ts';
 import { rolesClaim } from './roles.ts';
 import { expandVariables } from './variables.ts';
 
@@ -17,7 +17,7 @@ function subjectOf(userId: Id): string {
 }
 
 /** The id_token's times are real ones, since the tool checks them against its own clock. */
-export function claimsOf(school: School, launch: Launch, nonce: string): JWTPayload {
+export function claimsOf(school: SimSchool, launch: SimLaunch, nonce: string): JWTPayload {
   const { url, world, ltiKey } = school;
   const { user, course, placement, studentId } = launch;
   const issuedAt = Math.floor(Date.now() / SECOND);
@@ -67,7 +67,7 @@ export function contextIdOf(course: SimCourse): string {
   return opaqueId('course', course.id);
 }
 
-function contextClaim({ world }: School, { course }: Launch): { id: string } & JWTPayload {
+function contextClaim({ world }: SimSchool, { course }: SimLaunch): { id: string } & JWTPayload {
   if (!course) return { id: opaqueId('account'), title: world.name, type: ['Account'] };
   return {
     id: contextIdOf(course),
@@ -77,7 +77,7 @@ function contextClaim({ world }: School, { course }: Launch): { id: string } & J
   };
 }
 
-function personalClaims({ tool, user }: Launch): JWTPayload {
+function personalClaims({ tool, user }: SimLaunch): JWTPayload {
   const [given, ...family] = user.name.split(' ');
   return {
     ...(['name_only', 'public'].includes(tool.privacyLevel) && {
@@ -92,7 +92,7 @@ function personalClaims({ tool, user }: Launch): JWTPayload {
   };
 }
 
-function messageClaims(school: School, launch: Launch): JWTPayload {
+function messageClaims(school: SimSchool, launch: SimLaunch): JWTPayload {
   const { course, placement, embed, pageId = '' } = launch;
   if (placement.messageType !== 'LtiDeepLinkingRequest') {
     const id = embed ? opaqueId('link', embed.url, embed.title) : contextClaim(school, launch).id;

@@ -3,8 +3,8 @@ import { createRemoteJWKSet, jwtVerify } from 'jose';
 import { z } from 'zod';
 import { addPage } from '../../world/coursework.ts';
 import { parameter } from '../parameters.ts';
-import { found, Refusal } from '../rest/refusal.ts';
-import type { School } from '../school.ts';
+import { found, SimRefusal } from '../rest/refusal.ts';
+import type { SimSchool } from '../school.ts';
 import { renderBare } from '../shell/render.ts';
 import { DEEP_LINKING, LTI } from './claims.ts';
 import { customFields } from './tool.ts';
@@ -18,12 +18,12 @@ const link = z.object({
 });
 
 /** Takes the tool's signed answer and puts its links in the page being edited. */
-export function deepLinkingRoutes(school: School): Router {
+export function deepLinkingRoutes(school: SimSchool): Router {
   return Router().post('/courses/:id/deep_linking_response', async (req, res) => {
     const course = found(school.world.courses.find(({ id }) => id === req.params.id));
     const tool = found(school.tool);
     const links = await verifiedLinks(school, parameter(req, 'JWT')).catch((error: unknown) => {
-      throw new Refusal(400, { errors: { jwt: String(error) } });
+      throw new SimRefusal(400, { errors: { jwt: String(error) } });
     });
     const page =
       course.pages.find(({ id }) => id === parameter(req, 'data')) ?? addPage(course, 'New page');
@@ -35,7 +35,7 @@ export function deepLinkingRoutes(school: School): Router {
   });
 }
 
-async function verifiedLinks(school: School, jwt: string): Promise<z.infer<typeof link>[]> {
+async function verifiedLinks(school: SimSchool, jwt: string): Promise<z.infer<typeof link>[]> {
   const { clientId, deploymentId } = school.ltiKey;
   const keys = createRemoteJWKSet(new URL(found(school.tool).jwksUrl));
   const { payload } = await jwtVerify(jwt, keys, {

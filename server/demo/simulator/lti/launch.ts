@@ -1,8 +1,8 @@
 import type { Id } from '../../../course/record.ts';
 import type { Page, SimCourse, User } from '../../world/types.ts';
 import { firstCourse, required, userOf } from '../../world/world.ts';
-import type { School } from '../school.ts';
-import type { Placement, Tool } from './tool.ts';
+import type { SimSchool } from '../school.ts';
+import type { SimPlacement, Tool } from './tool.ts';
 
 export interface LaunchOptions {
   userId: Id;
@@ -27,15 +27,15 @@ export interface LaunchOptions {
   wrongSignature?: boolean;
 }
 
-export interface Launch extends Omit<LaunchOptions, 'placement'> {
+export interface SimLaunch extends Omit<LaunchOptions, 'placement'> {
   tool: Tool;
   user: User;
   course: SimCourse | null;
   /** An embedded link's has no name. */
-  placement: Omit<Placement, 'name' | 'visibility'> & { name?: string };
+  placement: Omit<SimPlacement, 'name' | 'visibility'> & { name?: string };
 }
 
-export function resolveLaunch({ world, tool }: School, options: LaunchOptions): Launch {
+export function resolveLaunch({ world, tool }: SimSchool, options: LaunchOptions): SimLaunch {
   const { courseId, embed, placement: name = 'course_navigation' } = options;
   const installed = required(tool, 'tool installed');
   const placement = embed

@@ -2,13 +2,13 @@ import { Router } from 'express';
 import { LRUCache } from 'lru-cache';
 import { MINUTE } from '../../../course/time.ts';
 import { isRegistered, parametersOf } from '../parameters.ts';
-import { Refusal } from '../rest/refusal.ts';
+import { SimRefusal } from '../rest/refusal.ts';
 import { opaqueId, randomSecret } from '../school.ts';
-import type { School } from '../school.ts';
+import type { SimSchool } from '../school.ts';
 import { renderBare } from '../shell/render.ts';
 import { claimsOf } from './claims.ts';
 import { resolveLaunch } from './launch.ts';
-import type { Launch, LaunchOptions } from './launch.ts';
+import type { SimLaunch, LaunchOptions } from './launch.ts';
 import { createSigner } from './signer.ts';
 
 export const AUTHORIZE_PATH = '/api/lti/authorize_redirect';
@@ -35,11 +35,11 @@ export interface Oidc {
   authorize: (request: URLSearchParams) => Promise<FormPost>;
 }
 
-const storageOf = ({ phoneApp }: Launch): Record<string, string> =>
+const storageOf = ({ phoneApp }: SimLaunch): Record<string, string> =>
   phoneApp ? {} : { lti_storage_target: 'post_message_forwarding' };
 
-export function createOidc(school: School): Oidc {
-  const pending = new LRUCache<string, Launch>({ max: 10_000, ttl: 5 * MINUTE });
+export function createOidc(school: SimSchool): Oidc {
+  const pending = new LRUCache<string, SimLaunch>({ max: 10_000, ttl: 5 * MINUTE });
   return {
     beginLaunch(options) {
       const launch = resolveLaunch(school, options);
@@ -62,7 +62,7 @@ export function createOidc(school: School): Oidc {
     async authorize(request) {
       const url = request.get('redirect_uri') ?? '';
       if (!isRegistered(url, school.tool?.redirectUris ?? [])) {
-        throw new Refusal(400, { status: 'bad_request', message: 'Invalid redirect_uri' });
+        throw new SimRefusal(400, { status: 'bad_request', message: 'Invalid redirect_uri' });
       }
       const hint = request.get('lti_message_hint') ?? '';
       const launch = pending.get(hint);
@@ -74,9 +74,9 @@ export function createOidc(school: School): Oidc {
 }
 
 async function answer(
-  school: School,
+  school: SimSchool,
   request: URLSearchParams,
-  launch: Launch | undefined,
+  launch: SimLaunch | undefined,
 ): Promise<Record<string, string>> {
   const failure = (error: string, why: string): Record<string, string> => ({
     error,
@@ -98,7 +98,7 @@ async function answer(
   return { authenticity_token: randomSecret(), id_token: idToken, ...storageOf(launch) };
 }
 
-export function oidcRoutes(school: School, oidc: Oidc): Router {
+export function oidcRoutes(school: SimSchool, oidc: Oidc): Router {
   return Router()
     .get(JWKS_PATH, (_req, res) => res.json(school.signer.jwks))
     .all(AUTHORIZE_PATH, async (req, res) => {

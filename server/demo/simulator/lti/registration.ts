@@ -1,9 +1,9 @@
 import { Router } from 'express';
 import type { Request } from 'express';
 import { z } from 'zod';
-import { Refusal } from '../rest/refusal.ts';
+import { SimRefusal } from '../rest/refusal.ts';
 import { randomSecret } from '../school.ts';
-import type { School } from '../school.ts';
+import type { SimSchool } from '../school.ts';
 import { bearerOf } from '../tokens.ts';
 import { AUTHORIZE_PATH, JWKS_PATH, TOKEN_PATH } from './oidc.ts';
 import { customFields, privacyLevel } from './tool.ts';
@@ -54,11 +54,12 @@ export interface Registrar {
 }
 
 /** LTI Dynamic Registration. The key that it makes is off until an admin turns it on. */
-export function createRegistrar(school: School): Registrar {
+export function createRegistrar(school: SimSchool): Registrar {
   const tokens = new Set<string>();
   const tokenOf = (req: Request): string => {
     const token = bearerOf(req) ?? '';
-    if (!tokens.has(token)) throw new Refusal(401, { errorMessage: 'Invalid registration token' });
+    if (!tokens.has(token))
+      throw new SimRefusal(401, { errorMessage: 'Invalid registration token' });
     return token;
   };
 
@@ -70,7 +71,7 @@ export function createRegistrar(school: School): Registrar {
     .post(REGISTRATION_PATH, (req, res) => {
       const token = tokenOf(req);
       const { data, error } = registration.safeParse(req.body);
-      if (error) throw new Refusal(422, { errors: z.prettifyError(error) });
+      if (error) throw new SimRefusal(422, { errors: z.prettifyError(error) });
       tokens.delete(token);
       school.tool = toolOf(data);
       res.json({ ...(req.body as object), client_id: school.ltiKey.clientId });
@@ -91,7 +92,7 @@ export function createRegistrar(school: School): Registrar {
   };
 }
 
-function configurationOf({ url, issuer, guid, world }: School): object {
+function configurationOf({ url, issuer, guid, world }: SimSchool): object {
   const inCanvas = (names: string[]): string[] => names.map((name) => CANVAS + name);
   return {
     issuer,

@@ -1,10 +1,10 @@
 import type { Id } from '../../../course/record.ts';
 import { activeEnrolments } from '../../world/roster.ts';
-import type { Role, SimCourse, User, World } from '../../world/types.ts';
+import type { SimRole, SimCourse, User, World } from '../../world/types.ts';
 
 const LIS = 'http://purl.imsglobal.org/vocab/lis/v2/';
 
-const MEMBERSHIP: Record<Role, string[]> = {
+const MEMBERSHIP: Record<SimRole, string[]> = {
   teacher: [`${LIS}membership#Instructor`],
   ta: [`${LIS}membership#Instructor`, `${LIS}membership/Instructor#TeachingAssistant`],
   student: [`${LIS}membership#Learner`],
@@ -16,7 +16,7 @@ const MEMBERSHIP: Record<Role, string[]> = {
   ],
 };
 
-const INSTITUTION: Partial<Record<Role, string>> = {
+const INSTITUTION: Partial<Record<SimRole, string>> = {
   teacher: `${LIS}institution/person#Instructor`,
   ta: `${LIS}institution/person#Instructor`,
   student: `${LIS}institution/person#Student`,

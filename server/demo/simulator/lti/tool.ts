@@ -3,7 +3,7 @@ import { z } from 'zod';
 export const privacyLevel = z.enum(['anonymous', 'name_only', 'email_only', 'public']);
 export const customFields = z.record(z.string(), z.string()).default({});
 
-export interface Placement {
+export interface SimPlacement {
   name: string;
   label: string;
   messageType: string;
@@ -22,7 +22,7 @@ export interface Tool {
   jwksUrl: string;
   privacyLevel: z.infer<typeof privacyLevel>;
   custom: Record<string, string>;
-  placements: Placement[];
+  placements: SimPlacement[];
 }
 
 const placement = z.object({

@@ -4,14 +4,14 @@ import { hasPermission, limitedSectionIds } from '../../world/access.ts';
 import { activeEnrolments, enrolmentsOf } from '../../world/roster.ts';
 import type { Permission, SimCourse } from '../../world/types.ts';
 import { ENROLMENT_TYPES } from '../rest/roster.ts';
-import type { School } from '../school.ts';
-import type { Launch } from './launch.ts';
+import type { SimSchool } from '../school.ts';
+import type { SimLaunch } from './launch.ts';
 import { membershipRoles } from './roles.ts';
 
 type Values = Record<string, string | boolean | null | undefined>;
 
 /** Every value arrives as a string, and a variable without one arrives as its own name. */
-export function expandVariables(school: School, launch: Launch): Record<string, string> {
+export function expandVariables(school: SimSchool, launch: SimLaunch): Record<string, string> {
   const { course, user, tool, placement } = launch;
   const values = { ...userValues(school, launch), ...(course && courseValues(course, launch)) };
   const expand = (variable: string): string => {
@@ -25,7 +25,7 @@ export function expandVariables(school: School, launch: Launch): Record<string, 
   return Object.fromEntries(fields.map(([name, variable]) => [name, expand(variable)]));
 }
 
-function userValues({ url }: School, { user, realUserId }: Launch): Values {
+function userValues({ url }: SimSchool, { user, realUserId }: SimLaunch): Values {
   return {
     '$Canvas.user.id': user.id,
     '$Canvas.masqueradingUser.id': realUserId,
@@ -42,7 +42,7 @@ function userValues({ url }: School, { user, realUserId }: Launch): Values {
   };
 }
 
-function courseValues(course: SimCourse, { user }: Launch): Values {
+function courseValues(course: SimCourse, { user }: SimLaunch): Values {
   const rows = activeEnrolments(course, user.id);
   const roleNames = new Set(rows.map(({ role }) => ENROLMENT_TYPES[role]));
   if (user.admin) roleNames.add('Account Admin');

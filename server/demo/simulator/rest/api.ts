@@ -1,6 +1,6 @@
 import { Router } from 'express';
 import { listOf, parametersOf } from '../parameters.ts';
-import type { School } from '../school.ts';
+import type { SimSchool } from '../school.ts';
 import { authenticate } from '../tokens.ts';
 import { assignmentEndpoints } from './assignments.ts';
 import { conversationEndpoints } from './conversations.ts';
@@ -9,13 +9,13 @@ import { groupEndpoints } from './groups.ts';
 import { toCanvasJson } from './json.ts';
 import { moduleEndpoints } from './modules.ts';
 import { pageEndpoints } from './pages.ts';
-import { notFound, Refusal } from './refusal.ts';
+import { notFound, SimRefusal } from './refusal.ts';
 import { rosterEndpoints } from './roster.ts';
 import { topicEndpoints } from './topics.ts';
 import { injectFaults, throttle } from './transport.ts';
 
 /** Everything under `/api/v1`. */
-export function apiRoutes(school: School): Router {
+export function apiRoutes(school: SimSchool): Router {
   const endpoints = {
     ...rosterEndpoints,
     ...groupEndpoints,
@@ -32,7 +32,9 @@ export function apiRoutes(school: School): Router {
     router[verb === 'POST' ? 'post' : 'get'](route, (req, res) => {
       const { userId, scopes } = authenticate(school, req);
       if (scopes && !scopes.includes(`url:${verb}|/api/v1${route}`)) {
-        throw new Refusal(401, { errors: [{ message: 'Insufficient scopes on access token.' }] });
+        throw new SimRefusal(401, {
+          errors: [{ message: 'Insufficient scopes on access token.' }],
+        });
       }
       const query = parametersOf(req);
       const includes = !scopes || school.apiKey.allowIncludes ? listOf(query, 'include') : [];

@@ -3,17 +3,17 @@ import type { Id } from '../../../course/record.ts';
 import { assignmentDatesFor, isStaff } from '../../world/access.ts';
 import { submissionOf } from '../../world/coursework.ts';
 import { groupsInSet } from '../../world/roster.ts';
-import type { Dates, SimAssignment, SimCourse, Submission } from '../../world/types.ts';
+import type { SimDates, SimAssignment, SimCourse, Submission } from '../../world/types.ts';
 import { userOf } from '../../world/world.ts';
 import { listOf } from '../parameters.ts';
 import { courseOf, demand, forbidden } from './call.ts';
-import type { Call, Endpoints } from './call.ts';
+import type { ApiCall, ApiHandlers } from './call.ts';
 import { displayUser, iso, toHtml } from './json.ts';
 import { checkpointsJson, datesJson } from './overrides.ts';
 import { bookmarkPage, numberedPage, padded } from './paging.ts';
 import { visibleEnrolments } from './roster.ts';
 
-export const assignmentEndpoints: Endpoints = {
+export const assignmentEndpoints: ApiHandlers = {
   'GET /courses/:course_id/assignments'(call) {
     const course = courseOf(call);
     const rows = course.assignments.filter(
@@ -39,7 +39,7 @@ export const assignmentEndpoints: Endpoints = {
 };
 
 /** The Test Student has submissions too. */
-function studentIds(call: Call, course: SimCourse): Id[] {
+function studentIds(call: ApiCall, course: SimCourse): Id[] {
   const rows = visibleEnrolments(call, course).filter(
     ({ role, state }) => ['student', 'test-student'].includes(role) && state !== 'deleted',
   );
@@ -48,25 +48,31 @@ function studentIds(call: Call, course: SimCourse): Id[] {
   return [...new Set(ids)].sort((a, b) => a.length - b.length || compareIds(a, b));
 }
 
-function submissionsPage(call: Call, assignments: SimAssignment[], userIds: Id[]): object[] {
+function submissionsPage(call: ApiCall, assignments: SimAssignment[], userIds: Id[]): object[] {
+  // Canvas filters by time before it pages, and by who is assigned afterwards.
+  const isRecent = timeFilter(call);
   const rows = assignments.flatMap((assignment) =>
-    userIds.map((userId) => ({ assignment, userId })),
+    userIds
+      .filter((userId) => !isRecent || isRecent(submissionOf(assignment, userId)))
+      .map((userId) => ({ assignment, userId })),
   );
   const page = bookmarkPage(call, rows, (row) => padded(row.assignment.id) + padded(row.userId));
   return page.flatMap(({ assignment, userId }) => {
     const dates = assignmentDatesFor(assignment, userId);
-    const wanted = dates && matchesTimeFilters(call, submissionOf(assignment, userId));
-    return wanted ? submissionJson(call, assignment, userId, dates) : [];
+    return dates ? submissionJson(call, assignment, userId, dates) : [];
   });
 }
 
-function matchesTimeFilters({ query }: Call, { submittedAt, gradedAt }: Submission): boolean {
-  const isSince = (name: string, at: number | null): boolean =>
-    !query.has(name) || (at ?? -Infinity) > Date.parse(query.get(name) ?? '');
-  return isSince('submitted_since', submittedAt) && isSince('graded_since', gradedAt);
+function timeFilter({ query }: ApiCall): ((submission: Submission) => boolean) | null {
+  const [submitted, graded] = [query.get('submitted_since'), query.get('graded_since')];
+  if (submitted === null && graded === null) return null;
+  const isSince = (since: string | null, at: number | null): boolean =>
+    since === null || (at ?? -Infinity) > Date.parse(since);
+  return ({ submittedAt, gradedAt }) =>
+    isSince(submitted, submittedAt) && isSince(graded, gradedAt);
 }
 
-export function assignmentJson({ school, includes }: Call, assignment: SimAssignment): object {
+export function assignmentJson({ school, includes }: ApiCall, assignment: SimAssignment): object {
   const { id, course, assigning, submissionType, peerReviews } = assignment;
   return {
     id,
@@ -92,7 +98,12 @@ export function assignmentJson({ school, includes }: Call, assignment: SimAssign
   };
 }
 
-function submissionJson(call: Call, assignment: SimAssignment, userId: Id, dates: Dates): object {
+function submissionJson(
+  call: ApiCall,
+  assignment: SimAssignment,
+  userId: Id,
+  dates: SimDates,
+): object {
   const { course, submissionType, groupSetId } = assignment;
   const { world } = course;
   const submission = submissionOf(assignment, userId);

@@ -3,15 +3,15 @@ import { hasPermission } from '../../world/access.ts';
 import type { Conversation, SimCourse } from '../../world/types.ts';
 import { newId } from '../../world/world.ts';
 import { isTrue, listOf } from '../parameters.ts';
-import type { Call, Endpoints } from './call.ts';
+import type { ApiCall, ApiHandlers } from './call.ts';
 import { iso, userJson } from './json.ts';
-import { Refusal } from './refusal.ts';
+import { SimRefusal } from './refusal.ts';
 import { visibleEnrolments } from './roster.ts';
 
-const invalid = (attribute: string, message: string): Refusal =>
-  new Refusal(400, [{ attribute, message }]);
+const invalid = (attribute: string, message: string): SimRefusal =>
+  new SimRefusal(400, [{ attribute, message }]);
 
-export const conversationEndpoints: Endpoints = {
+export const conversationEndpoints: ApiHandlers = {
   'POST /conversations'(call) {
     const { school, query, userId } = call;
     const code = query.get('context_code');
@@ -32,7 +32,7 @@ export const conversationEndpoints: Endpoints = {
   },
 };
 
-function recipientsOf(call: Call, course: SimCourse): Id[] {
+function recipientsOf(call: ApiCall, course: SimCourse): Id[] {
   const ids = listOf(call.query, 'recipients');
   const reachable = visibleEnrolments(call, course).filter(({ state }) => state === 'active');
   if (ids.length === 0) throw invalid('recipients', 'blank');
@@ -46,7 +46,7 @@ function recipientsOf(call: Call, course: SimCourse): Id[] {
 }
 
 /** Unless a new thread is asked for, a message joins the pair's old one and loses its subject. */
-function deliver(call: Call, course: SimCourse, participantIds: Id[], anew: boolean): object {
+function deliver(call: ApiCall, course: SimCourse, participantIds: Id[], anew: boolean): object {
   const { world } = course;
   const isTheirs = (each: Conversation): boolean =>
     each.participantIds.toSorted().join() === participantIds.toSorted().join();

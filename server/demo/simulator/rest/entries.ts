@@ -1,12 +1,12 @@
 import { group as groupBy } from 'd3-array';
 import type { Id } from '../../../course/record.ts';
 import { mayOpen, mustPostFirst } from '../../world/access.ts';
-import type { Entry, SimTopic } from '../../world/types.ts';
+import type { SimEntry, SimTopic } from '../../world/types.ts';
 import { isTrue } from '../parameters.ts';
 import { forbidden, inBothContexts } from './call.ts';
-import type { Call, Endpoints } from './call.ts';
+import type { ApiCall, ApiHandlers } from './call.ts';
 import { displayUser, iso, toHtml } from './json.ts';
-import { notFound, Refusal } from './refusal.ts';
+import { notFound, SimRefusal } from './refusal.ts';
 import { topicOf } from './topics.ts';
 
 /** Canvas's "materialized view": a copy of the whole tree, made by a background job. */
@@ -16,18 +16,18 @@ interface CachedView {
   view: object[];
 }
 
-export function entryEndpoints(): Endpoints {
+export function entryEndpoints(): ApiHandlers {
   const readyAt = new WeakMap<SimTopic, number>();
   const views = new WeakMap<SimTopic, CachedView>();
 
-  function cachedView({ school }: Call, topic: SimTopic): CachedView {
+  function cachedView({ school }: ApiCall, topic: SimTopic): CachedView {
     const { viewBuildMs, staleViews } = school.behaviour;
     const cached = views.get(topic);
     if (cached && (staleViews || cached.version === topic.version)) return cached;
     if (!cached && viewBuildMs !== null) {
       const due = readyAt.get(topic);
       if (due === undefined) readyAt.set(topic, performance.now() + viewBuildMs);
-      if (due === undefined || performance.now() < due) throw new Refusal(503, '');
+      if (due === undefined || performance.now() < due) throw new SimRefusal(503, '');
     }
     const built = { version: topic.version, entryCount: topic.entries.size, view: treeOf(topic) };
     views.set(topic, built);
@@ -53,11 +53,11 @@ export function entryEndpoints(): Endpoints {
   });
 }
 
-function readableTopic(call: Call): SimTopic {
+function readableTopic(call: ApiCall): SimTopic {
   const topic = topicOf(call);
   if (topic.anonymous) throw notFound();
   if (!mayOpen(topic, call.userId)) throw forbidden(call);
-  if (mustPostFirst(topic, call.userId)) throw new Refusal(403, 'require_initial_post');
+  if (mustPostFirst(topic, call.userId)) throw new SimRefusal(403, 'require_initial_post');
   return topic;
 }
 
@@ -72,7 +72,7 @@ function treeOf(topic: SimTopic): object[] {
 }
 
 /** A deleted entry keeps its place, and loses its author and its text. */
-function entryJson({ course }: SimTopic, entry: Entry): object {
+function entryJson({ course }: SimTopic, entry: SimEntry): object {
   const likes = entry.likes.length || null;
   return {
     id: entry.id,

@@ -1,11 +1,11 @@
 import { hasPermission } from '../../world/access.ts';
 import { localId } from '../../world/world.ts';
 import { courseOf, demand, groupOf } from './call.ts';
-import type { Endpoints } from './call.ts';
+import type { ApiHandlers } from './call.ts';
 import { userJson } from './json.ts';
 import { numberedPage } from './paging.ts';
 
-export const groupEndpoints: Endpoints = {
+export const groupEndpoints: ApiHandlers = {
   'GET /courses/:course_id/groups'(call) {
     const course = courseOf(call);
     const state = call.query.get('collaboration_state') ?? 'collaborative';

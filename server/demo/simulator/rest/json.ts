@@ -5,7 +5,7 @@ import type { Time } from '../../../course/time.ts';
 import { enrolmentsOf } from '../../world/roster.ts';
 import type { World } from '../../world/types.ts';
 import { localId, userOf } from '../../world/world.ts';
-import type { School } from '../school.ts';
+import type { SimSchool } from '../school.ts';
 
 const ID_VALUE = /"((?:(?!global_|anonymous_)\w+_)?id)":"(\d+)"/g;
 const ID_LIST = /"(?:(?:\w+_)?ids|unread_entries|forced_entries)":\[[^\]]*\]/g;
@@ -47,7 +47,7 @@ export function userJson(world: World, id: Id): object {
   return { id, name, sortable_name: sortableName(name), short_name: name };
 }
 
-export function displayUser({ world, url }: School, id: Id): object {
+export function displayUser({ world, url }: SimSchool, id: Id): object {
   const isTestStudent = world.courses.some((course) =>
     enrolmentsOf(course, id).some(({ role }) => role === 'test-student'),
   );

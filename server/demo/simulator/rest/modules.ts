@@ -6,15 +6,15 @@ import {
   isStaff,
   topicDatesFor,
 } from '../../world/access.ts';
-import type { Module, SimCourse } from '../../world/types.ts';
+import type { SimModule, SimCourse } from '../../world/types.ts';
 import { localId } from '../../world/world.ts';
 import { courseOf, demand, pathValue } from './call.ts';
-import type { Call, Endpoints } from './call.ts';
+import type { ApiCall, ApiHandlers } from './call.ts';
 import { iso } from './json.ts';
 import { numberedPage } from './paging.ts';
 import { found } from './refusal.ts';
 
-export const moduleEndpoints: Endpoints = {
+export const moduleEndpoints: ApiHandlers = {
   'GET /courses/:course_id/modules'(call) {
     const course = courseOf(call);
     const studentId = studentOf(call, course);
@@ -47,24 +47,24 @@ export const moduleEndpoints: Endpoints = {
 };
 
 /** Whose view of the modules is wanted. Null for the staff's own. */
-function studentOf(call: Call, course: SimCourse): Id | null {
+function studentOf(call: ApiCall, course: SimCourse): Id | null {
   const studentId = call.query.get('student_id');
   if (studentId !== null) demand(call, course, 'view_all_grades');
   return studentId ?? (isStaff(course, call.userId) ? null : call.userId);
 }
 
-function modulesFor(course: SimCourse, studentId: Id | null): Module[] {
+function modulesFor(course: SimCourse, studentId: Id | null): SimModule[] {
   return course.modules.filter(
     (module) => !studentId || (module.published && isModuleAssigned(course, module, studentId)),
   );
 }
 
-function stateOf(course: SimCourse, module: Module, studentId: Id): string {
+function stateOf(course: SimCourse, module: SimModule, studentId: Id): string {
   if (!isModuleOpen(course, module, studentId)) return 'locked';
   return module.completedByIds.includes(studentId) ? 'completed' : 'unlocked';
 }
 
-function itemsJson(course: SimCourse, module: Module, studentId: Id | null): object[] {
+function itemsJson(course: SimCourse, module: SimModule, studentId: Id | null): object[] {
   return module.topicIds
     .flatMap((id) => course.topics.get(id) ?? [])
     .filter((topic) => !studentId || topicDatesFor(topic, studentId))

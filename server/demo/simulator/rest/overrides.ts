@@ -1,20 +1,20 @@
 import { modulesHolding } from '../../world/access.ts';
 import type {
-  Dates,
-  Override,
+  SimDates,
+  SimOverride,
   SimAssignment,
   SimCourse,
   SimTopic,
-  Target,
+  OverrideTarget,
 } from '../../world/types.ts';
 import { iso } from './json.ts';
 
-export function datesJson({ dueAt, unlockAt, lockAt }: Partial<Dates>): object {
+export function datesJson({ dueAt, unlockAt, lockAt }: Partial<SimDates>): object {
   const stated = (at?: number | null): unknown => (at === undefined ? undefined : iso(at));
   return { due_at: stated(dueAt), unlock_at: stated(unlockAt), lock_at: stated(lockAt) };
 }
 
-function targetJson(course: SimCourse, target: Target): object {
+function targetJson(course: SimCourse, target: OverrideTarget): object {
   switch (target.kind) {
     case 'students':
       return { title: `${target.ids.length} students`, student_ids: target.ids };
@@ -34,7 +34,7 @@ function targetJson(course: SimCourse, target: Target): object {
   }
 }
 
-function overrideJson(course: SimCourse, { id, target, unassign }: Override): object {
+function overrideJson(course: SimCourse, { id, target, unassign }: SimOverride): object {
   return { id, ...targetJson(course, target), unassign_item: unassign };
 }
 

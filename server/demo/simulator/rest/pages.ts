@@ -2,7 +2,7 @@ import { isStaff } from '../../world/access.ts';
 import type { Page } from '../../world/types.ts';
 import { required } from '../../world/world.ts';
 import { contextOf, demand, inBothContexts, pathValue } from './call.ts';
-import type { Call } from './call.ts';
+import type { ApiCall } from './call.ts';
 import { displayUser, iso } from './json.ts';
 import { numberedPage } from './paging.ts';
 import { found } from './refusal.ts';
@@ -26,7 +26,7 @@ export const pageEndpoints = inBothContexts({
   },
 });
 
-function pagesOf(call: Call): Page[] {
+function pagesOf(call: ApiCall): Page[] {
   const { course, group } = contextOf(call);
   return course.pages.filter(
     (page) => page.group === group && (page.published || isStaff(course, call.userId)),
@@ -37,7 +37,7 @@ function slugOf({ title }: Page): string {
   return title.toLowerCase().replace(/\W+/g, '-');
 }
 
-function pageJson(call: Call, page: Page): object {
+function pageJson(call: ApiCall, page: Page): object {
   const { at, editorId } = required(page.revisions.at(-1), 'revision');
   const context = call.req.path.replace(/\/pages$/, '');
   return {

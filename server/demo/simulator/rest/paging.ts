@@ -1,12 +1,12 @@
 import { bisector } from 'd3-array';
-import type { Call } from './call.ts';
+import type { ApiCall } from './call.ts';
 import { notFound } from './refusal.ts';
 
-function perPage({ query, school }: Call): number {
+function perPage({ query, school }: ApiCall): number {
   return Math.min(Math.max(Number(query.get('per_page')) || 10, 1), school.behaviour.maxPerPage);
 }
 
-function setLinks(call: Call, pages: Record<string, string | number | false>): void {
+function setLinks(call: ApiCall, pages: Record<string, string | number | false>): void {
   const links = Object.entries(pages).flatMap(([relation, page]) => {
     if (page === false) return [];
     const url = new URL(call.req.originalUrl, call.school.url);
@@ -17,7 +17,7 @@ function setLinks(call: Call, pages: Record<string, string | number | false>): v
   call.res.set('Link', links.join(','));
 }
 
-export function numberedPage<T>(call: Call, rows: T[]): T[] {
+export function numberedPage<T>(call: ApiCall, rows: T[]): T[] {
   const size = perPage(call);
   const current = Math.max(Number(call.query.get('page')) || 1, 1);
   const last = Math.max(Math.ceil(rows.length / size), 1);
@@ -27,7 +27,7 @@ export function numberedPage<T>(call: Call, rows: T[]): T[] {
 }
 
 /** The rows must be in the order of their keys. There is no `last` link. */
-export function bookmarkPage<T>(call: Call, rows: T[], keyOf: (row: T) => string): T[] {
+export function bookmarkPage<T>(call: ApiCall, rows: T[], keyOf: (row: T) => string): T[] {
   const current = call.query.get('page') ?? 'first';
   const bookmark = /^bookmark:([\w-]+)$/.exec(current)?.[1];
   if (bookmark === undefined && !['first', '1'].includes(current)) throw notFound();

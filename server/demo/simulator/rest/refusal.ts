@@ -1,7 +1,7 @@
 import type { ErrorRequestHandler } from 'express';
 
 /** Thrown to answer with something other than success. A string body is sent as plain text. */
-export class Refusal extends Error {
+export class SimRefusal extends Error {
   readonly status: number;
   readonly body: object | string;
   readonly headers: Record<string, string>;
@@ -14,8 +14,8 @@ export class Refusal extends Error {
   }
 }
 
-export function notFound(): Refusal {
-  return new Refusal(404, { errors: [{ message: 'The specified resource does not exist.' }] });
+export function notFound(): SimRefusal {
+  return new SimRefusal(404, { errors: [{ message: 'The specified resource does not exist.' }] });
 }
 
 export function found<T>(item: T | null | undefined): T {
@@ -24,7 +24,7 @@ export function found<T>(item: T | null | undefined): T {
 }
 
 export const sendRefusal: ErrorRequestHandler = (error, _req, res, next) => {
-  if (!(error instanceof Refusal)) {
+  if (!(error instanceof SimRefusal)) {
     next(error);
     return;
   }

@@ -2,15 +2,15 @@ import { sort } from 'd3-array';
 import type { Id } from '../../../course/record.ts';
 import { hasPermission, isStaff, limitedSectionIds } from '../../world/access.ts';
 import { activeEnrolments } from '../../world/roster.ts';
-import type { Enrolment, Role, SimCourse } from '../../world/types.ts';
+import type { SimEnrolment, SimRole, SimCourse } from '../../world/types.ts';
 import { userOf } from '../../world/world.ts';
 import { listOf } from '../parameters.ts';
 import { courseOf } from './call.ts';
-import type { Call, Endpoints } from './call.ts';
+import type { ApiCall, ApiHandlers } from './call.ts';
 import { iso, sortableName, userJson } from './json.ts';
 import { bookmarkPage, numberedPage, padded } from './paging.ts';
 
-export const ENROLMENT_TYPES: Record<Role, string> = {
+export const ENROLMENT_TYPES: Record<SimRole, string> = {
   student: 'StudentEnrollment',
   teacher: 'TeacherEnrollment',
   ta: 'TaEnrollment',
@@ -19,9 +19,9 @@ export const ENROLMENT_TYPES: Record<Role, string> = {
   'test-student': 'StudentViewEnrollment',
 };
 
-const roleId = (role: Role): Id => String(Object.keys(ENROLMENT_TYPES).indexOf(role) + 3);
+const roleId = (role: SimRole): Id => String(Object.keys(ENROLMENT_TYPES).indexOf(role) + 3);
 
-export const rosterEndpoints: Endpoints = {
+export const rosterEndpoints: ApiHandlers = {
   'GET /courses/:id'(call) {
     const course = courseOf(call, 'id');
     const term = { id: '1', name: 'Default Term', start_at: null, end_at: null };
@@ -88,13 +88,13 @@ export const rosterEndpoints: Endpoints = {
 };
 
 /** A section-limited caller silently gets only their own sections. */
-export function visibleEnrolments({ userId }: Call, course: SimCourse): Enrolment[] {
+export function visibleEnrolments({ userId }: ApiCall, course: SimCourse): SimEnrolment[] {
   const sectionIds = limitedSectionIds(course, userId);
   const rows = [...course.enrolments.values()].flat();
   return rows.filter(({ sectionId }) => sectionIds?.includes(sectionId) ?? true);
 }
 
-function enrolmentJson({ school, userId }: Call, course: SimCourse, row: Enrolment): object {
+function enrolmentJson({ school, userId }: ApiCall, course: SimCourse, row: SimEnrolment): object {
   const courseUrl = `${school.url}/courses/${course.id}`;
   const scores = { current_score: row.finalScore, final_score: row.finalScore };
   const grades = {

@@ -10,7 +10,7 @@ import type { SimTopic } from '../../world/types.ts';
 import { userOf } from '../../world/world.ts';
 import { assignmentJson } from './assignments.ts';
 import { contextOf, demand, forbidden, inBothContexts, pathValue } from './call.ts';
-import type { Call, Endpoints } from './call.ts';
+import type { ApiCall, ApiHandlers } from './call.ts';
 import { displayUser, iso, toHtml } from './json.ts';
 import {
   allOverridesJson,
@@ -21,7 +21,7 @@ import {
 import { numberedPage } from './paging.ts';
 import { found, notFound } from './refusal.ts';
 
-export const topicEndpoints: Endpoints = {
+export const topicEndpoints: ApiHandlers = {
   ...inBothContexts({
     '/discussion_topics'(call) {
       const { course, group } = contextOf(call);
@@ -57,7 +57,7 @@ export const topicEndpoints: Endpoints = {
   },
 };
 
-export function topicOf(call: Call, name = 'topic_id'): SimTopic {
+export function topicOf(call: ApiCall, name = 'topic_id'): SimTopic {
   const { course, group } = contextOf(call);
   const topic = found(course.topics.get(pathValue(call, name)));
   if (topic.group !== group) throw notFound();
@@ -65,7 +65,7 @@ export function topicOf(call: Call, name = 'topic_id'): SimTopic {
   return topic;
 }
 
-function isListedFor({ userId }: Call, topic: SimTopic): boolean {
+function isListedFor({ userId }: ApiCall, topic: SimTopic): boolean {
   if (!isStaff(topic.course, userId)) return topicDatesFor(topic, userId) !== null;
   const own = limitedSectionIds(topic.course, userId);
   return !own || (topic.sectionIds?.some((id) => own.includes(id)) ?? true);
@@ -75,7 +75,7 @@ export function topicPath({ course, group, id }: SimTopic): string {
   return `${group ? `/groups/${group.id}` : `/courses/${course.id}`}/discussion_topics/${id}`;
 }
 
-function topicJson(call: Call, topic: SimTopic): object {
+function topicJson(call: ApiCall, topic: SimTopic): object {
   const { school, userId } = call;
   const { course, assignment, assigning, authorId, children } = topic;
   const url = school.url + topicPath(topic);

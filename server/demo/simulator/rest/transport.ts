@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RequestHandler } from 'express';
 import { SECOND } from '../../../course/time.ts';
-import type { School } from '../school.ts';
+import type { SimSchool } from '../school.ts';
 import { bearerOf } from '../tokens.ts';
-import { Refusal } from './refusal.ts';
+import { SimRefusal } from './refusal.ts';
 
 const FULL = 600;
 const HARD_CAP = 800;
@@ -25,18 +25,18 @@ function createBuckets(): (token: string, amount: number) => number {
   };
 }
 
-function throttled(status: number): Refusal {
+function throttled(status: number): SimRefusal {
   const reason = status === 429 ? 'Too Many Requests' : 'Forbidden';
   const headers = { 'X-Rate-Limit-Remaining': '0.0' };
-  return new Refusal(status, `${status} ${reason} (Rate Limit Exceeded)\n`, headers);
+  return new SimRefusal(status, `${status} ${reason} (Rate Limit Exceeded)\n`, headers);
 }
 
 /** Counts each request, and fails those that the `fault` behaviour picks. */
-export function injectFaults(school: School): RequestHandler {
+export function injectFaults(school: SimSchool): RequestHandler {
   return (req, res, next) => {
     const { counters, behaviour } = school;
     counters.requests.push(`${req.method} ${req.originalUrl}`);
-    if (!req.headers['user-agent']) throw new Refusal(403, 'A valid user agent is required.');
+    if (!req.headers['user-agent']) throw new SimRefusal(403, 'A valid user agent is required.');
     const fault = behaviour.fault({ method: req.method, path: req.baseUrl + req.path });
     if (fault) counters.faults += 1;
     switch (fault) {
@@ -44,7 +44,7 @@ export function injectFaults(school: School): RequestHandler {
       case '403':
         throw throttled(Number(fault));
       case '5xx':
-        throw new Refusal(SERVER_ERRORS[counters.faults % 4] ?? 500, 'An error occurred.');
+        throw new SimRefusal(SERVER_ERRORS[counters.faults % 4] ?? 500, 'An error occurred.');
       case 'reset':
         req.socket.resetAndDestroy();
         return;
@@ -58,7 +58,7 @@ export function injectFaults(school: School): RequestHandler {
 }
 
 /** Holds the up-front charge for as long as the request takes, then swaps in its true cost. */
-export function throttle(school: School): RequestHandler {
+export function throttle(school: SimSchool): RequestHandler {
   const fill = createBuckets();
   let running = 0;
   return async (req, res, next) => {

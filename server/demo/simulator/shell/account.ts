@@ -2,7 +2,7 @@ import { toolFromJson } from '../lti/tool.ts';
 import { parameter } from '../parameters.ts';
 import { toolScreen } from './launches.ts';
 import { Denial, present } from './visit.ts';
-import type { Pages, Screen, Visit } from './visit.ts';
+import type { Pages, Screen, SimVisit } from './visit.ts';
 
 const KEYS = '/accounts/1';
 
@@ -15,18 +15,18 @@ function forAdmin(handle: Pages[string]): Pages[string] {
   };
 }
 
-function showKeys({ site: { tool, ltiKey, apiKey } }: Visit): Screen {
+function showKeys({ site: { tool, ltiKey, apiKey } }: SimVisit): Screen {
   return { view: 'keys', title: 'Developer Keys', tab: 'keys', locals: { tool, ltiKey, apiKey } };
 }
 
-function register({ site, req }: Visit): Screen {
+function register({ site, req }: SimVisit): Screen {
   const url = parameter(req, 'url').trim();
   if (!/^https?:\/\/\S+$/.test(url) || !URL.canParse(url)) throw new Denial('That is not a URL.');
   const locals = { src: site.beginRegistration(url) };
   return { view: 'registration', title: 'Register App', tab: 'keys', locals };
 }
 
-function pasteLtiKey({ site, req }: Visit): string {
+function pasteLtiKey({ site, req }: SimVisit): string {
   try {
     site.tool = { ...toolFromJson(JSON.parse(parameter(req, 'json'))), on: false };
   } catch (error) {
@@ -35,13 +35,13 @@ function pasteLtiKey({ site, req }: Visit): string {
   return KEYS;
 }
 
-function switchLtiKey({ site }: Visit): string {
+function switchLtiKey({ site }: SimVisit): string {
   const tool = present(site.tool, 'key');
   tool.on = !tool.on;
   return KEYS;
 }
 
-function saveApiKey({ site, req }: Visit): string {
+function saveApiKey({ site, req }: SimVisit): string {
   Object.assign(site.apiKey, {
     redirectUris: wordsOf(parameter(req, 'redirect_uris')),
     scopes: parameter(req, 'enforce') ? wordsOf(parameter(req, 'scopes')) : null,

@@ -6,7 +6,7 @@ import { parameter } from '../parameters.ts';
 import { launchForm } from './launches.ts';
 import { localPath, ROLE_NAMES, signInPath } from './sign-in.ts';
 import { courseOf, placementOf, present, staffCourseOf } from './visit.ts';
-import type { Pages, Visit } from './visit.ts';
+import type { Pages, SimVisit } from './visit.ts';
 
 export const coursePages: Pages = {
   'GET /courses'({ site, user }) {
@@ -83,7 +83,7 @@ export const coursePages: Pages = {
   },
 };
 
-function pageOf({ req }: Visit, course: SimCourse): Page {
+function pageOf({ req }: SimVisit, course: SimCourse): Page {
   return present(
     course.pages.find(({ id }) => id === req.params.pageId),
     'page',

@@ -7,7 +7,7 @@ import { parameter } from '../parameters.ts';
 import { toHtml } from '../rest/json.ts';
 import { topicPath } from '../rest/topics.ts';
 import { courseOf, Denial, present } from './visit.ts';
-import type { Pages, Screen, Visit } from './visit.ts';
+import type { Pages, Screen, SimVisit } from './visit.ts';
 
 export const discussionPages: Pages = {
   'GET /courses/:courseId/discussion_topics'(visit) {
@@ -33,7 +33,7 @@ export const discussionPages: Pages = {
   'POST /groups/:groupId/discussion_topics/:topicId': writeInTopic,
 };
 
-function topicOf({ site, req, user }: Visit): SimTopic {
+function topicOf({ site, req, user }: SimVisit): SimTopic {
   const [match] = site.world.courses.flatMap(
     ({ topics }) => topics.get(String(req.params.topicId)) ?? [],
   );
@@ -42,7 +42,7 @@ function topicOf({ site, req, user }: Visit): SimTopic {
   return topic;
 }
 
-function showTopic(visit: Visit): Screen | string {
+function showTopic(visit: SimVisit): Screen | string {
   const { req, user } = visit;
   const topic = topicOf(visit);
   const { course } = topic;
@@ -62,7 +62,7 @@ function showTopic(visit: Visit): Screen | string {
   return { view: 'topic', title: topic.title, course, tab: 'discussions', locals };
 }
 
-function writeInTopic(visit: Visit): string {
+function writeInTopic(visit: SimVisit): string {
   const { req, user } = visit;
   const topic = topicOf(visit);
   const doomed = topic.entries.get(parameter(req, 'delete'));

@@ -2,17 +2,17 @@ import type { SimCourse } from '../../world/types.ts';
 import type { LaunchOptions } from '../lti/launch.ts';
 import type { FormPost } from '../lti/oidc.ts';
 import { courseOf, placementOf, present, staffCourseOf } from './visit.ts';
-import type { Pages, Screen, Visit } from './visit.ts';
+import type { Pages, Screen, SimVisit } from './visit.ts';
 
 type Details = Omit<LaunchOptions, 'userId'>;
 
-export function launchForm({ site, user, realUserId }: Visit, details: Details): FormPost {
+export function launchForm({ site, user, realUserId }: SimVisit, details: Details): FormPost {
   return site.beginLaunch({ userId: user.id, realUserId, ...details });
 }
 
 /** A page that is nothing but the tool, in its frame. */
 export function toolScreen(
-  visit: Visit,
+  visit: SimVisit,
   placement: string,
   course?: SimCourse,
   details: Details = {},

@@ -3,16 +3,16 @@ import { Router } from 'express';
 import type { Id } from '../../../course/record.ts';
 import { limitedSectionIds } from '../../world/access.ts';
 import { idsWithRole } from '../../world/roster.ts';
-import type { Role, SimCourse, User } from '../../world/types.ts';
+import type { SimRole, SimCourse, User } from '../../world/types.ts';
 import { firstCourse, userOf } from '../../world/world.ts';
 import { parameter } from '../parameters.ts';
 import { found } from '../rest/refusal.ts';
-import type { School } from '../school.ts';
+import type { SimSchool } from '../school.ts';
 import { signIn } from '../session.ts';
 import { renderBare } from './render.ts';
 import { placementOf } from './visit.ts';
 
-export const ROLE_NAMES: Record<Role, string> = {
+export const ROLE_NAMES: Record<SimRole, string> = {
   teacher: 'Teacher',
   ta: 'TA',
   designer: 'Designer',
@@ -31,7 +31,7 @@ export function localPath(path: string): string | null {
 }
 
 /** There are no passwords: whoever opens the simulator picks a person to be. */
-export function signInRoutes(school: School): Router {
+export function signInRoutes(school: SimSchool): Router {
   const { world } = school;
   return Router()
     .get('/', async (req, res) => {
@@ -56,7 +56,7 @@ export function signInRoutes(school: School): Router {
 }
 
 function peopleOf(course: SimCourse): object {
-  const usersWith = (role: Role): User[] =>
+  const usersWith = (role: SimRole): User[] =>
     idsWithRole(course, role).map((id) => userOf(course.world, id));
   const [teacher] = usersWith('teacher');
   const students = sort(usersWith('student'), ({ name }) => name);

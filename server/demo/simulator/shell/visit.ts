@@ -7,15 +7,15 @@ import type { SimCourse, User } from '../../world/types.ts';
 import { userOf } from '../../world/world.ts';
 import type { Oidc } from '../lti/oidc.ts';
 import type { Registrar } from '../lti/registration.ts';
-import type { Placement } from '../lti/tool.ts';
-import type { School } from '../school.ts';
+import type { SimPlacement } from '../lti/tool.ts';
+import type { SimSchool } from '../school.ts';
 import { signedIn } from '../session.ts';
 import { renderView } from './render.ts';
 
-export type Site = School & Oidc & Pick<Registrar, 'beginRegistration'>;
+export type Site = SimSchool & Oidc & Pick<Registrar, 'beginRegistration'>;
 
 /** One request for a page, by someone who is signed in. */
-export interface Visit {
+export interface SimVisit {
   site: Site;
   req: Request;
   res: Response;
@@ -33,7 +33,7 @@ export interface Screen {
 }
 
 /** A handler returns a screen, or the path to redirect to. */
-export type Pages = Record<string, (visit: Visit) => Screen | string>;
+export type Pages = Record<string, (visit: SimVisit) => Screen | string>;
 
 /** Its message is shown in place of the page. */
 export class Denial extends Error {}
@@ -43,19 +43,19 @@ export function present<T>(item: T | null | undefined, what: string): T {
   return item;
 }
 
-export function courseOf({ site, req, user }: Visit): SimCourse {
+export function courseOf({ site, req, user }: SimVisit): SimCourse {
   const course = site.world.courses.find(({ id }) => id === req.params.courseId);
   if (course && isMember(course, user.id)) return course;
   throw new Denial('You are not in this course.');
 }
 
-export function staffCourseOf(visit: Visit): SimCourse {
+export function staffCourseOf(visit: SimVisit): SimCourse {
   const course = courseOf(visit);
   if (!isStaff(course, visit.user.id)) throw new Denial('Only staff can do this.');
   return course;
 }
 
-export function placementOf({ tool }: School, name: string): Placement | undefined {
+export function placementOf({ tool }: SimSchool, name: string): SimPlacement | undefined {
   return tool?.on ? tool.placements.find((placement) => placement.name === name) : undefined;
 }
 
@@ -80,7 +80,7 @@ export function servePage(site: Site, handle: Pages[string]): RequestHandler {
   };
 }
 
-async function show(visit: Visit, { view, title, course, tab, locals }: Screen): Promise<void> {
+async function show(visit: SimVisit, { view, title, course, tab, locals }: Screen): Promise<void> {
   const { site, req, res, user, realUserId } = visit;
   const shared = {
     title,
