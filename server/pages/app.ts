@@ -5,11 +5,11 @@ import type { Config } from '../system/config.ts';
 import { consentRoutes } from './connect/consent.ts';
 import { launchRoutes } from './launch/launch.ts';
 import { invitationRoutes } from './register/invitation.ts';
-import { notFound } from './route.ts';
-import type { Route } from './route.ts';
+import { notFound } from './shell/reply.ts';
+import type { Route } from './shell/reply.ts';
 import { assetRoutes } from './shell/assets.ts';
 import { showFailure } from './shell/failures.ts';
-import { guardedPages } from './shell/guarded.ts';
+import { guardedPages } from './shell/guards.ts';
 import { limitAddresses } from './shell/limits.ts';
 import { monitoringRoutes, observeRequest } from './shell/monitoring.ts';
 

@@ -12,11 +12,11 @@ import { pathsRoutes } from './paths/routes.ts';
 import { profileRoutes } from './profile/routes.ts';
 import { registerRoutes } from './register/routes.ts';
 import { settingsRoutes } from './settings/routes.ts';
-import { staffRoutes } from './staff/routes.ts';
+import { staffRoutes } from './scope/routes.ts';
 import { studentRoutes } from './student/routes.ts';
 import { studyRoutes } from './study/routes.ts';
 import { thisWeekRoutes } from './this-week/routes.ts';
-import type { Route } from './route.ts';
+import type { Route } from './shell/reply.ts';
 
 /** Every page behind a launch. */
 export const ROUTES: Route[] = [

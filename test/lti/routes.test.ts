@@ -3,7 +3,7 @@ import mongoose from 'mongoose';
 import { addSampleCourse } from '../../server/demo/sample/generate.ts';
 import { enrol, idsWithRole } from '../../server/demo/world/roster.ts';
 import { addUser, userOf } from '../../server/demo/world/world.ts';
-import type { Route } from '../../server/pages/route.ts';
+import type { Route } from '../../server/pages/shell/reply.ts';
 import { ROUTES } from '../../server/pages/routes.ts';
 import { startStack } from '../support/stack.ts';
 import type { Campus, Stack } from '../support/stack.ts';

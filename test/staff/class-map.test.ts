@@ -9,7 +9,7 @@ import { emptyRecord } from '../../server/course/record.ts';
 import { generateRecord } from '../../server/demo/sample/generate.ts';
 import { drawMap } from '../../server/pages/class-map/drawing.ts';
 import { networkIn, placeNetwork } from '../../server/pages/class-map/network.ts';
-import { scopeOf } from '../../server/pages/staff/scope.ts';
+import { scopeOf } from '../../server/pages/scope/scope.ts';
 
 const now = Date.UTC(2025, 2, 14);
 const ALWAYS = { from: -Infinity, to: Infinity };

@@ -1,5 +1,5 @@
 import { loadCourse } from '../../server/actions/published/load-course.ts';
-import type { Route } from '../../server/pages/route.ts';
+import type { Route } from '../../server/pages/shell/reply.ts';
 import type { Campus } from './stack.ts';
 
 /** These work only in the middle of another flow, or start a long job. Each has its own tests. */

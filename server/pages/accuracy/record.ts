@@ -1,7 +1,7 @@
 import { greatest, sum } from 'd3-array';
 import type { KindRecord, Score } from '../../analysis/flags/outcomes.ts';
 import type { FlagKind } from '../../analysis/flags/types.ts';
-import { counted, FLAG_LABELS } from '../staff/words.ts';
+import { counted, FLAG_LABELS } from '../format/labels.ts';
 
 const WORDS: Record<FlagKind, { flagged: string; wentOn: string }> = {
   'never-posted': { flagged: 'for never posting', wentOn: 'posted nothing' },

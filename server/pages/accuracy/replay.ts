@@ -1,8 +1,8 @@
 import { sum } from 'd3-array';
 import type { Backtest, BacktestWeek, Rule } from '../../analysis/flags/backtest.ts';
 import type { Chart } from '../charts/plot.ts';
-import type { Dates } from '../staff/dates.ts';
-import { counted } from '../staff/words.ts';
+import type { DateFormats } from '../format/dates.ts';
+import { counted } from '../format/labels.ts';
 import type { Bar } from './record.ts';
 
 /** With fewer isolated or connected cases than this, a comparison of rules is chance. */
@@ -25,7 +25,7 @@ export interface ReplayView {
   bands: Chart['table'];
 }
 
-export function replayView({ weeks, bands }: Backtest, dates: Dates): ReplayView {
+export function replayView({ weeks, bands }: Backtest, dates: DateFormats): ReplayView {
   const [cases, isolated] = [
     sum(weeks, (week) => week.students),
     sum(weeks, (week) => week.isolated),

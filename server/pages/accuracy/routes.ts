@@ -1,11 +1,11 @@
 import { judgeFlags } from '../../analysis/flags/outcomes.ts';
 import { readFlagHistory } from '../../store/flag-history.ts';
 import { listFollowUps } from '../../store/follow-ups.ts';
-import { page } from '../route.ts';
-import type { Reply, Route } from '../route.ts';
-import { staffPage } from '../staff/page.ts';
-import type { Staff } from '../staff/page.ts';
-import { scoped } from '../staff/scope.ts';
+import { page } from '../shell/reply.ts';
+import type { PageReply, Route } from '../shell/reply.ts';
+import { staffPage } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { scoped } from '../scope/scope.ts';
 import { recordView } from './record.ts';
 import type { RecordView } from './record.ts';
 import { replayView } from './replay.ts';
@@ -29,7 +29,7 @@ async function recordFor({ stored, course, scope }: Staff): Promise<RecordView> 
   return record;
 }
 
-async function accuracyPage(staff: Staff): Promise<Reply> {
+async function accuracyPage(staff: Staff): Promise<PageReply> {
   const { survey, scope, dates } = staff;
   return page('accuracy/index', {
     title: 'How well does this work here?',

@@ -1,6 +1,6 @@
 import { listAudit } from '../../store/audit.ts';
 import type { AuditEntry } from '../../store/audit.ts';
-import type { AdminContext, Reply } from '../route.ts';
+import type { PageContext, PageReply } from '../shell/reply.ts';
 import { adminPage, PAGE_SIZE, rowsToSkip } from './frame.ts';
 
 const ACTION_WORDS: Record<AuditEntry['action'], string> = {
@@ -14,7 +14,7 @@ const ACTION_WORDS: Record<AuditEntry['action'], string> = {
   'api-key': 'Changed the API key',
 };
 
-export async function showAudit(context: AdminContext): Promise<Reply> {
+export async function showAudit(context: PageContext): Promise<PageReply> {
   const user = context.query.get('user')?.trim() ?? '';
   const skip = rowsToSkip(context.query);
   const entries = await listAudit(context.school.id, { userId: user, skip, limit: PAGE_SIZE + 1 });

@@ -1,9 +1,9 @@
 import { syncHealth } from '../../actions/sync/health.ts';
 import { listCourses } from '../../store/courses.ts';
-import type { AdminContext, Reply } from '../route.ts';
+import type { PageContext, PageReply } from '../shell/reply.ts';
 import { adminPage, PAGE_SIZE, rowsToSkip } from './frame.ts';
 
-export async function showCourses(context: AdminContext): Promise<Reply> {
+export async function showCourses(context: PageContext): Promise<PageReply> {
   const { school, query, now } = context;
   const all = (await listCourses(school.id))
     .map((stored) => ({ ...stored, health: syncHealth(stored, now) }))

@@ -1,6 +1,6 @@
-import { page } from '../route.ts';
-import type { AdminContext, Reply } from '../route.ts';
-import { datesFor } from '../staff/dates.ts';
+import { page } from '../shell/reply.ts';
+import type { PageContext, PageReply } from '../shell/reply.ts';
+import { datesFor } from '../format/dates.ts';
 
 const TABS = [
   { path: '/admin', label: 'Courses' },
@@ -13,11 +13,11 @@ const TABS = [
 export const PAGE_SIZE = 100;
 
 export function adminPage(
-  { session, now }: AdminContext,
+  { session, now }: PageContext,
   view: string,
   title: string,
   locals: object,
-): Reply {
+): PageReply {
   const zone = session.timeZone ?? 'UTC';
   return page(`admin/${view}`, { title, tabs: TABS, dates: datesFor(zone, zone, now), ...locals });
 }

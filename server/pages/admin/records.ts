@@ -8,8 +8,8 @@ import type { FoundStudent } from '../../actions/records/find-student.ts';
 import { findCourse, listCourses } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { UserError } from '../../system/user-error.ts';
-import { download, notFound, page, redirect } from '../route.ts';
-import type { AdminContext, Reply } from '../route.ts';
+import { download, notFound, page, redirect } from '../shell/reply.ts';
+import type { PageContext, PageReply } from '../shell/reply.ts';
 import { adminPage } from './frame.ts';
 
 /** A download is built in memory. The command line streams, and has no limit. */
@@ -32,7 +32,7 @@ async function chosenIn(fields: URLSearchParams, schoolId: string): Promise<Chos
   return { course };
 }
 
-export async function showRecords(context: AdminContext): Promise<Reply> {
+export async function showRecords(context: PageContext): Promise<PageReply> {
   const { course, student, wholeSchool } = await chosenIn(context.query, context.school.id);
   const field = student
     ? ['student', student.id]
@@ -48,7 +48,7 @@ export async function showRecords(context: AdminContext): Promise<Reply> {
   });
 }
 
-export async function downloadRecords({ school, session, query }: AdminContext): Promise<Reply> {
+export async function downloadRecords({ school, session, query }: PageContext): Promise<PageReply> {
   const { course, student, wholeSchool } = await chosenIn(query, school.id);
   if (!course && !student && !wholeSchool)
     throw new UserError('Choose a student, a course or the school first.');
@@ -74,7 +74,7 @@ export async function eraseRecords({
   school,
   session,
   form,
-}: AdminContext): Promise<Reply> {
+}: PageContext): Promise<PageReply> {
   const { course, student, wholeSchool } = await chosenIn(form, school.id);
   if (form.get('confirmation')?.trim().toLowerCase() !== CONFIRMATION) {
     throw new UserError(`Nothing was erased. Type "${CONFIRMATION}" to confirm.`);

@@ -1,4 +1,4 @@
-import type { Route } from '../route.ts';
+import type { Route } from '../shell/reply.ts';
 import { showAudit } from './audit-log.ts';
 import { showCourses } from './courses.ts';
 import { downloadRecords, eraseRecords, showRecords } from './records.ts';

@@ -2,8 +2,8 @@ import { setSwitches, SWITCH_NAMES } from '../../actions/schools/set-switches.ts
 import { updateSchool } from '../../store/schools.ts';
 import type { Switches } from '../../store/schools.ts';
 import { UserError } from '../../system/user-error.ts';
-import { redirect } from '../route.ts';
-import type { AdminContext, Reply } from '../route.ts';
+import { redirect } from '../shell/reply.ts';
+import type { PageContext, PageReply } from '../shell/reply.ts';
 import { adminPage } from './frame.ts';
 
 const SWITCH_WORDS: Record<keyof Switches, { label: string; hint: string }> = {
@@ -25,7 +25,7 @@ const SWITCH_WORDS: Record<keyof Switches, { label: string; hint: string }> = {
   },
 };
 
-export function showSwitches(context: AdminContext): Reply {
+export function showSwitches(context: PageContext): PageReply {
   const { school, config, query } = context;
   return adminPage(context, 'privacy', 'Privacy', {
     switches: SWITCH_NAMES.map((name) => ({
@@ -38,7 +38,7 @@ export function showSwitches(context: AdminContext): Reply {
   });
 }
 
-export async function saveSwitches({ school, session, form }: AdminContext): Promise<Reply> {
+export async function saveSwitches({ school, session, form }: PageContext): Promise<PageReply> {
   const typedUrl = form.get('policyUrl')?.trim() ?? '';
   if (typedUrl && URL.parse(typedUrl)?.protocol !== 'https:') {
     throw new UserError('The privacy policy needs a whole address that starts with https://');

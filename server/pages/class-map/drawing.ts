@@ -5,8 +5,8 @@ import type { Place } from '../../analysis/class-map/layout.ts';
 import { strongestTies } from '../../analysis/class-map/ties.ts';
 import type { Tie } from '../../analysis/class-map/ties.ts';
 import type { Id, Person } from '../../course/record.ts';
-import { clip } from '../staff/words.ts';
-import type { Network } from './network.ts';
+import { clip } from '../format/labels.ts';
+import type { ClassNetwork } from './network.ts';
 
 const WIDTH = 840;
 const MARGIN = 48;
@@ -36,7 +36,7 @@ export interface Drawing {
   index: string;
 }
 
-export function drawMap(students: Person[], places: Place[], network: Network): Drawing {
+export function drawMap(students: Person[], places: Place[], network: ClassNetwork): Drawing {
   const labelled = places.length <= MOST_LABELLED;
   const dotSize = Math.round(Math.min(16, Math.max(5, 170 / Math.sqrt(students.length))));
   const mapHeight = places.length === 0 ? 0 : Math.min(580, 200 + 10 * places.length);

@@ -5,21 +5,21 @@ import type { Tie } from '../../analysis/class-map/ties.ts';
 import { namedExchangesOf } from '../../course/exchanges.ts';
 import type { Id } from '../../course/record.ts';
 import type { Span } from '../../course/time.ts';
-import type { Scope } from '../staff/scope.ts';
+import type { Scope } from '../scope/scope.ts';
 
 /** Up to this many students are laid out afresh for each period, which reads far better. */
 const MOST_LAID_OUT_AT_ONCE = 130;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const BESIDE = 20;
 
-export interface Network {
+export interface ClassNetwork {
   /** Between students in scope, strongest first. */
   ties: Tie[];
   /** Each student's exchanges with anyone, so that a tie out of scope does not look like isolation. */
   exchanges: Map<Id, number>;
 }
 
-export function networkIn({ course, ids }: Scope, { from, to }: Span): Network {
+export function networkIn({ course, ids }: Scope, { from, to }: Span): ClassNetwork {
   const inPeriod = namedExchangesOf(course).filter(({ at }) => at >= from && at < to);
   const exchanges = new Map<Id, number>();
   const count = (id: Id): void => {
@@ -33,7 +33,7 @@ export function networkIn({ course, ids }: Scope, { from, to }: Span): Network {
 }
 
 /** A place for everyone who had an exchange, including those who are newer than the nightly layout. */
-export function placeNetwork({ ties, exchanges }: Network, nightly: Place[]): Place[] {
+export function placeNetwork({ ties, exchanges }: ClassNetwork, nightly: Place[]): Place[] {
   const ids = [...exchanges.keys()];
   if (ids.length <= MOST_LAID_OUT_AT_ONCE) return layOutNetwork(ids, ties);
 

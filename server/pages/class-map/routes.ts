@@ -3,15 +3,15 @@ import { WEEK } from '../../course/time.ts';
 import type { Span } from '../../course/time.ts';
 import { weeksOf } from '../../course/weeks.ts';
 import type { Id, Person } from '../../course/record.ts';
-import { page } from '../route.ts';
-import type { Reply, Route } from '../route.ts';
-import { weekLabelsOf } from '../staff/dates.ts';
-import { staffPage } from '../staff/page.ts';
-import type { Staff } from '../staff/page.ts';
-import { personView } from '../staff/person.ts';
-import { scoped } from '../staff/scope.ts';
-import { loadFlags } from '../staff/standing.ts';
-import { counted } from '../staff/words.ts';
+import { page } from '../shell/reply.ts';
+import type { PageReply, Route } from '../shell/reply.ts';
+import { weekLabelsOf } from '../format/dates.ts';
+import { staffPage } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { personView } from '../format/person.ts';
+import { scoped } from '../scope/scope.ts';
+import { loadFlags } from '../follow-ups/state.ts';
+import { counted } from '../format/labels.ts';
 import { drawMap } from './drawing.ts';
 import type { Drawing } from './drawing.ts';
 import { networkIn, placeNetwork } from './network.ts';
@@ -84,7 +84,7 @@ function dotPaths({ dots }: Drawing, flagged: Set<Id>): DotPath[] {
   });
 }
 
-async function showClassMap(staff: Staff): Promise<Reply> {
+async function showClassMap(staff: Staff): Promise<PageReply> {
   const { query, scope } = staff;
   const periods = periodsOf(staff);
   const period = periods.find(({ value }) => value === query.get('period')) ?? periods[0];

@@ -4,9 +4,9 @@ import { acceptConsent, connect, consents } from '../../actions/connection/conne
 import { CanvasError } from '../../canvas/errors.ts';
 import type { Config } from '../../system/config.ts';
 import { UserError } from '../../system/user-error.ts';
-import { Refusal, page } from '../route.ts';
-import { visitFor } from '../shell/guarded.ts';
-import type { GuardedPages } from '../shell/guarded.ts';
+import { PageError, page } from '../shell/reply.ts';
+import { visitFor } from '../shell/guards.ts';
+import type { GuardedPages } from '../shell/guards.ts';
 import { queryOf } from '../shell/limits.ts';
 import { sendReply } from '../shell/render.ts';
 
@@ -25,7 +25,7 @@ export function consentRoutes(config: Config, pages: GuardedPages): Router {
     const visit = consent && (await visitFor(consent.session));
     if (!consent || !visit?.course) {
       const advice = 'This step has been used or has expired. Open Kith from Canvas again.';
-      throw new Refusal(400, 'Not connected', advice);
+      throw new PageError(400, 'Not connected', advice);
     }
     const { school, session, course } = visit;
     try {

@@ -1,7 +1,7 @@
 import { askConsent, connect } from '../../actions/connection/connect.ts';
 import type { StoredCourse } from '../../store/courses.ts';
-import { fragment, leave, page, redirect } from '../route.ts';
-import type { Reply, Route, StaffContext } from '../route.ts';
+import { fragment, leave, page, redirect } from '../shell/reply.ts';
+import type { PageReply, Route, StaffContext } from '../shell/reply.ts';
 
 const TITLES = {
   new: 'Connect Canvas',
@@ -16,19 +16,19 @@ function stageOf({ connection, generation }: StoredCourse): keyof typeof TITLES 
   return generation?.blobs.snapshot ? 'connected' : 'syncing';
 }
 
-function showConnection({ course }: StaffContext): Reply {
+function showConnection({ course }: StaffContext): PageReply {
   const stage = stageOf(course);
   return page('connect/index', { title: TITLES[stage], stage });
 }
 
-function showProgress({ course }: StaffContext): Reply {
+function showProgress({ course }: StaffContext): PageReply {
   const stage = stageOf(course);
   if (stage === 'syncing') return fragment('connect/progress', {});
   return redirect(stage === 'connected' ? '/this-week' : '/connect');
 }
 
 // Without a first sync, the week's page leads on to its progress.
-async function connectCourse({ config, school, course, session }: StaffContext): Promise<Reply> {
+async function connectCourse({ config, school, course, session }: StaffContext): Promise<PageReply> {
   const path = '/this-week';
   if (await connect(config, school, course, session.userId)) return redirect(path);
   return leave(await askConsent(config, school, { session, syncs: true, path }));

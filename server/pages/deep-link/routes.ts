@@ -1,13 +1,13 @@
 import { deepLinkResponse } from '../../lti/deep-linking.ts';
 import { UserError } from '../../system/user-error.ts';
-import { leave, notFound, page } from '../route.ts';
-import type { CourseContext, Reply, Route } from '../route.ts';
+import { leave, notFound, page } from '../shell/reply.ts';
+import type { CourseContext, PageReply, Route } from '../shell/reply.ts';
 
 const DEFAULT_TITLE = 'Conversations for you';
 const LONGEST_TITLE = 255;
 const HEIGHT = 720;
 
-async function answerCanvas({ config, school, session, form }: CourseContext): Promise<Reply> {
+async function answerCanvas({ config, school, session, form }: CourseContext): Promise<PageReply> {
   if (!session.deepLink) throw notFound();
   const title = form.get('title')?.trim() ?? '';
   if (title.length > LONGEST_TITLE) {

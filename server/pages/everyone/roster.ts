@@ -1,9 +1,9 @@
 import { sort } from 'd3-array';
 import type { Id, Person } from '../../course/record.ts';
-import { activityOf } from '../staff/activity.ts';
-import type { Staff } from '../staff/page.ts';
-import { scoped } from '../staff/scope.ts';
-import type { Standing } from '../staff/standing.ts';
+import { activityOf } from '../participation/activity.ts';
+import type { Staff } from '../scope/staff.ts';
+import { scoped } from '../scope/scope.ts';
+import type { FollowUpState } from '../follow-ups/state.ts';
 
 interface Column {
   key: string;
@@ -65,7 +65,7 @@ const searchableNamesOf = scoped(
 );
 const ordersOf = scoped(() => new Map<Column, Person[]>());
 
-export function findStudents(staff: Staff, standing: Standing, query: RosterQuery): Person[] {
+export function findStudents(staff: Staff, standing: FollowUpState, query: RosterQuery): Person[] {
   const words = searchable(query.q).split(/\s+/).filter(Boolean);
   const names = searchableNamesOf(staff.scope);
   const shown = {
@@ -79,7 +79,7 @@ export function findStudents(staff: Staff, standing: Standing, query: RosterQuer
   return query.order === 'descending' ? found.reverse() : found;
 }
 
-function sorted(staff: Staff, { flaggedIds }: Standing, key: string): Person[] {
+function sorted(staff: Staff, { flaggedIds }: FollowUpState, key: string): Person[] {
   const { scope } = staff;
   if (key === 'status') {
     const ranks = new Map(flaggedIds.map((id, rank) => [id, rank]));

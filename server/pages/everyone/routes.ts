@@ -1,23 +1,23 @@
-import { download, page } from '../route.ts';
-import type { Reply, Route } from '../route.ts';
-import { activityOf, exchangeSparkline } from '../staff/activity.ts';
-import { followUpView } from '../staff/follow-up.ts';
-import { auditStaff, staffPage } from '../staff/page.ts';
-import type { Staff } from '../staff/page.ts';
-import { personView } from '../staff/person.ts';
-import { receiptFor } from '../staff/receipt.ts';
-import { loadStanding } from '../staff/standing.ts';
-import { counted } from '../staff/words.ts';
+import { download, page } from '../shell/reply.ts';
+import type { PageReply, Route } from '../shell/reply.ts';
+import { activityOf, exchangeSparkline } from '../participation/activity.ts';
+import { followUpView } from '../follow-ups/view.ts';
+import { auditStaff, staffPage } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { personView } from '../format/person.ts';
+import { receiptFor } from '../follow-ups/receipt.ts';
+import { loadFollowUpState } from '../follow-ups/state.ts';
+import { counted } from '../format/labels.ts';
 import { COLUMNS, findStudents, readRosterQuery } from './roster.ts';
 import type { RosterQuery } from './roster.ts';
 import { rosterCsv } from './spreadsheet.ts';
 
 const PAGE_SIZE = 50;
 
-async function showEveryone(staff: Staff): Promise<Reply> {
+async function showEveryone(staff: Staff): Promise<PageReply> {
   const { course, scope, results } = staff;
   const query = readRosterQuery(staff.query);
-  const standing = await loadStanding(staff);
+  const standing = await loadFollowUpState(staff);
   const found = findStudents(staff, standing, query);
   const pages = Math.max(1, Math.ceil(found.length / PAGE_SIZE));
   const number = Math.min(pages, Math.max(1, parseInt(staff.query.get('page') ?? '') || 1));
@@ -52,8 +52,8 @@ async function showEveryone(staff: Staff): Promise<Reply> {
   });
 }
 
-async function exportEveryone(staff: Staff): Promise<Reply> {
-  const standing = await loadStanding(staff);
+async function exportEveryone(staff: Staff): Promise<PageReply> {
+  const standing = await loadFollowUpState(staff);
   const students = findStudents(staff, standing, readRosterQuery(staff.query));
   const detail = `roster of ${counted(students.length, 'student')}`;
   await auditStaff(staff, { action: 'export', detail });

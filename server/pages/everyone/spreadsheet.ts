@@ -3,10 +3,10 @@ import { outcomeOf } from '../../actions/follow-ups/rules.ts';
 import type { Person } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { toCsv } from '../../files/csv-out.ts';
-import { activityOf } from '../staff/activity.ts';
-import type { Staff } from '../staff/page.ts';
-import type { Standing } from '../staff/standing.ts';
-import { sectionNames, SOCIALITY_LABELS } from '../staff/words.ts';
+import { activityOf } from '../participation/activity.ts';
+import type { Staff } from '../scope/staff.ts';
+import type { FollowUpState } from '../follow-ups/state.ts';
+import { sectionNames, SOCIALITY_LABELS } from '../format/labels.ts';
 
 const METRICS = Object.keys(SOCIALITY_LABELS) as (keyof typeof SOCIALITY_LABELS)[];
 
@@ -18,7 +18,7 @@ const HEADER = [
   ...['Follow-up', 'Follow-up date', 'Follow-up note', 'After contact'],
 ];
 
-export function rosterCsv(staff: Staff, standing: Standing, students: Person[]): string {
+export function rosterCsv(staff: Staff, standing: FollowUpState, students: Person[]): string {
   const { course, results, session } = staff;
   const zone = session.timeZone ?? course.calendar.timeZone;
   const day = (at: Time | null | undefined): string | null =>

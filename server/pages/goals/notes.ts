@@ -7,10 +7,10 @@ import { peopleById } from '../../course/people.ts';
 import { linkTo, postsById, topicsById } from '../../course/threads.ts';
 import { listGoalCorrections } from '../../store/goal-corrections.ts';
 import { listGoalNotes } from '../../store/goal-notes.ts';
-import type { Staff } from '../staff/page.ts';
-import { personView } from '../staff/person.ts';
-import type { PersonView } from '../staff/person.ts';
-import type { Badge } from '../staff/words.ts';
+import type { Staff } from '../scope/staff.ts';
+import { personView } from '../format/person.ts';
+import type { PersonView } from '../format/person.ts';
+import type { Badge } from '../format/labels.ts';
 
 const LONGEST_SHOWN = 2000;
 

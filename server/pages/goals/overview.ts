@@ -8,10 +8,10 @@ import { GOAL_CLASSES } from '../../analysis/goals/types.ts';
 import type { StudentGoals } from '../../analysis/goals/types.ts';
 import type { Chart } from '../charts/plot.ts';
 import { weeklyChart } from '../charts/weekly.ts';
-import { weekLabelsOf } from '../staff/dates.ts';
-import type { Staff } from '../staff/page.ts';
-import { scoped } from '../staff/scope.ts';
-import type { Scope } from '../staff/scope.ts';
+import { weekLabelsOf } from '../format/dates.ts';
+import type { Staff } from '../scope/staff.ts';
+import { scoped } from '../scope/scope.ts';
+import type { Scope } from '../scope/scope.ts';
 import { GOAL_CLASS_WORDS, TIE_WORDS } from './words.ts';
 
 const NEARLY_EVERYONE = 0.85;

@@ -4,11 +4,11 @@ import type { Course } from '../../course/course.ts';
 import { saveGoalCorrection } from '../../store/goal-corrections.ts';
 import { requestWork } from '../../store/work.ts';
 import { UserError } from '../../system/user-error.ts';
-import { notFound, page, redirect } from '../route.ts';
-import type { Reply, Route } from '../route.ts';
-import { staffPage } from '../staff/page.ts';
-import type { Staff } from '../staff/page.ts';
-import { counted } from '../staff/words.ts';
+import { notFound, page, redirect } from '../shell/reply.ts';
+import type { PageReply, Route } from '../shell/reply.ts';
+import { staffPage } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { counted } from '../format/labels.ts';
 import { currentNotes, judgedNotes, noteView } from './notes.ts';
 import { overviewFor } from './overview.ts';
 import { TIE_WORDS } from './words.ts';
@@ -26,7 +26,7 @@ const LISTS: { value: string; label: string; holds: (verdict: NoteVerdict) => bo
   { value: 'none', label: 'No goal', holds: (verdict) => !verdict.needsReview && !verdict.hasGoal },
 ];
 
-async function showGoals(staff: Staff): Promise<Reply> {
+async function showGoals(staff: Staff): Promise<PageReply> {
   const { course, query, scope } = staff;
   const notes = await judgedNotes(staff);
   const lists = LISTS.map((list) => ({
@@ -71,7 +71,7 @@ function promptTitles(course: Course): string[] {
   return [...[...topics.values()].reverse(), ...assignments.map(({ title }) => title)];
 }
 
-async function correctNote(staff: Staff): Promise<Reply> {
+async function correctNote(staff: Staff): Promise<PageReply> {
   const { form, stored, scope, now } = staff;
   const answer = form.get('hasGoal');
   if (answer !== 'true' && answer !== 'false')

@@ -2,23 +2,23 @@ import { sort } from 'd3-array';
 import { balancedGroups, beaconOf } from '../../analysis/groups/beacon.ts';
 import type { Peer } from '../../analysis/groups/beacon.ts';
 import { isIsolated, wellConnectedIds } from '../../analysis/groups/connection.ts';
-import type { Staff } from '../staff/page.ts';
-import { personView } from '../staff/person.ts';
-import type { PersonView } from '../staff/person.ts';
-import { scoped } from '../staff/scope.ts';
+import type { Staff } from '../scope/staff.ts';
+import { personView } from '../format/person.ts';
+import type { PersonView } from '../format/person.ts';
+import { scoped } from '../scope/scope.ts';
 
-export type Member = Peer & PersonView & { place: number };
+export type GroupCandidate = Peer & PersonView & { place: number };
 
-export interface Group {
+export interface ProposedGroup {
   name: string;
-  members: Member[];
+  members: GroupCandidate[];
 }
 
 interface Class {
   /** Ordered by name. */
-  members: Member[];
+  members: GroupCandidate[];
   beacon: readonly number[];
-  groupsBySize: Map<number, Group[]>;
+  groupsBySize: Map<number, ProposedGroup[]>;
 }
 
 const keptFor = scoped((): { made?: Class } => ({}));
@@ -27,7 +27,7 @@ const keptFor = scoped((): { made?: Class } => ({}));
 export function classOf({ course, results, scope }: Staff): Class {
   const kept = keptFor(scope);
   if (kept.made) return kept.made;
-  const members = scope.students.flatMap((student, place): Member[] => {
+  const members = scope.students.flatMap((student, place): GroupCandidate[] => {
     const result = results.get(student.id);
     if (!result) return [];
     const standing = {
@@ -42,7 +42,7 @@ export function classOf({ course, results, scope }: Staff): Class {
 }
 
 /** Groups and members go by name. The order of dealing would tell students who is isolated. */
-export function groupsOf(staff: Staff, size: number): Group[] {
+export function groupsOf(staff: Staff, size: number): ProposedGroup[] {
   const { members, beacon, groupsBySize } = classOf(staff);
   const known = groupsBySize.get(size);
   if (known) return known;

@@ -3,12 +3,12 @@ import { partnersFor } from '../../analysis/groups/beacon.ts';
 import { toCsv } from '../../files/csv-out.ts';
 import { listOptedOutIds } from '../../store/student-choices.ts';
 import { UserError } from '../../system/user-error.ts';
-import { download, page } from '../route.ts';
-import type { Reply, Route } from '../route.ts';
-import { auditStaff, staffPage, studentFor } from '../staff/page.ts';
-import type { Staff } from '../staff/page.ts';
+import { download, page } from '../shell/reply.ts';
+import type { PageReply, Route } from '../shell/reply.ts';
+import { auditStaff, staffPage, studentFor } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
 import { classOf, groupsOf } from './groups.ts';
-import type { Member } from './groups.ts';
+import type { GroupCandidate } from './groups.ts';
 
 const SIZE = { least: 2, usual: 4, most: 30 };
 const PARTNERS = 5;
@@ -20,7 +20,7 @@ function sizeIn({ query }: Staff): number {
   throw new UserError(`A group's size is a whole number from ${SIZE.least} to ${SIZE.most}.`);
 }
 
-async function pairingIn(staff: Staff): Promise<{ student?: Member; partners: Member[] } | null> {
+async function pairingIn(staff: Staff): Promise<{ student?: GroupCandidate; partners: GroupCandidate[] } | null> {
   if (!staff.query.get('student')) return null;
   const { id } = studentFor(staff, staff.query.get('student'));
   const everyone = classOf({ ...staff, scope: staff.scope.unfiltered() });
@@ -31,7 +31,7 @@ async function pairingIn(staff: Staff): Promise<{ student?: Member; partners: Me
   return { student, partners: partners.slice(0, PARTNERS) };
 }
 
-async function groupsPage(staff: Staff): Promise<Reply> {
+async function groupsPage(staff: Staff): Promise<PageReply> {
   const size = sizeIn(staff);
   const groups = groupsOf(staff, size);
   return page('groups/index', {
@@ -48,7 +48,7 @@ async function groupsPage(staff: Staff): Promise<Reply> {
 }
 
 /** In the columns of Canvas's group import, which ignores `name`. */
-async function groupsFile(staff: Staff): Promise<Reply> {
+async function groupsFile(staff: Staff): Promise<PageReply> {
   const size = sizeIn(staff);
   const rows = groupsOf(staff, size).flatMap((group) =>
     group.members.map(({ id, name }) => [name, id, group.name]),

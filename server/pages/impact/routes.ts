@@ -3,12 +3,12 @@ import type { Impact } from '../../analysis/suggestions/cards/impact.ts';
 import { weekIndexAt } from '../../course/weeks.ts';
 import { listCardViews } from '../../store/card-views.ts';
 import { weeklyChart } from '../charts/weekly.ts';
-import { page } from '../route.ts';
-import type { Reply, Route } from '../route.ts';
-import { weekLabelsOf } from '../staff/dates.ts';
-import { staffPage } from '../staff/page.ts';
-import type { Staff } from '../staff/page.ts';
-import { scoped } from '../staff/scope.ts';
+import { page } from '../shell/reply.ts';
+import type { PageReply, Route } from '../shell/reply.ts';
+import { weekLabelsOf } from '../format/dates.ts';
+import { staffPage } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { scoped } from '../scope/scope.ts';
 
 /** More cards than this are counted once for each sync, and not at every visit. */
 const COUNTED_AFRESH = 1000;
@@ -25,7 +25,7 @@ async function impactFor({ stored, course, scope }: Staff): Promise<Impact> {
   return impact;
 }
 
-async function impactPage(staff: Staff): Promise<Reply> {
+async function impactPage(staff: Staff): Promise<PageReply> {
   const impact = await impactFor(staff);
   const first = Math.max(
     0,

@@ -12,12 +12,12 @@ import { findSchool } from '../../store/schools.ts';
 import type { School } from '../../store/schools.ts';
 import { TOKEN_PATTERN } from '../../store/secrets.ts';
 import type { Config } from '../../system/config.ts';
-import type { Reply } from '../route.ts';
-import type { GuardedPages } from '../shell/guarded.ts';
+import type { PageReply } from '../shell/reply.ts';
+import type { GuardedPages } from '../shell/guards.ts';
 import { acceptForm, formOf, queryOf } from '../shell/limits.ts';
 import { launches } from '../shell/monitoring.ts';
 import { relay, sendReply } from '../shell/render.ts';
-import type { Storage, Visit } from '../shell/render.ts';
+import type { CanvasStorage, Visitor } from '../shell/render.ts';
 
 // A partitioned cookie survives the blocking of third-party cookies. The prefix keeps the school's
 // other hosts from planting one.
@@ -30,7 +30,7 @@ async function registered(schoolId: unknown): Promise<School> {
   return school;
 }
 
-function storageOf(school: School, frame: string, state: string): Omit<Storage, 'subject'> {
+function storageOf(school: School, frame: string, state: string): Omit<CanvasStorage, 'subject'> {
   const origins = [new URL(school.authorizeUrl).origin, school.canvasUrl];
   // Canvas allows a tool 4,096 characters and expires nothing, so launches take turns at 64 keys.
   return { frame, origins, key: `kith-${state.charAt(0)}` };
@@ -54,7 +54,7 @@ async function logIn(config: Config, request: Request, response: Response): Prom
 }
 
 /** With no cookie, a page fetches the proof from Canvas's storage and posts the launch again. */
-async function askStorage(config: Config, state: string, token: string): Promise<Reply> {
+async function askStorage(config: Config, state: string, token: string): Promise<PageReply> {
   const login = await logins.peek(state);
   if (!login) throw new LaunchError('used');
   if (!login.storageTarget) throw new LaunchError('browser');
@@ -72,7 +72,7 @@ function proofOf(config: Config, request: Request, state: string): string | null
   return posted;
 }
 
-function landingPath({ school, session }: Omit<Visit, 'token'>, { cardStudentId }: Launch): string {
+function landingPath({ school, session }: Omit<Visitor, 'token'>, { cardStudentId }: Launch): string {
   switch (session.audience) {
     case 'staff':
       return cardStudentId ? `/students/${cardStudentId}` : '/this-week';

@@ -1,15 +1,15 @@
 import { hasGrant } from '../../actions/connection/canvas-access.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Delivery, DeliveryStatus } from '../../store/messages.ts';
-import { page } from '../route.ts';
-import type { Reply } from '../route.ts';
-import { followUpView } from '../staff/follow-up.ts';
-import type { Staff } from '../staff/page.ts';
-import { personView } from '../staff/person.ts';
-import { loadStanding } from '../staff/standing.ts';
-import { counted, DELIVERY_BADGES } from '../staff/words.ts';
+import { page } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { followUpView } from '../follow-ups/view.ts';
+import type { Staff } from '../scope/staff.ts';
+import { personView } from '../format/person.ts';
+import { loadFollowUpState } from '../follow-ups/state.ts';
+import { counted, DELIVERY_BADGES } from '../format/labels.ts';
 import { LONGEST } from './draft.ts';
-import type { Draft } from './draft.ts';
+import type { MessageDraft } from './draft.ts';
 import { linksFor } from './letters.ts';
 import { FIRST_NAME } from './wording.ts';
 
@@ -17,13 +17,13 @@ const UNDER_WAY: DeliveryStatus[] = ['waiting', 'sending'];
 
 interface Composition {
   /** Null once nobody is left to send it to. */
-  draft: Draft | null;
+  draft: MessageDraft | null;
   /** What has already come of sending it. */
   deliveries?: Delivery[];
   fault?: string | null;
 }
 
-export async function composePage(staff: Staff, composition: Composition): Promise<Reply> {
+export async function composePage(staff: Staff, composition: Composition): Promise<PageReply> {
   const { draft, deliveries = [], fault = null } = composition;
   const underWay = deliveries.some(({ status }) => UNDER_WAY.includes(status));
   const results = deliveries.map(({ studentId: id, status, why }) => ({
@@ -48,10 +48,10 @@ export function messagePath(key: string): string {
   return `/messages?key=${key}`;
 }
 
-async function formFor(staff: Staff, draft: Draft): Promise<object> {
+async function formFor(staff: Staff, draft: MessageDraft): Promise<object> {
   const ids = draft.parts.flatMap(({ recipients }) => recipients.map(({ id }) => id));
   const [standing, links, granted] = await Promise.all([
-    loadStanding(staff, ids),
+    loadFollowUpState(staff, ids),
     linksFor(staff, draft),
     hasGrant(staff.school.id, staff.session.userId),
   ]);

@@ -2,33 +2,33 @@ import { randomUUID } from 'node:crypto';
 import { group } from 'd3-array';
 import type { Id, Person } from '../../course/record.ts';
 import { UserError } from '../../system/user-error.ts';
-import { studentFor } from '../staff/page.ts';
-import type { Staff } from '../staff/page.ts';
-import { backPath } from '../staff/receipt.ts';
-import type { Flags } from '../staff/standing.ts';
+import { studentFor } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { backPath } from '../follow-ups/receipt.ts';
+import type { Flags } from '../follow-ups/state.ts';
 import { FIRST_NAME, firstNameOf, wordingFor } from './wording.ts';
 
 const MOST_RECIPIENTS = 100;
 export const LONGEST = { subject: 255, body: 5000 };
 
 /** One wording, and those who each get a copy of it. */
-interface Part {
+interface MessagePart {
   recipients: Person[];
   subject: string;
   body: string;
 }
 
-export interface Draft {
+export interface MessageDraft {
   key: string;
   /** The page to return to. */
   back: string;
   /** Whether each student's suggested discussions are added. */
   withLinks: boolean;
-  parts: Part[];
+  parts: MessagePart[];
 }
 
 /** Students who are flagged for the same reason share a part. */
-export function newDraft(staff: Staff, { flagsOf }: Flags): Draft {
+export function newDraft(staff: Staff, { flagsOf }: Flags): MessageDraft {
   const { query, session } = staff;
   const students = recipientsFrom(staff, query.getAll('to'));
   const parts = [...group(students, ({ id }) => flagsOf(id)[0]?.kind)].map(([kind, recipients]) => {
@@ -41,7 +41,7 @@ export function newDraft(staff: Staff, { flagsOf }: Flags): Draft {
 }
 
 /** Reads the form of `messages/form`. */
-export function readDraft(staff: Staff, form: URLSearchParams): Draft {
+export function readDraft(staff: Staff, form: URLSearchParams): MessageDraft {
   return draftAmong(recipientsFrom(staff, idsByPart(form).flat()), form);
 }
 
@@ -50,7 +50,7 @@ function idsByPart(form: URLSearchParams): Id[][] {
 }
 
 /** The form's draft, to those of its recipients who are among `students`. */
-export function draftAmong(students: Person[], form: URLSearchParams): Draft {
+export function draftAmong(students: Person[], form: URLSearchParams): MessageDraft {
   const [subjects, bodies] = [form.getAll('subject'), form.getAll('body')];
   const parts = idsByPart(form).map((ids, index) => ({
     recipients: students.filter(({ id }) => ids.includes(id)),
@@ -68,7 +68,7 @@ export function readFormKey(form: URLSearchParams): string {
 }
 
 /** Why it cannot be sent as it stands, or null. */
-export function faultIn({ parts }: Draft): string | null {
+export function faultIn({ parts }: MessageDraft): string | null {
   for (const field of ['subject', 'body'] as const) {
     const name = field === 'body' ? 'message' : field;
     if (parts.some((part) => part[field] === '')) return `Write a ${name} before you send.`;

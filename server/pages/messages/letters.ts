@@ -3,8 +3,8 @@ import { linkTitleOf } from '../../actions/messages/send.ts';
 import type { Letter } from '../../actions/messages/send.ts';
 import type { Id } from '../../course/record.ts';
 import { threadsOf } from '../../course/threads.ts';
-import type { Staff } from '../staff/page.ts';
-import type { Draft } from './draft.ts';
+import type { Staff } from '../scope/staff.ts';
+import type { MessageDraft } from './draft.ts';
 import { FIRST_NAME, firstNameOf } from './wording.ts';
 
 const LINKS = 2;
@@ -12,7 +12,7 @@ const LINKS = 2;
 /** The discussions that each recipient's message would link. */
 export async function linksFor(
   staff: Staff,
-  { parts }: Draft,
+  { parts }: MessageDraft,
 ): Promise<Map<Id, { title: string; url: string }[]>> {
   const { stored, course, scope, now } = staff;
   const ids = parts.flatMap(({ recipients }) => recipients.map(({ id }) => id));
@@ -29,7 +29,7 @@ export async function linksFor(
   return new Map(ids.map((id) => [id, linksOf(id).slice(0, LINKS)]));
 }
 
-export async function lettersFor(staff: Staff, draft: Draft): Promise<Letter[]> {
+export async function lettersFor(staff: Staff, draft: MessageDraft): Promise<Letter[]> {
   const links = draft.withLinks ? await linksFor(staff, draft) : null;
   return draft.parts.flatMap(({ recipients, subject, body }) =>
     recipients.map(({ id, name }) => {

@@ -4,25 +4,25 @@ import { requireMessaging, sendMessages } from '../../actions/messages/send.ts';
 import { findDraft, saveDraft } from '../../store/drafts.ts';
 import { listDeliveries } from '../../store/messages.ts';
 import type { Delivery } from '../../store/messages.ts';
-import { leave, notFound, redirect } from '../route.ts';
-import type { Reply, Route } from '../route.ts';
-import { staffPage } from '../staff/page.ts';
-import type { Staff } from '../staff/page.ts';
-import { returnWithReceipt } from '../staff/receipt.ts';
-import { loadFlags } from '../staff/standing.ts';
+import { leave, notFound, redirect } from '../shell/reply.ts';
+import type { PageReply, Route } from '../shell/reply.ts';
+import { staffPage } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { returnWithReceipt } from '../follow-ups/receipt.ts';
+import { loadFlags } from '../follow-ups/state.ts';
 import { composePage, messagePath } from './compose.ts';
 import { draftAmong, faultIn, newDraft, readDraft, readFormKey } from './draft.ts';
-import type { Draft } from './draft.ts';
-import { markStudent, recordFollowUp, undoMark } from './follow-ups.ts';
+import type { MessageDraft } from './draft.ts';
+import { markStudent, recordFollowUp, undoMark } from '../follow-ups/routes.ts';
 import { lettersFor } from './letters.ts';
 import { parkDraft } from './unsent.ts';
 
-async function startMessage(staff: Staff): Promise<Reply> {
+async function startMessage(staff: Staff): Promise<PageReply> {
   requireMessaging(staff.school);
   return composePage(staff, { draft: newDraft(staff, await loadFlags(staff)) });
 }
 
-async function send(staff: Staff): Promise<Reply> {
+async function send(staff: Staff): Promise<PageReply> {
   const { config, school, stored, session, form } = staff;
   requireMessaging(school);
   const draft = readDraft(staff, form);
@@ -49,7 +49,7 @@ async function send(staff: Staff): Promise<Reply> {
 }
 
 /** A message as it stands: not yet sent, under way, sent to some, or sent to all. */
-async function showMessage(staff: Staff): Promise<Reply> {
+async function showMessage(staff: Staff): Promise<PageReply> {
   const { stored, session, query, scope } = staff;
   const id = { courseKey: stored.key, key: readFormKey(query) };
   const [form, all] = await Promise.all([
@@ -68,7 +68,7 @@ async function showMessage(staff: Staff): Promise<Reply> {
   return composePage(staff, { draft: unsent, deliveries });
 }
 
-function stillToSend(draft: Draft, deliveries: Delivery[]): Draft | null {
+function stillToSend(draft: MessageDraft, deliveries: Delivery[]): MessageDraft | null {
   const settled = deliveries.filter(({ status }) => status !== 'failed');
   const settledIds = new Set(settled.map(({ studentId }) => studentId));
   const parts = draft.parts

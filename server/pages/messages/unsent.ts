@@ -1,6 +1,6 @@
 import { findDraft, saveDraft } from '../../store/drafts.ts';
 import { listDeliveries } from '../../store/messages.ts';
-import type { Staff } from '../staff/page.ts';
+import type { Staff } from '../scope/staff.ts';
 import { messagePath } from './compose.ts';
 
 // Whoever cancels on Canvas's consent page comes back with no session, and so with no draft's key.

@@ -1,13 +1,13 @@
-import { page } from '../route.ts';
-import type { Reply, Route } from '../route.ts';
-import { staffPage } from '../staff/page.ts';
-import type { Staff } from '../staff/page.ts';
-import { counted } from '../staff/words.ts';
+import { page } from '../shell/reply.ts';
+import type { PageReply, Route } from '../shell/reply.ts';
+import { staffPage } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { counted } from '../format/labels.ts';
 import { pathsView } from './view.ts';
 
 const title = 'Learning paths';
 
-function showPaths({ survey: { paths }, scope }: Staff): Reply {
+function showPaths({ survey: { paths }, scope }: Staff): PageReply {
   return paths.status === 'learned'
     ? page('paths/index', { title, counted, ...pathsView(scope, paths) })
     : page('paths/too-little', { title });

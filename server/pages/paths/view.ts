@@ -7,7 +7,7 @@ import type { Course } from '../../course/course.ts';
 import { topicsById } from '../../course/threads.ts';
 import { SERIES_COLOURS } from '../charts/plot.ts';
 import type { Chart } from '../charts/plot.ts';
-import { scoped } from '../staff/scope.ts';
+import { scoped } from '../scope/scope.ts';
 import { drawMoves } from './diagram.ts';
 import type { Diagram } from './diagram.ts';
 

@@ -7,12 +7,12 @@ import type { Id } from '../../course/record.ts';
 import { SERIES_COLOURS } from '../charts/plot.ts';
 import type { Chart } from '../charts/plot.ts';
 import { weeklyChart } from '../charts/weekly.ts';
-import { countByWeek } from '../staff/activity.ts';
-import { weekLabelsOf } from '../staff/dates.ts';
-import { personView } from '../staff/person.ts';
-import type { PersonView } from '../staff/person.ts';
+import { countByWeek } from '../participation/activity.ts';
+import { weekLabelsOf } from '../format/dates.ts';
+import { personView } from '../format/person.ts';
+import type { PersonView } from '../format/person.ts';
 
-import type { Scope } from '../staff/scope.ts';
+import type { Scope } from '../scope/scope.ts';
 
 function exchangesOfStudent({ course }: Scope, studentId: Id): Exchange[] {
   return exchangesByStudent(course).get(studentId) ?? [];

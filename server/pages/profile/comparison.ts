@@ -1,9 +1,9 @@
 import { quantileSorted, sort } from 'd3-array';
 import type { StudentResult } from '../../analysis/score.ts';
 import type { Id } from '../../course/record.ts';
-import type { Staff } from '../staff/page.ts';
-import { scoped } from '../staff/scope.ts';
-import { SOCIALITY_LABELS } from '../staff/words.ts';
+import type { Staff } from '../scope/staff.ts';
+import { scoped } from '../scope/scope.ts';
+import { SOCIALITY_LABELS } from '../format/labels.ts';
 
 interface Measure {
   label: string;

@@ -3,8 +3,8 @@ import type { GoalNote, Id } from '../../course/record.ts';
 import { listGoalNotes } from '../../store/goal-notes.ts';
 import { CONNECTION_WORDS, GOAL_CLASS_WORDS } from '../goals/words.ts';
 import { pathInWords } from '../paths/words.ts';
-import { weekLabelsOf } from '../staff/dates.ts';
-import type { Staff } from '../staff/page.ts';
+import { weekLabelsOf } from '../format/dates.ts';
+import type { Staff } from '../scope/staff.ts';
 
 const SHOWN = 4;
 

@@ -1,14 +1,14 @@
 import { listDeliveries } from '../../store/messages.ts';
-import { page } from '../route.ts';
-import type { Reply, Route } from '../route.ts';
-import { followUpView } from '../staff/follow-up.ts';
-import { auditStaff, staffPage, studentFor } from '../staff/page.ts';
-import type { Staff } from '../staff/page.ts';
-import { personView } from '../staff/person.ts';
-import { postView, unansweredThreadsOf } from '../staff/posts.ts';
-import { receiptFor } from '../staff/receipt.ts';
-import { loadStanding } from '../staff/standing.ts';
-import { DELIVERY_BADGES, sectionNames } from '../staff/words.ts';
+import { page } from '../shell/reply.ts';
+import type { PageReply, Route } from '../shell/reply.ts';
+import { followUpView } from '../follow-ups/view.ts';
+import { auditStaff, staffPage, studentFor } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { personView } from '../format/person.ts';
+import { postView, unansweredThreadsOf } from '../participation/posts.ts';
+import { receiptFor } from '../follow-ups/receipt.ts';
+import { loadFollowUpState } from '../follow-ups/state.ts';
+import { DELIVERY_BADGES, sectionNames } from '../format/labels.ts';
 import { exchangeChart, partnersOf } from './activity.ts';
 import { compareWithClass } from './comparison.ts';
 import { goalsOf } from './goals.ts';
@@ -17,12 +17,12 @@ import { timelineOf } from './timeline.ts';
 const PARTNERS_SHOWN = 6;
 const UNANSWERED_SHOWN = 3;
 
-async function showProfile(staff: Staff): Promise<Reply> {
+async function showProfile(staff: Staff): Promise<PageReply> {
   const { scope, stored, results, params, school } = staff;
   const student = studentFor(staff, params.id);
   const { id } = student;
   const [standing, deliveries, goals] = await Promise.all([
-    loadStanding(staff, [id]),
+    loadFollowUpState(staff, [id]),
     listDeliveries({ courseKey: stored.key, studentId: id }),
     goalsOf(staff, id),
     auditStaff(staff, { action: 'profile-view', subjectId: id }),

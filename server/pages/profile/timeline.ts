@@ -6,9 +6,9 @@ import { peopleById } from '../../course/people.ts';
 import type { Id, Post } from '../../course/record.ts';
 import { postsByAuthor, postsById } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
-import { isByStaff, postView } from '../staff/posts.ts';
-import type { PostView } from '../staff/posts.ts';
-import type { Scope } from '../staff/scope.ts';
+import { isByStaff, postView } from '../participation/posts.ts';
+import type { PostView } from '../participation/posts.ts';
+import type { Scope } from '../scope/scope.ts';
 
 const SHOWN = 6;
 const RECEIVED = { reply: 'Answered by', mention: 'Mentioned by', comment: 'Got a comment from' };

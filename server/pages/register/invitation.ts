@@ -3,7 +3,7 @@ import type { Router } from 'express';
 import { acceptInvitation, invitedCanvas } from '../../actions/schools/register.ts';
 import type { Config } from '../../system/config.ts';
 import { log } from '../../system/log.ts';
-import { page } from '../route.ts';
+import { page } from '../shell/reply.ts';
 import { queryOf } from '../shell/limits.ts';
 import { sendReply } from '../shell/render.ts';
 

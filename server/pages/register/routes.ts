@@ -2,10 +2,10 @@ import { oauthRedirectUri } from '../../actions/connection/connect.ts';
 import { setApiKey } from '../../actions/schools/set-api-key.ts';
 import { scopesFor } from '../../canvas/scopes.ts';
 import { adminPage } from '../admin/frame.ts';
-import { redirect } from '../route.ts';
-import type { AdminContext, Reply, Route } from '../route.ts';
+import { redirect } from '../shell/reply.ts';
+import type { PageContext, PageReply, Route } from '../shell/reply.ts';
 
-function showSteps(context: AdminContext): Reply {
+function showSteps(context: PageContext): PageReply {
   const { config, school } = context;
   return adminPage(context, 'api-key', 'API key', {
     redirectUri: oauthRedirectUri(config),
@@ -14,7 +14,7 @@ function showSteps(context: AdminContext): Reply {
   });
 }
 
-async function saveKey({ config, school, session, form }: AdminContext): Promise<Reply> {
+async function saveKey({ config, school, session, form }: PageContext): Promise<PageReply> {
   const key = { clientId: form.get('clientId') ?? '', secret: form.get('secret') ?? '' };
   await setApiKey(config, school, key, session.userId);
   return redirect('/admin/api-key');

@@ -4,7 +4,7 @@ import type { CourseSettings } from '../../course/settings.ts';
 import { WEEK } from '../../course/time.ts';
 import type { Span } from '../../course/time.ts';
 import { UserError } from '../../system/user-error.ts';
-import type { Staff } from '../staff/page.ts';
+import type { Staff } from '../scope/staff.ts';
 import { endOfDay, startOfDay } from './days.ts';
 import { LONGEST_LIST, pickableTopics } from './view.ts';
 

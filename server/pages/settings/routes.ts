@@ -3,14 +3,14 @@ import { disconnectCourse } from '../../actions/connection/disconnect.ts';
 import type { CourseSettings } from '../../course/settings.ts';
 import { saveSettings } from '../../store/courses.ts';
 import { requestWork } from '../../store/work.ts';
-import { page, redirect } from '../route.ts';
-import type { Reply, Route, StaffContext } from '../route.ts';
-import { staffPage } from '../staff/page.ts';
-import type { Staff } from '../staff/page.ts';
+import { page, redirect } from '../shell/reply.ts';
+import type { PageReply, Route, StaffContext } from '../shell/reply.ts';
+import { staffPage } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
 import { settingsFrom } from './form.ts';
 import { settingsView } from './view.ts';
 
-async function save(staff: Staff): Promise<Reply> {
+async function save(staff: Staff): Promise<PageReply> {
   const { stored } = staff;
   const settings = settingsFrom(staff);
   await saveSettings(stored.key, settings);
@@ -27,17 +27,17 @@ function needsNewFacts(before: CourseSettings, after: CourseSettings): boolean {
   );
 }
 
-async function syncNow({ course }: StaffContext): Promise<Reply> {
+async function syncNow({ course }: StaffContext): Promise<PageReply> {
   await requestWork(course.key, 'full');
   return redirect('/settings?syncing');
 }
 
-async function disconnect({ config, course }: StaffContext): Promise<Reply> {
+async function disconnect({ config, course }: StaffContext): Promise<PageReply> {
   await disconnectCourse(config, course);
   return redirect('/connect');
 }
 
-const show = (staff: Staff): Reply =>
+const show = (staff: Staff): PageReply =>
   page('settings/index', { title: 'Settings', ...settingsView(staff) });
 const forWholeCourse = { audience: 'staff', wholeCourse: true } as const;
 

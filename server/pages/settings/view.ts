@@ -6,8 +6,8 @@ import { isStudent, peopleById } from '../../course/people.ts';
 import type { Id, Topic } from '../../course/record.ts';
 import { openingPostId, postsById, topicsById } from '../../course/threads.ts';
 import { termOf } from '../../course/weeks.ts';
-import { datesFor } from '../staff/dates.ts';
-import type { Staff } from '../staff/page.ts';
+import { datesFor } from '../format/dates.ts';
+import type { Staff } from '../scope/staff.ts';
 import { firstDayOf, lastDayOf } from './days.ts';
 
 export const LONGEST_LIST = 50;

@@ -3,28 +3,28 @@ import type { NextFunction, Request, Response } from 'express';
 import { LaunchError } from '../../lti/launch-error.ts';
 import { log } from '../../system/log.ts';
 import { UserError } from '../../system/user-error.ts';
-import { Refusal, page } from '../route.ts';
+import { PageError, page } from './reply.ts';
 import { launches } from './monitoring.ts';
 import { sendReply } from './render.ts';
 
-function refusalFor(error: unknown): Refusal {
-  if (error instanceof Refusal) return error;
+function refusalFor(error: unknown): PageError {
+  if (error instanceof PageError) return error;
   if (error instanceof LaunchError) {
     launches.inc({ outcome: error.fault });
     log.warn({ fault: error.fault }, 'launch refused');
-    return new Refusal(error.fault === 'role' ? 403 : 400, 'Kith could not open', error.message);
+    return new PageError(error.fault === 'role' ? 403 : 400, 'Kith could not open', error.message);
   }
-  if (error instanceof UserError) return new Refusal(422, 'That did not work', error.message);
+  if (error instanceof UserError) return new PageError(422, 'That did not work', error.message);
 
   // Express and its body reader mark the faults of a request with a status.
   const { status = 500 } = error as { status?: number };
-  if (status === 413) return new Refusal(413, 'Too large', 'That is more than Kith takes at once.');
-  if (status < 500) return new Refusal(status, 'Bad request', 'Kith could not read that request.');
+  if (status === 413) return new PageError(413, 'Too large', 'That is more than Kith takes at once.');
+  if (status < 500) return new PageError(status, 'Bad request', 'Kith could not read that request.');
 
   const reference = randomUUID().slice(0, 8);
   log.error({ err: error, reference }, 'request failed');
   const advice = `Try again. If it keeps happening, give your admin this reference: ${reference}.`;
-  return new Refusal(500, 'Something went wrong', `Kith ran into a problem of its own. ${advice}`);
+  return new PageError(500, 'Something went wrong', `Kith ran into a problem of its own. ${advice}`);
 }
 
 /** Answers with a page. Under htmx, `session.js` shows the header instead and keeps the old page. */

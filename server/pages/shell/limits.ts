@@ -3,7 +3,7 @@ import type { Request, RequestHandler } from 'express';
 import { rateLimit } from 'express-rate-limit';
 import type { Options } from 'express-rate-limit';
 import { MINUTE } from '../../course/time.ts';
-import { Refusal } from '../route.ts';
+import { PageError } from './reply.ts';
 import { visitOf } from './render.ts';
 
 const FORM = 'application/x-www-form-urlencoded';
@@ -18,7 +18,7 @@ function perMinute(limit: number, options: Partial<Options> = {}): RequestHandle
     limit,
     validate: false,
     handler(_request, _response, next) {
-      next(new Refusal(429, 'Too many requests', 'Too many requests. Try again in a minute.'));
+      next(new PageError(429, 'Too many requests', 'Too many requests. Try again in a minute.'));
     },
     ...options,
   });
@@ -42,7 +42,7 @@ export function acceptForm(limit: '64kb' | '1mb'): RequestHandler {
   const read: RequestHandler = express.text({ type: FORM, limit, inflate: false });
   return (request, response, next) => {
     if (request.get('Content-Type') && request.is(FORM) === false) {
-      throw new Refusal(
+      throw new PageError(
         415,
         'Not a form',
         'Kith accepts only ordinary web forms, and this was not one.',

@@ -5,12 +5,12 @@ import helmet from 'helmet';
 import type { StoredCourse } from '../../store/courses.ts';
 import type { School } from '../../store/schools.ts';
 import type { Session } from '../../store/sessions.ts';
-import { page } from '../route.ts';
-import type { Reply } from '../route.ts';
+import { page } from './reply.ts';
+import type { PageReply } from './reply.ts';
 import { ASSETS, VIEWS } from './assets.ts';
 
 /** Whom a request comes from. */
-export interface Visit {
+export interface Visitor {
   school: School;
   session: Session;
   course: StoredCourse | null;
@@ -18,17 +18,17 @@ export interface Visit {
   token?: string;
 }
 
-const visits = new WeakMap<object, Visit>();
+const visits = new WeakMap<object, Visitor>();
 
-export function beginVisit(response: Response, visit: Visit): void {
+export function beginVisit(response: Response, visit: Visitor): void {
   visits.set(response, visit);
 }
 
-export function visitOf(response: object): Visit | undefined {
+export function visitOf(response: object): Visitor | undefined {
   return visits.get(response);
 }
 
-function canvasOrigins({ school, session }: Visit): string {
+function canvasOrigins({ school, session }: Visitor): string {
   return [...new Set([school.canvasUrl, session.canvasOrigin])].join(' ');
 }
 
@@ -73,7 +73,7 @@ function steerHtmx(request: Request, response: Response): void {
   response.set('HX-Push-Url', request.method === 'GET' && !isShown ? request.url : 'false');
 }
 
-export async function sendReply(request: Request, response: Response, reply: Reply): Promise<void> {
+export async function sendReply(request: Request, response: Response, reply: PageReply): Promise<void> {
   const visit = visitOf(response);
   const shared = { session: null, school: null, course: null, ...visit, path: request.path };
   switch (reply.kind) {
@@ -107,7 +107,7 @@ export async function sendReply(request: Request, response: Response, reply: Rep
 }
 
 /** What `relay.js` does with Canvas's storage before it sends the form. */
-export interface Storage {
+export interface CanvasStorage {
   subject: 'lti.put_data' | 'lti.get_data';
   frame: string;
   origins: string[];
@@ -119,8 +119,8 @@ export interface Storage {
 export function relay(
   url: string,
   fields: Record<string, string> | null,
-  storage?: Storage,
-): Reply {
+  storage?: CanvasStorage,
+): PageReply {
   const { origin, pathname, searchParams } = new URL(url);
   const form = fields
     ? { method: 'post', action: url, fields: Object.entries(fields) }

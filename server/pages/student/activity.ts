@@ -13,8 +13,8 @@ import { audit } from '../../store/audit.ts';
 import { listCardViews } from '../../store/card-views.ts';
 import type { SeenCard } from '../../store/card-views.ts';
 import { listGoalNotes } from '../../store/goal-notes.ts';
-import { download } from '../route.ts';
-import type { Reply, StudentContext } from '../route.ts';
+import { download } from '../shell/reply.ts';
+import type { PageReply, StudentContext } from '../shell/reply.ts';
 import { studentKeyOf } from './student.ts';
 
 interface Line {
@@ -32,7 +32,7 @@ const ACTION_WORDS: Partial<Record<string, string>> = {
 };
 
 /** What the student did. It is made from their own acts alone, so it names and judges nobody. */
-export async function downloadActivity(context: StudentContext): Promise<Reply> {
+export async function downloadActivity(context: StudentContext): Promise<PageReply> {
   const { course: stored, school, session, now } = context;
   const student = studentKeyOf(context);
   const { courseKey, studentId } = student;

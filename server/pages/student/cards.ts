@@ -1,9 +1,9 @@
 import type { Card } from '../../analysis/suggestions/cards/cards.ts';
 import { MINUTE } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
-import type { Dates } from '../staff/dates.ts';
-import { personView } from '../staff/person.ts';
-import type { PersonView } from '../staff/person.ts';
+import type { DateFormats } from '../format/dates.ts';
+import { personView } from '../format/person.ts';
+import type { PersonView } from '../format/person.ts';
 
 const MOST_FACES = 3;
 const MOST_NAMES = 2;
@@ -17,7 +17,7 @@ const STYLES: Record<Card['reasonKind'], { tone: number; action: string }> = {
   activity: { tone: 4, action: 'Join in' },
 };
 
-export interface CardView extends Pick<Card, 'id' | 'excerpt' | 'reason' | 'url'> {
+export interface StudentCard extends Pick<Card, 'id' | 'excerpt' | 'reason' | 'url'> {
   heading: string;
   /** The prompt that it answers. */
   under: string | null;
@@ -30,7 +30,7 @@ export interface CardView extends Pick<Card, 'id' | 'excerpt' | 'reason' | 'url'
   facts: string[];
 }
 
-export function cardView(card: Card, dates: Dates, now: Time): CardView {
+export function cardView(card: Card, dates: DateFormats, now: Time): StudentCard {
   const { id, excerpt, reason, url, title, answerBy, people, replies, lastAt, dueAt } = card;
   const named = people.length > MOST_FACES ? MOST_NAMES : MOST_FACES;
   const facts = [

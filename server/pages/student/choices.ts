@@ -8,13 +8,13 @@ import {
 import type { StudentKey } from '../../store/goal-notes.ts';
 import { savePreferences } from '../../store/student-choices.ts';
 import { requestWork } from '../../store/work.ts';
-import { notFound, nothing, redirect } from '../route.ts';
-import type { Reply, StudentContext } from '../route.ts';
+import { notFound, nothing, redirect } from '../shell/reply.ts';
+import type { PageReply, StudentContext } from '../shell/reply.ts';
 
 export async function noteOpened(
   { form, now }: StudentContext,
   student: StudentKey,
-): Promise<Reply> {
+): Promise<PageReply> {
   await recordOpened(student, form.get('card') ?? '', now);
   return nothing();
 }
@@ -22,7 +22,7 @@ export async function noteOpened(
 export async function dismiss(
   { course, form, now }: StudentContext,
   student: StudentKey,
-): Promise<Reply> {
+): Promise<PageReply> {
   const threadId = form.get('card') ?? '';
   if (!(await saveDismissal(student, threadId, now)))
     throw notFound('That card is not on your page.');
@@ -34,18 +34,18 @@ export async function dismiss(
   return redirect(`/student?${query.toString()}`);
 }
 
-export async function undismiss({ form }: StudentContext, student: StudentKey): Promise<Reply> {
+export async function undismiss({ form }: StudentContext, student: StudentKey): Promise<PageReply> {
   await undoDismissal(student, form.get('card') ?? '');
   return redirect('/student?done=restored');
 }
 
-export async function acknowledge(_context: StudentContext, student: StudentKey): Promise<Reply> {
+export async function acknowledge(_context: StudentContext, student: StudentKey): Promise<PageReply> {
   await savePreferences(student, { informed: true });
   return redirect('/student');
 }
 
 /** Pages honour it at once. The new analysis then gives the places that it frees to others. */
-export async function setOptOut({ form }: StudentContext, student: StudentKey): Promise<Reply> {
+export async function setOptOut({ form }: StudentContext, student: StudentKey): Promise<PageReply> {
   await savePreferences(student, { optedOut: form.get('optedOut') !== 'false', informed: true });
   await requestWork(student.courseKey, 'rescore');
   return redirect('/student');

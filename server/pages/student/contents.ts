@@ -28,7 +28,7 @@ interface Contents extends NotesView, Preferences {
   lack: Lack;
 }
 
-interface Subject {
+interface PageOwner {
   stored: StoredCourse;
   loaded: LoadedCourse | null;
   studentId: Id;
@@ -42,7 +42,7 @@ interface Reader {
 }
 
 /** A class opens this page all at once, so it reads each collection once, and only rows it needs. */
-export async function contentsFor(subject: Subject, reader: Reader): Promise<Contents> {
+export async function contentsFor(subject: PageOwner, reader: Reader): Promise<Contents> {
   const { stored, loaded, studentId, now } = subject;
   const student = { courseKey: stored.key, studentId };
   const result = loaded?.results.get(studentId);
@@ -78,7 +78,7 @@ export async function contentsFor(subject: Subject, reader: Reader): Promise<Con
   };
 }
 
-function lackFor({ stored: { settings, generation }, loaded, studentId, now }: Subject): Lack {
+function lackFor({ stored: { settings, generation }, loaded, studentId, now }: PageOwner): Lack {
   if (!settings.suggestions) return 'off';
   if (!loaded || !generation) return 'not-ready';
   if (now - generation.syncedAt > AUDIENCE_LIFETIME) return 'stale';

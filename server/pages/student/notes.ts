@@ -13,8 +13,8 @@ import {
 import type { Draft, NoteForm, StudentKey } from '../../store/goal-notes.ts';
 import { requestWork } from '../../store/work.ts';
 import { UserError } from '../../system/user-error.ts';
-import { nothing, redirect } from '../route.ts';
-import type { Reply, StudentContext } from '../route.ts';
+import { nothing, redirect } from '../shell/reply.ts';
+import type { PageReply, StudentContext } from '../shell/reply.ts';
 
 const LONGEST_NOTE = 2000;
 const MOST_NOTES = 50;
@@ -64,7 +64,7 @@ function draftIn(form: URLSearchParams, notes: GoalNote[]): NoteForm {
   return { formKey, replacesId, text };
 }
 
-export async function saveNote({ form, now }: StudentContext, student: StudentKey): Promise<Reply> {
+export async function saveNote({ form, now }: StudentContext, student: StudentKey): Promise<PageReply> {
   const notes = await listGoalNotes(student.courseKey, student.studentId);
   const draft = draftIn(form, notes);
   if (draft.text === '') throw new UserError('Write a few words first.');
@@ -76,19 +76,19 @@ export async function saveNote({ form, now }: StudentContext, student: StudentKe
   return redirect('/student?done=saved');
 }
 
-export async function deleteNote({ form }: StudentContext, student: StudentKey): Promise<Reply> {
+export async function deleteNote({ form }: StudentContext, student: StudentKey): Promise<PageReply> {
   await deleteGoalNote(student, form.get('note') ?? '');
   await requestWork(student.courseKey, 'rescore');
   return redirect('/student?done=deleted');
 }
 
-export async function cancelEdit({ form }: StudentContext, student: StudentKey): Promise<Reply> {
+export async function cancelEdit({ form }: StudentContext, student: StudentKey): Promise<PageReply> {
   await discardDraft(student, form.get('note') ?? '');
   return redirect('/student?done=cancelled');
 }
 
 /** Kept on the server, because a frame may have no storage of its own that outlasts a launch. */
-export async function keepDraft({ form }: StudentContext, student: StudentKey): Promise<Reply> {
+export async function keepDraft({ form }: StudentContext, student: StudentKey): Promise<PageReply> {
   const draft = draftIn(form, await listGoalNotes(student.courseKey, student.studentId));
   // A late copy of an edit that has been saved or deleted must not turn up as a new note's draft.
   if (form.has('note') && draft.replacesId === null) return nothing();

@@ -1,13 +1,13 @@
-import { page } from '../route.ts';
-import type { Reply } from '../route.ts';
-import { auditStaff, studentFor } from '../staff/page.ts';
-import type { Staff } from '../staff/page.ts';
-import { personView } from '../staff/person.ts';
+import { page } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { auditStaff, studentFor } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { personView } from '../format/person.ts';
 import { cardView } from './cards.ts';
 import { contentsFor } from './contents.ts';
 
 /** A student's page as they would find it, less their drafts and other sections' classmates. */
-export async function previewPage(staff: Staff): Promise<Reply> {
+export async function previewPage(staff: Staff): Promise<PageReply> {
   const { stored, scope, dates, params, now } = staff;
   const student = studentFor(staff, params.id);
   const contents = await contentsFor(

@@ -1,6 +1,6 @@
-import { page } from '../route.ts';
-import type { Route } from '../route.ts';
-import { staffPage } from '../staff/page.ts';
+import { page } from '../shell/reply.ts';
+import type { Route } from '../shell/reply.ts';
+import { staffPage } from '../scope/staff.ts';
 import { downloadActivity } from './activity.ts';
 import { acknowledge, dismiss, noteOpened, setOptOut, undismiss } from './choices.ts';
 import { cancelEdit, deleteNote, keepDraft, saveNote } from './notes.ts';

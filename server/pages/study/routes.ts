@@ -5,12 +5,12 @@ import type { CourseSettings } from '../../course/settings.ts';
 import { SECOND } from '../../course/time.ts';
 import { runInThread } from '../../jobs/threads.ts';
 import { UserError } from '../../system/user-error.ts';
-import { download, page } from '../route.ts';
-import type { Reply, Route } from '../route.ts';
-import { auditStaff, staffPage } from '../staff/page.ts';
-import type { Staff } from '../staff/page.ts';
-import { scoped } from '../staff/scope.ts';
-import type { Scope } from '../staff/scope.ts';
+import { download, page } from '../shell/reply.ts';
+import type { PageReply, Route } from '../shell/reply.ts';
+import { auditStaff, staffPage } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { scoped } from '../scope/scope.ts';
+import type { Scope } from '../scope/scope.ts';
 import type { ReportJob } from './report.ts';
 
 /** Proxies give up on a request after about 30 seconds. The work goes on meanwhile. */
@@ -36,7 +36,7 @@ export const studyRoutes: Route[] = [
   },
 ];
 
-function showStudy(staff: Staff): Reply {
+function showStudy(staff: Staff): PageReply {
   const { scope, school } = staff;
   return page('study/index', {
     title: 'Study report',
@@ -48,7 +48,7 @@ function showStudy(staff: Staff): Reply {
   });
 }
 
-async function downloadReport(staff: Staff): Promise<Reply> {
+async function downloadReport(staff: Staff): Promise<PageReply> {
   const choice = allowedGrades(staff);
   const [reports, key] = [reportsOf(staff.scope), JSON.stringify(choice)];
   const report =

@@ -1,13 +1,13 @@
 import { outcomeOf } from '../../actions/follow-ups/rules.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
-import { followUpView } from '../staff/follow-up.ts';
-import type { FollowUpView } from '../staff/follow-up.ts';
-import type { Staff } from '../staff/page.ts';
-import { personView } from '../staff/person.ts';
-import type { PersonView } from '../staff/person.ts';
-import type { Standing } from '../staff/standing.ts';
-import { counted } from '../staff/words.ts';
+import { followUpView } from '../follow-ups/view.ts';
+import type { FollowUpView } from '../follow-ups/view.ts';
+import type { Staff } from '../scope/staff.ts';
+import { personView } from '../format/person.ts';
+import type { PersonView } from '../format/person.ts';
+import type { FollowUpState } from '../follow-ups/state.ts';
+import { counted } from '../format/labels.ts';
 
 const SHOWN = 5;
 
@@ -19,7 +19,7 @@ export interface FollowedUp {
 }
 
 /** `listedIds` are on the short list, which shows their follow-ups itself. */
-export function followedUp(staff: Staff, standing: Standing, listedIds: Id[]): FollowedUp {
+export function followedUp(staff: Staff, standing: FollowUpState, listedIds: Id[]): FollowedUp {
   const followUps = [...standing.latestFollowUps.values()];
   const latest = followUps
     .filter(({ studentId }) => !listedIds.includes(studentId))
@@ -34,7 +34,7 @@ export function followedUp(staff: Staff, standing: Standing, listedIds: Id[]): F
   return { summary: summarise(staff, standing), latest, count: followUps.length };
 }
 
-function summarise({ course }: Staff, { followUps }: Standing): string | null {
+function summarise({ course }: Staff, { followUps }: FollowUpState): string | null {
   const contacts = followUps.filter(({ kind }) => kind === 'contacted');
   const latestContacts = new Map(contacts.map((contact) => [contact.studentId, contact]));
   const outcomes = [...latestContacts.values()].map((contact) => outcomeOf(course, contact));

@@ -5,11 +5,11 @@ import type { Span } from '../../course/time.ts';
 import { weeksOf } from '../../course/weeks.ts';
 import { weeklyChart } from '../charts/weekly.ts';
 import type { Chart } from '../charts/plot.ts';
-import { activityOf } from '../staff/activity.ts';
-import { weekLabelsOf } from '../staff/dates.ts';
-import { scoped } from '../staff/scope.ts';
-import type { Scope } from '../staff/scope.ts';
-import { counted } from '../staff/words.ts';
+import { activityOf } from '../participation/activity.ts';
+import { weekLabelsOf } from '../format/dates.ts';
+import { scoped } from '../scope/scope.ts';
+import type { Scope } from '../scope/scope.ts';
+import { counted } from '../format/labels.ts';
 
 export interface Pulse {
   /** The sentence on the class, in three parts so that the middle can stand out. */

@@ -1,18 +1,18 @@
 import { stringify } from 'node:querystring';
 import { unsentDraftPaths } from '../messages/unsent.ts';
-import { page } from '../route.ts';
-import type { Reply, Route } from '../route.ts';
-import { staffPage } from '../staff/page.ts';
-import type { Staff } from '../staff/page.ts';
-import { receiptFor } from '../staff/receipt.ts';
-import { loadStanding } from '../staff/standing.ts';
+import { page } from '../shell/reply.ts';
+import type { PageReply, Route } from '../shell/reply.ts';
+import { staffPage } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { receiptFor } from '../follow-ups/receipt.ts';
+import { loadFollowUpState } from '../follow-ups/state.ts';
 import { followedUp } from './followed-up.ts';
 import { pulseOf } from './pulse.ts';
 import { shortListFor } from './short-list.ts';
 import { waitingPosts } from './waiting.ts';
 
-async function showThisWeek(staff: Staff): Promise<Reply> {
-  const [standing, draftPaths] = await Promise.all([loadStanding(staff), unsentDraftPaths(staff)]);
+async function showThisWeek(staff: Staff): Promise<PageReply> {
+  const [standing, draftPaths] = await Promise.all([loadFollowUpState(staff), unsentDraftPaths(staff)]);
   const list = await shortListFor(staff, standing);
   const listedIds = list.entries.map(({ person }) => person.id);
   return page('this-week/index', {

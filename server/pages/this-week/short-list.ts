@@ -5,20 +5,20 @@ import type { Id } from '../../course/record.ts';
 import { DAY, WEEK } from '../../course/time.ts';
 import { readFlagChanges } from '../../store/flag-history.ts';
 import type { FlagChange } from '../../store/flag-history.ts';
-import { activityOf, exchangeSparkline } from '../staff/activity.ts';
-import { followUpView } from '../staff/follow-up.ts';
-import type { FollowUpView } from '../staff/follow-up.ts';
-import type { Staff } from '../staff/page.ts';
-import { personView } from '../staff/person.ts';
-import type { PersonView } from '../staff/person.ts';
-import type { LabelledFlag, Standing } from '../staff/standing.ts';
+import { activityOf, exchangeSparkline } from '../participation/activity.ts';
+import { followUpView } from '../follow-ups/view.ts';
+import type { FollowUpView } from '../follow-ups/view.ts';
+import type { Staff } from '../scope/staff.ts';
+import { personView } from '../format/person.ts';
+import type { PersonView } from '../format/person.ts';
+import type { LabelledFlag, FollowUpState } from '../follow-ups/state.ts';
 
 import { finishedWeeksOf } from './pulse.ts';
 
 /** A contacted student keeps their place this long, so that working down the list finishes it. */
 const TICKED_FOR = DAY;
 
-export interface Entry {
+export interface ShortListRow {
   person: PersonView;
   flags: LabelledFlag[];
   sparkline: string;
@@ -31,12 +31,12 @@ export interface Entry {
 }
 
 export interface ShortList {
-  entries: Entry[];
+  entries: ShortListRow[];
   /** Flagged students who are neither on the list nor set aside. */
   further: number;
 }
 
-export async function shortListFor(staff: Staff, standing: Standing): Promise<ShortList> {
+export async function shortListFor(staff: Staff, standing: FollowUpState): Promise<ShortList> {
   const { course, stored, scope, now } = staff;
   const isSetAside = (id: Id, at: number): boolean => {
     const followUp = standing.latestFollowUps.get(id);
@@ -46,7 +46,7 @@ export async function shortListFor(staff: Staff, standing: Standing): Promise<Sh
   const order = standing.flaggedIds.filter((id) => !isSetAside(id, now - TICKED_FOR));
   const ids = shortList({ order }, stored.settings);
   const changes = await readFlagChanges(stored.key, course.asOf - WEEK, ids);
-  const entries = ids.map((id): Entry => {
+  const entries = ids.map((id): ShortListRow => {
     const followUp = standing.latestFollowUps.get(id);
     const flags = standing.flagsOf(id);
     return {
@@ -74,7 +74,7 @@ function changeOf(
   { course, stored, dates }: Staff,
   flags: LabelledFlag[],
   change: FlagChange | undefined,
-): Entry['change'] {
+): ShortListRow['change'] {
   if (!change?.flaggedSince) return null;
   const { kindsThen, flaggedSince } = change;
   if (kindsThen.length === 0) {

@@ -1,11 +1,11 @@
 import { peopleById } from '../../course/people.ts';
 import { WEEK } from '../../course/time.ts';
-import type { Staff } from '../staff/page.ts';
-import { personView } from '../staff/person.ts';
-import type { PersonView } from '../staff/person.ts';
-import { isByStaff, postView, unansweredThreadsOf } from '../staff/posts.ts';
-import type { PostView } from '../staff/posts.ts';
-import { scoped } from '../staff/scope.ts';
+import type { Staff } from '../scope/staff.ts';
+import { personView } from '../format/person.ts';
+import type { PersonView } from '../format/person.ts';
+import { isByStaff, postView, unansweredThreadsOf } from '../participation/posts.ts';
+import type { PostView } from '../participation/posts.ts';
+import { scoped } from '../scope/scope.ts';
 
 /** An answer to anything older comes too late to start a conversation. */
 const STILL_FRESH = 2 * WEEK;

@@ -1,16 +1,16 @@
 import { HOUR } from '../../course/time.ts';
-import type { StaffContext } from '../route.ts';
-import type { Dates } from './dates.ts';
-import type { Filter, Scope } from './scope.ts';
+import type { StaffContext } from '../shell/reply.ts';
+import type { DateFormats } from '../format/dates.ts';
+import type { Filter, Scope } from '../scope/scope.ts';
 
-interface Place {
+interface NavigationItem {
   path: string;
   label: string;
   /** It speaks of the whole course, so section-limited staff are not offered it. */
   wholeCourse?: boolean;
 }
 
-const INSIGHTS: Place[] = [
+const INSIGHTS: NavigationItem[] = [
   { path: '/accuracy', label: 'How well does this work here?' },
   { path: '/impact', label: 'Did it help?' },
   { path: '/paths', label: 'Learning paths', wholeCourse: true },
@@ -18,7 +18,7 @@ const INSIGHTS: Place[] = [
   { path: '/study', label: 'Study report' },
 ];
 
-const TABS: (Place & { within?: Place[] })[] = [
+const TABS: (NavigationItem & { within?: NavigationItem[] })[] = [
   { path: '/this-week', label: 'This week' },
   { path: '/everyone', label: 'Everyone' },
   { path: '/class-map', label: 'Class map' },
@@ -32,12 +32,12 @@ const STALE_AFTER = 3 * HOUR;
 const MOST_GAPS = 12;
 const CHOICES = ['arrange', 'period', 'show', 'sort', 'order'];
 
-type Link = Place & { current: boolean };
+type NavigationLink = NavigationItem & { current: boolean };
 
 /** What `views/staff/` draws around a page. */
-export interface Frame {
-  tabs: Link[];
-  subTabs: Link[];
+export interface StaffFrame {
+  tabs: NavigationLink[];
+  subTabs: NavigationLink[];
   filters: Filter[];
   filter: Filter | null;
   /** The page's own choices, such as its sorting, which a change of filter keeps. */
@@ -54,11 +54,11 @@ export interface Frame {
 /** `scope` is null on a page that does not need the analysed course. */
 export function frameFor(
   { course: { generation, purgeAt }, sectionLimit, path, query, now }: StaffContext,
-  { scope, dates, filtered }: { scope: Scope | null; dates: Dates; filtered: boolean },
-): Frame {
+  { scope, dates, filtered }: { scope: Scope | null; dates: DateFormats; filtered: boolean },
+): StaffFrame {
   const limited = sectionLimit !== null;
-  const isAt = (place: Place): boolean => `${path}/`.startsWith(`${place.path}/`);
-  const links = (places: typeof TABS): Link[] =>
+  const isAt = (place: NavigationItem): boolean => `${path}/`.startsWith(`${place.path}/`);
+  const links = (places: typeof TABS): NavigationLink[] =>
     places
       .filter(({ wholeCourse }) => !(wholeCourse && limited))
       .map((place) => ({ ...place, current: (place.within ?? [place]).some(isAt) }));

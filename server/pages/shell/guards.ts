@@ -6,11 +6,11 @@ import { findSchool } from '../../store/schools.ts';
 import { recallSession, resumeSession, startSession } from '../../store/sessions.ts';
 import type { Session } from '../../store/sessions.ts';
 import type { Config } from '../../system/config.ts';
-import { Refusal, notFound } from '../route.ts';
-import type { Reply, Route } from '../route.ts';
+import { PageError, notFound } from './reply.ts';
+import type { PageReply, Route } from './reply.ts';
 import { acceptForm, formOf, limitPeople, queryOf } from './limits.ts';
 import { beginVisit, sendReply, visitOf } from './render.ts';
-import type { Visit } from './render.ts';
+import type { Visitor } from './render.ts';
 
 // Another site can make a browser send a cookie, but not a header. So no post can be forged.
 const SESSION_HEADER = 'Kith-Session';
@@ -18,7 +18,7 @@ const SESSION_HEADER = 'Kith-Session';
 const MOST_REDIRECTS = 5;
 
 /** The visit of a session whose school and course both still exist. */
-export async function visitFor(session: Session): Promise<Visit | null> {
+export async function visitFor(session: Session): Promise<Visitor | null> {
   const { schoolId, courseKey } = session;
   const [school, course] = await Promise.all([
     findSchool(schoolId),
@@ -27,17 +27,17 @@ export async function visitFor(session: Session): Promise<Visit | null> {
   return school && (course || courseKey === null) ? { school, session, course } : null;
 }
 
-async function authenticate(route: Route, request: Request): Promise<Visit> {
+async function authenticate(route: Route, request: Request): Promise<Visitor> {
   const token = request.get(SESSION_HEADER);
   if (!token) {
     const advice = "Kith's pages open from Canvas. Go to your course and choose Class Connections.";
-    throw new Refusal(401, 'Open Kith from Canvas', advice);
+    throw new PageError(401, 'Open Kith from Canvas', advice);
   }
   const session = await (route.outlivesSession ? recallSession : resumeSession)(token);
   const visit = session && (await visitFor(session));
   if (visit) return visit;
   const advice = 'Copy anything that you have typed, then reload the Canvas page.';
-  throw new Refusal(401, 'Session ended', `Your session has ended. ${advice}`);
+  throw new PageError(401, 'Session ended', `Your session has ended. ${advice}`);
 }
 
 const WHOSE: Record<Route['audience'], string> = {
@@ -49,11 +49,11 @@ const WHOSE: Record<Route['audience'], string> = {
 
 function authorize(route: Route, session: Session): void {
   if (route.audience !== session.audience) {
-    throw new Refusal(403, 'Not your page', `This page is for ${WHOSE[route.audience]}.`);
+    throw new PageError(403, 'Not your page', `This page is for ${WHOSE[route.audience]}.`);
   }
   if (route.method === 'post' && session.readOnly) {
     const mode = session.realUserId ? 'while you act as another user' : 'in Student View';
-    throw new Refusal(403, 'Read-only', `Nothing can be saved or sent ${mode}.`);
+    throw new PageError(403, 'Read-only', `Nothing can be saved or sent ${mode}.`);
   }
 }
 
@@ -61,8 +61,8 @@ async function answer(
   config: Config,
   route: Route,
   request: Request,
-  visit: Visit,
-): Promise<Reply> {
+  visit: Visitor,
+): Promise<PageReply> {
   const { school, session, course } = visit;
   authorize(route, session);
   const context = {
@@ -79,7 +79,7 @@ async function answer(
   if (!course) throw notFound();
   const sectionLimit = route.audience === 'staff' ? await sectionLimitFor(course, session) : [];
   if (route.wholeCourse && sectionLimit) {
-    throw new Refusal(403, 'Not your page', 'This page is for staff who see every section.');
+    throw new PageError(403, 'Not your page', 'This page is for staff who see every section.');
   }
   return route.handle({ ...context, course, sectionLimit });
 }
@@ -87,7 +87,7 @@ async function answer(
 export interface GuardedPages {
   router: Router;
   /** Starts a session, and answers this very request with its first page. */
-  enter: (request: Request, response: Response, visit: Visit, path: string) => Promise<void>;
+  enter: (request: Request, response: Response, visit: Visitor, path: string) => Promise<void>;
 }
 
 /** The only way to a route's handler. */
@@ -119,7 +119,7 @@ export function guardedPages(config: Config, routes: Route[]): GuardedPages {
       identify,
       limits,
       async (request: Request, response: Response) => {
-        const visit = visitOf(response) as Visit;
+        const visit = visitOf(response) as Visitor;
         const reply = await answer(config, route, request, visit);
         // A browser that has no token yet could not follow a redirect.
         if (reply.kind === 'redirect' && visit.token) await show(request, response, reply.path);

@@ -1,8 +1,8 @@
 import { outcomeOf } from '../../actions/follow-ups/rules.ts';
 import type { Outcome } from '../../actions/follow-ups/rules.ts';
 import type { FollowUp } from '../../store/follow-ups.ts';
-import type { Staff } from './page.ts';
-import type { Badge } from './words.ts';
+import type { Staff } from '../scope/staff.ts';
+import type { Badge } from '../format/labels.ts';
 
 export interface FollowUpView extends FollowUp {
   badges: Badge[];

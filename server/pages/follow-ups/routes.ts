@@ -3,12 +3,12 @@ import { WEEK } from '../../course/time.ts';
 import { addFollowUp, removeFollowUp } from '../../store/follow-ups.ts';
 import type { FollowUp } from '../../store/follow-ups.ts';
 import { UserError } from '../../system/user-error.ts';
-import { redirect } from '../route.ts';
-import type { Reply } from '../route.ts';
-import { studentFor } from '../staff/page.ts';
-import type { Staff } from '../staff/page.ts';
-import { backPath, returnWithReceipt } from '../staff/receipt.ts';
-import { readFormKey } from './draft.ts';
+import { redirect } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { studentFor } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { backPath, returnWithReceipt } from './receipt.ts';
+import { readFormKey } from '../messages/draft.ts';
 
 const KINDS = ['contacted', 'snoozed', 'dismissed'] as const;
 const LONGEST_NOTE = 500;
@@ -32,7 +32,7 @@ export function recordFollowUp(
   });
 }
 
-export async function markStudent(staff: Staff): Promise<Reply> {
+export async function markStudent(staff: Staff): Promise<PageReply> {
   const { form } = staff;
   const { id } = studentFor(staff, form.get('student'));
   const kind = KINDS.find((candidate) => candidate === form.get('kind'));
@@ -46,7 +46,7 @@ export async function markStudent(staff: Staff): Promise<Reply> {
   return returnWithReceipt(backPath(form.get('back'), id), 'marked', key);
 }
 
-export async function undoMark(staff: Staff): Promise<Reply> {
+export async function undoMark(staff: Staff): Promise<PageReply> {
   const { form, stored } = staff;
   const { id } = studentFor(staff, form.get('student'));
   await removeFollowUp(stored.key, id, readFormKey(form));

@@ -7,11 +7,11 @@ import { postsByAuthor } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
 import { weekIndexAt, weeksOf } from '../../course/weeks.ts';
 import { sparkline } from '../charts/sparkline.ts';
-import { scoped } from './scope.ts';
-import type { Scope } from './scope.ts';
+import { scoped } from '../scope/scope.ts';
+import type { Scope } from '../scope/scope.ts';
 
 /** What one student has done and received. */
-export interface Activity {
+export interface ActivityCounts {
   posts: number;
   given: number;
   received: number;
@@ -20,15 +20,15 @@ export interface Activity {
   weekly: number[];
 }
 
-const activitiesOf = memo((_course: Course) => new Map<Id, Activity>());
+const activitiesOf = memo((_course: Course) => new Map<Id, ActivityCounts>());
 
-export function activityOf(course: Course, studentId: Id): Activity {
+export function activityOf(course: Course, studentId: Id): ActivityCounts {
   const activity = activitiesOf(course).get(studentId) ?? countActivity(course, studentId);
   activitiesOf(course).set(studentId, activity);
   return activity;
 }
 
-function countActivity(course: Course, studentId: Id): Activity {
+function countActivity(course: Course, studentId: Id): ActivityCounts {
   const exchanges = exchangesByStudent(course).get(studentId) ?? [];
   const given = exchanges.filter(({ fromId }) => fromId === studentId).length;
   return {

@@ -3,8 +3,8 @@ import type { Id } from '../../course/record.ts';
 import { listFollowUps } from '../../store/follow-ups.ts';
 import type { FollowUp } from '../../store/follow-ups.ts';
 import { listOptedOutIds } from '../../store/student-choices.ts';
-import type { Staff } from './page.ts';
-import { FLAG_LABELS } from './words.ts';
+import type { Staff } from '../scope/staff.ts';
+import { FLAG_LABELS } from '../format/labels.ts';
 
 export type LabelledFlag = Flag & { label: string };
 
@@ -16,7 +16,7 @@ export interface Flags {
 }
 
 /** The flags, and what staff have done about them. */
-export interface Standing extends Flags {
+export interface FollowUpState extends Flags {
   /** Oldest first. */
   followUps: FollowUp[];
   latestFollowUps: Map<Id, FollowUp>;
@@ -37,7 +37,7 @@ export async function loadFlags(staff: Staff): Promise<Flags> {
 }
 
 /** With `studentIds`, it holds only those students' follow-ups. */
-export async function loadStanding(staff: Staff, studentIds?: Id[]): Promise<Standing> {
+export async function loadFollowUpState(staff: Staff, studentIds?: Id[]): Promise<FollowUpState> {
   const [flags, stored] = await Promise.all([
     loadFlags(staff),
     listFollowUps(staff.stored.key, studentIds),

@@ -6,7 +6,7 @@ import { weeksOf } from '../../course/weeks.ts';
 
 const HALF_A_YEAR = 26 * WEEK;
 
-export interface Dates {
+export interface DateFormats {
   /** "Mar 4", with the year if it is over half a year away. */
   day(at: Time): string;
   /** "Mar 4, 2:05 PM EST" */
@@ -40,7 +40,7 @@ function format(at: Time, timeZone: string, style: keyof typeof STYLES): string 
   return formatter.format(at);
 }
 
-export function datesFor(readerZone: string, courseZone: string, now: Time): Dates {
+export function datesFor(readerZone: string, courseZone: string, now: Time): DateFormats {
   const day = (at: Time): string =>
     format(at, readerZone, Math.abs(at - now) < HALF_A_YEAR ? 'monthDay' : 'day');
   return {

@@ -12,9 +12,9 @@ import {
 } from '../../course/threads.ts';
 import type { Thread } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
-import { scoped } from './scope.ts';
-import type { Scope } from './scope.ts';
-import { clip } from './words.ts';
+import { scoped } from '../scope/scope.ts';
+import type { Scope } from '../scope/scope.ts';
+import { clip } from '../format/labels.ts';
 
 const TITLE_LENGTH = 80;
 const EXCERPT_LENGTH = 240;

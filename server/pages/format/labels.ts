@@ -2,7 +2,7 @@ import type { FlagKind } from '../../analysis/flags/types.ts';
 import type { Sociality } from '../../analysis/sociality.ts';
 import type { Person } from '../../course/record.ts';
 import type { DeliveryStatus } from '../../store/messages.ts';
-import type { Staff } from './page.ts';
+import type { Staff } from '../scope/staff.ts';
 
 export const FLAG_LABELS: Record<FlagKind, string> = {
   'never-posted': 'Never posted',

@@ -1,13 +1,13 @@
-import type { Id } from '../course/record.ts';
-import type { Time } from '../course/time.ts';
-import type { StoredCourse } from '../store/courses.ts';
-import type { School } from '../store/schools.ts';
-import type { Session } from '../store/sessions.ts';
-import type { Config } from '../system/config.ts';
-import { UserError } from '../system/user-error.ts';
+import type { Id } from '../../course/record.ts';
+import type { Time } from '../../course/time.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import type { School } from '../../store/schools.ts';
+import type { Session } from '../../store/sessions.ts';
+import type { Config } from '../../system/config.ts';
+import { UserError } from '../../system/user-error.ts';
 
 /** What every handler is given, once the shell has checked the session and the role. */
-export interface AdminContext {
+export interface PageContext {
   config: Config;
   school: School;
   session: Session;
@@ -19,7 +19,7 @@ export interface AdminContext {
 }
 
 /** The course always comes from the launch, never from the request. */
-export interface CourseContext extends AdminContext {
+export interface CourseContext extends PageContext {
   course: StoredCourse;
   /** The only sections whose students the reader may see, or null for the whole course. */
   sectionLimit: Id[] | null;
@@ -30,7 +30,7 @@ export type StudentContext = CourseContext;
 
 type Locals = Record<string, unknown>;
 
-export type Reply =
+export type PageReply =
   | { kind: 'page'; view: string; locals: Locals; status: number }
   | { kind: 'fragment'; view: string; locals: Locals; status: number }
   | { kind: 'download'; filename: string; body: string | Uint8Array }
@@ -48,44 +48,44 @@ interface RouteFor<Audience, Context> {
   wholeCourse?: boolean;
   /** Accepts a session that has ended. Only for a route that saves a draft and shows nothing. */
   outlivesSession?: boolean;
-  handle: (context: Context) => Reply | Promise<Reply>;
+  handle: (context: Context) => PageReply | Promise<PageReply>;
 }
 
 export type Route =
-  RouteFor<'staff' | 'student' | 'editor', CourseContext> | RouteFor<'admin', AdminContext>;
+  RouteFor<'staff' | 'student' | 'editor', CourseContext> | RouteFor<'admin', PageContext>;
 
 /** `views/<view>.ejs` inside the layout. */
-export function page(view: string, locals: { title: string } & Locals, status = 200): Reply {
+export function page(view: string, locals: { title: string } & Locals, status = 200): PageReply {
   return { kind: 'page', view, locals, status };
 }
 
 /** `views/<view>.ejs` alone, for an element that has its own `hx-target`. */
-export function fragment(view: string, locals: Locals, status = 200): Reply {
+export function fragment(view: string, locals: Locals, status = 200): PageReply {
   return { kind: 'fragment', view, locals, status };
 }
 
 /** A file to save. Its type follows from the name's extension. */
-export function download(filename: string, body: string | Uint8Array): Reply {
+export function download(filename: string, body: string | Uint8Array): PageReply {
   return { kind: 'download', filename, body };
 }
 
 /** Another page of Kith. */
-export function redirect(path: string): Reply {
+export function redirect(path: string): PageReply {
   return { kind: 'redirect', path };
 }
 
 /** Sends Kith's frame to Canvas: by a form post when there are fields. */
-export function leave(url: string, fields: Record<string, string> | null = null): Reply {
+export function leave(url: string, fields: Record<string, string> | null = null): PageReply {
   return { kind: 'leave', url, fields };
 }
 
 /** Leaves the page as it is. */
-export function nothing(): Reply {
+export function nothing(): PageReply {
   return { kind: 'nothing' };
 }
 
 /** A `UserError` with its own status and heading. Any other `UserError` is answered with 422. */
-export class Refusal extends UserError {
+export class PageError extends UserError {
   readonly status: number;
   readonly title: string;
 
@@ -96,6 +96,6 @@ export class Refusal extends UserError {
   }
 }
 
-export function notFound(message = 'Kith has no such page.'): Refusal {
-  return new Refusal(404, 'Not found', message);
+export function notFound(message = 'Kith has no such page.'): PageError {
+  return new PageError(404, 'Not found', message);
 }

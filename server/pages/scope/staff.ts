@@ -7,11 +7,11 @@ import { audit } from '../../store/audit.ts';
 import type { AuditEntry } from '../../store/audit.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { findFilter } from '../../store/staff-filters.ts';
-import { notFound, redirect } from '../route.ts';
-import type { Reply, StaffContext } from '../route.ts';
-import { datesFor } from './dates.ts';
-import type { Dates } from './dates.ts';
-import { frameFor } from './frame.ts';
+import { notFound, redirect } from '../shell/reply.ts';
+import type { PageReply, StaffContext } from '../shell/reply.ts';
+import { datesFor } from '../format/dates.ts';
+import type { DateFormats } from '../format/dates.ts';
+import { frameFor } from '../frame/frame.ts';
 import { scopeOf } from './scope.ts';
 import type { Scope } from './scope.ts';
 
@@ -19,7 +19,7 @@ import type { Scope } from './scope.ts';
 export interface Staff extends Omit<StaffContext, 'course'>, LoadedCourse {
   stored: StoredCourse;
   scope: Scope;
-  dates: Dates;
+  dates: DateFormats;
 }
 
 interface StaffPageOptions {
@@ -33,9 +33,9 @@ interface StaffPageOptions {
  * and a `formKey` by which a form that is posted twice can be known.
  */
 export function staffPage(
-  handle: (staff: Staff) => Reply | Promise<Reply>,
+  handle: (staff: Staff) => PageReply | Promise<PageReply>,
   { filtered = true }: StaffPageOptions = {},
-): (context: StaffContext) => Promise<Reply> {
+): (context: StaffContext) => Promise<PageReply> {
   return async (context) => {
     const { course: stored, session, sectionLimit, now } = context;
     const [loaded, filter] = await Promise.all([

@@ -1,11 +1,11 @@
 import { saveFilter } from '../../store/staff-filters.ts';
-import { fragment, redirect } from '../route.ts';
-import type { Reply, Route } from '../route.ts';
-import { choicesIn, knownPage } from './frame.ts';
-import { staffPage } from './page.ts';
-import type { Staff } from './page.ts';
+import { fragment, redirect } from '../shell/reply.ts';
+import type { PageReply, Route } from '../shell/reply.ts';
+import { choicesIn, knownPage } from '../frame/frame.ts';
+import { staffPage } from './staff.ts';
+import type { Staff } from './staff.ts';
 
-async function chooseFilter({ form, scope, stored, session }: Staff): Promise<Reply> {
+async function chooseFilter({ form, scope, stored, session }: Staff): Promise<PageReply> {
   const filter = scope.filters.find(({ value }) => value === form.get('filter'));
   await saveFilter(stored.key, session.userId, filter?.value ?? '');
   const choices = new URLSearchParams(choicesIn(form)).toString();

@@ -1,12 +1,12 @@
 import { peopleById } from '../../course/people.ts';
 import type { FollowUp } from '../../store/follow-ups.ts';
-import { redirect } from '../route.ts';
-import type { Reply } from '../route.ts';
-import { knownPage } from './frame.ts';
-import type { Staff } from './page.ts';
-import { profilePath } from './person.ts';
-import type { Standing } from './standing.ts';
-import { counted } from './words.ts';
+import { redirect } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { knownPage } from '../frame/frame.ts';
+import type { Staff } from '../scope/staff.ts';
+import { profilePath } from '../format/person.ts';
+import type { FollowUpState } from './state.ts';
+import { counted } from '../format/labels.ts';
 
 /** What `staff/receipt` says about the follow-up that the reader has just made. */
 export interface Receipt {
@@ -24,11 +24,11 @@ export function backPath(back: string | null, studentId: string | undefined): st
 }
 
 /** Returns to a page, which then confirms the follow-ups that have this key. */
-export function returnWithReceipt(path: string, what: 'sent' | 'marked', key: string): Reply {
+export function returnWithReceipt(path: string, what: 'sent' | 'marked', key: string): PageReply {
   return redirect(`${path}?${what}=${encodeURIComponent(key)}`);
 }
 
-export function receiptFor({ query, course }: Staff, { followUps }: Standing): Receipt | null {
+export function receiptFor({ query, course }: Staff, { followUps }: FollowUpState): Receipt | null {
   const sentKey = query.get('sent');
   const made = followUps.filter(({ key }) => key === (sentKey ?? query.get('marked')));
   const [first] = made;
