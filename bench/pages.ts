@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { group, median, quantile, range, zip } from 'd3-array';
 import { loadCourse } from '../server/actions/published/load-course.ts';
 import { SECOND } from '../server/course/time.ts';
-import { ROUTES } from '../server/pages/routes.ts';
+import { ROUTES } from '../test/support/routes.ts';
 import { startStack } from '../test/support/stack.ts';
 import type { Campus } from '../test/support/stack.ts';
 import { tabFor, visitablePaths } from '../test/support/tour.ts';

@@ -7,7 +7,6 @@ import { SECOND } from '../course/time.ts';
 import { closeThreads } from '../jobs/threads.ts';
 import { startWorker } from '../jobs/worker.ts';
 import { createApp } from '../pages/app.ts';
-import { ROUTES } from '../pages/routes.ts';
 import { monitoringRoutes } from '../pages/shell/monitoring.ts';
 import { closeDatabase, openDatabase } from '../store/database.ts';
 import type { Config } from '../system/config.ts';
@@ -29,7 +28,7 @@ export async function startKith(
   // A worker alone still answers health checks and serves its metrics.
   const server = await listen(
     config,
-    roles.web ? createApp(config, ROUTES) : express().use(monitoringRoutes(config)),
+    roles.web ? createApp(config) : express().use(monitoringRoutes(config)),
   );
   const worker = roles.worker ? startWorker(config) : null;
   return {

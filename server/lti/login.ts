@@ -44,9 +44,9 @@ export interface StartedLogin {
 export async function startLogin(
   config: Config,
   school: School,
-  fields: URLSearchParams,
+  fields: unknown,
 ): Promise<StartedLogin> {
-  const request = loginRequest.safeParse(Object.fromEntries(fields)).data;
+  const request = loginRequest.safeParse(fields).data;
   if (!request) throw new LaunchError('malformed');
   if (request.iss !== school.issuer) throw new LaunchError('issuer');
   if (request.client_id !== school.clientId) throw new LaunchError('client');

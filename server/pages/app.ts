@@ -3,13 +3,12 @@ import type { Express } from 'express';
 import helmet from 'helmet';
 import type { Config } from '../system/config.ts';
 import { consentRoutes } from './connect/consent.ts';
-import { launchRoutes } from './launch/launch.ts';
-import { invitationRoutes } from './register/invitation.ts';
+import { launchRoutes } from './launch/routes.ts';
+import { invitationRoutes } from './register/routes.ts';
 import { notFound } from './shell/reply.ts';
-import type { Route } from './shell/reply.ts';
+import { pageRoutes } from './routes.ts';
 import { assetRoutes } from './shell/assets.ts';
 import { showFailure } from './shell/failures.ts';
-import { guardedPages } from './shell/guards.ts';
 import { limitAddresses } from './shell/limits.ts';
 import { monitoringRoutes, observeRequest } from './shell/monitoring.ts';
 
@@ -24,9 +23,10 @@ const securityHeaders = helmet({
   referrerPolicy: { policy: 'same-origin' },
 });
 
-export function createApp(config: Config, routes: Route[]): Express {
-  const pages = guardedPages(config, routes);
-  return express()
+export function createApp(config: Config): Express {
+  const app = express();
+  app.locals.config = config;
+  return app
     .set('trust proxy', config.proxies)
     .set('etag', false)
     .use(securityHeaders)
@@ -37,8 +37,7 @@ export function createApp(config: Config, routes: Route[]): Express {
     })
     .use(monitoringRoutes(config))
     .use(observeRequest, limitAddresses())
-    .use(launchRoutes(config, pages), consentRoutes(config, pages), invitationRoutes(config))
-    .use(pages.router)
+    .use(launchRoutes, pageRoutes, consentRoutes, invitationRoutes)
     .use(() => {
       throw notFound('Kith has no such page. Open it from your course in Canvas.');
     })

@@ -3,7 +3,7 @@ import mongoose from 'mongoose';
 import { addSampleCourse, generateWorld } from '../../server/demo/sample/generate.ts';
 import { signInPath } from '../../server/demo/simulator/shell/sign-in.ts';
 import { enrol } from '../../server/demo/world/roster.ts';
-import { ROUTES } from '../../server/pages/routes.ts';
+import { ROUTES } from '../support/routes.ts';
 import {
   openChromium,
   openKith,

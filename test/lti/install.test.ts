@@ -86,7 +86,7 @@ test("Instructure's beta and test copies have endpoints of their own", () => {
 test('health and readiness are public, and metrics need their token', async () => {
   const metricsToken = randomToken();
   const closed = request(stack.config.url);
-  const open = request(createApp({ ...stack.config, metricsToken }, []));
+  const open = request(createApp({ ...stack.config, metricsToken }));
   await closed.get('/healthz').expect(200);
   await closed.get('/readyz').expect(200);
   await closed.get('/metrics').auth('null', { type: 'bearer' }).expect(401);

@@ -6,7 +6,6 @@ import { enrol } from '../../server/demo/world/roster.ts';
 import { addUser } from '../../server/demo/world/world.ts';
 import { deepLinkResponse } from '../../server/lti/deep-linking.ts';
 import { limitPeople } from '../../server/pages/shell/limits.ts';
-import { beginVisit } from '../../server/pages/shell/render.ts';
 import { listAudit } from '../../server/store/audit.ts';
 import { findSchool, updateSchool } from '../../server/store/schools.ts';
 import { fingerprint } from '../../server/store/secrets.ts';
@@ -315,8 +314,10 @@ describe('a session', () => {
 
     const [limit, session] = [limitPeople(), (await resumeSession(tab.token!))!];
     async function ask(userId) {
-      const response = { setHeader() {} } as never;
-      beginVisit(response, { school: stack.school, course: null, session: { ...session, userId } });
+      const response = {
+        setHeader() {},
+        locals: { visitor: { session: { ...session, userId } } },
+      } as never;
       return new Promise((next) => limit({} as never, response, next));
     }
     for (let sent = 0; sent < 1200; sent++) expect(await ask('1')).toBeUndefined();

@@ -3,8 +3,8 @@ import mongoose from 'mongoose';
 import { addSampleCourse } from '../../server/demo/sample/generate.ts';
 import { enrol, idsWithRole } from '../../server/demo/world/roster.ts';
 import { addUser, userOf } from '../../server/demo/world/world.ts';
-import type { Route } from '../../server/pages/shell/reply.ts';
-import { ROUTES } from '../../server/pages/routes.ts';
+import { APP_ROUTES, ROUTES } from '../support/routes.ts';
+import type { GuardedRoute } from '../support/routes.ts';
 import { startStack } from '../support/stack.ts';
 import type { Campus, Stack } from '../support/stack.ts';
 import { postForm, logIn, pageOf, tabOf } from '../support/tab.ts';
@@ -36,10 +36,10 @@ beforeAll(async () => {
 });
 afterAll(() => stack.stop());
 
-const nameOf = ({ method, path }: Route) => `${method} ${path}`;
+const nameOf = ({ method, path }) => `${method} ${path}`;
 
 /** Asks for a route about one student of the first course, in every way that it might be named. */
-async function visit(tab: Tab, { method, path }: Route) {
+async function visit(tab: Tab, { method, path }: GuardedRoute) {
   const about = { student: studentId, studentId, course: stack.course.id, courseKey };
   const url = `${path.replace(/:\w+/g, studentId)}?${new URLSearchParams(about)}`;
   return method === 'get' ? tab.get(url) : tab.post(url, about);
@@ -89,6 +89,27 @@ const PEOPLE = {
 };
 
 describe('every route', () => {
+  test('starts with a guard, but for those that come before any session', () => {
+    expect(
+      APP_ROUTES.filter(({ access }) => !access)
+        .map(nameOf)
+        .sort(),
+    ).toEqual([
+      'get /healthz',
+      'get /htmx.min.js',
+      'get /lti/:schoolId/config.json',
+      'get /lti/:schoolId/keys',
+      'get /lti/:schoolId/login',
+      'get /lti/register/:invitation',
+      'get /metrics',
+      'get /oauth/callback',
+      'get /readyz',
+      'post /lti/:schoolId/login',
+      'post /lti/launch',
+    ]);
+    expect(ROUTES.length).toBeGreaterThan(40);
+  });
+
   test('is declared once, for the audience that its address implies', () => {
     const owners = { student: 'student', admin: 'admin', 'deep-link': 'editor' };
     for (const { path, audience } of ROUTES) {

@@ -6,7 +6,7 @@ import { DAY, HOUR } from '../../server/course/time.ts';
 import { generateWorld } from '../../server/demo/sample/generate.ts';
 import { enrol, enrolmentsOf, idsWithRole } from '../../server/demo/world/roster.ts';
 import { addUser } from '../../server/demo/world/world.ts';
-import { ROUTES } from '../../server/pages/routes.ts';
+import { ROUTES } from '../support/routes.ts';
 import { listAudit } from '../../server/store/audit.ts';
 import { Courses } from '../../server/store/courses.ts';
 import { updateSchool } from '../../server/store/schools.ts';

@@ -7,7 +7,6 @@ import { loadCourse } from '../../server/actions/published/load-course.ts';
 import { refreshCourse } from '../../server/actions/sync/refresh-course.ts';
 import { analyse } from '../../server/analysis/analyse.ts';
 import { createApp } from '../../server/pages/app.ts';
-import { ROUTES } from '../../server/pages/routes.ts';
 import { listDismissals } from '../../server/store/card-views.ts';
 import { findCourse, listCourses } from '../../server/store/courses.ts';
 import { isErased } from '../../server/store/erasures.ts';
@@ -85,7 +84,7 @@ test.each(readdirSync(DUMPS))('%s opens whole', async (file) => {
   expect(await listGoalCorrections(key)).toHaveLength(1);
   expect(await isErased(school.id, erasedId)).toBe(true);
 
-  const app = createApp(config, ROUTES);
+  const app = createApp(config);
   const open = async (userId, audience, role, path) => {
     const token = await startSession({
       ...{

@@ -1,5 +1,5 @@
 import { loadCourse } from '../../server/actions/published/load-course.ts';
-import type { Route } from '../../server/pages/shell/reply.ts';
+import type { GuardedRoute } from './routes.ts';
 import type { Campus } from './stack.ts';
 
 /** These work only in the middle of another flow, or start a long job. Each has its own tests. */
@@ -12,14 +12,14 @@ const STEPS = [
 ];
 
 /** Launches as someone who may open that audience's pages. */
-export function tabFor({ launch, cast, ordinaryIds }: Campus, audience: Route['audience']) {
+export function tabFor({ launch, cast, ordinaryIds }: Campus, audience: GuardedRoute['audience']) {
   if (audience === 'admin') return launch(cast.admin, { placement: 'account_navigation' });
   if (audience === 'editor') return launch(cast.teacher, { placement: 'editor_button' });
   return launch(audience === 'staff' ? cast.teacher : ordinaryIds[0]!);
 }
 
 /** An address for every page in the table, and for the views that a query chooses. */
-export async function visitablePaths(campus: Campus, routes: Route[], studentId?: string) {
+export async function visitablePaths(campus: Campus, routes: GuardedRoute[], studentId?: string) {
   const { snapshot } = (await loadCourse(await campus.stored()))!;
   const id = studentId ?? snapshot.attention.order[0] ?? campus.ordinaryIds[0]!;
   const queries: Record<string, string[]> = {

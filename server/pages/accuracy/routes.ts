@@ -1,11 +1,15 @@
+import { Router } from 'express';
 import { judgeFlags } from '../../analysis/flags/outcomes.ts';
+import { memo } from '../../course/memo.ts';
 import { readFlagHistory } from '../../store/flag-history.ts';
 import { listFollowUps } from '../../store/follow-ups.ts';
-import { page } from '../shell/reply.ts';
-import type { PageReply, Route } from '../shell/reply.ts';
-import { staffPage } from '../scope/staff.ts';
+import { staffPage } from '../frame/frame.ts';
+import type { Scope } from '../scope/scope.ts';
+import { withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
-import { scoped } from '../scope/scope.ts';
+import { allow } from '../shell/guards.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { serve } from '../shell/serve.ts';
 import { recordView } from './record.ts';
 import type { RecordView } from './record.ts';
 import { replayView } from './replay.ts';
@@ -13,7 +17,7 @@ import { replayView } from './replay.ts';
 /** More flags than this are judged once for each sync, and not at every visit. */
 const JUDGED_AFRESH = 100;
 
-const keptFor = scoped((): { record?: RecordView } => ({}));
+const keptFor = memo((_scope: Scope): { record?: RecordView } => ({}));
 
 async function recordFor({ stored, course, scope }: Staff): Promise<RecordView> {
   const kept = keptFor(scope);
@@ -31,7 +35,7 @@ async function recordFor({ stored, course, scope }: Staff): Promise<RecordView> 
 
 async function accuracyPage(staff: Staff): Promise<PageReply> {
   const { survey, scope, dates } = staff;
-  return page('accuracy/index', {
+  return staffPage(staff, 'accuracy/index', {
     title: 'How well does this work here?',
     record: await recordFor(staff),
     // The replay counts the whole class, which a section-limited reader may not see.
@@ -40,6 +44,8 @@ async function accuracyPage(staff: Staff): Promise<PageReply> {
   });
 }
 
-export const accuracyRoutes: Route[] = [
-  { method: 'get', path: '/accuracy', audience: 'staff', handle: staffPage(accuracyPage) },
-];
+export const accuracyRoutes = Router().get(
+  '/accuracy',
+  allow('staff'),
+  serve(withClass(accuracyPage)),
+);

@@ -1,6 +1,9 @@
+import { z } from 'zod';
 import { listAudit } from '../../store/audit.ts';
 import type { AuditEntry } from '../../store/audit.ts';
-import type { PageContext, PageReply } from '../shell/reply.ts';
+import type { PageContext } from '../shell/context.ts';
+import { parse, typed } from '../shell/fields.ts';
+import type { PageReply } from '../shell/reply.ts';
 import { adminPage, PAGE_SIZE, rowsToSkip } from './frame.ts';
 
 const ACTION_WORDS: Record<AuditEntry['action'], string> = {
@@ -14,12 +17,14 @@ const ACTION_WORDS: Record<AuditEntry['action'], string> = {
   'api-key': 'Changed the API key',
 };
 
+const auditQuery = z.object({ user: typed, skip: rowsToSkip });
+
 export async function showAudit(context: PageContext): Promise<PageReply> {
-  const user = context.query.get('user')?.trim() ?? '';
-  const skip = rowsToSkip(context.query);
+  const { user, skip } = parse(auditQuery, context.query);
   const entries = await listAudit(context.school.id, { userId: user, skip, limit: PAGE_SIZE + 1 });
   const next = new URLSearchParams({ user, skip: String(skip + PAGE_SIZE) });
-  return adminPage(context, 'audit', 'Audit log', {
+  return adminPage(context, 'admin/audit', {
+    title: 'Audit log',
     user,
     entries: entries
       .slice(0, PAGE_SIZE)

@@ -1,6 +1,10 @@
-import { page } from '../shell/reply.ts';
-import type { PageContext, PageReply } from '../shell/reply.ts';
+import { z } from 'zod';
 import { datesFor } from '../format/dates.ts';
+import type { PageContext } from '../shell/context.ts';
+import { text } from '../shell/fields.ts';
+import type { PageReply } from '../shell/reply.ts';
+import type { AdminPages } from '../templates.ts';
+import type { AdminLocals } from './locals.ts';
 
 const TABS = [
   { path: '/admin', label: 'Courses' },
@@ -12,18 +16,15 @@ const TABS = [
 
 export const PAGE_SIZE = 100;
 
-export function adminPage(
+export function adminPage<View extends keyof AdminPages>(
   { session, now }: PageContext,
-  view: string,
-  title: string,
-  locals: object,
+  view: View,
+  locals: AdminPages[View],
 ): PageReply {
   const zone = session.timeZone ?? 'UTC';
-  return page(`admin/${view}`, { title, tabs: TABS, dates: datesFor(zone, zone, now), ...locals });
+  const frame: AdminLocals = { tabs: TABS, dates: datesFor(zone, zone, now) };
+  return { kind: 'page', view, locals: { ...frame, ...locals }, status: 200 };
 }
 
 /** How many rows the pages before this one hold. */
-export function rowsToSkip(query: URLSearchParams): number {
-  const skip = Number(query.get('skip'));
-  return Number.isSafeInteger(skip) && skip > 0 ? skip : 0;
-}
+export const rowsToSkip = text.transform(Number).pipe(z.int().positive().catch(0));

@@ -1,6 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
+import { z } from 'zod';
 import { eraseCourse, eraseSchool, eraseStudent } from '../../actions/records/erase.ts';
 import { exportRecords } from '../../actions/records/export.ts';
 import { findStudent } from '../../actions/records/find-student.ts';
@@ -8,8 +9,10 @@ import type { FoundStudent } from '../../actions/records/find-student.ts';
 import { findCourse, listCourses } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { UserError } from '../../system/user-error.ts';
+import type { PageContext } from '../shell/context.ts';
+import { optional, parse, present, typed } from '../shell/fields.ts';
 import { download, notFound, page, redirect } from '../shell/reply.ts';
-import type { PageContext, PageReply } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
 import { adminPage } from './frame.ts';
 
 /** A download is built in memory. The command line streams, and has no limit. */
@@ -17,40 +20,48 @@ const MOST_COURSES = 300;
 const CONFIRMATION = 'erase';
 
 interface Chosen {
-  course?: StoredCourse;
+  stored?: StoredCourse;
   student?: FoundStudent;
   wholeSchool?: true;
 }
 
-async function chosenIn(fields: URLSearchParams, schoolId: string): Promise<Chosen> {
-  const studentId = fields.get('student');
+const recordsFields = z.object({
+  student: optional,
+  course: optional,
+  school: present,
+  erased: present,
+  confirmation: typed,
+});
+
+async function chosenIn(fields: unknown, schoolId: string): Promise<Chosen> {
+  const { student: studentId, course: key, school } = parse(recordsFields, fields);
   if (studentId !== null) return { student: await findStudent(schoolId, studentId) };
-  const key = fields.get('course');
-  if (key === null) return fields.has('school') ? { wholeSchool: true } : {};
-  const course = await findCourse(key);
-  if (course?.schoolId !== schoolId) throw notFound('Kith holds no such course.');
-  return { course };
+  if (key === null) return school ? { wholeSchool: true } : {};
+  const stored = await findCourse(key);
+  if (stored?.schoolId !== schoolId) throw notFound('Kith holds no such course.');
+  return { stored };
 }
 
 export async function showRecords(context: PageContext): Promise<PageReply> {
-  const { course, student, wholeSchool } = await chosenIn(context.query, context.school.id);
+  const { stored, student, wholeSchool } = await chosenIn(context.query, context.school.id);
   const field = student
     ? ['student', student.id]
-    : course
-      ? ['course', course.key]
+    : stored
+      ? ['course', stored.key]
       : wholeSchool && ['school', 'all'];
-  return adminPage(context, 'records', 'Export and erase', {
-    chosenCourse: course,
+  return adminPage(context, 'admin/records', {
+    title: 'Export and erase',
+    chosenCourse: stored,
     student,
     field,
     confirmation: CONFIRMATION,
-    erased: context.query.has('erased'),
+    erased: parse(recordsFields, context.query).erased,
   });
 }
 
 export async function downloadRecords({ school, session, query }: PageContext): Promise<PageReply> {
-  const { course, student, wholeSchool } = await chosenIn(query, school.id);
-  if (!course && !student && !wholeSchool)
+  const { stored, student, wholeSchool } = await chosenIn(query, school.id);
+  if (!stored && !student && !wholeSchool)
     throw new UserError('Choose a student, a course or the school first.');
   if (wholeSchool && (await listCourses(school.id)).length > MOST_COURSES) {
     throw new UserError(
@@ -58,7 +69,7 @@ export async function downloadRecords({ school, session, query }: PageContext): 
     );
   }
   const lines = exportRecords(
-    { schoolId: school.id, course, studentId: student?.id },
+    { schoolId: school.id, course: stored, studentId: student?.id },
     session.realUserId ?? session.userId,
   );
   if (wholeSchool)
@@ -75,8 +86,8 @@ export async function eraseRecords({
   session,
   form,
 }: PageContext): Promise<PageReply> {
-  const { course, student, wholeSchool } = await chosenIn(form, school.id);
-  if (form.get('confirmation')?.trim().toLowerCase() !== CONFIRMATION) {
+  const { stored, student, wholeSchool } = await chosenIn(form, school.id);
+  if (parse(recordsFields, form).confirmation.toLowerCase() !== CONFIRMATION) {
     throw new UserError(`Nothing was erased. Type "${CONFIRMATION}" to confirm.`);
   }
   if (wholeSchool) {
@@ -84,7 +95,7 @@ export async function eraseRecords({
     return page('admin/school-erased', { title: 'Kith has been erased' });
   }
   if (student) await eraseStudent(school.id, student.id, session.userId);
-  else if (course) await eraseCourse(config, course, session.userId);
+  else if (stored) await eraseCourse(config, stored, session.userId);
   else throw new UserError('Choose a student, a course or the school first.');
   return redirect('/admin/records?erased');
 }

@@ -1,15 +1,19 @@
-import type { Route } from '../shell/reply.ts';
+import { Router } from 'express';
+import { allow } from '../shell/guards.ts';
+import { serve } from '../shell/serve.ts';
+import { saveApiKey, showApiKey } from './api-key.ts';
 import { showAudit } from './audit-log.ts';
 import { showCourses } from './courses.ts';
 import { downloadRecords, eraseRecords, showRecords } from './records.ts';
 import { saveSwitches, showSwitches } from './switches.ts';
 
-export const adminRoutes: Route[] = [
-  { method: 'get', path: '/admin', audience: 'admin', handle: showCourses },
-  { method: 'get', path: '/admin/privacy', audience: 'admin', handle: showSwitches },
-  { method: 'post', path: '/admin/privacy', audience: 'admin', handle: saveSwitches },
-  { method: 'get', path: '/admin/records', audience: 'admin', handle: showRecords },
-  { method: 'get', path: '/admin/records/export', audience: 'admin', handle: downloadRecords },
-  { method: 'post', path: '/admin/records/erase', audience: 'admin', handle: eraseRecords },
-  { method: 'get', path: '/admin/audit', audience: 'admin', handle: showAudit },
-];
+export const adminRoutes = Router()
+  .get('/admin', allow('admin'), serve(showCourses))
+  .get('/admin/privacy', allow('admin'), serve(showSwitches))
+  .post('/admin/privacy', allow('admin'), serve(saveSwitches))
+  .get('/admin/records', allow('admin'), serve(showRecords))
+  .get('/admin/records/export', allow('admin'), serve(downloadRecords))
+  .post('/admin/records/erase', allow('admin'), serve(eraseRecords))
+  .get('/admin/audit', allow('admin'), serve(showAudit))
+  .get('/admin/api-key', allow('admin'), serve(showApiKey))
+  .post('/admin/api-key', allow('admin'), serve(saveApiKey));

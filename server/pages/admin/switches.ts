@@ -1,9 +1,11 @@
+import { z } from 'zod';
 import { setSwitches, SWITCH_NAMES } from '../../actions/schools/set-switches.ts';
 import { updateSchool } from '../../store/schools.ts';
 import type { Switches } from '../../store/schools.ts';
-import { UserError } from '../../system/user-error.ts';
+import type { PageContext } from '../shell/context.ts';
+import { parse, present, typed } from '../shell/fields.ts';
 import { redirect } from '../shell/reply.ts';
-import type { PageContext, PageReply } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
 import { adminPage } from './frame.ts';
 
 const SWITCH_WORDS: Record<keyof Switches, { label: string; hint: string }> = {
@@ -27,25 +29,32 @@ const SWITCH_WORDS: Record<keyof Switches, { label: string; hint: string }> = {
 
 export function showSwitches(context: PageContext): PageReply {
   const { school, config, query } = context;
-  return adminPage(context, 'privacy', 'Privacy', {
+  return adminPage(context, 'admin/privacy', {
+    title: 'Privacy',
     switches: SWITCH_NAMES.map((name) => ({
       name,
       on: school.switches[name],
       ...SWITCH_WORDS[name],
     })),
     retentionDays: config.retentionDays,
-    saved: query.has('saved'),
+    saved: parse(z.object({ saved: present }), query).saved,
   });
 }
 
+const privacyForm = z.object({
+  policyUrl: typed.refine(
+    (url) => !url || URL.parse(url)?.protocol === 'https:',
+    'The privacy policy needs a whole address that starts with https://',
+  ),
+  submissions: present,
+  grades: present,
+  messaging: present,
+  optOutStopsFlags: present,
+});
+
 export async function saveSwitches({ school, session, form }: PageContext): Promise<PageReply> {
-  const typedUrl = form.get('policyUrl')?.trim() ?? '';
-  if (typedUrl && URL.parse(typedUrl)?.protocol !== 'https:') {
-    throw new UserError('The privacy policy needs a whole address that starts with https://');
-  }
-  const switches = { ...school.switches };
-  for (const name of SWITCH_NAMES) switches[name] = form.has(name);
+  const { policyUrl, ...switches } = parse(privacyForm, form);
   await setSwitches(school, switches, session.userId);
-  await updateSchool(school.id, { policyUrl: typedUrl || null });
+  await updateSchool(school.id, { policyUrl: policyUrl || null });
   return redirect('/admin/privacy?saved');
 }

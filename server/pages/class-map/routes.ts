@@ -1,30 +1,28 @@
 import { cross } from 'd3-array';
-import { WEEK } from '../../course/time.ts';
-import type { Span } from '../../course/time.ts';
-import { weeksOf } from '../../course/weeks.ts';
+import { Router } from 'express';
+import { z } from 'zod';
+import { memo } from '../../course/memo.ts';
 import type { Id, Person } from '../../course/record.ts';
-import { page } from '../shell/reply.ts';
-import type { PageReply, Route } from '../shell/reply.ts';
-import { weekLabelsOf } from '../format/dates.ts';
-import { staffPage } from '../scope/staff.ts';
-import type { Staff } from '../scope/staff.ts';
-import { personView } from '../format/person.ts';
-import { scoped } from '../scope/scope.ts';
+import { WEEK } from '../../course/time.ts';
+import { weeksOf } from '../../course/weeks.ts';
 import { loadFlags } from '../follow-ups/state.ts';
+import { weekLabelsOf } from '../format/dates.ts';
 import { counted } from '../format/labels.ts';
+import { personView } from '../format/person.ts';
+import { staffPage } from '../frame/frame.ts';
+import type { Scope } from '../scope/scope.ts';
+import { withClass } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { parse, text } from '../shell/fields.ts';
+import { allow } from '../shell/guards.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { serve } from '../shell/serve.ts';
 import { drawMap } from './drawing.ts';
 import type { Drawing } from './drawing.ts';
+import type { Arrangement, DotPath, Period } from './locals.ts';
 import { networkIn, placeNetwork } from './network.ts';
 
 const ISOLATES_NAMED = 12;
-
-type Arrangement = 'network' | 'similarity';
-
-interface Period {
-  value: string;
-  label: string;
-  span: Span;
-}
 
 interface ClassMap {
   drawing: Drawing;
@@ -32,27 +30,27 @@ interface ClassMap {
   pairs: number;
 }
 
-const mapsOf = scoped(() => new Map<string, ClassMap>());
+const classMapsOf = memo((survey: Staff['survey']) =>
+  memo((scope: Scope, arrangement: Arrangement, period: Period): ClassMap => {
+    const network = networkIn(scope, period.span);
+    const places =
+      arrangement === 'network'
+        ? placeNetwork(network, survey.layout.network)
+        : survey.layout.similarity.filter(({ id }) => scope.ids.has(id));
+    // Ties have no bearing on similarity's places, and would only hide them.
+    const ties = arrangement === 'network' ? network.ties : [];
+    return {
+      drawing: drawMap(scope.students, places, { ...network, ties }),
+      isolates: scope.students.filter(({ id }) => !network.exchanges.has(id)),
+      pairs: network.ties.length,
+    };
+  }),
+);
 
-function classMap({ scope, survey }: Staff, arrangement: Arrangement, period: Period): ClassMap {
-  const key = `${arrangement} ${period.value}`;
-  const kept = mapsOf(scope).get(key);
-  if (kept) return kept;
-  const network = networkIn(scope, period.span);
-  const places =
-    arrangement === 'network'
-      ? placeNetwork(network, survey.layout.network)
-      : survey.layout.similarity.filter(({ id }) => scope.ids.has(id));
-  // Ties have no bearing on similarity's places, and would only hide them.
-  const ties = arrangement === 'network' ? network.ties : [];
-  const map = {
-    drawing: drawMap(scope.students, places, { ...network, ties }),
-    isolates: scope.students.filter(({ id }) => !network.exchanges.has(id)),
-    pairs: network.ties.length,
-  };
-  mapsOf(scope).set(key, map);
-  return map;
-}
+const mapQuery = z.object({
+  period: text,
+  arrange: z.enum(['network', 'similarity']).catch('network'),
+});
 
 function periodsOf({ course }: Staff): [Period, ...Period[]] {
   const weeks = weeksOf(course).map((span, index) => ({
@@ -68,12 +66,6 @@ function periodsOf({ course }: Staff): [Period, ...Period[]] {
   ];
 }
 
-interface DotPath {
-  isFlagged: boolean;
-  isolated: boolean;
-  path: string;
-}
-
 /** One path for each look that a dot can have. The flagged come last, so that they lie on top. */
 function dotPaths({ dots }: Drawing, flagged: Set<Id>): DotPath[] {
   return cross([false, true], [false, true], (isFlagged, isolated) => {
@@ -85,14 +77,14 @@ function dotPaths({ dots }: Drawing, flagged: Set<Id>): DotPath[] {
 }
 
 async function showClassMap(staff: Staff): Promise<PageReply> {
-  const { query, scope } = staff;
+  const { scope, survey } = staff;
+  const { period: chosen, arrange: arrangement } = parse(mapQuery, staff.query);
   const periods = periodsOf(staff);
-  const period = periods.find(({ value }) => value === query.get('period')) ?? periods[0];
-  const arrangement = query.get('arrange') === 'similarity' ? 'similarity' : 'network';
-  const { drawing, isolates, pairs } = classMap(staff, arrangement, period);
+  const period = periods.find(({ value }) => value === chosen) ?? periods[0];
+  const { drawing, isolates, pairs } = classMapsOf(survey)(scope, arrangement, period);
   const { flaggedIds } = await loadFlags(staff);
   const connected = (scope.students.length - isolates.length).toLocaleString('en-US');
-  return page('class-map/index', {
+  return staffPage(staff, 'class-map/index', {
     title: 'Class map',
     hasStudents: scope.students.length > 0,
     periods,
@@ -106,6 +98,8 @@ async function showClassMap(staff: Staff): Promise<PageReply> {
   });
 }
 
-export const classMapRoutes: Route[] = [
-  { method: 'get', path: '/class-map', audience: 'staff', handle: staffPage(showClassMap) },
-];
+export const classMapRoutes = Router().get(
+  '/class-map',
+  allow('staff'),
+  serve(withClass(showClassMap)),
+);

@@ -1,14 +1,15 @@
-import express from 'express';
-import type { Router } from 'express';
+import { Router } from 'express';
+import { z } from 'zod';
 import { acceptConsent, connect, consents } from '../../actions/connection/connect.ts';
 import { CanvasError } from '../../canvas/errors.ts';
-import type { Config } from '../../system/config.ts';
 import { UserError } from '../../system/user-error.ts';
-import { PageError, page } from '../shell/reply.ts';
-import { visitFor } from '../shell/guards.ts';
-import type { GuardedPages } from '../shell/guards.ts';
-import { queryOf } from '../shell/limits.ts';
+import { firstPageFor } from '../launch/first-page.ts';
+import { messagePage } from '../messages/routes.ts';
+import { visitorFor } from '../shell/context.ts';
+import { optional, parse, text } from '../shell/fields.ts';
 import { sendReply } from '../shell/render.ts';
+import { PageError, page } from '../shell/reply.ts';
+import { enter } from '../shell/serve.ts';
 
 function whyDeclined(error: string | null): UserError {
   if (error === 'access_denied') {
@@ -17,36 +18,41 @@ function whyDeclined(error: string | null): UserError {
   return new CanvasError(error === 'invalid_scope' ? 'scope' : 'key');
 }
 
+const callbackQuery = z.object({ state: text, code: optional, error: optional });
+
 /** Where Canvas's consent page sends the frame back to. The old page and its token are gone. */
-export function consentRoutes(config: Config, pages: GuardedPages): Router {
-  return express.Router().get('/oauth/callback', async (request, response) => {
-    const query = queryOf(request);
-    const consent = await consents.redeem(query.get('state') ?? '');
-    const visit = consent && (await visitFor(consent.session));
-    if (!consent || !visit?.course) {
-      const advice = 'This step has been used or has expired. Open Kith from Canvas again.';
-      throw new PageError(400, 'Not connected', advice);
+export const consentRoutes = Router().get('/oauth/callback', async (request, response) => {
+  const { config } = request.app.locals;
+  const query = parse(callbackQuery, request.query);
+  const consent = await consents.redeem(query.state);
+  const visitor = consent && (await visitorFor(consent.session));
+  if (!consent || !visitor?.stored) {
+    const advice = 'This step has been used or has expired. Open Kith from Canvas again.';
+    throw new PageError(400, 'Not connected', advice);
+  }
+  const { school, session, stored } = visitor;
+  try {
+    if (!query.code) throw whyDeclined(query.error);
+    await acceptConsent(config, school, consent, query.code);
+    if (consent.syncs && !(await connect(config, school, stored, session.userId))) {
+      throw new CanvasError('scope');
     }
-    const { school, session, course } = visit;
-    try {
-      const code = query.get('code');
-      if (!code) throw whyDeclined(query.get('error'));
-      await acceptConsent(config, school, consent, code);
-      if (consent.syncs && !(await connect(config, school, course, session.userId))) {
-        throw new CanvasError('scope');
-      }
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      // `state` has been in an address, so it starts no session unless Canvas vouched for its bearer.
-      const courseUrl = `${session.canvasOrigin}/courses/${course.canvasId}`;
-      const locals = {
-        title: 'Not connected',
-        message: error.message,
-        courseUrl,
-        hasDraft: !consent.syncs,
-      };
-      return sendReply(request, response, page('connect/declined', locals, 422));
-    }
-    await pages.enter(request, response, (await visitFor(session)) ?? visit, consent.path);
-  });
-}
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    // `state` has been in an address, so it starts no session unless Canvas vouched for its bearer.
+    const courseUrl = `${session.canvasOrigin}/courses/${stored.canvasId}`;
+    const locals = {
+      title: 'Not connected',
+      message: error.message,
+      courseUrl,
+      hasDraft: !consent.syncs,
+    };
+    sendReply(request, response, page('connect/declined', locals, 422));
+    return;
+  }
+  const connected = (await visitorFor(session)) ?? visitor;
+  const first = consent.syncs
+    ? firstPageFor(connected)
+    : { url: consent.path, handle: messagePage };
+  await enter(request, response, connected, first);
+});

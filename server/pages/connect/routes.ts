@@ -1,41 +1,53 @@
+import { Router } from 'express';
 import { askConsent, connect } from '../../actions/connection/connect.ts';
 import type { StoredCourse } from '../../store/courses.ts';
+import type { CourseContext } from '../shell/context.ts';
+import { allow } from '../shell/guards.ts';
 import { fragment, leave, page, redirect } from '../shell/reply.ts';
-import type { PageReply, Route, StaffContext } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { inCourse, serve } from '../shell/serve.ts';
 
-const TITLES = {
+export type ConnectionStage = 'new' | 'dead' | 'syncing' | 'connected';
+
+const TITLES: Record<ConnectionStage, string> = {
   new: 'Connect Canvas',
   dead: 'Reconnect Canvas',
   syncing: 'Reading your course',
   connected: 'Canvas is connected',
 };
 
-function stageOf({ connection, generation }: StoredCourse): keyof typeof TITLES {
+function stageOf({ connection, generation }: StoredCourse): ConnectionStage {
   if (!connection) return 'new';
   if (connection.dead) return 'dead';
   return generation?.blobs.snapshot ? 'connected' : 'syncing';
 }
 
-function showConnection({ course }: StaffContext): PageReply {
-  const stage = stageOf(course);
+function showConnection({ stored }: CourseContext): PageReply {
+  const stage = stageOf(stored);
   return page('connect/index', { title: TITLES[stage], stage });
 }
 
-function showProgress({ course }: StaffContext): PageReply {
-  const stage = stageOf(course);
+function showProgress({ stored }: CourseContext): PageReply {
+  const stage = stageOf(stored);
   if (stage === 'syncing') return fragment('connect/progress', {});
   return redirect(stage === 'connected' ? '/this-week' : '/connect');
 }
 
 // Without a first sync, the week's page leads on to its progress.
-async function connectCourse({ config, school, course, session }: StaffContext): Promise<PageReply> {
+async function connectCourse({
+  config,
+  school,
+  stored,
+  session,
+}: CourseContext): Promise<PageReply> {
   const path = '/this-week';
-  if (await connect(config, school, course, session.userId)) return redirect(path);
+  if (await connect(config, school, stored, session.userId)) return redirect(path);
   return leave(await askConsent(config, school, { session, syncs: true, path }));
 }
 
-export const connectRoutes: Route[] = [
-  { method: 'get', path: '/connect', audience: 'staff', handle: showConnection },
-  { method: 'get', path: '/connect/progress', audience: 'staff', handle: showProgress },
-  { method: 'post', path: '/connect', audience: 'staff', handle: connectCourse },
-];
+export const connectPage = inCourse(showConnection);
+
+export const connectRoutes = Router()
+  .get('/connect', allow('staff'), serve(connectPage))
+  .get('/connect/progress', allow('staff'), serve(inCourse(showProgress)))
+  .post('/connect', allow('staff'), serve(inCourse(connectCourse)));

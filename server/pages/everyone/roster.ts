@@ -1,11 +1,14 @@
 import { sort } from 'd3-array';
+import { z } from 'zod';
+import { memo } from '../../course/memo.ts';
 import type { Id, Person } from '../../course/record.ts';
-import { activityOf } from '../participation/activity.ts';
-import type { Staff } from '../scope/staff.ts';
-import { scoped } from '../scope/scope.ts';
 import type { FollowUpState } from '../follow-ups/state.ts';
+import { activityOf } from '../participation/activity.ts';
+import type { Scope } from '../scope/scope.ts';
+import type { Staff } from '../scope/staff.ts';
+import { parse, text } from '../shell/fields.ts';
 
-interface Column {
+export interface Column {
   key: string;
   label: string;
   valueOf: (staff: Staff, id: Id) => number;
@@ -43,16 +46,19 @@ export interface RosterQuery {
   order: 'ascending' | 'descending';
 }
 
-export function readRosterQuery(query: URLSearchParams): RosterQuery {
-  const show = SHOWS.find((value) => value === query.get('show')) ?? 'all';
-  const sorts = ['name', 'status', ...COLUMNS.map(({ key }) => key)];
-  return {
-    q: query.get('q')?.slice(0, 100) ?? '',
-    show,
-    sort:
-      sorts.find((key) => key === query.get('sort')) ?? (show === 'flagged' ? 'status' : 'name'),
-    order: query.get('order') === 'descending' ? 'descending' : 'ascending',
-  };
+const rosterFields = z.object({
+  q: text.transform((words) => words.slice(0, 100)),
+  show: z.enum(SHOWS).catch('all'),
+  sort: z
+    .enum(['name', 'status', ...COLUMNS.map(({ key }) => key)])
+    .nullable()
+    .catch(null),
+  order: z.enum(['ascending', 'descending']).catch('ascending'),
+});
+
+export function readRosterQuery(query: unknown): RosterQuery {
+  const { q, show, sort, order } = parse(rosterFields, query);
+  return { q, show, sort: sort ?? (show === 'flagged' ? 'status' : 'name'), order };
 }
 
 /** So that "jose" finds "José". */
@@ -60,10 +66,9 @@ function searchable(text: string): string {
   return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
 }
 
-const searchableNamesOf = scoped(
-  ({ students }) => new Map(students.map(({ id, name }) => [id, searchable(name)])),
+const searchableNamesOf = memo(
+  ({ students }: Scope) => new Map(students.map(({ id, name }) => [id, searchable(name)])),
 );
-const ordersOf = scoped(() => new Map<Column, Person[]>());
 
 export function findStudents(staff: Staff, standing: FollowUpState, query: RosterQuery): Person[] {
   const words = searchable(query.q).split(/\s+/).filter(Boolean);
@@ -89,8 +94,5 @@ function sorted(staff: Staff, { flaggedIds }: FollowUpState, key: string): Perso
   }
   const column = COLUMNS.find((candidate) => candidate.key === key);
   if (!column) return scope.students;
-  const order =
-    ordersOf(scope).get(column) ?? sort(scope.students, ({ id }) => column.valueOf(staff, id));
-  ordersOf(scope).set(column, order);
-  return order;
+  return sort(scope.students, ({ id }) => column.valueOf(staff, id));
 }

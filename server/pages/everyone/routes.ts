@@ -1,13 +1,19 @@
-import { download, page } from '../shell/reply.ts';
-import type { PageReply, Route } from '../shell/reply.ts';
-import { activityOf, exchangeSparkline } from '../participation/activity.ts';
-import { followUpView } from '../follow-ups/view.ts';
-import { auditStaff, staffPage } from '../scope/staff.ts';
-import type { Staff } from '../scope/staff.ts';
-import { personView } from '../format/person.ts';
+import { Router } from 'express';
+import { z } from 'zod';
 import { receiptFor } from '../follow-ups/receipt.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
+import { followUpView } from '../follow-ups/view.ts';
 import { counted } from '../format/labels.ts';
+import { personView } from '../format/person.ts';
+import { staffPage } from '../frame/frame.ts';
+import { activityOf, exchangeSparkline } from '../participation/activity.ts';
+import { auditStaff, withClass } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { pageNumber, parse } from '../shell/fields.ts';
+import { allow } from '../shell/guards.ts';
+import { download } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { serve } from '../shell/serve.ts';
 import { COLUMNS, findStudents, readRosterQuery } from './roster.ts';
 import type { RosterQuery } from './roster.ts';
 import { rosterCsv } from './spreadsheet.ts';
@@ -20,7 +26,7 @@ async function showEveryone(staff: Staff): Promise<PageReply> {
   const standing = await loadFollowUpState(staff);
   const found = findStudents(staff, standing, query);
   const pages = Math.max(1, Math.ceil(found.length / PAGE_SIZE));
-  const number = Math.min(pages, Math.max(1, parseInt(staff.query.get('page') ?? '') || 1));
+  const number = Math.min(pages, parse(z.object({ page: pageNumber }), staff.query).page);
   const rows = found.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE).map((student) => {
     const followUp = standing.latestFollowUps.get(student.id);
     return {
@@ -32,7 +38,7 @@ async function showEveryone(staff: Staff): Promise<PageReply> {
       points: results.get(student.id)?.points,
     };
   });
-  return page('everyone/index', {
+  return staffPage(staff, 'everyone/index', {
     title: 'Everyone',
     hasStudents: scope.students.length > 0,
     receipt: receiptFor(staff, standing),
@@ -60,7 +66,6 @@ async function exportEveryone(staff: Staff): Promise<PageReply> {
   return download('class-connections.csv', rosterCsv(staff, standing, students));
 }
 
-export const everyoneRoutes: Route[] = [
-  { method: 'get', path: '/everyone', audience: 'staff', handle: staffPage(showEveryone) },
-  { method: 'get', path: '/everyone.csv', audience: 'staff', handle: staffPage(exportEveryone) },
-];
+export const everyoneRoutes = Router()
+  .get('/everyone', allow('staff'), serve(withClass(showEveryone)))
+  .get('/everyone.csv', allow('staff'), serve(withClass(exportEveryone)));

@@ -1,14 +1,16 @@
+import { z } from 'zod';
 import { peopleById } from '../../course/people.ts';
 import type { FollowUp } from '../../store/follow-ups.ts';
-import { redirect } from '../shell/reply.ts';
-import type { PageReply } from '../shell/reply.ts';
+import { counted } from '../format/labels.ts';
+import { profilePath } from '../format/person.ts';
 import { knownPage } from '../frame/frame.ts';
 import type { Staff } from '../scope/staff.ts';
-import { profilePath } from '../format/person.ts';
+import { optional, parse } from '../shell/fields.ts';
+import { redirect } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
 import type { FollowUpState } from './state.ts';
-import { counted } from '../format/labels.ts';
 
-/** What `staff/receipt` says about the follow-up that the reader has just made. */
+/** What `follow-ups/receipt` says about the follow-up that the reader has just made. */
 export interface Receipt {
   verb: string;
   who: string;
@@ -28,9 +30,11 @@ export function returnWithReceipt(path: string, what: 'sent' | 'marked', key: st
   return redirect(`${path}?${what}=${encodeURIComponent(key)}`);
 }
 
+const receiptQuery = z.object({ sent: optional, marked: optional });
+
 export function receiptFor({ query, course }: Staff, { followUps }: FollowUpState): Receipt | null {
-  const sentKey = query.get('sent');
-  const made = followUps.filter(({ key }) => key === (sentKey ?? query.get('marked')));
+  const { sent: sentKey, marked } = parse(receiptQuery, query);
+  const made = followUps.filter(({ key }) => key === (sentKey ?? marked));
   const [first] = made;
   if (!first) return null;
   const name = peopleById(course).get(first.studentId)?.name ?? '';

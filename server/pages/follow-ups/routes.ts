@@ -1,14 +1,18 @@
+import { Router } from 'express';
+import { z } from 'zod';
 import type { Id } from '../../course/record.ts';
 import { WEEK } from '../../course/time.ts';
 import { addFollowUp, removeFollowUp } from '../../store/follow-ups.ts';
 import type { FollowUp } from '../../store/follow-ups.ts';
-import { UserError } from '../../system/user-error.ts';
+import { formKey } from '../messages/draft.ts';
+import { studentFor, withClass } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { parse, text, typed } from '../shell/fields.ts';
+import { allow } from '../shell/guards.ts';
 import { redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
-import { studentFor } from '../scope/staff.ts';
-import type { Staff } from '../scope/staff.ts';
+import { serve } from '../shell/serve.ts';
 import { backPath, returnWithReceipt } from './receipt.ts';
-import { readFormKey } from '../messages/draft.ts';
 
 const KINDS = ['contacted', 'snoozed', 'dismissed'] as const;
 const LONGEST_NOTE = 500;
@@ -32,23 +36,30 @@ export function recordFollowUp(
   });
 }
 
-export async function markStudent(staff: Staff): Promise<PageReply> {
-  const { form } = staff;
-  const { id } = studentFor(staff, form.get('student'));
-  const kind = KINDS.find((candidate) => candidate === form.get('kind'));
-  const note = form.get('note')?.replaceAll('\r\n', '\n').trim() ?? '';
-  if (!kind) throw new UserError('Choose contacted, snooze or dismiss.');
-  if (note.length > LONGEST_NOTE) {
-    throw new UserError(`A note can have up to ${LONGEST_NOTE} characters.`);
-  }
-  const key = readFormKey(form);
-  await recordFollowUp(staff, id, { key, kind, note });
-  return returnWithReceipt(backPath(form.get('back'), id), 'marked', key);
+const markForm = z.object({
+  kind: z.enum(KINDS, 'Choose contacted, snooze or dismiss.'),
+  note: typed.pipe(
+    z.string().max(LONGEST_NOTE, `A note can have up to ${LONGEST_NOTE} characters.`),
+  ),
+  key: formKey,
+});
+const subjectForm = z.object({ student: text, back: text });
+
+async function markStudent(staff: Staff): Promise<PageReply> {
+  const { student, back } = parse(subjectForm, staff.form);
+  const { id } = studentFor(staff, student);
+  const mark = parse(markForm, staff.form);
+  await recordFollowUp(staff, id, mark);
+  return returnWithReceipt(backPath(back, id), 'marked', mark.key);
 }
 
-export async function undoMark(staff: Staff): Promise<PageReply> {
-  const { form, stored } = staff;
-  const { id } = studentFor(staff, form.get('student'));
-  await removeFollowUp(stored.key, id, readFormKey(form));
-  return redirect(backPath(form.get('back'), id));
+async function undoMark(staff: Staff): Promise<PageReply> {
+  const { student, back } = parse(subjectForm, staff.form);
+  const { id } = studentFor(staff, student);
+  await removeFollowUp(staff.stored.key, id, parse(markForm.pick({ key: true }), staff.form).key);
+  return redirect(backPath(back, id));
 }
+
+export const followUpRoutes = Router()
+  .post('/follow-ups', allow('staff'), serve(withClass(markStudent, { filtered: false })))
+  .post('/follow-ups/undo', allow('staff'), serve(withClass(undoMark, { filtered: false })));

@@ -1,7 +1,12 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
 import { HOUR } from '../../course/time.ts';
-import type { StaffContext } from '../shell/reply.ts';
 import type { DateFormats } from '../format/dates.ts';
 import type { Filter, Scope } from '../scope/scope.ts';
+import type { Staff } from '../scope/staff.ts';
+import { optional, parse } from '../shell/fields.ts';
+import type { PageReply } from '../shell/reply.ts';
+import type { StaffPages } from '../templates.ts';
 
 interface NavigationItem {
   path: string;
@@ -30,11 +35,17 @@ const TABS: (NavigationItem & { within?: NavigationItem[] })[] = [
 /** Syncs are hourly, so data this old means that something has stopped. */
 const STALE_AFTER = 3 * HOUR;
 const MOST_GAPS = 12;
-const CHOICES = ['arrange', 'period', 'show', 'sort', 'order'];
+const choiceFields = z.object({
+  arrange: optional,
+  period: optional,
+  show: optional,
+  sort: optional,
+  order: optional,
+});
 
 type NavigationLink = NavigationItem & { current: boolean };
 
-/** What `views/staff/` draws around a page. */
+/** What `views/frame/` draws around a page. */
 export interface StaffFrame {
   tabs: NavigationLink[];
   subTabs: NavigationLink[];
@@ -51,11 +62,28 @@ export interface StaffFrame {
   gaps: string[];
 }
 
-/** `scope` is null on a page that does not need the analysed course. */
-export function frameFor(
-  { course: { generation, purgeAt }, sectionLimit, path, query, now }: StaffContext,
-  { scope, dates, filtered }: { scope: Scope | null; dates: DateFormats; filtered: boolean },
-): StaffFrame {
+/** What `staffPage` adds to each page's own locals. */
+export interface StaffLocals {
+  frame: StaffFrame;
+  dates: DateFormats;
+  /** By this a form that is posted twice can be known. */
+  formKey: string;
+}
+
+/** A page with the navigation, its `title` as the heading, and the state of the sync. */
+export function staffPage<View extends keyof StaffPages>(
+  staff: Staff,
+  view: View,
+  locals: StaffPages[View],
+  status = 200,
+): PageReply {
+  const shared: StaffLocals = { frame: frameFor(staff), dates: staff.dates, formKey: randomUUID() };
+  return { kind: 'page', view, locals: { ...shared, ...locals }, status };
+}
+
+function frameFor(staff: Staff): StaffFrame {
+  const { stored, sectionLimit, path, query, now, scope, dates, filtered } = staff;
+  const { generation, purgeAt } = stored;
   const limited = sectionLimit !== null;
   const isAt = (place: NavigationItem): boolean => `${path}/`.startsWith(`${place.path}/`);
   const links = (places: typeof TABS): NavigationLink[] =>
@@ -66,15 +94,15 @@ export function frameFor(
   return {
     tabs: links(TABS),
     subTabs: INSIGHTS.some(isAt) ? links(INSIGHTS) : [],
-    filters: scope && filtered ? scope.filters : [],
-    filter: scope?.filter ?? null,
+    filters: filtered ? scope.filters : [],
+    filter: scope.filter,
     choices: choicesIn(query),
     limited,
     asOf: generation && dates.moment(generation.syncedAt),
     refreshable: knownPage(path) === path,
     staleSince: isStale ? dates.ago(generation.syncedAt) : null,
     purgeOn: purgeAt === null ? null : dates.day(purgeAt),
-    gaps: scope && scope.students.length > 0 ? gapsFor(scope) : [],
+    gaps: scope.students.length > 0 ? gapsFor(scope) : [],
   };
 }
 
@@ -83,8 +111,10 @@ export function knownPage(path: string | null): string {
   return [...TABS, ...INSIGHTS].find((place) => place.path === path)?.path ?? '/this-week';
 }
 
-export function choicesIn(fields: URLSearchParams): [string, string][] {
-  return [...fields].filter(([name]) => CHOICES.includes(name));
+export function choicesIn(fields: unknown): [string, string][] {
+  return Object.entries(parse(choiceFields, fields)).filter(
+    (choice): choice is [string, string] => choice[1] !== null,
+  );
 }
 
 function gapsFor({ course, limited }: Scope): string[] {

@@ -6,12 +6,12 @@ import { TIE_OF, TIES } from '../../analysis/goals/ties.ts';
 import type { Tie } from '../../analysis/goals/ties.ts';
 import { GOAL_CLASSES } from '../../analysis/goals/types.ts';
 import type { StudentGoals } from '../../analysis/goals/types.ts';
+import { memo } from '../../course/memo.ts';
 import type { Chart } from '../charts/plot.ts';
 import { weeklyChart } from '../charts/weekly.ts';
 import { weekLabelsOf } from '../format/dates.ts';
-import type { Staff } from '../scope/staff.ts';
-import { scoped } from '../scope/scope.ts';
 import type { Scope } from '../scope/scope.ts';
+import type { Staff } from '../scope/staff.ts';
 import { GOAL_CLASS_WORDS, TIE_WORDS } from './words.ts';
 
 const NEARLY_EVERYONE = 0.85;
@@ -32,7 +32,9 @@ export interface Overview {
   outcomes: Outcomes | null;
 }
 
-export const overviewFor = scoped(summarise);
+export const overviewFor = memo((results: Staff['results']) =>
+  memo((scope: Scope) => summarise(scope, results)),
+);
 
 function summarise(scope: Scope, results: Staff['results']): Overview {
   const { course } = scope;

@@ -1,14 +1,19 @@
+import { Router } from 'express';
+import { z } from 'zod';
 import { goalTopicsOf } from '../../analysis/goals/notes.ts';
 import type { NoteVerdict } from '../../analysis/goals/types.ts';
 import type { Course } from '../../course/course.ts';
 import { saveGoalCorrection } from '../../store/goal-corrections.ts';
 import { requestWork } from '../../store/work.ts';
-import { UserError } from '../../system/user-error.ts';
-import { notFound, page, redirect } from '../shell/reply.ts';
-import type { PageReply, Route } from '../shell/reply.ts';
-import { staffPage } from '../scope/staff.ts';
-import type { Staff } from '../scope/staff.ts';
 import { counted } from '../format/labels.ts';
+import { staffPage } from '../frame/frame.ts';
+import { withClass } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { optional, pageNumber, parse, text } from '../shell/fields.ts';
+import { allow } from '../shell/guards.ts';
+import { notFound, redirect } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { serve } from '../shell/serve.ts';
 import { currentNotes, judgedNotes, noteView } from './notes.ts';
 import { overviewFor } from './overview.ts';
 import { TIE_WORDS } from './words.ts';
@@ -26,21 +31,30 @@ const LISTS: { value: string; label: string; holds: (verdict: NoteVerdict) => bo
   { value: 'none', label: 'No goal', holds: (verdict) => !verdict.needsReview && !verdict.hasGoal },
 ];
 
+const goalsQuery = z.object({ show: text, page: pageNumber, saved: optional });
+const correctionForm = z.object({
+  hasGoal: z.enum(['true', 'false'], 'Say whether the note states a goal.'),
+  note: text,
+  show: text,
+  page: text,
+});
+
 async function showGoals(staff: Staff): Promise<PageReply> {
-  const { course, query, scope } = staff;
+  const { course, scope } = staff;
+  const query = parse(goalsQuery, staff.query);
   const notes = await judgedNotes(staff);
   const lists = LISTS.map((list) => ({
     ...list,
     notes: notes.filter(({ verdict }) => list.holds(verdict)),
   }));
-  const show = lists.find(({ value }) => value === query.get('show'))?.value ?? 'all';
+  const show = lists.find(({ value }) => value === query.show)?.value ?? 'all';
   const found = lists.find(({ value }) => value === show)?.notes ?? [];
   const pages = Math.max(1, Math.ceil(found.length / PAGE_SIZE));
-  const number = Math.min(pages, Math.max(1, parseInt(query.get('page') ?? '') || 1));
-  const saved = notes.find(({ note, corrected }) => corrected && note.id === query.get('saved'));
-  return page('goals/index', {
+  const number = Math.min(pages, query.page);
+  const saved = notes.find(({ note, corrected }) => corrected && note.id === query.saved);
+  return staffPage(staff, 'goals/index', {
     title: 'Goals',
-    ...overviewFor(scope, staff.results),
+    ...overviewFor(staff.results)(scope),
     prompts: scope.limited ? null : promptTitles(course),
     proposed: course.settings.goalTopicIds === null,
     hasSubmissions: course.duties.length > 0,
@@ -72,11 +86,9 @@ function promptTitles(course: Course): string[] {
 }
 
 async function correctNote(staff: Staff): Promise<PageReply> {
-  const { form, stored, scope, now } = staff;
-  const answer = form.get('hasGoal');
-  if (answer !== 'true' && answer !== 'false')
-    throw new UserError('Say whether the note states a goal.');
-  const note = (await currentNotes(staff)).find(({ id }) => id === form.get('note'));
+  const { stored, scope, now } = staff;
+  const form = parse(correctionForm, staff.form);
+  const note = (await currentNotes(staff)).find(({ id }) => id === form.note);
   if (!note || !scope.unfiltered().ids.has(note.authorId)) {
     throw notFound(
       'Kith has no such note among those you can see. Its writer may have changed or deleted it.',
@@ -84,19 +96,18 @@ async function correctNote(staff: Staff): Promise<PageReply> {
   }
   await saveGoalCorrection(stored.key, note.authorId, {
     noteId: note.id,
-    hasGoal: answer === 'true',
+    hasGoal: form.hasGoal === 'true',
     at: now,
   });
   await requestWork(stored.key, 'rescore');
   const back = new URLSearchParams({
-    show: form.get('show') ?? '',
-    page: form.get('page') ?? '',
+    show: form.show,
+    page: form.page,
     saved: note.id,
   });
   return redirect(`/goals?${back.toString()}`);
 }
 
-export const goalsRoutes: Route[] = [
-  { method: 'get', path: '/goals', audience: 'staff', handle: staffPage(showGoals) },
-  { method: 'post', path: '/goals/corrections', audience: 'staff', handle: staffPage(correctNote) },
-];
+export const goalsRoutes = Router()
+  .get('/goals', allow('staff'), serve(withClass(showGoals)))
+  .post('/goals/corrections', allow('staff'), serve(withClass(correctNote)));

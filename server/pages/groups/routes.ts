@@ -1,28 +1,36 @@
 import { range } from 'd3-array';
+import { Router } from 'express';
+import { z } from 'zod';
 import { partnersFor } from '../../analysis/groups/beacon.ts';
 import { toCsv } from '../../files/csv-out.ts';
 import { listOptedOutIds } from '../../store/student-choices.ts';
-import { UserError } from '../../system/user-error.ts';
-import { download, page } from '../shell/reply.ts';
-import type { PageReply, Route } from '../shell/reply.ts';
-import { auditStaff, staffPage, studentFor } from '../scope/staff.ts';
+import { staffPage } from '../frame/frame.ts';
+import { auditStaff, withClass, studentFor } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
+import { optional, parse, text } from '../shell/fields.ts';
+import { allow } from '../shell/guards.ts';
+import { download } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { serve } from '../shell/serve.ts';
 import { classOf, groupsOf } from './groups.ts';
-import type { GroupCandidate } from './groups.ts';
+import type { GroupsLocals } from './locals.ts';
 
 const SIZE = { least: 2, usual: 4, most: 30 };
 const PARTNERS = 5;
 const MOST_STUDENTS_SHOWN = 240;
 
-function sizeIn({ query }: Staff): number {
-  const size = Number(query.get('size') ?? SIZE.usual);
-  if (Number.isInteger(size) && size >= SIZE.least && size <= SIZE.most) return size;
-  throw new UserError(`A group's size is a whole number from ${SIZE.least} to ${SIZE.most}.`);
-}
+const SIZE_RULE = `A group's size is a whole number from ${SIZE.least} to ${SIZE.most}.`;
+const groupsQuery = z.object({
+  size: optional
+    .transform((size) => Number(size ?? SIZE.usual))
+    .pipe(z.int(SIZE_RULE).min(SIZE.least, SIZE_RULE).max(SIZE.most, SIZE_RULE)),
+  student: text,
+});
 
-async function pairingIn(staff: Staff): Promise<{ student?: GroupCandidate; partners: GroupCandidate[] } | null> {
-  if (!staff.query.get('student')) return null;
-  const { id } = studentFor(staff, staff.query.get('student'));
+async function pairingIn(staff: Staff): Promise<GroupsLocals['pairing']> {
+  const { student: chosen } = parse(groupsQuery, staff.query);
+  if (!chosen) return null;
+  const { id } = studentFor(staff, chosen);
   const everyone = classOf({ ...staff, scope: staff.scope.unfiltered() });
   const student = everyone.members.find((member) => member.id === id);
   const optedOut = new Set(await listOptedOutIds(staff.stored.key));
@@ -32,9 +40,9 @@ async function pairingIn(staff: Staff): Promise<{ student?: GroupCandidate; part
 }
 
 async function groupsPage(staff: Staff): Promise<PageReply> {
-  const size = sizeIn(staff);
+  const { size } = parse(groupsQuery, staff.query);
   const groups = groupsOf(staff, size);
-  return page('groups/index', {
+  return staffPage(staff, 'groups/index', {
     title: 'Partners and groups',
     students: classOf(staff).members,
     pairing: await pairingIn(staff),
@@ -49,7 +57,7 @@ async function groupsPage(staff: Staff): Promise<PageReply> {
 
 /** In the columns of Canvas's group import, which ignores `name`. */
 async function groupsFile(staff: Staff): Promise<PageReply> {
-  const size = sizeIn(staff);
+  const { size } = parse(groupsQuery, staff.query);
   const rows = groupsOf(staff, size).flatMap((group) =>
     group.members.map(({ id, name }) => [name, id, group.name]),
   );
@@ -58,7 +66,6 @@ async function groupsFile(staff: Staff): Promise<PageReply> {
   return download(`groups-of-${size}.csv`, toCsv([header, ...rows]));
 }
 
-export const groupsRoutes: Route[] = [
-  { method: 'get', path: '/groups', audience: 'staff', handle: staffPage(groupsPage) },
-  { method: 'get', path: '/groups/import.csv', audience: 'staff', handle: staffPage(groupsFile) },
-];
+export const groupsRoutes = Router()
+  .get('/groups', allow('staff'), serve(withClass(groupsPage)))
+  .get('/groups/import.csv', allow('staff'), serve(withClass(groupsFile)));

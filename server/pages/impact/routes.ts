@@ -1,19 +1,23 @@
+import { Router } from 'express';
 import { measureImpact } from '../../analysis/suggestions/cards/impact.ts';
 import type { Impact } from '../../analysis/suggestions/cards/impact.ts';
+import { memo } from '../../course/memo.ts';
 import { weekIndexAt } from '../../course/weeks.ts';
 import { listCardViews } from '../../store/card-views.ts';
 import { weeklyChart } from '../charts/weekly.ts';
-import { page } from '../shell/reply.ts';
-import type { PageReply, Route } from '../shell/reply.ts';
 import { weekLabelsOf } from '../format/dates.ts';
-import { staffPage } from '../scope/staff.ts';
+import { staffPage } from '../frame/frame.ts';
+import type { Scope } from '../scope/scope.ts';
+import { withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
-import { scoped } from '../scope/scope.ts';
+import { allow } from '../shell/guards.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { serve } from '../shell/serve.ts';
 
 /** More cards than this are counted once for each sync, and not at every visit. */
 const COUNTED_AFRESH = 1000;
 
-const keptFor = scoped((): { impact?: Impact } => ({}));
+const keptFor = memo((_scope: Scope): { impact?: Impact } => ({}));
 
 async function impactFor({ stored, course, scope }: Staff): Promise<Impact> {
   const kept = keptFor(scope);
@@ -47,9 +51,13 @@ async function impactPage(staff: Staff): Promise<PageReply> {
     });
   const classSize = staff.scope.students.length;
   const weekUnderWay = weekIndexAt(staff.course, staff.now) >= 0;
-  return page('impact/index', { title: 'Did it help?', impact, chart, weekUnderWay, classSize });
+  return staffPage(staff, 'impact/index', {
+    title: 'Did it help?',
+    impact,
+    chart,
+    weekUnderWay,
+    classSize,
+  });
 }
 
-export const impactRoutes: Route[] = [
-  { method: 'get', path: '/impact', audience: 'staff', handle: staffPage(impactPage) },
-];
+export const impactRoutes = Router().get('/impact', allow('staff'), serve(withClass(impactPage)));

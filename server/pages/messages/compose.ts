@@ -1,16 +1,17 @@
 import { hasGrant } from '../../actions/connection/canvas-access.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Delivery, DeliveryStatus } from '../../store/messages.ts';
-import { page } from '../shell/reply.ts';
-import type { PageReply } from '../shell/reply.ts';
-import { followUpView } from '../follow-ups/view.ts';
-import type { Staff } from '../scope/staff.ts';
-import { personView } from '../format/person.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
+import { followUpView } from '../follow-ups/view.ts';
 import { counted, DELIVERY_BADGES } from '../format/labels.ts';
+import { personView } from '../format/person.ts';
+import { staffPage } from '../frame/frame.ts';
+import type { Staff } from '../scope/staff.ts';
+import type { PageReply } from '../shell/reply.ts';
 import { LONGEST } from './draft.ts';
 import type { MessageDraft } from './draft.ts';
 import { linksFor } from './letters.ts';
+import type { MessageForm } from './locals.ts';
 import { FIRST_NAME } from './wording.ts';
 
 const UNDER_WAY: DeliveryStatus[] = ['waiting', 'sending'];
@@ -41,14 +42,14 @@ export async function composePage(staff: Staff, composition: Composition): Promi
     pollPath: underWay ? messagePath(deliveries[0]?.key ?? '') : null,
     fault,
   };
-  return page('messages/index', locals, fault === null ? 200 : 422);
+  return staffPage(staff, 'messages/index', locals, fault === null ? 200 : 422);
 }
 
 export function messagePath(key: string): string {
   return `/messages?key=${key}`;
 }
 
-async function formFor(staff: Staff, draft: MessageDraft): Promise<object> {
+async function formFor(staff: Staff, draft: MessageDraft): Promise<MessageForm> {
   const ids = draft.parts.flatMap(({ recipients }) => recipients.map(({ id }) => id));
   const [standing, links, granted] = await Promise.all([
     loadFollowUpState(staff, ids),

@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { group } from 'd3-array';
+import { z } from 'zod';
 import type { Id, Person } from '../../course/record.ts';
 import { UserError } from '../../system/user-error.ts';
-import { studentFor } from '../scope/staff.ts';
-import type { Staff } from '../scope/staff.ts';
 import { backPath } from '../follow-ups/receipt.ts';
 import type { Flags } from '../follow-ups/state.ts';
+import { studentFor } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { list, parse, present, text, tidy } from '../shell/fields.ts';
 import { FIRST_NAME, firstNameOf, wordingFor } from './wording.ts';
 
 const MOST_RECIPIENTS = 100;
@@ -27,44 +29,52 @@ export interface MessageDraft {
   parts: MessagePart[];
 }
 
+const INCOMPLETE = 'This form is incomplete. Go back and try again.';
+export const formKey = z.string(INCOMPLETE).regex(/^[\da-f-]{36}$/, INCOMPLETE);
+
+const newDraftQuery = z.object({ to: list, back: text });
+const recipientFields = z.object({
+  to: list.transform((parts) => parts.map((ids) => ids.split(' '))),
+});
+/** The form of `messages/form`, which has a `to`, a `subject` and a `body` for each part. */
+const draftForm = recipientFields.extend({
+  subject: list,
+  body: list,
+  key: formKey,
+  back: text,
+  links: present,
+});
+
 /** Students who are flagged for the same reason share a part. */
 export function newDraft(staff: Staff, { flagsOf }: Flags): MessageDraft {
-  const { query, session } = staff;
-  const students = recipientsFrom(staff, query.getAll('to'));
+  const { session } = staff;
+  const query = parse(newDraftQuery, staff.query);
+  const students = recipientsFrom(staff, query.to);
   const parts = [...group(students, ({ id }) => flagsOf(id)[0]?.kind)].map(([kind, recipients]) => {
     const [only, another] = recipients;
     const greeted = only && !another ? firstNameOf(only.name) : FIRST_NAME;
     return { recipients, ...wordingFor(kind, greeted, session.name) };
   });
-  const back = backPath(query.get('back'), students[0]?.id);
+  const back = backPath(query.back, students[0]?.id);
   return { key: randomUUID(), back, withLinks: true, parts };
 }
 
-/** Reads the form of `messages/form`. */
-export function readDraft(staff: Staff, form: URLSearchParams): MessageDraft {
-  return draftAmong(recipientsFrom(staff, idsByPart(form).flat()), form);
-}
-
-function idsByPart(form: URLSearchParams): Id[][] {
-  return form.getAll('to').map((ids) => ids.split(' '));
+export function readDraft(staff: Staff): MessageDraft {
+  return draftAmong(
+    recipientsFrom(staff, parse(recipientFields, staff.form).to.flat()),
+    staff.form,
+  );
 }
 
 /** The form's draft, to those of its recipients who are among `students`. */
-export function draftAmong(students: Person[], form: URLSearchParams): MessageDraft {
-  const [subjects, bodies] = [form.getAll('subject'), form.getAll('body')];
-  const parts = idsByPart(form).map((ids, index) => ({
+export function draftAmong(students: Person[], form: unknown): MessageDraft {
+  const { to, subject, body, key, back, links } = parse(draftForm, form);
+  const parts = to.map((ids, index) => ({
     recipients: students.filter(({ id }) => ids.includes(id)),
-    subject: subjects[index]?.trim() ?? '',
-    body: bodies[index]?.replaceAll('\r\n', '\n').trim() ?? '',
+    subject: tidy(subject[index] ?? ''),
+    body: tidy(body[index] ?? ''),
   }));
-  const back = backPath(form.get('back'), parts[0]?.recipients[0]?.id);
-  return { key: readFormKey(form), back, withLinks: form.has('links'), parts };
-}
-
-export function readFormKey(form: URLSearchParams): string {
-  const key = form.get('key') ?? '';
-  if (/^[\da-f-]{36}$/.test(key)) return key;
-  throw new UserError('This form is incomplete. Go back and try again.');
+  return { key, back: backPath(back, parts[0]?.recipients[0]?.id), withLinks: links, parts };
 }
 
 /** Why it cannot be sent as it stands, or null. */

@@ -1,19 +1,26 @@
+import { decode, encode } from 'node:querystring';
+import type { ParsedUrlQuery } from 'node:querystring';
+import { Router } from 'express';
+import { z } from 'zod';
 import { hasGrant } from '../../actions/connection/canvas-access.ts';
 import { askConsent } from '../../actions/connection/connect.ts';
 import { requireMessaging, sendMessages } from '../../actions/messages/send.ts';
 import { findDraft, saveDraft } from '../../store/drafts.ts';
 import { listDeliveries } from '../../store/messages.ts';
 import type { Delivery } from '../../store/messages.ts';
-import { leave, notFound, redirect } from '../shell/reply.ts';
-import type { PageReply, Route } from '../shell/reply.ts';
-import { staffPage } from '../scope/staff.ts';
-import type { Staff } from '../scope/staff.ts';
 import { returnWithReceipt } from '../follow-ups/receipt.ts';
+import { recordFollowUp } from '../follow-ups/routes.ts';
 import { loadFlags } from '../follow-ups/state.ts';
+import { withClass } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { parse, present } from '../shell/fields.ts';
+import { allow } from '../shell/guards.ts';
+import { leave, notFound, redirect } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { serve } from '../shell/serve.ts';
 import { composePage, messagePath } from './compose.ts';
-import { draftAmong, faultIn, newDraft, readDraft, readFormKey } from './draft.ts';
+import { draftAmong, faultIn, newDraft, readDraft, formKey } from './draft.ts';
 import type { MessageDraft } from './draft.ts';
-import { markStudent, recordFollowUp, undoMark } from '../follow-ups/routes.ts';
 import { lettersFor } from './letters.ts';
 import { parkDraft } from './unsent.ts';
 
@@ -25,13 +32,19 @@ async function startMessage(staff: Staff): Promise<PageReply> {
 async function send(staff: Staff): Promise<PageReply> {
   const { config, school, stored, session, form } = staff;
   requireMessaging(school);
-  const draft = readDraft(staff, form);
+  const draft = readDraft(staff);
   const { key } = draft;
   const fault = faultIn(draft);
   if (fault !== null) return composePage(staff, { draft, fault });
 
-  await saveDraft({ courseKey: stored.key, staffId: session.userId, key }, form.toString());
-  if (form.has('allow') || !(await hasGrant(school.id, session.userId))) {
+  await saveDraft(
+    { courseKey: stored.key, staffId: session.userId, key },
+    encode(form as ParsedUrlQuery),
+  );
+  if (
+    parse(z.object({ allow: present }), form).allow ||
+    !(await hasGrant(school.id, session.userId))
+  ) {
     await parkDraft(staff, key);
     return leave(
       await askConsent(config, school, { session, syncs: false, path: messagePath(key) }),
@@ -51,13 +64,13 @@ async function send(staff: Staff): Promise<PageReply> {
 /** A message as it stands: not yet sent, under way, sent to some, or sent to all. */
 async function showMessage(staff: Staff): Promise<PageReply> {
   const { stored, session, query, scope } = staff;
-  const id = { courseKey: stored.key, key: readFormKey(query) };
+  const id = { courseKey: stored.key, ...parse(z.object({ key: formKey }), query) };
   const [form, all] = await Promise.all([
     findDraft({ ...id, staffId: session.userId }),
     listDeliveries(id),
   ]);
   const deliveries = all.filter(({ studentId }) => scope.ids.has(studentId));
-  const draft = form === null ? null : draftAmong(scope.students, new URLSearchParams(form));
+  const draft = form === null ? null : draftAmong(scope.students, decode(form));
   const unsent = draft && stillToSend(draft, deliveries);
   if (!unsent && deliveries.length === 0) {
     throw notFound('Kith keeps a draft for an hour, and while its students are in the course.');
@@ -80,17 +93,9 @@ function stillToSend(draft: MessageDraft, deliveries: Delivery[]): MessageDraft 
   return parts.length > 0 ? { ...draft, parts } : null;
 }
 
-const handlers = [
-  ['get', '/messages/new', startMessage],
-  ['post', '/messages', send],
-  ['get', '/messages', showMessage],
-  ['post', '/follow-ups', markStudent],
-  ['post', '/follow-ups/undo', undoMark],
-] as const;
+export const messagePage = withClass(showMessage, { filtered: false });
 
-export const messagesRoutes: Route[] = handlers.map(([method, path, handle]) => ({
-  method,
-  path,
-  audience: 'staff',
-  handle: staffPage(handle, { filtered: false }),
-}));
+export const messagesRoutes = Router()
+  .get('/messages/new', allow('staff'), serve(withClass(startMessage, { filtered: false })))
+  .post('/messages', allow('staff'), serve(withClass(send, { filtered: false })))
+  .get('/messages', allow('staff'), serve(messagePage));

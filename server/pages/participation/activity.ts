@@ -1,13 +1,12 @@
 import { quantile } from 'd3-array';
 import type { Course } from '../../course/course.ts';
-import { memo } from '../../course/memo.ts';
 import { exchangesByStudent } from '../../course/exchanges.ts';
+import { memo } from '../../course/memo.ts';
 import type { Id } from '../../course/record.ts';
 import { postsByAuthor } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
 import { weekIndexAt, weeksOf } from '../../course/weeks.ts';
 import { sparkline } from '../charts/sparkline.ts';
-import { scoped } from '../scope/scope.ts';
 import type { Scope } from '../scope/scope.ts';
 
 /** What one student has done and received. */
@@ -20,13 +19,7 @@ export interface ActivityCounts {
   weekly: number[];
 }
 
-const activitiesOf = memo((_course: Course) => new Map<Id, ActivityCounts>());
-
-export function activityOf(course: Course, studentId: Id): ActivityCounts {
-  const activity = activitiesOf(course).get(studentId) ?? countActivity(course, studentId);
-  activitiesOf(course).set(studentId, activity);
-  return activity;
-}
+export const activityOf = memo(countActivity);
 
 function countActivity(course: Course, studentId: Id): ActivityCounts {
   const exchanges = exchangesByStudent(course).get(studentId) ?? [];
@@ -50,7 +43,7 @@ export function countByWeek(course: Course, happenings: readonly { at: Time }[])
 }
 
 /** A busy week in this class, so that one student's bars can be read against another's. */
-const busyWeekOf = scoped(({ course, students }) => {
+const busyWeekOf = memo(({ course, students }: Scope) => {
   const counts = students.flatMap(({ id }) => activityOf(course, id).weekly);
   return quantile(counts.filter(Boolean), 0.9) ?? 1;
 });

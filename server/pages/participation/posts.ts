@@ -1,4 +1,5 @@
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Post, Topic } from '../../course/record.ts';
 import {
@@ -12,9 +13,8 @@ import {
 } from '../../course/threads.ts';
 import type { Thread } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
-import { scoped } from '../scope/scope.ts';
-import type { Scope } from '../scope/scope.ts';
 import { clip } from '../format/labels.ts';
+import type { Scope } from '../scope/scope.ts';
 
 const TITLE_LENGTH = 80;
 const EXCERPT_LENGTH = 240;
@@ -56,7 +56,7 @@ function mayName({ course, mayView }: Scope, topic: Topic): boolean {
 }
 
 /** Threads that students in scope opened and no classmate has answered, oldest first. */
-export const unansweredThreadsOf = scoped(({ course, ids }): Thread[] =>
+export const unansweredThreadsOf = memo(({ course, ids }: Scope): Thread[] =>
   [...threadsOf(course).values()].filter(
     (thread) =>
       ids.has(thread.opening.authorId ?? '') &&

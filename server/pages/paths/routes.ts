@@ -1,25 +1,25 @@
-import { page } from '../shell/reply.ts';
-import type { PageReply, Route } from '../shell/reply.ts';
-import { staffPage } from '../scope/staff.ts';
-import type { Staff } from '../scope/staff.ts';
+import { Router } from 'express';
 import { counted } from '../format/labels.ts';
+import { staffPage } from '../frame/frame.ts';
+import { withClass } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { allow } from '../shell/guards.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { serve } from '../shell/serve.ts';
 import { pathsView } from './view.ts';
 
 const title = 'Learning paths';
 
-function showPaths({ survey: { paths }, scope }: Staff): PageReply {
+function showPaths(staff: Staff): PageReply {
+  const { paths } = staff.survey;
   return paths.status === 'learned'
-    ? page('paths/index', { title, counted, ...pathsView(scope, paths) })
-    : page('paths/too-little', { title });
+    ? staffPage(staff, 'paths/index', { title, counted, ...pathsView(paths)(staff.scope) })
+    : staffPage(staff, 'paths/too-little', { title });
 }
 
 // The states' words come from every section's writing, so this is for staff who may read it all.
-export const pathsRoutes: Route[] = [
-  {
-    method: 'get',
-    path: '/paths',
-    audience: 'staff',
-    wholeCourse: true,
-    handle: staffPage(showPaths),
-  },
-];
+export const pathsRoutes = Router().get(
+  '/paths',
+  allow('staff', { wholeCourse: true }),
+  serve(withClass(showPaths)),
+);

@@ -4,10 +4,11 @@ import { DOCUMENT_TYPES } from '../../analysis/paths/documents.ts';
 import type { DocumentType } from '../../analysis/paths/documents.ts';
 import type { LearnedPaths, State, Step } from '../../analysis/paths/learn.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { topicsById } from '../../course/threads.ts';
 import { SERIES_COLOURS } from '../charts/plot.ts';
 import type { Chart } from '../charts/plot.ts';
-import { scoped } from '../scope/scope.ts';
+import type { Scope } from '../scope/scope.ts';
 import { drawMoves } from './diagram.ts';
 import type { Diagram } from './diagram.ts';
 
@@ -53,8 +54,8 @@ export interface PathsView {
 }
 
 /** The states are the whole course's. Every count is of the students in scope. */
-export const pathsView = scoped(
-  ({ course, ids }, { states, students }: LearnedPaths): PathsView => {
+export const pathsView = memo(({ states, students }: LearnedPaths) =>
+  memo(({ course, ids }: Scope): PathsView => {
     const paths = students.filter(({ id }) => ids.has(id)).map(({ steps }) => steps);
     const isTied = ({ connectionClass }: Step): boolean => TIE_OF[connectionClass] === 'setter';
     return {
@@ -71,7 +72,7 @@ export const pathsView = scoped(
         movesView('While not talking with one', states, paths, (step) => !isTied(step)),
       ],
     };
-  },
+  }),
 );
 
 function describe(

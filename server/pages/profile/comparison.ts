@@ -1,9 +1,10 @@
 import { quantileSorted, sort } from 'd3-array';
 import type { StudentResult } from '../../analysis/score.ts';
+import { memo } from '../../course/memo.ts';
 import type { Id } from '../../course/record.ts';
-import type { Staff } from '../scope/staff.ts';
-import { scoped } from '../scope/scope.ts';
 import { SOCIALITY_LABELS } from '../format/labels.ts';
+import type { Scope } from '../scope/scope.ts';
+import type { Staff } from '../scope/staff.ts';
 
 interface Measure {
   label: string;
@@ -28,7 +29,7 @@ export interface Comparison {
   strip: { value: number; median: number; bandFrom: number; bandTo: number };
 }
 
-const classValuesOf = scoped(() => new Map<Measure, number[]>());
+const classValuesOf = memo((_scope: Scope) => new Map<Measure, number[]>());
 
 /** The class is as much of it as the reader may see. */
 export function compareWithClass({ scope, results }: Staff, studentId: Id): Comparison[] {

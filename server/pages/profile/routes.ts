@@ -1,14 +1,17 @@
+import { Router } from 'express';
 import { listDeliveries } from '../../store/messages.ts';
-import { page } from '../shell/reply.ts';
-import type { PageReply, Route } from '../shell/reply.ts';
-import { followUpView } from '../follow-ups/view.ts';
-import { auditStaff, staffPage, studentFor } from '../scope/staff.ts';
-import type { Staff } from '../scope/staff.ts';
-import { personView } from '../format/person.ts';
-import { postView, unansweredThreadsOf } from '../participation/posts.ts';
 import { receiptFor } from '../follow-ups/receipt.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
+import { followUpView } from '../follow-ups/view.ts';
 import { DELIVERY_BADGES, sectionNames } from '../format/labels.ts';
+import { personView } from '../format/person.ts';
+import { staffPage } from '../frame/frame.ts';
+import { postView, unansweredThreadsOf } from '../participation/posts.ts';
+import { auditStaff, withClass, studentFor } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { allow } from '../shell/guards.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { serve } from '../shell/serve.ts';
 import { exchangeChart, partnersOf } from './activity.ts';
 import { compareWithClass } from './comparison.ts';
 import { goalsOf } from './goals.ts';
@@ -34,7 +37,7 @@ async function showProfile(staff: Staff): Promise<PageReply> {
     ...followUpView(staff, followUp),
     subject: deliveries.find(({ key }) => key === followUp.key)?.subject,
   }));
-  return page('profile/index', {
+  return staffPage(staff, 'profile/index', {
     title: student.name,
     portrait: personView(student),
     receipt: receiptFor(staff, standing),
@@ -62,11 +65,6 @@ async function showProfile(staff: Staff): Promise<PageReply> {
   });
 }
 
-export const profileRoutes: Route[] = [
-  {
-    method: 'get',
-    path: '/students/:id',
-    audience: 'staff',
-    handle: staffPage(showProfile, { filtered: false }),
-  },
-];
+export const profilePage = withClass(showProfile, { filtered: false });
+
+export const profileRoutes = Router().get('/students/:id', allow('staff'), serve(profilePage));

@@ -1,26 +1,39 @@
-import { oauthRedirectUri } from '../../actions/connection/connect.ts';
-import { setApiKey } from '../../actions/schools/set-api-key.ts';
-import { scopesFor } from '../../canvas/scopes.ts';
-import { adminPage } from '../admin/frame.ts';
-import { redirect } from '../shell/reply.ts';
-import type { PageContext, PageReply, Route } from '../shell/reply.ts';
+import { Router } from 'express';
+import { z } from 'zod';
+import { acceptInvitation, invitedCanvas } from '../../actions/schools/register.ts';
+import { log } from '../../system/log.ts';
+import { parse, text } from '../shell/fields.ts';
+import { sendReply } from '../shell/render.ts';
+import { page } from '../shell/reply.ts';
 
-function showSteps(context: PageContext): PageReply {
-  const { config, school } = context;
-  return adminPage(context, 'api-key', 'API key', {
-    redirectUri: oauthRedirectUri(config),
-    scopes: scopesFor(school.switches),
-    keyId: school.apiKey?.clientId,
-  });
-}
+const registrationQuery = z.object({ openid_configuration: text, registration_token: text });
 
-async function saveKey({ config, school, session, form }: PageContext): Promise<PageReply> {
-  const key = { clientId: form.get('clientId') ?? '', secret: form.get('secret') ?? '' };
-  await setApiKey(config, school, key, session.userId);
-  return redirect('/admin/api-key');
-}
+export const invitationRoutes = Router().get(
+  '/lti/register/:invitation',
+  async (request, response) => {
+    const { config } = request.app.locals;
+    const { invitation } = request.params;
+    const query = parse(registrationQuery, request.query);
+    const { openid_configuration: configurationUrl, registration_token: token } = query;
 
-export const registerRoutes: Route[] = [
-  { method: 'get', path: '/admin/api-key', audience: 'admin', handle: showSteps },
-  { method: 'post', path: '/admin/api-key', audience: 'admin', handle: saveKey },
-];
+    // Someone has simply clicked the link, which uses nothing up.
+    if (!token || !URL.canParse(configurationUrl)) {
+      const locals = {
+        canvasUrl: await invitedCanvas(invitation),
+        link: config.url + request.path,
+      };
+      sendReply(request, response, page('register/invited', { title: 'Install Kith', ...locals }));
+      return;
+    }
+    const { id, name, clientId } = await acceptInvitation(config, invitation, {
+      configurationUrl,
+      token,
+    });
+    log.info({ schoolId: id }, 'school registered');
+    sendReply(
+      request,
+      response,
+      page('register/done', { title: 'Kith is registered', name, clientId }),
+    );
+  },
+);

@@ -1,27 +1,31 @@
+import { Router } from 'express';
+import { z } from 'zod';
 import { saveFilter } from '../../store/staff-filters.ts';
-import { fragment, redirect } from '../shell/reply.ts';
-import type { PageReply, Route } from '../shell/reply.ts';
 import { choicesIn, knownPage } from '../frame/frame.ts';
-import { staffPage } from './staff.ts';
+import { parse, text } from '../shell/fields.ts';
+import { allow } from '../shell/guards.ts';
+import { fragment, redirect } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { serve } from '../shell/serve.ts';
+import { withClass } from './staff.ts';
 import type { Staff } from './staff.ts';
 
+const filterForm = z.object({ filter: text, back: text });
+
 async function chooseFilter({ form, scope, stored, session }: Staff): Promise<PageReply> {
-  const filter = scope.filters.find(({ value }) => value === form.get('filter'));
+  const { filter: chosen, back } = parse(filterForm, form);
+  const filter = scope.filters.find(({ value }) => value === chosen);
   await saveFilter(stored.key, session.userId, filter?.value ?? '');
   const choices = new URLSearchParams(choicesIn(form)).toString();
-  return redirect(knownPage(form.get('back')) + (choices && `?${choices}`));
+  return redirect(knownPage(back) + (choices && `?${choices}`));
 }
 
-export const staffRoutes: Route[] = [
-  { method: 'post', path: '/filter', audience: 'staff', handle: staffPage(chooseFilter) },
-  {
-    method: 'get',
-    path: '/freshness',
-    audience: 'staff',
-    handle: ({ query }) =>
-      fragment('staff/freshness', {
-        shown: Number(query.get('shown')),
-        back: knownPage(query.get('back')),
-      }),
-  },
-];
+const freshnessQuery = z.object({ shown: text.transform(Number), back: text.transform(knownPage) });
+
+export const scopeRoutes = Router()
+  .post('/filter', allow('staff'), serve(withClass(chooseFilter)))
+  .get(
+    '/freshness',
+    allow('staff'),
+    serve(({ query }) => fragment('frame/freshness', parse(freshnessQuery, query))),
+  );

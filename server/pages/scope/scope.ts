@@ -28,38 +28,22 @@ export interface Scope {
 }
 
 const byName = new Intl.Collator('en', { numeric: true });
-const scopesOf = memo((_course: Course) => new Map<string, Scope>());
 
 /** `sectionLimit` is null for the whole course. An empty one shows nobody. */
 export function scopeOf(course: Course, sectionLimit: Id[] | null, filterValue = ''): Scope {
-  const kept = (value: string, make: () => Scope): Scope => {
-    const key = JSON.stringify([sectionLimit, value]);
-    const scope = scopesOf(course).get(key) ?? make();
-    scopesOf(course).set(key, scope);
-    return scope;
-  };
-  const whole = kept('', () => limitedScope(course, sectionLimit));
+  const whole = unfilteredScope(course, sectionLimit);
   const filter = whole.filters.find(({ value }) => value === filterValue);
-  if (!filter) return whole;
-  return kept(filter.value, () => {
-    const ids = new Set(filter.memberIds);
-    return { ...whole, filter, ids, students: whole.students.filter(({ id }) => ids.has(id)) };
-  });
+  return filter ? scopesWithin(whole)(filter) : whole;
 }
 
-/**
- * Makes `compute` run once per scope, as `memo` does per course. A scope belongs to one published
- * generation, so anything else of that generation may be passed along.
- */
-export function scoped<T, More extends unknown[] = []>(
-  compute: (scope: Scope, ...more: More) => T,
-): (scope: Scope, ...more: More) => T {
-  const results = new WeakMap<Scope, T>();
-  return (scope, ...more) => {
-    if (!results.has(scope)) results.set(scope, compute(scope, ...more));
-    return results.get(scope) as T;
-  };
-}
+const unfilteredScope = memo(limitedScope);
+
+const scopesWithin = memo((whole: Scope) =>
+  memo((filter: Filter): Scope => {
+    const ids = new Set(filter.memberIds);
+    return { ...whole, filter, ids, students: whole.students.filter(({ id }) => ids.has(id)) };
+  }),
+);
 
 function limitedScope(course: Course, sectionLimit: Id[] | null): Scope {
   const isOpen = (sectionId: Id): boolean => sectionLimit?.includes(sectionId) ?? true;

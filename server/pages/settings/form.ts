@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { proposeGoalPrompts } from '../../analysis/goals/prompts.ts';
 import type { Id } from '../../course/record.ts';
 import type { CourseSettings } from '../../course/settings.ts';
@@ -5,6 +6,7 @@ import { WEEK } from '../../course/time.ts';
 import type { Span } from '../../course/time.ts';
 import { UserError } from '../../system/user-error.ts';
 import type { Staff } from '../scope/staff.ts';
+import { list, parse, present, text } from '../shell/fields.ts';
 import { endOfDay, startOfDay } from './days.ts';
 import { LONGEST_LIST, pickableTopics } from './view.ts';
 
@@ -15,31 +17,51 @@ function refuse(cause: string): never {
   throw new UserError(`${cause} Nothing was saved.`);
 }
 
+const LIST_RULE = `The list can hold from 1 to ${LONGEST_LIST} students. Nothing was saved.`;
+
+const settingsForm = z.object({
+  listLength: text
+    .transform(Number)
+    .pipe(z.int(LIST_RULE).min(1, LIST_RULE).max(LONGEST_LIST, LIST_RULE)),
+  start: text,
+  end: text,
+  breakFrom: list,
+  breakTo: list,
+  excludedTopicIds: list,
+  goalTopicIds: list,
+  goalAssignmentIds: list,
+  suggestions: present,
+  staffDigest: present,
+  studentDigest: present,
+  grades: present,
+  firstAssignmentId: text,
+  secondAssignmentId: text,
+});
+
+type SettingsForm = z.infer<typeof settingsForm>;
+
 /** The settings that the posted form asks for. Parts that the school has turned off stay as they were. */
 export function settingsFrom(staff: Staff): CourseSettings {
-  const { form, school, course, stored } = staff;
-  const listLength = Number(form.get('listLength'));
-  if (!Number.isInteger(listLength) || listLength < 1 || listLength > LONGEST_LIST) {
-    refuse(`The list can hold from 1 to ${LONGEST_LIST} students.`);
-  }
-  const ticked = (name: string, known: { id: Id }[]): Id[] => {
-    const values = new Set(form.getAll(name));
+  const { school, course, stored } = staff;
+  const form = parse(settingsForm, staff.form);
+  const ticked = (ids: Id[], known: { id: Id }[]): Id[] => {
+    const values = new Set(ids);
     return known.map(({ id }) => id).filter((id) => values.has(id));
   };
   const topics = pickableTopics(course);
   return {
     ...stored.settings,
-    ...datesFrom(staff),
-    excludedTopicIds: ticked('excludedTopicIds', topics),
-    goalTopicIds: chosenGoalTopics(staff, ticked('goalTopicIds', topics)),
-    goalAssignmentIds: ticked('goalAssignmentIds', course.assignments),
-    listLength,
-    suggestions: form.has('suggestions'),
+    ...datesFrom(staff, form),
+    excludedTopicIds: ticked(form.excludedTopicIds, topics),
+    goalTopicIds: chosenGoalTopics(staff, ticked(form.goalTopicIds, topics)),
+    goalAssignmentIds: ticked(form.goalAssignmentIds, course.assignments),
+    listLength: form.listLength,
+    suggestions: form.suggestions,
     ...(school.switches.messaging && {
-      staffDigest: form.has('staffDigest'),
-      studentDigest: form.has('studentDigest'),
+      staffDigest: form.staffDigest,
+      studentDigest: form.studentDigest,
     }),
-    ...(school.switches.grades && { grades: gradesFrom(staff) }),
+    ...(school.switches.grades && { grades: gradesFrom(staff, form) }),
   };
 }
 
@@ -51,22 +73,21 @@ function chosenGoalTopics({ course, stored }: Staff, tickedIds: Id[]): Id[] | nu
   return stored.settings.goalTopicIds === null && unchanged ? null : tickedIds;
 }
 
-function datesFrom({
-  form,
-  course,
-  now,
-}: Staff): Pick<CourseSettings, 'startAt' | 'endAt' | 'breaks'> {
+function datesFrom(
+  { course, now }: Staff,
+  form: SettingsForm,
+): Pick<CourseSettings, 'startAt' | 'endAt' | 'breaks'> {
   const zone = course.calendar.timeZone;
-  const startAt = startOfDay(form.get('start'), zone);
-  const endAt = endOfDay(form.get('end'), zone);
+  const startAt = startOfDay(form.start, zone);
+  const endAt = endOfDay(form.end, zone);
   if (startAt !== null && endAt !== null && endAt <= startAt)
     refuse('The last day comes before the first.');
   if (startAt !== null && now - startAt > LONGEST_COURSE_YEARS * 52 * WEEK) {
     refuse(`The first day can be at most ${LONGEST_COURSE_YEARS} years ago.`);
   }
 
-  const lastDays = form.getAll('breakTo');
-  const breaks = form.getAll('breakFrom').flatMap((firstDay, index): Span[] => {
+  const lastDays = form.breakTo;
+  const breaks = form.breakFrom.flatMap((firstDay, index): Span[] => {
     const from = startOfDay(firstDay, zone);
     const to = endOfDay(lastDays[index] ?? null, zone);
     if (from === null && to === null) return [];
@@ -78,10 +99,10 @@ function datesFrom({
   return { startAt, endAt, breaks: breaks.sort((a, b) => a.from - b.from) };
 }
 
-function gradesFrom({ form, course }: Staff): CourseSettings['grades'] {
-  if (!form.has('grades')) return null;
-  const [first, second] = ['firstAssignmentId', 'secondAssignmentId'].map((name) =>
-    course.assignments.find(({ id }) => id === form.get(name)),
+function gradesFrom({ course }: Staff, form: SettingsForm): CourseSettings['grades'] {
+  if (!form.grades) return null;
+  const [first, second] = [form.firstAssignmentId, form.secondAssignmentId].map((chosen) =>
+    course.assignments.find(({ id }) => id === chosen),
   );
   if (!first || !second || first === second)
     refuse('The grades comparison needs two different assessments.');

@@ -1,12 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
+import { Router } from 'express';
 import { disconnectCourse } from '../../actions/connection/disconnect.ts';
 import type { CourseSettings } from '../../course/settings.ts';
 import { saveSettings } from '../../store/courses.ts';
 import { requestWork } from '../../store/work.ts';
-import { page, redirect } from '../shell/reply.ts';
-import type { PageReply, Route, StaffContext } from '../shell/reply.ts';
-import { staffPage } from '../scope/staff.ts';
+import { staffPage } from '../frame/frame.ts';
+import { withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
+import type { CourseContext } from '../shell/context.ts';
+import { allow } from '../shell/guards.ts';
+import { redirect } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { inCourse, serve } from '../shell/serve.ts';
 import { settingsFrom } from './form.ts';
 import { settingsView } from './view.ts';
 
@@ -27,33 +32,22 @@ function needsNewFacts(before: CourseSettings, after: CourseSettings): boolean {
   );
 }
 
-async function syncNow({ course }: StaffContext): Promise<PageReply> {
-  await requestWork(course.key, 'full');
+async function syncNow({ stored }: CourseContext): Promise<PageReply> {
+  await requestWork(stored.key, 'full');
   return redirect('/settings?syncing');
 }
 
-async function disconnect({ config, course }: StaffContext): Promise<PageReply> {
-  await disconnectCourse(config, course);
+async function disconnect({ config, stored }: CourseContext): Promise<PageReply> {
+  await disconnectCourse(config, stored);
   return redirect('/connect');
 }
 
 const show = (staff: Staff): PageReply =>
-  page('settings/index', { title: 'Settings', ...settingsView(staff) });
-const forWholeCourse = { audience: 'staff', wholeCourse: true } as const;
+  staffPage(staff, 'settings/index', { title: 'Settings', ...settingsView(staff) });
+const wholeCourse = allow('staff', { wholeCourse: true });
 
-export const settingsRoutes: Route[] = [
-  {
-    ...forWholeCourse,
-    method: 'get',
-    path: '/settings',
-    handle: staffPage(show, { filtered: false }),
-  },
-  {
-    ...forWholeCourse,
-    method: 'post',
-    path: '/settings',
-    handle: staffPage(save, { filtered: false }),
-  },
-  { ...forWholeCourse, method: 'post', path: '/settings/sync', handle: syncNow },
-  { ...forWholeCourse, method: 'post', path: '/settings/disconnect', handle: disconnect },
-];
+export const settingsRoutes = Router()
+  .get('/settings', wholeCourse, serve(withClass(show, { filtered: false })))
+  .post('/settings', wholeCourse, serve(withClass(save, { filtered: false })))
+  .post('/settings/sync', wholeCourse, serve(inCourse(syncNow)))
+  .post('/settings/disconnect', wholeCourse, serve(inCourse(disconnect)));

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { isSyncing } from '../../actions/records/lifetime.ts';
 import { proposeGoalPrompts } from '../../analysis/goals/prompts.ts';
 import type { Course } from '../../course/course.ts';
@@ -8,7 +9,9 @@ import { openingPostId, postsById, topicsById } from '../../course/threads.ts';
 import { termOf } from '../../course/weeks.ts';
 import { datesFor } from '../format/dates.ts';
 import type { Staff } from '../scope/staff.ts';
+import { parse, present } from '../shell/fields.ts';
 import { firstDayOf, lastDayOf } from './days.ts';
+import type { Picker, SettingsLocals } from './locals.ts';
 
 export const LONGEST_LIST = 50;
 /** Of the topics that students opened, only the newest can be picked: a forum has thousands. */
@@ -17,12 +20,6 @@ const MOST_STUDENT_TOPICS = 100;
 interface Pickable {
   id: Id;
   title: string;
-}
-
-interface Picker {
-  heading: string;
-  hint: string;
-  choices: { name: string; value: Id; label: string; on: boolean; hint: string }[];
 }
 
 /** Staff's topics, with a group discussion once under its root, then students' own. */
@@ -48,8 +45,12 @@ export const pickableTopics = memo((course: Course): (Pickable & { byStudent: bo
   ];
 });
 
-export function settingsView(staff: Staff): Record<string, unknown> {
+export function settingsView(staff: Staff): SettingsLocals {
   const { stored, course, query, now } = staff;
+  const { saved, syncing: syncAsked } = parse(
+    z.object({ saved: present, syncing: present }),
+    query,
+  );
   const { settings } = stored;
   const { timeZone } = course.calendar;
   const { startAt, endAt } = termOf(course);
@@ -73,8 +74,8 @@ export function settingsView(staff: Staff): Record<string, unknown> {
       peopleById(course).get(stored.connection?.userId ?? '')?.name ??
       'the staff member who connected it',
     syncing: isSyncing(stored, now),
-    saved: query.has('saved'),
-    syncAsked: query.has('syncing'),
+    saved,
+    syncAsked,
   };
 }
 

@@ -18,22 +18,28 @@ function refusalFor(error: unknown): PageError {
 
   // Express and its body reader mark the faults of a request with a status.
   const { status = 500 } = error as { status?: number };
-  if (status === 413) return new PageError(413, 'Too large', 'That is more than Kith takes at once.');
-  if (status < 500) return new PageError(status, 'Bad request', 'Kith could not read that request.');
+  if (status === 413)
+    return new PageError(413, 'Too large', 'That is more than Kith takes at once.');
+  if (status < 500)
+    return new PageError(status, 'Bad request', 'Kith could not read that request.');
 
   const reference = randomUUID().slice(0, 8);
   log.error({ err: error, reference }, 'request failed');
   const advice = `Try again. If it keeps happening, give your admin this reference: ${reference}.`;
-  return new PageError(500, 'Something went wrong', `Kith ran into a problem of its own. ${advice}`);
+  return new PageError(
+    500,
+    'Something went wrong',
+    `Kith ran into a problem of its own. ${advice}`,
+  );
 }
 
 /** Answers with a page. Under htmx, `session.js` shows the header instead and keeps the old page. */
-export async function showFailure(
+export function showFailure(
   error: unknown,
   request: Request,
   response: Response,
   next: NextFunction,
-): Promise<void> {
+): void {
   if (response.headersSent) {
     next(error);
     return;
@@ -43,5 +49,5 @@ export async function showFailure(
   // In a window of its own, Kith's cookie is no longer a third party's.
   const needsCookie = error instanceof LaunchError && error.fault === 'browser';
   const locals = { title, message, status, needsCookie };
-  await sendReply(request, response, page('shell/failure', locals, status));
+  sendReply(request, response, page('shell/failure', locals, status));
 }

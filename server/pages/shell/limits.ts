@@ -1,12 +1,12 @@
 import express from 'express';
-import type { Request, RequestHandler } from 'express';
+import type { RequestHandler } from 'express';
 import { rateLimit } from 'express-rate-limit';
 import type { Options } from 'express-rate-limit';
 import { MINUTE } from '../../course/time.ts';
 import { PageError } from './reply.ts';
-import { visitOf } from './render.ts';
 
 const FORM = 'application/x-www-form-urlencoded';
+const MOST_FIELDS = 5000;
 
 // A whole campus may share one address, and a launch is two or three requests.
 const REQUESTS_PER_ADDRESS = 20_000;
@@ -31,7 +31,7 @@ export function limitAddresses(): RequestHandler {
 export function limitPeople(): RequestHandler {
   return perMinute(REQUESTS_PER_PERSON, {
     keyGenerator(_request, response) {
-      const session = visitOf(response)?.session;
+      const session = response.locals.visitor?.session;
       return JSON.stringify([session?.schoolId, session?.userId]);
     },
   });
@@ -39,7 +39,11 @@ export function limitPeople(): RequestHandler {
 
 /** Takes flat forms only, so nothing nested can reach a query. */
 export function acceptForm(limit: '64kb' | '1mb'): RequestHandler {
-  const read: RequestHandler = express.text({ type: FORM, limit, inflate: false });
+  const read: RequestHandler = express.urlencoded({
+    limit,
+    parameterLimit: MOST_FIELDS,
+    inflate: false,
+  });
   return (request, response, next) => {
     if (request.get('Content-Type') && request.is(FORM) === false) {
       throw new PageError(
@@ -50,12 +54,4 @@ export function acceptForm(limit: '64kb' | '1mb'): RequestHandler {
     }
     read(request, response, next);
   };
-}
-
-export function formOf({ body }: Request): URLSearchParams {
-  return new URLSearchParams(typeof body === 'string' ? body : '');
-}
-
-export function queryOf({ url }: Request): URLSearchParams {
-  return new URLSearchParams(/\?.*/.exec(url)?.[0]);
 }

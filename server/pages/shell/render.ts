@@ -1,31 +1,17 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ejs from 'ejs';
 import type { Request, Response } from 'express';
 import helmet from 'helmet';
-import type { StoredCourse } from '../../store/courses.ts';
-import type { School } from '../../store/schools.ts';
-import type { Session } from '../../store/sessions.ts';
+import { memo } from '../../course/memo.ts';
+import type { Visitor } from './context.ts';
+import type { CanvasStorage, SharedLocals } from './locals.ts';
 import { page } from './reply.ts';
 import type { PageReply } from './reply.ts';
 import { ASSETS, VIEWS } from './assets.ts';
 
-/** Whom a request comes from. */
-export interface Visitor {
-  school: School;
-  session: Session;
-  course: StoredCourse | null;
-  /** Only on the first page after a launch, which hands it to the browser. */
-  token?: string;
-}
-
-const visits = new WeakMap<object, Visitor>();
-
-export function beginVisit(response: Response, visit: Visitor): void {
-  visits.set(response, visit);
-}
-
-export function visitOf(response: object): Visitor | undefined {
-  return visits.get(response);
+function visitorOf(response: object): Visitor | undefined {
+  return (response as Response).locals.visitor;
 }
 
 function canvasOrigins({ school, session }: Visitor): string {
@@ -44,22 +30,27 @@ const contentSecurityPolicy = helmet.contentSecurityPolicy({
     formAction: [
       "'self'",
       (_request, response) => {
-        const visit = visitOf(response);
-        return visit ? canvasOrigins(visit) : '';
+        const visitor = visitorOf(response);
+        return visitor ? canvasOrigins(visitor) : '';
       },
     ],
     // Before a launch is verified, its Canvas is unknown and the page holds nobody's data.
     frameAncestors: [
       (_request, response) => {
-        const visit = visitOf(response);
-        return visit ? canvasOrigins(visit) : '*';
+        const visitor = visitorOf(response);
+        return visitor ? canvasOrigins(visitor) : '*';
       },
     ],
   },
 });
 
-function renderView(view: string, locals: object): Promise<string> {
-  return ejs.renderFile(join(VIEWS, `${view}.ejs`), { ...locals }, { root: VIEWS, cache: true });
+const compiled = memo((_engine: typeof ejs, view: string) => {
+  const filename = join(VIEWS, `${view}.ejs`);
+  return ejs.compile(readFileSync(filename, 'utf8'), { filename, root: VIEWS, cache: true });
+});
+
+function renderView(view: string, locals: object): string {
+  return compiled(ejs, view)(locals);
 }
 
 /** Tells htmx that this is a whole page, whatever asked for it, and whether Back should stop here. */
@@ -73,25 +64,30 @@ function steerHtmx(request: Request, response: Response): void {
   response.set('HX-Push-Url', request.method === 'GET' && !isShown ? request.url : 'false');
 }
 
-export async function sendReply(request: Request, response: Response, reply: PageReply): Promise<void> {
-  const visit = visitOf(response);
-  const shared = { session: null, school: null, course: null, ...visit, path: request.path };
+export function sendReply(request: Request, response: Response, reply: PageReply): void {
+  const { visitor, entry } = response.locals;
+  const { path, url } = entry ?? request;
+  const shared: SharedLocals = { session: null, school: null, stored: null, ...visitor, path };
   switch (reply.kind) {
     case 'page': {
       const locals = { ...shared, ...reply.locals };
-      const body = await renderView(reply.view, locals);
-      const content = await renderView('layout', { ...locals, body });
-      const frame = { ...shared, title: reply.locals.title, url: request.url, assets: ASSETS };
-      const html = await renderView('shell/document', { ...frame, content });
+      const body = renderView(reply.view, locals);
+      const content = renderView('layout', { ...locals, body });
+      const frame = {
+        ...shared,
+        title: reply.locals.title,
+        url,
+        token: entry?.token,
+        assets: ASSETS,
+      };
+      const html = renderView('shell/document', { ...frame, content });
       contentSecurityPolicy(request, response, () => undefined);
       steerHtmx(request, response);
       response.status(reply.status).send(html);
       return;
     }
     case 'fragment':
-      response
-        .status(reply.status)
-        .send(await renderView(reply.view, { ...shared, ...reply.locals }));
+      response.status(reply.status).send(renderView(reply.view, { ...shared, ...reply.locals }));
       return;
     case 'download':
       response.attachment(reply.filename).send(Buffer.from(reply.body));
@@ -100,19 +96,11 @@ export async function sendReply(request: Request, response: Response, reply: Pag
       response.redirect(303, reply.path);
       return;
     case 'leave':
-      return sendReply(request, response, relay(reply.url, reply.fields));
+      sendReply(request, response, relay(reply.url, reply.fields));
+      return;
     case 'nothing':
       response.status(204).end();
   }
-}
-
-/** What `relay.js` does with Canvas's storage before it sends the form. */
-export interface CanvasStorage {
-  subject: 'lti.put_data' | 'lti.get_data';
-  frame: string;
-  origins: string[];
-  key: string;
-  value?: string;
 }
 
 /** A page that passes the browser on: to `url`, or by posting `fields` to it. */

@@ -13,8 +13,9 @@ import { audit } from '../../store/audit.ts';
 import { listCardViews } from '../../store/card-views.ts';
 import type { SeenCard } from '../../store/card-views.ts';
 import { listGoalNotes } from '../../store/goal-notes.ts';
+import type { CourseContext } from '../shell/context.ts';
 import { download } from '../shell/reply.ts';
-import type { PageReply, StudentContext } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
 import { studentKeyOf } from './student.ts';
 
 interface Line {
@@ -32,8 +33,8 @@ const ACTION_WORDS: Partial<Record<string, string>> = {
 };
 
 /** What the student did. It is made from their own acts alone, so it names and judges nobody. */
-export async function downloadActivity(context: StudentContext): Promise<PageReply> {
-  const { course: stored, school, session, now } = context;
+export async function downloadActivity(context: CourseContext): Promise<PageReply> {
+  const { stored, school, session, now } = context;
   const student = studentKeyOf(context);
   const { courseKey, studentId } = student;
   const [loaded, notes, views] = await Promise.all([

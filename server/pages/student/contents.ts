@@ -19,7 +19,7 @@ import type { NotesView } from './notes.ts';
 type Lack = 'off' | 'opted-out' | 'not-ready' | 'stale' | 'new-here' | 'caught-up';
 
 /** All that is on one student's page, for them or for staff who preview it. */
-interface Contents extends NotesView, Preferences {
+export interface Contents extends NotesView, Preferences {
   cards: Card[];
   /** How many more the student has, which the reader may not see. */
   withheld: number;

@@ -13,8 +13,10 @@ import {
 import type { Draft, NoteForm, StudentKey } from '../../store/goal-notes.ts';
 import { requestWork } from '../../store/work.ts';
 import { UserError } from '../../system/user-error.ts';
+import type { CourseContext } from '../shell/context.ts';
+import { optional, parse, typed } from '../shell/fields.ts';
 import { nothing, redirect } from '../shell/reply.ts';
-import type { PageReply, StudentContext } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
 
 const LONGEST_NOTE = 2000;
 const MOST_NOTES = 50;
@@ -52,19 +54,30 @@ export function notesView(notes: GoalNote[], drafts: Draft[], verdicts: NoteVerd
   };
 }
 
+const whichNote = z.object({ note: optional });
+const noteForm = whichNote.extend({
+  formKey: z.uuid('This form is incomplete. Copy your note and reload the page.'),
+  text: typed.pipe(
+    z
+      .string()
+      .max(LONGEST_NOTE, {
+        error: ({ input }) =>
+          `A note can have ${LONGEST_NOTE} characters, and this has ${String(input).length}.`,
+      }),
+  ),
+});
+
 /** An edit of a note that has gone meanwhile becomes a new note, so that its words are not lost. */
-function draftIn(form: URLSearchParams, notes: GoalNote[]): NoteForm {
-  const formKey = z.uuid().safeParse(form.get('formKey')).data;
-  if (!formKey) throw new UserError('This form is incomplete. Copy your note and reload the page.');
-  const text = (form.get('text') ?? '').replaceAll('\r\n', '\n').trim();
-  if (text.length > LONGEST_NOTE) {
-    throw new UserError(`A note can have ${LONGEST_NOTE} characters, and this has ${text.length}.`);
-  }
-  const replacesId = notes.find(({ id }) => id === form.get('note'))?.id ?? null;
+function draftIn(form: unknown, notes: GoalNote[]): NoteForm {
+  const { formKey, text, note } = parse(noteForm, form);
+  const replacesId = notes.find(({ id }) => id === note)?.id ?? null;
   return { formKey, replacesId, text };
 }
 
-export async function saveNote({ form, now }: StudentContext, student: StudentKey): Promise<PageReply> {
+export async function saveNote(
+  { form, now }: CourseContext,
+  student: StudentKey,
+): Promise<PageReply> {
   const notes = await listGoalNotes(student.courseKey, student.studentId);
   const draft = draftIn(form, notes);
   if (draft.text === '') throw new UserError('Write a few words first.');
@@ -76,22 +89,22 @@ export async function saveNote({ form, now }: StudentContext, student: StudentKe
   return redirect('/student?done=saved');
 }
 
-export async function deleteNote({ form }: StudentContext, student: StudentKey): Promise<PageReply> {
-  await deleteGoalNote(student, form.get('note') ?? '');
+export async function deleteNote({ form }: CourseContext, student: StudentKey): Promise<PageReply> {
+  await deleteGoalNote(student, parse(whichNote, form).note ?? '');
   await requestWork(student.courseKey, 'rescore');
   return redirect('/student?done=deleted');
 }
 
-export async function cancelEdit({ form }: StudentContext, student: StudentKey): Promise<PageReply> {
-  await discardDraft(student, form.get('note') ?? '');
+export async function cancelEdit({ form }: CourseContext, student: StudentKey): Promise<PageReply> {
+  await discardDraft(student, parse(whichNote, form).note ?? '');
   return redirect('/student?done=cancelled');
 }
 
 /** Kept on the server, because a frame may have no storage of its own that outlasts a launch. */
-export async function keepDraft({ form }: StudentContext, student: StudentKey): Promise<PageReply> {
+export async function keepDraft({ form }: CourseContext, student: StudentKey): Promise<PageReply> {
   const draft = draftIn(form, await listGoalNotes(student.courseKey, student.studentId));
   // A late copy of an edit that has been saved or deleted must not turn up as a new note's draft.
-  if (form.has('note') && draft.replacesId === null) return nothing();
+  if (parse(whichNote, form).note !== null && draft.replacesId === null) return nothing();
   if (draft.text === '') await discardDraft(student, draft.replacesId);
   else await saveDraft(student, draft);
   return nothing();

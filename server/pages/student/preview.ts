@@ -1,8 +1,8 @@
-import { page } from '../shell/reply.ts';
-import type { PageReply } from '../shell/reply.ts';
+import { personView } from '../format/person.ts';
+import { staffPage } from '../frame/frame.ts';
 import { auditStaff, studentFor } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
-import { personView } from '../format/person.ts';
+import type { PageReply } from '../shell/reply.ts';
 import { cardView } from './cards.ts';
 import { contentsFor } from './contents.ts';
 
@@ -15,11 +15,15 @@ export async function previewPage(staff: Staff): Promise<PageReply> {
     { seesDrafts: false, mayView: scope.mayView },
   );
   await auditStaff(staff, { action: 'preview', subjectId: student.id });
-  return page('student/preview', {
+  return staffPage(staff, 'student/preview', {
     ...contents,
     title: `${student.name}’s page`,
     student: personView(student),
-    cards: contents.cards.map((card) => cardView(card, dates, now)),
+    cards: contents.cards.map((card) => ({ ...cardView(card, dates, now), opened: false })),
     readOnly: true,
+    refreshing: false,
+    hidden: null,
+    hiddenPlace: 0,
+    done: null,
   });
 }

@@ -1,6 +1,7 @@
-import { page } from '../shell/reply.ts';
-import type { Route } from '../shell/reply.ts';
-import { staffPage } from '../scope/staff.ts';
+import { Router } from 'express';
+import { withClass } from '../scope/staff.ts';
+import { allow } from '../shell/guards.ts';
+import { inCourse, serve } from '../shell/serve.ts';
 import { downloadActivity } from './activity.ts';
 import { acknowledge, dismiss, noteOpened, setOptOut, undismiss } from './choices.ts';
 import { cancelEdit, deleteNote, keepDraft, saveNote } from './notes.ts';
@@ -8,35 +9,24 @@ import { previewPage } from './preview.ts';
 import { studentPost } from './student.ts';
 import { ownPage } from './view.ts';
 
-const post = (path: string, handle: Parameters<typeof studentPost>[0]): Route => ({
-  method: 'post',
-  path,
-  audience: 'student',
-  handle: studentPost(handle),
-});
+const student = allow('student');
 
-export const studentRoutes: Route[] = [
-  {
-    method: 'get',
-    path: '/student',
-    audience: 'student',
-    handle: async (context) =>
-      page('student/index', { title: 'Conversations for you', ...(await ownPage(context)) }),
-  },
-  { method: 'get', path: '/student/activity', audience: 'student', handle: downloadActivity },
-  post('/student/opened', noteOpened),
-  post('/student/dismiss', dismiss),
-  post('/student/undismiss', undismiss),
-  post('/student/informed', acknowledge),
-  post('/student/opt-out', setOptOut),
-  post('/student/notes', saveNote),
-  post('/student/notes/delete', deleteNote),
-  post('/student/notes/cancel', cancelEdit),
-  { ...post('/student/draft', keepDraft), outlivesSession: true },
-  {
-    method: 'get',
-    path: '/students/:id/preview',
-    audience: 'staff',
-    handle: staffPage(previewPage, { filtered: false }),
-  },
-];
+export const studentPage = inCourse(ownPage);
+
+export const studentRoutes = Router()
+  .get('/student', student, serve(studentPage))
+  .get('/student/activity', student, serve(inCourse(downloadActivity)))
+  .post('/student/opened', student, serve(studentPost(noteOpened)))
+  .post('/student/dismiss', student, serve(studentPost(dismiss)))
+  .post('/student/undismiss', student, serve(studentPost(undismiss)))
+  .post('/student/informed', student, serve(studentPost(acknowledge)))
+  .post('/student/opt-out', student, serve(studentPost(setOptOut)))
+  .post('/student/notes', student, serve(studentPost(saveNote)))
+  .post('/student/notes/delete', student, serve(studentPost(deleteNote)))
+  .post('/student/notes/cancel', student, serve(studentPost(cancelEdit)))
+  .post(
+    '/student/draft',
+    allow('student', { outlivesSession: true }),
+    serve(studentPost(keepDraft)),
+  )
+  .get('/students/:id/preview', allow('staff'), serve(withClass(previewPage, { filtered: false })));

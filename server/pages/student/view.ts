@@ -1,22 +1,30 @@
+import { z } from 'zod';
 import { loadCourse } from '../../actions/published/load-course.ts';
 import { isUpdating } from '../../actions/sync/progress.ts';
 import type { Id } from '../../course/record.ts';
 import { recordShown } from '../../store/card-views.ts';
 import { isErased } from '../../store/erasures.ts';
-import type { StudentContext } from '../shell/reply.ts';
 import { datesFor } from '../format/dates.ts';
+import type { CourseContext } from '../shell/context.ts';
+import { optional, parse, text } from '../shell/fields.ts';
+import { page } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
 import { cardView } from './cards.ts';
 import { contentsFor } from './contents.ts';
 import { studentKeyOf } from './student.ts';
 
-/** The locals of `student/index`. Its cards count as shown. */
-export async function ownPage(context: StudentContext): Promise<object> {
-  const { course: stored, school, session, query, now } = context;
+const title = 'Conversations for you';
+const studentQuery = z.object({ hidden: optional, place: text.transform(Number), done: optional });
+
+/** Its cards count as shown. */
+export async function ownPage(context: CourseContext): Promise<PageReply> {
+  const { stored, school, session, now } = context;
+  const query = parse(studentQuery, context.query);
   const [erased, loaded] = await Promise.all([
     isErased(school.id, session.userId),
     stored.connection ? loadCourse(stored) : null,
   ]);
-  if (erased) return { erased };
+  if (erased) return page('student/erased', { title });
 
   const subject = { stored, loaded, studentId: session.userId, now };
   const contents = await contentsFor(subject, { seesDrafts: !session.readOnly });
@@ -30,15 +38,15 @@ export async function ownPage(context: StudentContext): Promise<object> {
   const dates = datesFor(session.timeZone ?? courseZone, courseZone, now);
   // Cards must not shift under a reader's finger, so only a page that is waiting looks again.
   const waiting = !optedOut && (cards[0]?.target.kind ?? 'prompt') === 'prompt';
-  return {
+  return page('student/index', {
+    title,
     ...contents,
     cards: cards.map((card) => ({ ...cardView(card, dates, now), opened: justOpened(card.id) })),
     dates,
-    erased,
     readOnly: session.readOnly,
     refreshing: waiting && isUpdating(stored, now),
-    hidden: query.get('hidden'),
-    hiddenPlace: Math.min(Number(query.get('place')), cards.length),
-    done: query.get('done'),
-  };
+    hidden: query.hidden,
+    hiddenPlace: Math.min(query.place, cards.length),
+    done: query.done,
+  });
 }

@@ -1,16 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Router } from 'express';
 import { FEWEST_STUDENTS } from '../../analysis/report/study.ts';
 import { gradesOf } from '../../course/grades.ts';
+import { memo } from '../../course/memo.ts';
 import type { CourseSettings } from '../../course/settings.ts';
 import { SECOND } from '../../course/time.ts';
 import { runInThread } from '../../jobs/threads.ts';
 import { UserError } from '../../system/user-error.ts';
-import { download, page } from '../shell/reply.ts';
-import type { PageReply, Route } from '../shell/reply.ts';
-import { auditStaff, staffPage } from '../scope/staff.ts';
-import type { Staff } from '../scope/staff.ts';
-import { scoped } from '../scope/scope.ts';
+import { staffPage } from '../frame/frame.ts';
 import type { Scope } from '../scope/scope.ts';
+import { auditStaff, withClass } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { allow } from '../shell/guards.ts';
+import { download } from '../shell/reply.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { serve } from '../shell/serve.ts';
 import type { ReportJob } from './report.ts';
 
 /** Proxies give up on a request after about 30 seconds. The work goes on meanwhile. */
@@ -18,27 +22,14 @@ const PATIENCE = 25 * SECOND;
 
 type GradeChoice = CourseSettings['grades'];
 
-/** Reports by choice of grades, so that a second click waits for the first and starts no more work. */
-const reportsOf = scoped(() => new Map<string, Promise<string>>());
-
-export const studyRoutes: Route[] = [
-  {
-    method: 'get',
-    path: '/study',
-    audience: 'staff',
-    handle: staffPage(showStudy, { filtered: false }),
-  },
-  {
-    method: 'get',
-    path: '/study/report',
-    audience: 'staff',
-    handle: staffPage(downloadReport, { filtered: false }),
-  },
-];
+/** A second click waits for the first, and starts no more work. */
+const reportFor = memo((scope: Scope, choice: GradeChoice) =>
+  runInThread<string>(new URL('report', import.meta.url), 'renderReport', jobFor(scope, choice)),
+);
 
 function showStudy(staff: Staff): PageReply {
   const { scope, school } = staff;
-  return page('study/index', {
+  return staffPage(staff, 'study/index', {
     title: 'Study report',
     students: scope.students.length,
     fewest: FEWEST_STUDENTS,
@@ -50,16 +41,7 @@ function showStudy(staff: Staff): PageReply {
 
 async function downloadReport(staff: Staff): Promise<PageReply> {
   const choice = allowedGrades(staff);
-  const [reports, key] = [reportsOf(staff.scope), JSON.stringify(choice)];
-  const report =
-    reports.get(key) ??
-    runInThread<string>(
-      new URL('report', import.meta.url),
-      'renderReport',
-      jobFor(staff.scope, choice),
-    );
-  reports.set(key, report);
-  report.catch(() => reports.delete(key));
+  const report = reportFor(staff.scope, choice);
   const html = await Promise.race([report, sleep(PATIENCE, null, { ref: false })]);
   if (html === null)
     throw new UserError('The report is still being made. Press the button again in a minute.');
@@ -87,3 +69,7 @@ function jobFor({ course, limited, mayView }: Scope, choice: GradeChoice): Repor
     grades: choice && gradesOf(visible, choice),
   };
 }
+
+export const studyRoutes = Router()
+  .get('/study', allow('staff'), serve(withClass(showStudy, { filtered: false })))
+  .get('/study/report', allow('staff'), serve(withClass(downloadReport, { filtered: false })));

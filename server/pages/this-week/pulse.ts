@@ -3,13 +3,12 @@ import { memo } from '../../course/memo.ts';
 import { WEEK } from '../../course/time.ts';
 import type { Span } from '../../course/time.ts';
 import { weeksOf } from '../../course/weeks.ts';
-import { weeklyChart } from '../charts/weekly.ts';
 import type { Chart } from '../charts/plot.ts';
-import { activityOf } from '../participation/activity.ts';
+import { weeklyChart } from '../charts/weekly.ts';
 import { weekLabelsOf } from '../format/dates.ts';
-import { scoped } from '../scope/scope.ts';
-import type { Scope } from '../scope/scope.ts';
 import { counted } from '../format/labels.ts';
+import { activityOf } from '../participation/activity.ts';
+import type { Scope } from '../scope/scope.ts';
 
 export interface Pulse {
   /** The sentence on the class, in three parts so that the middle can stand out. */
@@ -24,7 +23,7 @@ export const finishedWeeksOf = memo(
 );
 
 /** How many students are connected. */
-export const pulseOf = scoped((scope): Pulse => {
+export const pulseOf = memo((scope: Scope): Pulse => {
   const { course, students } = scope;
   const weeks = weeksOf(course);
   const finished = finishedWeeksOf(course);

@@ -1,21 +1,28 @@
 import { stringify } from 'node:querystring';
-import { unsentDraftPaths } from '../messages/unsent.ts';
-import { page } from '../shell/reply.ts';
-import type { PageReply, Route } from '../shell/reply.ts';
-import { staffPage } from '../scope/staff.ts';
-import type { Staff } from '../scope/staff.ts';
+import { Router } from 'express';
 import { receiptFor } from '../follow-ups/receipt.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
+import { staffPage } from '../frame/frame.ts';
+import { unsentDraftPaths } from '../messages/unsent.ts';
+import { withClass } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
+import { allow } from '../shell/guards.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { serve } from '../shell/serve.ts';
 import { followedUp } from './followed-up.ts';
+import type { SilentGroupView } from './locals.ts';
 import { pulseOf } from './pulse.ts';
 import { shortListFor } from './short-list.ts';
 import { waitingPosts } from './waiting.ts';
 
 async function showThisWeek(staff: Staff): Promise<PageReply> {
-  const [standing, draftPaths] = await Promise.all([loadFollowUpState(staff), unsentDraftPaths(staff)]);
+  const [standing, draftPaths] = await Promise.all([
+    loadFollowUpState(staff),
+    unsentDraftPaths(staff),
+  ]);
   const list = await shortListFor(staff, standing);
   const listedIds = list.entries.map(({ person }) => person.id);
-  return page('this-week/index', {
+  return staffPage(staff, 'this-week/index', {
     title: 'This week',
     hasStudents: staff.scope.students.length > 0,
     receipt: receiptFor(staff, standing),
@@ -31,13 +38,7 @@ async function showThisWeek(staff: Staff): Promise<PageReply> {
   });
 }
 
-interface SilentGroup {
-  name: string;
-  reason: string;
-  messagePath: string;
-}
-
-function silentGroups({ course, snapshot, scope }: Staff): SilentGroup[] {
+function silentGroups({ course, snapshot, scope }: Staff): SilentGroupView[] {
   return snapshot.attention.silentGroups.flatMap(({ groupId, reason }) => {
     const group = course.groups.find(({ id }) => id === groupId);
     const recipients = group?.memberIds.filter((id) => scope.ids.has(id)) ?? [];
@@ -51,6 +52,6 @@ function silentGroups({ course, snapshot, scope }: Staff): SilentGroup[] {
   });
 }
 
-export const thisWeekRoutes: Route[] = [
-  { method: 'get', path: '/this-week', audience: 'staff', handle: staffPage(showThisWeek) },
-];
+export const thisWeekPage = withClass(showThisWeek);
+
+export const thisWeekRoutes = Router().get('/this-week', allow('staff'), serve(thisWeekPage));

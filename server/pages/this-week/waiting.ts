@@ -1,11 +1,14 @@
+import { z } from 'zod';
+import { memo } from '../../course/memo.ts';
 import { peopleById } from '../../course/people.ts';
 import { WEEK } from '../../course/time.ts';
-import type { Staff } from '../scope/staff.ts';
 import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
 import { isByStaff, postView, unansweredThreadsOf } from '../participation/posts.ts';
 import type { PostView } from '../participation/posts.ts';
-import { scoped } from '../scope/scope.ts';
+import type { Scope } from '../scope/scope.ts';
+import type { Staff } from '../scope/staff.ts';
+import { parse, text } from '../shell/fields.ts';
 
 /** An answer to anything older comes too late to start a conversation. */
 const STILL_FRESH = 2 * WEEK;
@@ -18,7 +21,7 @@ export interface Waiting {
   hasMore: boolean;
 }
 
-const freshThreadsOf = scoped((scope) =>
+const freshThreadsOf = memo((scope: Scope) =>
   unansweredThreadsOf(scope).filter(
     ({ opening }) => scope.course.asOf - opening.createdAt < STILL_FRESH,
   ),
@@ -28,7 +31,7 @@ const freshThreadsOf = scoped((scope) =>
 export function waitingPosts({ scope, course, query }: Staff, flaggedIds: string[]): Waiting {
   const flagged = new Set<string | null>(flaggedIds);
   const threads = freshThreadsOf(scope);
-  const expanded = query.get('waiting') === 'more';
+  const expanded = parse(z.object({ waiting: text }), query).waiting === 'more';
   const posts = [
     ...threads.filter(({ opening }) => flagged.has(opening.authorId)),
     ...threads.filter(({ opening }) => !flagged.has(opening.authorId)),

@@ -1,8 +1,8 @@
 import { parse as parseCookies } from 'cookie';
-import express from 'express';
-import type { CookieOptions, Request, Response, Router } from 'express';
+import { Router } from 'express';
+import type { CookieOptions, Request, Response } from 'express';
+import { z } from 'zod';
 import { admit } from '../../actions/access/admit.ts';
-import type { Launch } from '../../lti/claims.ts';
 import { publicKeySet } from '../../lti/keys.ts';
 import { LaunchError } from '../../lti/launch-error.ts';
 import { LOGIN_LIFETIME, finishLogin, logins, startLogin } from '../../lti/login.ts';
@@ -12,12 +12,14 @@ import { findSchool } from '../../store/schools.ts';
 import type { School } from '../../store/schools.ts';
 import { TOKEN_PATTERN } from '../../store/secrets.ts';
 import type { Config } from '../../system/config.ts';
-import type { PageReply } from '../shell/reply.ts';
-import type { GuardedPages } from '../shell/guards.ts';
-import { acceptForm, formOf, queryOf } from '../shell/limits.ts';
+import { optional, parse, present, text } from '../shell/fields.ts';
+import { acceptForm } from '../shell/limits.ts';
+import type { CanvasStorage } from '../shell/locals.ts';
 import { launches } from '../shell/monitoring.ts';
 import { relay, sendReply } from '../shell/render.ts';
-import type { CanvasStorage, Visitor } from '../shell/render.ts';
+import type { PageReply } from '../shell/reply.ts';
+import { enter } from '../shell/serve.ts';
+import { firstPageFor } from './first-page.ts';
 
 // A partitioned cookie survives the blocking of third-party cookies. The prefix keeps the school's
 // other hosts from planting one.
@@ -36,9 +38,10 @@ function storageOf(school: School, frame: string, state: string): Omit<CanvasSto
   return { frame, origins, key: `kith-${state.charAt(0)}` };
 }
 
-async function logIn(config: Config, request: Request, response: Response): Promise<void> {
+async function logIn(request: Request, response: Response): Promise<void> {
+  const { config } = request.app.locals;
   const school = await registered(request.params.schoolId);
-  const fields = request.method === 'POST' ? formOf(request) : queryOf(request);
+  const fields: unknown = request.method === 'POST' ? request.body : request.query;
   const { state, proof, storageTarget, authorizeUrl } = await startLogin(config, school, fields);
   response.cookie(cookieName(state), proof, { ...COOKIE, maxAge: LOGIN_LIFETIME });
   if (!storageTarget) {
@@ -46,11 +49,7 @@ async function logIn(config: Config, request: Request, response: Response): Prom
     return;
   }
   const storage = { ...storageOf(school, storageTarget, state), value: proof };
-  await sendReply(
-    request,
-    response,
-    relay(authorizeUrl, null, { ...storage, subject: 'lti.put_data' }),
-  );
+  sendReply(request, response, relay(authorizeUrl, null, { ...storage, subject: 'lti.put_data' }));
 }
 
 /** With no cookie, a page fetches the proof from Canvas's storage and posts the launch again. */
@@ -63,62 +62,48 @@ async function askStorage(config: Config, state: string, token: string): Promise
   return relay(launchUrl(config), fields, { ...storage, subject: 'lti.get_data' });
 }
 
+const launchForm = z.object({ error: present, state: text, id_token: text, proof: optional });
+
 /** Shows that the browser which brings a launch is the one that began its login. */
-function proofOf(config: Config, request: Request, state: string): string | null {
+function proofOf(request: Request, state: string, posted: string | null): string | null {
   const cookie = parseCookies(request.get('Cookie') ?? '')[cookieName(state)];
   if (cookie) return cookie;
-  const posted = formOf(request).get('proof');
-  if (posted !== null && request.get('Origin') !== config.url) throw new LaunchError('browser');
+  const isOwn = request.get('Origin') === request.app.locals.config.url;
+  if (posted !== null && !isOwn) throw new LaunchError('browser');
   return posted;
 }
 
-function landingPath({ school, session }: Omit<Visitor, 'token'>, { cardStudentId }: Launch): string {
-  switch (session.audience) {
-    case 'staff':
-      return cardStudentId ? `/students/${cardStudentId}` : '/this-week';
-    case 'student':
-      return '/student';
-    case 'editor':
-      return '/deep-link';
-    case 'admin':
-      return school.apiKey ? '/admin' : '/admin/api-key';
-  }
-}
-
-async function launch(
-  config: Config,
-  pages: GuardedPages,
-  request: Request,
-  response: Response,
-): Promise<void> {
-  const form = formOf(request);
-  if (form.has('error')) throw new LaunchError('canvas');
-  const [state, token] = [form.get('state') ?? '', form.get('id_token')];
+async function launch(request: Request, response: Response): Promise<void> {
+  const { error, state, id_token: token, proof: posted } = parse(launchForm, request.body);
+  if (error) throw new LaunchError('canvas');
   if (!TOKEN_PATTERN.test(state) || !token) throw new LaunchError('malformed');
 
-  const proof = proofOf(config, request, state);
-  if (proof === null) return sendReply(request, response, await askStorage(config, state, token));
+  const proof = proofOf(request, state, posted);
+  if (proof === null) {
+    sendReply(request, response, await askStorage(request.app.locals.config, state, token));
+    return;
+  }
   response.clearCookie(cookieName(state), COOKIE);
 
   const login = await finishLogin(state, proof);
   const school = await registered(login.schoolId);
   const verified = await verifyLaunch(school, login, token);
-  const visit = { school, ...(await admit(school, verified)) };
-  launches.inc({ outcome: visit.session.audience });
-  await pages.enter(request, response, visit, landingPath(visit, verified));
+  const { session, course: stored } = await admit(school, verified);
+  const visitor = { school, session, stored };
+  launches.inc({ outcome: session.audience });
+  await enter(request, response, visitor, firstPageFor(visitor, verified.cardStudentId));
 }
 
-export function launchRoutes(config: Config, pages: GuardedPages): Router {
-  const form = acceptForm('64kb');
-  return express
-    .Router()
-    .get('/lti/:schoolId/config.json', async (request, response) => {
-      response.json(toolConfig(config, (await registered(request.params.schoolId)).id));
-    })
-    .get('/lti/:schoolId/keys', async (request, response) => {
-      response.json(publicKeySet(await registered(request.params.schoolId)));
-    })
-    .get('/lti/:schoolId/login', (request, response) => logIn(config, request, response))
-    .post('/lti/:schoolId/login', form, (request, response) => logIn(config, request, response))
-    .post('/lti/launch', form, (request, response) => launch(config, pages, request, response));
-}
+const form = acceptForm('64kb');
+
+export const launchRoutes = Router()
+  .get('/lti/:schoolId/config.json', async (request, response) => {
+    const school = await registered(request.params.schoolId);
+    response.json(toolConfig(request.app.locals.config, school.id));
+  })
+  .get('/lti/:schoolId/keys', async (request, response) => {
+    response.json(publicKeySet(await registered(request.params.schoolId)));
+  })
+  .get('/lti/:schoolId/login', logIn)
+  .post('/lti/:schoolId/login', form, logIn)
+  .post('/lti/launch', form, launch);

@@ -1,0 +1,47 @@
+import type { FoundStudent } from '../../actions/records/find-student.ts';
+import type { syncHealth } from '../../actions/sync/health.ts';
+import type { listAudit } from '../../store/audit.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import type { DateFormats } from '../format/dates.ts';
+
+/** What `adminPage` adds to each page's own locals. */
+export interface AdminLocals {
+  tabs: { path: string; label: string }[];
+  dates: DateFormats;
+}
+
+export interface ApiKeyLocals {
+  redirectUri: string;
+  scopes: string[];
+  keyId: string | undefined;
+}
+
+export interface AuditLocals {
+  user: string;
+  entries: (Awaited<ReturnType<typeof listAudit>>[number] & { what: string })[];
+  /** The address of the next page. */
+  more: string | null;
+}
+
+export interface CoursesLocals {
+  total: number;
+  faults: number;
+  search: string;
+  courses: (StoredCourse & { health: ReturnType<typeof syncHealth> })[];
+  more: string | null;
+}
+
+export interface RecordsLocals {
+  chosenCourse: StoredCourse | undefined;
+  student: FoundStudent | undefined;
+  /** The name and value by which the forms say what was chosen. */
+  field: string[] | undefined;
+  confirmation: string;
+  erased: boolean;
+}
+
+export interface PrivacyLocals {
+  switches: { name: string; on: boolean; label: string; hint: string }[];
+  retentionDays: number;
+  saved: boolean;
+}

@@ -1,0 +1,27 @@
+import type { Receipt } from '../follow-ups/receipt.ts';
+import type { LabelledFlag } from '../follow-ups/state.ts';
+import type { Badge } from '../format/labels.ts';
+import type { PersonView } from '../format/person.ts';
+import type { ActivityCounts } from '../participation/activity.ts';
+import type { Column, RosterQuery } from './roster.ts';
+
+export interface RosterRow extends ActivityCounts {
+  person: PersonView;
+  flags: LabelledFlag[];
+  badges: Badge[];
+  sparkline: string;
+  points: number | undefined;
+}
+
+export interface EveryoneLocals {
+  hasStudents: boolean;
+  receipt: Receipt | null;
+  query: RosterQuery;
+  queryWith: (changes: Partial<RosterQuery>) => string;
+  shows: { value: RosterQuery['show']; label: string; count: number }[];
+  columns: Column[];
+  rows: RosterRow[];
+  found: string;
+  paging: { number: number; pages: number };
+  mayMessage: boolean;
+}

@@ -1,0 +1,19 @@
+import type { counted } from '../format/labels.ts';
+import type { JudgedNote, NoteView } from './notes.ts';
+import type { Overview } from './overview.ts';
+import type { TIE_WORDS } from './words.ts';
+
+export interface GoalsLocals extends Overview {
+  prompts: string[] | null;
+  proposed: boolean;
+  hasSubmissions: boolean;
+  noteCount: number;
+  reviewCount: number;
+  lists: { value: string; label: string; notes: JudgedNote[] }[];
+  show: string;
+  notes: NoteView[];
+  paging: { number: number; pages: number };
+  saved: NoteView | null;
+  tieWords: typeof TIE_WORDS;
+  counted: typeof counted;
+}

@@ -1,0 +1,35 @@
+import type { Launch } from '../../lti/claims.ts';
+import { showApiKey } from '../admin/api-key.ts';
+import { showCourses } from '../admin/courses.ts';
+import { connectPage } from '../connect/routes.ts';
+import { deepLinkPage } from '../deep-link/routes.ts';
+import { profilePath } from '../format/person.ts';
+import { profilePage } from '../profile/routes.ts';
+import type { Visitor } from '../shell/context.ts';
+import type { FirstPage } from '../shell/serve.ts';
+import { studentPage } from '../student/routes.ts';
+import { thisWeekPage } from '../this-week/routes.ts';
+
+/** Each is a page that its audience's guard would allow. */
+export function firstPageFor(
+  { school, session, stored }: Visitor,
+  studentId: Launch['cardStudentId'] = null,
+): FirstPage {
+  switch (session.audience) {
+    case 'staff':
+      if (!stored?.connection || !stored.generation?.blobs.snapshot) {
+        return { url: '/connect', handle: connectPage };
+      }
+      return studentId
+        ? { url: profilePath(studentId), handle: profilePage, params: { id: studentId } }
+        : { url: '/this-week', handle: thisWeekPage };
+    case 'student':
+      return { url: '/student', handle: studentPage };
+    case 'editor':
+      return { url: '/deep-link', handle: deepLinkPage };
+    case 'admin':
+      return school.apiKey
+        ? { url: '/admin', handle: showCourses }
+        : { url: '/admin/api-key', handle: showApiKey };
+  }
+}

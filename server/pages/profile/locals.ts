@@ -1,0 +1,34 @@
+import type { Time } from '../../course/time.ts';
+import type { Delivery } from '../../store/messages.ts';
+import type { Chart } from '../charts/plot.ts';
+import type { Receipt } from '../follow-ups/receipt.ts';
+import type { LabelledFlag } from '../follow-ups/state.ts';
+import type { FollowUpView } from '../follow-ups/view.ts';
+import type { Badge } from '../format/labels.ts';
+import type { PersonView } from '../format/person.ts';
+import type { PostView } from '../participation/posts.ts';
+import type { Partner } from './activity.ts';
+import type { Comparison } from './comparison.ts';
+import type { GoalsView } from './goals.ts';
+import type { Moment } from './timeline.ts';
+
+export interface ProfileLocals {
+  portrait: PersonView;
+  receipt: Receipt | null;
+  sections: string[];
+  lastSeenAt: Time | undefined;
+  flags: LabelledFlag[];
+  /** In per cent. */
+  risk: number | undefined;
+  chart: Chart | null;
+  timeline: Moment[];
+  comparisons: Comparison[];
+  partners: Partner[];
+  morePartners: number;
+  unanswered: PostView[];
+  unansweredCount: number;
+  goals: GoalsView;
+  followUps: (FollowUpView & { subject: string | undefined })[];
+  undelivered: (Delivery & { badge: Badge })[];
+  mayMessage: boolean;
+}

@@ -1,0 +1,33 @@
+import type { School } from '../../store/schools.ts';
+import type { Session } from '../../store/sessions.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+
+/** What every template is given. Before a launch is verified, there is no visitor. */
+export interface SharedLocals {
+  school: School | null;
+  session: Session | null;
+  stored: StoredCourse | null;
+  path: string;
+}
+
+export interface FailureLocals {
+  message: string;
+  status: number;
+  needsCookie: boolean;
+}
+
+/** What `relay.js` does with Canvas's storage before it sends the form. */
+export interface CanvasStorage {
+  subject: 'lti.put_data' | 'lti.get_data';
+  frame: string;
+  origins: string[];
+  key: string;
+  value?: string;
+}
+
+export interface RelayLocals {
+  method: string;
+  action: string;
+  fields: [string, string][];
+  storage: CanvasStorage | undefined;
+}

@@ -1,0 +1,23 @@
+import type { DateFormats } from '../format/dates.ts';
+import type { PersonView } from '../format/person.ts';
+import type { StudentCard } from './cards.ts';
+import type { Contents } from './contents.ts';
+
+interface CardsAndNotes extends Omit<Contents, 'cards'> {
+  cards: (StudentCard & { opened: boolean })[];
+  readOnly: boolean;
+  refreshing: boolean;
+  /** The card that has just been hidden, and where it stood. */
+  hidden: string | null;
+  hiddenPlace: number;
+  /** What the student has just done, for the page to confirm. */
+  done: string | null;
+}
+
+export interface StudentLocals extends CardsAndNotes {
+  dates: DateFormats;
+}
+
+export interface PreviewLocals extends CardsAndNotes {
+  student: PersonView;
+}

@@ -1,0 +1,26 @@
+import type { ClassAttention } from '../../analysis/flags/types.ts';
+import type { Receipt } from '../follow-ups/receipt.ts';
+import type { FollowedUp } from './followed-up.ts';
+import type { Pulse } from './pulse.ts';
+import type { ShortList } from './short-list.ts';
+import type { Waiting } from './waiting.ts';
+
+export interface SilentGroupView {
+  name: string;
+  reason: string;
+  messagePath: string;
+}
+
+export interface ThisWeekLocals {
+  hasStudents: boolean;
+  receipt: Receipt | null;
+  draftPaths: string[];
+  pulse: Pulse;
+  list: ShortList;
+  flagged: number;
+  quiet: ClassAttention['quiet'];
+  silentGroups: SilentGroupView[];
+  waiting: Waiting;
+  followedUp: FollowedUp;
+  mayMessage: boolean;
+}
