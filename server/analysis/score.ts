@@ -1,12 +1,20 @@
+import { group } from 'd3-array';
+import type { ClassCalendar } from '../course/calendar.ts';
 import type { Course } from '../course/course.ts';
 import { studentsOf } from '../course/people.ts';
-import type { Id } from '../course/record.ts';
+import type { GoalNote, Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
+import { calendarOf } from '../course/weeks.ts';
 import type { Models } from './fit.ts';
 import { raiseFlags } from './flags/flags.ts';
 import type { ClassAttention, StudentAttention } from './flags/types.ts';
 import { classifyGoals } from './goals/classes.ts';
+import { notesOf } from './goals/notes.ts';
+import { measureLaterActivity } from './goals/outcomes.ts';
+import type { LaterActivity } from './goals/outcomes.ts';
 import type { StudentGoals } from './goals/types.ts';
+import { findWaitingThreads, measureParticipation } from './participation.ts';
+import type { Participation, ParticipationDetail, WaitingThread } from './participation.ts';
 import { engagementPoints } from './points.ts';
 import { measureSociality } from './sociality.ts';
 import type { Sociality } from './sociality.ts';
@@ -19,22 +27,33 @@ export interface StudentSummary
   id: Id;
   sociality: Sociality;
   points: number;
+  participation: Participation;
 }
 
 /** The rest, which a page loads only for the students and fields that it shows. */
-export interface StudentDetail extends Pick<StudentGoals, 'weeks' | 'notes'> {
+export interface StudentDetail extends ParticipationDetail, Pick<StudentGoals, 'weeks' | 'notes'> {
   id: Id;
   /** Null where there is no evidence for one. */
   embedding: number[] | null;
+  laterActivity: LaterActivity;
+  /** Their goal notes in discussions and assignments. Those written in Kith are read afresh. */
+  canvasNotes: Pick<GoalNote, 'id' | 'createdAt'>[];
 }
 
 export type StudentResult = StudentSummary & StudentDetail & StudentSuggestions;
+
+/** What pages show of the class as a whole. */
+export interface ClassResult extends ClassAttention {
+  calendar: ClassCalendar;
+  waitingThreads: WaitingThread[];
+  hasSubmissions: boolean;
+}
 
 /** Ids and scores only. Pages join it with current text, audiences and choices. */
 export interface Snapshot {
   asOf: Time;
   students: StudentResult[];
-  attention: ClassAttention;
+  attention: ClassResult;
 }
 
 /** What an earlier analysis published for each student. It saves work, and changes no result. */
@@ -53,14 +72,31 @@ export function score(course: Course, models: Models, previous?: PreviousResults
     : classifyGoals(course);
   const attention = raiseFlags(course, models.risk);
   const suggestions = suggestThreads(course, models.ranking, { embedding, goals, attention });
+  const laterActivity = measureLaterActivity(course);
+  const canvasNotes = group(
+    notesOf(course).filter(({ source }) => source.kind !== 'kith'),
+    ({ authorId }) => authorId,
+  );
   const students = studentsOf(course).map(({ id }) => ({
     id,
     sociality: sociality.get(id)!,
     points: points.get(id)!,
     embedding: embedding.get(id) ?? null,
+    laterActivity: laterActivity.get(id)!,
+    canvasNotes: (canvasNotes.get(id) ?? []).map((note) => ({
+      id: note.id,
+      createdAt: note.createdAt,
+    })),
+    ...measureParticipation(course, id),
     ...attention.students.get(id)!,
     ...goals.get(id)!,
     ...suggestions.get(id)!,
   }));
-  return { asOf: course.asOf, students, attention: attention.overall };
+  const overall = {
+    ...attention.overall,
+    calendar: calendarOf(course),
+    waitingThreads: findWaitingThreads(course),
+    hasSubmissions: course.duties.length > 0,
+  };
+  return { asOf: course.asOf, students, attention: overall };
 }

@@ -6,7 +6,9 @@ import { flag, id, optionalTime, orElse, text, time } from './fields.ts';
 import type { Sync } from './reading.ts';
 
 export const STUDENT = 'StudentEnrollment';
-export const TEACHING = ['TeacherEnrollment', 'TaEnrollment'];
+export const TEACHER = 'TeacherEnrollment';
+export const TA = 'TaEnrollment';
+export const TEACHING = [TEACHER, TA];
 
 /** Someone whose dates end this near the class's end has finished the course, and has not left it. */
 const LAST_STRETCH = WEEK;

@@ -1,9 +1,9 @@
 import { group, max, min } from 'd3-array';
-import { compareIds, isEnrolled } from '../course/people.ts';
+import { compareIds, isEnrolled, studies } from '../course/people.ts';
 import type { Gap, Person } from '../course/record.ts';
 import { DAY } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
-import { STUDENT, TEACHING } from './enrolments.ts';
+import { STUDENT, TA, TEACHER, TEACHING } from './enrolments.ts';
 import type { EnrolmentRow } from './enrolments.ts';
 import type { Sync } from './reading.ts';
 
@@ -39,20 +39,22 @@ function personFrom(
   known: Person | undefined,
 ): Person {
   const active = rows.filter((row) => row.enrollment_state === 'active');
-  const current = active.length > 0 ? active : rows;
-  const role = current.every((row) => row.type === STUDENT) ? 'student' : 'staff';
+  const held = active.length > 0 ? active : rows;
+  const holds = (type: string): boolean => held.some((row) => row.type === type);
+  const isStudent = studies({ student: holds(STUDENT), ta: holds(TA), teacher: holds(TEACHER) });
+  const current = isStudent ? held.filter((row) => row.type === STUDENT) : held;
   const finalScore = max(current, (row) => row.grades?.current_score);
-  const keepsScore = role === 'student' && sync.gradeAssignmentIds.length > 0;
+  const keepsScore = isStudent && sync.gradeAssignmentIds.length > 0;
   return {
     id: userId,
     name: rows[0]?.user.name ?? '',
-    role,
+    role: isStudent ? 'student' : 'staff',
     sectionIds: [...new Set(current.map((row) => row.course_section_id))].sort(compareIds),
     enrolments: enrolmentsFrom(sync, rows, active.length > 0, known),
     // A sync counts as its token owner's activity, so a staff member's tells nothing.
-    visits: role === 'student' ? visitsFrom(rows, known?.visits ?? []) : null,
+    visits: isStudent ? visitsFrom(rows, known?.visits ?? []) : null,
     ...(keepsScore && finalScore !== undefined && { finalScore }),
-    ...teachingFrom(active),
+    ...(!isStudent && teachingFrom(active)),
   };
 }
 

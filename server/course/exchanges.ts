@@ -19,6 +19,7 @@ export interface Exchange {
   kind: (typeof EXCHANGE_KINDS)[number];
   /** The post that made it. Null where it is known only from an event. */
   postId: Id | null;
+  threadId: Id | null;
 }
 
 /** Only an exchange between two known students draws a tie. */
@@ -74,11 +75,11 @@ export function partnerIdsOf(course: Course, studentId: Id): Set<Id> {
 
 /** The exchange that a post makes with the one that it answers, if both are by classmates. */
 export function exchangeByReply(course: CoursePart, post: Post): Exchange | null {
-  const { id: postId, authorId: fromId, createdAt: at, parentId } = post;
+  const { id: postId, threadId, authorId: fromId, createdAt: at, parentId } = post;
   const parent = postsById(course).get(parentId ?? '');
   if (!parent || parent.authorId === fromId) return null;
   if (!mayBeClassmates(course, post) || !mayBeClassmates(course, parent)) return null;
-  return { fromId, toId: parent.authorId, at, kind: 'reply', postId };
+  return { fromId, toId: parent.authorId, at, kind: 'reply', postId, threadId };
 }
 
 function mayBeClassmates(course: CoursePart, { authorId, deleted }: Post): boolean {
@@ -86,13 +87,13 @@ function mayBeClassmates(course: CoursePart, { authorId, deleted }: Post): boole
 }
 
 function exchangesByPost(course: Course, post: Post): Exchange[] {
-  const { id: postId, authorId: fromId, createdAt: at } = post;
+  const { id: postId, threadId, authorId: fromId, createdAt: at } = post;
   if (!mayBeClassmates(course, post)) return [];
   const reply = exchangeByReply(course, post);
   const exchanges = reply ? [reply] : [];
   for (const toId of mentionedIn(course, post)) {
     if (toId === fromId || toId === reply?.toId || !isStudent(course, toId)) continue;
-    exchanges.push({ fromId, toId, at, kind: 'mention', postId });
+    exchanges.push({ fromId, toId, at, kind: 'mention', postId, threadId });
   }
   return exchanges;
 }
@@ -104,12 +105,12 @@ function exchangesByEvent(course: Course, event: CourseEvent): Exchange[] {
   if (action !== 'asset_comment') {
     return isToldByOtherSide(course, event)
       ? []
-      : [{ fromId: null, toId: actorId, at, kind, postId: null }];
+      : [{ fromId: null, toId: actorId, at, kind, postId: null, threadId: null }];
   }
   const authorIds = assetId === null ? undefined : assetAuthorsOf(course).get(assetId);
   if (authorIds?.has(actorId)) return [];
   const toIds = authorIds ? [...authorIds].filter((id) => isStudent(course, id)) : [null];
-  return toIds.map((toId) => ({ fromId: actorId, toId, at, kind, postId: null }));
+  return toIds.map((toId) => ({ fromId: actorId, toId, at, kind, postId: null, threadId: null }));
 }
 
 /** Where the author of what was answered is known, the answer itself has made the exchange. */

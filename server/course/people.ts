@@ -6,6 +6,14 @@ export function isEnrolled(person: Person): boolean {
   return person.enrolments.at(-1)?.to === null;
 }
 
+/**
+ * Whether someone with these roles in a course is one of its students. A TA who also studies is a
+ * classmate of the people on the list, and so a student throughout. A teacher never is.
+ */
+export function studies(holds: Record<'student' | 'ta' | 'teacher', boolean>): boolean {
+  return holds.student && (holds.ta || !holds.teacher);
+}
+
 /** Orders ids the same way in every locale. */
 export function compareIds(a: Id, b: Id): number {
   return a < b ? -1 : Number(a > b);

@@ -137,7 +137,7 @@ export interface Gap {
   explanation: string;
 }
 
-/** Dates as the source gives them: they may be absent or absurd. `weeks.ts` makes sense of them. */
+/** Dates as the source gives them: they may be absent or absurd. `term.ts` makes sense of them. */
 export interface Calendar {
   timeZone: string;
   startAt: Time | null;

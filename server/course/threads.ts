@@ -64,6 +64,13 @@ export function isListed(topic: Topic, topicIds: readonly Id[]): boolean {
   return topicIds.includes(topic.id) || topicIds.includes(discussionIdOf(topic));
 }
 
+/** Staff have made the topic optional: silence there says nothing. */
+export function isExcluded(course: CourseOutline, topicId: Id): boolean {
+  const { excludedTopicIds } = course.settings;
+  const topic = excludedTopicIds.length > 0 && topicsById(course).get(topicId);
+  return !!topic && isListed(topic, excludedTopicIds);
+}
+
 /** The id of the post that holds an open Canvas topic's own text, which is not an entry. */
 export function openingPostId(topicId: Id): Id {
   return `topic-${topicId}`;

@@ -1,3 +1,4 @@
+import { studies } from '../course/people.ts';
 import type { PageAudience, Role } from '../store/sessions.ts';
 import type { Launch } from './claims.ts';
 import { LaunchError } from './launch-error.ts';
@@ -28,10 +29,11 @@ function refusal(held: Held[], why: string): LaunchError {
 
 function courseRole(held: Held[]): Role | null {
   if (held.includes('test student')) return 'test-student';
-  // A TA who also studies here is a classmate of the people on the list.
-  if (held.includes('ta')) return held.includes('student') ? 'student' : 'ta';
-  if (held.includes('instructor')) return 'teacher';
-  if (held.includes('student')) return 'student';
+  const [ta, teacher] = [held.includes('ta'), held.includes('instructor')];
+  if (studies({ student: held.includes('student'), ta, teacher })) return 'student';
+  // Canvas sends the instructor's role for a TA too.
+  if (ta) return 'ta';
+  if (teacher) return 'teacher';
   return held.includes('designer') ? 'designer' : null;
 }
 
@@ -60,15 +62,15 @@ export function accessFor(launch: Launch): LaunchAccess {
 
   const role = courseRole(held);
   if (!role) throw refusal(held, whyNotInCourse(held));
-  const studies = role === 'student' || role === 'test-student';
+  const isStudent = role === 'student' || role === 'test-student';
   if (launch.deepLink) {
-    if (studies) throw refusal(held, 'Only staff can add it to a page.');
+    if (isStudent) throw refusal(held, 'Only staff can add it to a page.');
     return { role, audience: 'editor' };
   }
   if (role === 'designer') {
     throw refusal(held, 'Designers can add it to a page from the editor, but see no students.');
   }
-  return { role, audience: studies ? 'student' : 'staff' };
+  return { role, audience: isStudent ? 'student' : 'staff' };
 }
 
 /**

@@ -1,14 +1,16 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { DateTime } from 'luxon';
+import { isWaiting } from '../../server/course/answers.ts';
 import { accessTo, isAssigned } from '../../server/course/audience.ts';
 import { exchangesOf } from '../../server/course/exchanges.ts';
 import { studentsOf } from '../../server/course/people.ts';
 import type { Audience, AudienceRule, Topic } from '../../server/course/record.ts';
 import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
-import { awaitsClassmate, linkTo, openingPostId, threadsOf } from '../../server/course/threads.ts';
+import { linkTo, openingPostId, threadsOf } from '../../server/course/threads.ts';
 import { DAY, HOUR, WEEK } from '../../server/course/time.ts';
-import { termOf, weekIndexAt, weeksOf } from '../../server/course/weeks.ts';
+import { termOf } from '../../server/course/term.ts';
+import { weekIndexAt, weeksOf } from '../../server/course/weeks.ts';
 import { courseOf, post, START, student, topic } from './records.ts';
 
 describe('who may see a topic', () => {
@@ -145,7 +147,9 @@ describe('the term', () => {
   });
 
   test('an empty course has one week', () => {
-    expect(weeksOf(courseOf(START + DAY, {}))).toEqual([{ from: START, to: START + WEEK }]);
+    expect(weeksOf(courseOf(START + DAY, {}))).toEqual([
+      { from: START, to: START + WEEK, finished: false, isBreak: false },
+    ]);
   });
 
   test('weeks run from local Monday to Monday without a hole, across clock changes', () => {
@@ -215,18 +219,26 @@ describe('threads and exchanges', () => {
     ],
   };
 
-  test('only what passes between two named students is an exchange, and it outlives a drop', () => {
+  test('an exchange may hide its partner, never involves staff, and outlives a drop', () => {
     const course = courseOf(100, record);
     expect(
       exchangesOf(course).map(({ fromId, kind, toId }) => `${fromId} ${kind} ${toId}`),
-    ).toEqual(['cy reply ann', 'cy mention bob', 'bob comment ann', 'bob comment cy']);
+    ).toEqual([
+      'cy reply ann',
+      'cy mention bob',
+      'null reply cy',
+      'bob reply null',
+      'bob comment ann',
+      'bob comment cy',
+      'bob comment null',
+    ]);
     expect(studentsOf(course).map(({ id }) => id)).toEqual(['ann', 'bob']);
   });
 
   test('as of an earlier time, a later drop and a later reply have not happened', () => {
     const awaits = (asOf: number) => {
       const course = courseOf(asOf, record);
-      return awaitsClassmate(course, threadsOf(course).get('p1')!);
+      return isWaiting(course, threadsOf(course).get('p1')!, asOf);
     };
     expect([awaits(19), awaits(20)]).toEqual([true, false]);
     expect(studentsOf(courseOf(49, record))).toHaveLength(3);

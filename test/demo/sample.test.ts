@@ -1,7 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import { courseAt } from '../../server/course/course.ts';
 import { exchangesByStudent, exchangesOf } from '../../server/course/exchanges.ts';
-import { awaitsClassmate, threadsOf } from '../../server/course/threads.ts';
+import { isWaiting } from '../../server/course/answers.ts';
+import { threadsOf } from '../../server/course/threads.ts';
 import { DAY, HOUR } from '../../server/course/time.ts';
 import { worldFromForum } from '../../server/demo/forum.ts';
 import { generateRecord, generateWorld } from '../../server/demo/sample/generate.ts';
@@ -25,7 +26,9 @@ test.each([0, 1, 2, 3, 4, 5, 6])('%i days on, a prompt is open with posts waitin
   const current = [...threadsOf(course).values()].filter(({ topic }) => topic.dueAt > at);
 
   expect(current.length).toBeGreaterThan(30);
-  expect(current.filter((thread) => awaitsClassmate(course, thread)).length).toBeGreaterThan(3);
+  expect(current.filter((thread) => isWaiting(course, thread, course.asOf)).length).toBeGreaterThan(
+    3,
+  );
   expect([course.posts.length, course.events.length]).toEqual([
     record.posts.length,
     record.events.length,

@@ -78,12 +78,13 @@ describe('each kind', () => {
     expect(attentionAt(record, at(6)).students.get('s3').risk).toBeLessThan(0.1);
   });
 
-  test('a reply whose author is unknown is missing evidence', () => {
+  test.each([
+    ['an anonymous reply is an answer', false, []],
+    ['a deleted reply is none', true, ['s3 unanswered']],
+  ])('%s', (_, deleted, flagged) => {
     const record = tidyClass({ answers: (_, authorId) => authorId !== 's3' });
-    record.posts.push(
-      post('gone', null, at(1, 3), { topicId: 'w1', parentId: 'w1-s3', deleted: true }),
-    );
-    expect(flaggedAt(record, at(2))).toEqual([]);
+    record.posts.push(post('gone', null, at(1, 3), { topicId: 'w1', parentId: 'w1-s3', deleted }));
+    expect(flaggedAt(record, at(2))).toEqual(flagged);
   });
 
   test('answering nobody counts only where classmates do answer', () => {
@@ -274,7 +275,7 @@ describe('without due dates', () => {
     const record = { ...emptyRecord(), people: IDS.map((id) => student(id)), events };
     expect(reasonsAt(record, at(6))).toEqual({
       's3 fading': 'Has not posted for 25 days, but still visits (last seen 1 day ago)',
-      's4 unanswered': 'No classmate has replied to any of their 12 contributions',
+      's4 unanswered': 'No classmate has replied to any of their 12 uploads and comments',
     });
     const { students } = attentionAt(record, at(6));
     expect(students.get('s3').risk).toBeGreaterThan(0.5);

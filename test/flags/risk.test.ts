@@ -3,13 +3,14 @@ import { mean, range, sum } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import fc from 'fast-check';
 import { backtest } from '../../server/analysis/flags/backtest.ts';
-import { afterClassDays, classClockOf } from '../../server/analysis/flags/clock.ts';
 import { describeAt, FEATURE_NAMES } from '../../server/analysis/flags/features.ts';
-import { lookBack } from '../../server/analysis/flags/history.ts';
+import { samplePast } from '../../server/analysis/flags/past-samples.ts';
 import { fitRisk, risksOf } from '../../server/analysis/flags/risk.ts';
 import { trainRiskWeights } from '../../server/analysis/flags/training.ts';
 import weights from '../../server/analysis/flags/weights.json' with { type: 'json' };
 import { fitLogistic, logOddsOf, sigmoid } from '../../server/analysis/maths/logistic.ts';
+import { afterClassDays, classDayAt } from '../../server/course/calendar.ts';
+import { calendarOf } from '../../server/course/weeks.ts';
 import { courseAt } from '../../server/course/course.ts';
 import { emptyRecord } from '../../server/course/record.ts';
 import { post, student, topic } from '../course/records.ts';
@@ -77,8 +78,8 @@ test('the class’s clock and its inverse agree across any breaks', () => {
     fc.property(fc.array(span, { maxLength: 4 }), fc.nat(50), (breaks, day) => {
       const record = emptyRecord();
       const course = courseAt({ ...record, settings: { ...record.settings, breaks } }, at(20));
-      const dayOf = classClockOf(course);
-      const end = afterClassDays(course, at(0, day), 14);
+      const dayOf = (time) => classDayAt(calendarOf(course), time);
+      const end = afterClassDays(calendarOf(course), at(0, day), 14);
       expect(dayOf(end) - dayOf(at(0, day))).toBeCloseTo(14);
     }),
     { seed: 1 },
@@ -110,11 +111,11 @@ test('weights trained on one forum rank and calibrate another', () => {
 test('the backtest counts pairs as a brute force does', () => {
   const course = courseAt(forum, at(12));
   const week = backtest(course, weights).weeks.at(-1);
-  const cases = lookBack(course, 12)
-    .find((look) => look.at === week.at)
-    .cases.filter(({ standing }) => standing.writings > 0 && standing.silentDays < 28);
+  const cases = samplePast(course, 12)
+    .find((sample) => sample.at === week.at)
+    .cases.filter(({ student }) => student.writings > 0 && student.silentDays < 28);
   const writingsOf = (wanted) =>
-    cases.filter(({ outcome }) => outcome === wanted).map(({ standing }) => standing.writings);
+    cases.filter(({ outcome }) => outcome === wanted).map(({ student }) => student.writings);
   const right = sum(writingsOf(true), (few) =>
     sum(writingsOf(false), (many) => (1 + Math.sign(many - few)) / 2),
   );

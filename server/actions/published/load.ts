@@ -1,6 +1,5 @@
 // What pages read of a published course. Each gives null before the first analysis.
-import type { ClassAttention } from '../../analysis/flags/types.ts';
-import type { StudentDetail, StudentSummary } from '../../analysis/score.ts';
+import type { ClassResult, StudentDetail, StudentSummary } from '../../analysis/score.ts';
 import type { Suggestion } from '../../analysis/suggestions/types.ts';
 import type { Survey } from '../../analysis/survey.ts';
 import type { CourseOutline, CoursePart } from '../../course/course.ts';
@@ -11,7 +10,7 @@ import { loadCourse } from './load-course.ts';
 
 export interface PublishedClass {
   course: CourseOutline;
-  overall: ClassAttention;
+  overall: ClassResult;
   summaries: ReadonlyMap<Id, StudentSummary>;
 }
 

@@ -2,12 +2,12 @@ import { mean, rank, sum } from 'd3-array';
 import type { Course } from '../../course/course.ts';
 import { WEEK } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
-import { isDormant, lookBack } from './history.ts';
-import type { Case, Look } from './history.ts';
-import { refit, riskOf, WEEKS_LEARNED } from './risk.ts';
+import { isDormant, samplePast } from './past-samples.ts';
+import type { PastSample, RiskExample } from './past-samples.ts';
+import { refit, riskOf } from './risk.ts';
+import { WEEKS_LEARNED, WEEKS_TESTED } from './thresholds.ts';
 import type { RiskWeights } from './training.ts';
 
-const WEEKS_TESTED = 12;
 /** The upper ends of the bands of risk in which forecasts are held against outcomes. */
 const BAND_ENDS = [0.1, 0.3, 0.6, 1];
 
@@ -24,7 +24,7 @@ export interface BacktestWeek {
   rightPairs: Record<Rule, number>;
 }
 
-interface Band {
+interface RiskBand {
   from: number;
   to: number;
   cases: number;
@@ -35,20 +35,20 @@ interface Band {
 /** Counts only, with no student's id. */
 export interface Backtest {
   weeks: BacktestWeek[];
-  bands: Band[];
+  bands: RiskBand[];
 }
 
-type Forecast = Case & {
+type Forecast = RiskExample & {
   risk: number;
 };
 
 /** Replays the course: each past week is forecast by a model that learned only from earlier ones. */
 export function backtest(course: Course, weights: RiskWeights): Backtest {
-  const past = lookBack(course, WEEKS_TESTED + WEEKS_LEARNED);
+  const past = samplePast(course, WEEKS_TESTED + WEEKS_LEARNED);
   const replays = past
     .filter(({ at }) => (course.asOf - at) % WEEK === 0)
     .slice(-WEEKS_TESTED)
-    .map((look) => ({ at: look.at, forecasts: forecast(look, past, weights) }))
+    .map((sample) => ({ at: sample.at, forecasts: forecast(sample, past, weights) }))
     .filter(({ forecasts }) => forecasts.length > 0);
   return {
     weeks: replays.map(({ at, forecasts }) => ({
@@ -57,21 +57,21 @@ export function backtest(course: Course, weights: RiskWeights): Backtest {
       isolated: countIsolated(forecasts),
       rightPairs: {
         kith: rightPairs(forecasts, ({ risk }) => risk),
-        silence: rightPairs(forecasts, ({ standing }) => standing.silentDays),
-        count: rightPairs(forecasts, ({ standing }) => -standing.writings),
+        silence: rightPairs(forecasts, ({ student }) => student.silentDays),
+        count: rightPairs(forecasts, ({ student }) => -student.writings),
       },
     })),
     bands: bandsOf(replays.flatMap(({ forecasts }) => forecasts)),
   };
 }
 
-function forecast({ at, cases }: Look, past: Look[], weights: RiskWeights): Forecast[] {
+function forecast({ at, cases }: PastSample, past: PastSample[], weights: RiskWeights): Forecast[] {
   const model = refit(
     weights,
     past.filter(({ settledAt }) => settledAt <= at && at - settledAt < WEEKS_LEARNED * WEEK),
   );
   return cases
-    .filter(({ standing }) => standing.writings > 0 && !isDormant(standing))
+    .filter(({ student }) => student.writings > 0 && !isDormant(student))
     .map((one) => ({ ...one, risk: riskOf(model, one.features) }));
 }
 
@@ -90,7 +90,7 @@ function rightPairs(forecasts: Forecast[], concernOf: (forecast: Forecast) => nu
   return midRanks - (isolated * (isolated - 1)) / 2;
 }
 
-function bandsOf(forecasts: Forecast[]): Band[] {
+function bandsOf(forecasts: Forecast[]): RiskBand[] {
   return BAND_ENDS.flatMap((to, i) => {
     const from = BAND_ENDS[i - 1] ?? 0;
     const within = forecasts.filter(({ risk }) => from < risk && risk <= to);

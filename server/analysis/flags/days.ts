@@ -1,5 +1,5 @@
 /**
- * How many of `days`, which are in order, are at or before `day`. Every feature of every past look
+ * How many of `days`, which are in order, are at or before `day`. Every feature of every past sample
  * asks this, and d3's bisection, shared with other kinds of list, takes several times as long.
  */
 export function countUpTo(days: number[], day: number): number {

@@ -1,27 +1,26 @@
 import { mean, quantile, sum } from 'd3-array';
+import { classDayAt } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
 import type { Time } from '../../course/time.ts';
+import { calendarOf } from '../../course/weeks.ts';
 import { logit } from '../maths/logistic.ts';
-import { classClockOf } from './clock.ts';
 import { countUpTo, daysSince, weeksWithAny } from './days.ts';
-import { tracksOf } from './tracks.ts';
-import type { Track } from './tracks.ts';
+import { historiesOf } from './student-history.ts';
+import type { StudentHistory } from './student-history.ts';
+import {
+  COMMON_LAPSE,
+  DAYS_TO_ANSWER,
+  DAYS_TO_START,
+  LAPSE_GUESS_WEIGHT,
+  MOST_SILENT_DAYS,
+  MOST_WEEKS_OVERDUE,
+} from './thresholds.ts';
 
 const { log, log1p, max, min } = Math;
 
-const MOST_SILENT_DAYS = 60;
-/** The first guess at the class's lapse counts as this many students. */
-const GUESS_WEIGHT = 4;
-const DAYS_TO_ANSWER = 5;
-const MOST_WEEKS_OVERDUE = 3;
-/** In log odds: about one student in six. */
-const COMMON_LAPSE = -1.6;
-/** Someone who has yet to post starts as an average writer, and becomes their own case over these days. */
-const DAYS_TO_START = 8;
-
 /** What one student had done by one day. */
-export interface Standing {
-  track: Track;
+export interface StudentAsOf {
+  history: StudentHistory;
   day: number;
   writings: number;
   silentDays: number;
@@ -29,7 +28,7 @@ export interface Standing {
   length: number | undefined;
 }
 
-interface Norms {
+interface ClassNorms {
   topWritings: number;
   length: number;
   lapse: number;
@@ -41,79 +40,80 @@ const FEATURES = {
   intercept: () => 1,
   silence: ({ silentDays }) => log1p(silentDays),
   // Equal to `silence` where the source tells of nothing but posts. A quiet reader's is shorter.
-  absence: ({ track, day, silentDays }) => log1p(min(silentDays, daysSince(track.seenDays, day))),
-  activeWeeks: ({ track, day }) => log1p(weeksWithAny(track.wroteDays, day)),
+  absence: ({ history, day, silentDays }) =>
+    log1p(min(silentDays, daysSince(history.seenDays, day))),
+  activeWeeks: ({ history, day }) => log1p(weeksWithAny(history.wroteDays, day)),
   writings: ({ writings }) => log1p(writings),
   shareOfBusiest: ({ writings }, norms) => log((writings + 0.5) / (norms.topWritings + 0.5)),
-  opened: ({ track, day }) => log1p(track.opened(day)),
-  openedLately: ({ track, day }) => log1p(track.openedLately(day)),
-  returned: ({ track, day }) => log1p(track.returned(day)),
-  gave: ({ track, day }) => log1p(track.gave(day)),
-  receivedLately: ({ track, day }) => log1p(track.receivedLately(day)),
+  opened: ({ history, day }) => log1p(history.opened(day)),
+  openedLately: ({ history, day }) => log1p(history.openedLately(day)),
+  returned: ({ history, day }) => log1p(history.returned(day)),
+  gave: ({ history, day }) => log1p(history.gave(day)),
+  receivedLately: ({ history, day }) => log1p(history.receivedLately(day)),
   length: ({ length }, norms) => (length ?? norms.length) - norms.length,
   classLapse: (_, norms) => norms.lapse,
   // Each silent week says more, the rarer lapses are. It is zero where they are common.
   overdue: ({ silentDays }, norms) =>
     min(MOST_WEEKS_OVERDUE, max(0, silentDays / 7 - 1)) * max(0, COMMON_LAPSE - norms.steadyLapse),
-} satisfies Record<string, (standing: Standing, norms: Norms) => number>;
+} satisfies Record<string, (student: StudentAsOf, norms: ClassNorms) => number>;
 
 export type FeatureName = keyof typeof FEATURES;
 export const FEATURE_NAMES = Object.keys(FEATURES) as FeatureName[];
 
-export interface Described {
-  standing: Standing;
+export interface StudentFeatures {
+  student: StudentAsOf;
   /** In the order of `FEATURE_NAMES`. */
   features: number[];
 }
 
 /** Every student who was enrolled at `at`, described by what had happened until then. */
-export function describeAt(course: Course, at: Time): Described[] {
-  const day = classClockOf(course)(at);
-  const standings = tracksOf(course)
+export function describeAt(course: Course, at: Time): StudentFeatures[] {
+  const day = classDayAt(calendarOf(course), at);
+  const students = historiesOf(course)
     .filter(({ timeline }) =>
       timeline.student.enrolments.some(({ from, to }) => from <= at && at < (to ?? Infinity)),
     )
-    .map((track) => standingOf(track, day));
-  const norms = normsOf(standings, day);
+    .map((history) => studentAsOf(history, day));
+  const norms = normsOf(students, day);
   const measures = Object.values(FEATURES);
-  const described = standings.map((standing) => ({
-    standing,
-    features: measures.map((measure) => measure(standing, norms)),
+  const described = students.map((student) => ({
+    student,
+    features: measures.map((measure) => measure(student, norms)),
   }));
-  const writers = described.filter(({ standing }) => standing.writings > 0);
+  const writers = described.filter(({ student }) => student.writings > 0);
   const average = measures.map((_, i) => mean(writers, ({ features }) => features[i]));
-  for (const one of described.filter(({ standing }) => standing.writings === 0)) {
-    const trust = min(1, one.standing.silentDays / DAYS_TO_START) ** 2;
+  for (const one of described.filter(({ student }) => student.writings === 0)) {
+    const trust = min(1, one.student.silentDays / DAYS_TO_START) ** 2;
     one.features = one.features.map((own, i) => trust * own + (1 - trust) * (average[i] ?? own));
   }
   return described;
 }
 
-function standingOf(track: Track, day: number): Standing {
-  const writings = countUpTo(track.wroteDays, day);
-  const lastDay = track.wroteDays[writings - 1] ?? min(day, track.startDay);
-  const length = writings > 0 ? track.logLengths(day) / writings : undefined;
-  return { track, day, writings, silentDays: min(MOST_SILENT_DAYS, day - lastDay), length };
+function studentAsOf(history: StudentHistory, day: number): StudentAsOf {
+  const writings = countUpTo(history.wroteDays, day);
+  const lastDay = history.wroteDays[writings - 1] ?? min(day, history.startDay);
+  const length = writings > 0 ? history.logLengths(day) / writings : undefined;
+  return { history, day, writings, silentDays: min(MOST_SILENT_DAYS, day - lastDay), length };
 }
 
-function normsOf(standings: Standing[], day: number): Norms {
-  const writers = standings.filter(({ writings }) => writings > 0);
-  const tracks = writers.map(({ track }) => track);
-  const lapse = lapseOf(tracks, day);
+function normsOf(students: StudentAsOf[], day: number): ClassNorms {
+  const writers = students.filter(({ writings }) => writings > 0);
+  const histories = writers.map(({ history }) => history);
+  const lapse = lapseOf(histories, day);
   return {
     topWritings: quantile(writers, 0.9, ({ writings }) => writings) ?? 0,
     length: mean(writers, ({ length }) => length) ?? 0,
     lapse,
-    steadyLapse: max(lapse, lapseOf(tracks, day - 7)),
+    steadyLapse: max(lapse, lapseOf(histories, day - 7)),
   };
 }
 
 /** The log odds that a week with an exchange was followed by one without. */
-function lapseOf(tracks: Track[], day: number): number {
-  const before = tracks.filter(({ exchangeDays }) => daysSince(exchangeDays, day - 7) < 7);
+function lapseOf(histories: StudentHistory[], day: number): number {
+  const before = histories.filter(({ exchangeDays }) => daysSince(exchangeDays, day - 7) < 7);
   const lapsed = sum(before, ({ exchangeDays }) => Number(daysSince(exchangeDays, day) >= 7));
   // Until there are two weeks to compare, the share who answer nobody is the best guess.
-  const settled = tracks.filter(({ wroteDays }) => wroteDays[0]! < day - DAYS_TO_ANSWER);
+  const settled = histories.filter(({ wroteDays }) => wroteDays[0]! < day - DAYS_TO_ANSWER);
   const guess = (sum(settled, ({ gave }) => Number(gave(day) === 0)) + 1) / (settled.length + 2);
-  return logit((lapsed + GUESS_WEIGHT * guess) / (before.length + GUESS_WEIGHT));
+  return logit((lapsed + LAPSE_GUESS_WEIGHT * guess) / (before.length + LAPSE_GUESS_WEIGHT));
 }

@@ -1,10 +1,11 @@
 import { sort } from 'd3-array';
+import { classDayAt } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
 import { studentsOf } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import type { CourseSettings } from '../../course/settings.ts';
-import { classClockOf } from './clock.ts';
-import { cyclesOf } from './cycles.ts';
+import type { Time } from '../../course/time.ts';
+import { calendarOf } from '../../course/weeks.ts';
 import { oneTie } from './one-tie.ts';
 import { whyNoFlags, whyPaused } from './quiet.ts';
 import { answersNobody, unanswered } from './replies.ts';
@@ -12,13 +13,11 @@ import { risksOf } from './risk.ts';
 import type { RiskModel } from './risk.ts';
 import { fading, neverPosted } from './silence.ts';
 import { silentGroups } from './silent-groups.ts';
+import { REACHABLE_DAYS } from './thresholds.ts';
 import { lastSignOf, timelinesOf } from './timelines.ts';
 import type { Timeline } from './timelines.ts';
 import { FLAG_KINDS } from './types.ts';
 import type { Attention, ClassAttention, Flag, FlagKind, StudentAttention } from './types.ts';
-
-/** Someone seen within this many days of class is likely to read a message. */
-const WITHIN_REACH = 14;
 
 /** Each gives the observed reason for its kind of flag, or null. */
 const EVIDENCE: Record<FlagKind, (course: Course, timeline: Timeline) => string | null> = {
@@ -40,12 +39,11 @@ export function raiseFlags(course: Course, model: RiskModel): Attention {
     ]),
   );
   const overall = noFlags
-    ? { order: [], silentGroups: [], quiet: noFlags, judgedUntil: null }
+    ? { order: [], silentGroups: [], quiet: noFlags }
     : {
         order: byReach(course, students),
         silentGroups: silentGroups(course),
         quiet: whyPaused(course),
-        judgedUntil: Math.min(course.asOf, cyclesOf(course).at(-1)!.to),
       };
   return { students, overall };
 }
@@ -68,8 +66,8 @@ function flagsOf(course: Course, id: Id): Flag[] {
 
 /** Those still around come first, the most at risk leading. Then the absent, the likeliest to return leading. */
 function byReach(course: Course, students: Map<Id, StudentAttention>): Id[] {
-  const dayOf = classClockOf(course);
-  const since = dayOf(course.asOf) - WITHIN_REACH;
+  const dayOf = (at: Time): number => classDayAt(calendarOf(course), at);
+  const since = dayOf(course.asOf) - REACHABLE_DAYS;
   const flagged = [...students].filter(([, { flags }]) => flags.length > 0);
   return sort(flagged, ([id, { risk }]) =>
     dayOf(lastSignOf(timelinesOf(course).get(id)!)) > since ? -risk : risk,

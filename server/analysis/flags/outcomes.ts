@@ -1,11 +1,13 @@
 import { group } from 'd3-array';
+import { afterClassDays } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
+import { partnerIn } from '../../course/exchanges.ts';
 import type { Id } from '../../course/record.ts';
+import { termOf } from '../../course/term.ts';
 import type { Time } from '../../course/time.ts';
-import { termOf } from '../../course/weeks.ts';
-import { afterClassDays } from './clock.ts';
-import { HORIZON_DAYS } from './history.ts';
-import { between, hadExchange, timelinesOf } from './timelines.ts';
+import { calendarOf } from '../../course/weeks.ts';
+import { HORIZON_DAYS } from './thresholds.ts';
+import { between, timelinesOf } from './timelines.ts';
 import type { Timeline } from './timelines.ts';
 import { FLAG_KINDS } from './types.ts';
 import type { FlagKind, RaisedFlag } from './types.ts';
@@ -13,13 +15,13 @@ import type { FlagKind, RaisedFlag } from './types.ts';
 /** Whether what a flag warned of went on from `from` to `to`. */
 const WENT_ON: Record<FlagKind, (timeline: Timeline, from: Time, to: Time) => boolean> = {
   'never-posted': ({ wrote }, from, to) => between(wrote, from, to).length === 0,
-  fading: (timeline, from, to) => !hadExchange(timeline, from, to),
+  fading: (timeline, from, to) => between(timeline.exchanges, from, to).length === 0,
   unanswered: ({ received }, from, to) => between(received, from, to).length === 0,
   'answers-nobody': ({ gave }, from, to) => between(gave, from, to).length === 0,
-  'one-tie': ({ gave, received }, from, to) => {
-    const contacts = [...gave, ...received].sort((a, b) => a.at - b.at);
-    const tie = contacts.findLast(({ at }) => at <= from);
-    return between(contacts, from, to).every(({ peerId }) => peerId === tie?.peerId);
+  'one-tie': ({ student, exchanges }, from, to) => {
+    const partnerIds = between(exchanges, -Infinity, to).map((one) => partnerIn(one, student.id));
+    const before = between(exchanges, -Infinity, from).length;
+    return partnerIds.slice(before).every((id) => id === partnerIds[before - 1]);
   },
 };
 
@@ -63,7 +65,7 @@ export function judgeFlags(
     for (const [studentId, [first]] of flags.get(kind) ?? []) {
       const timeline = timelinesOf(course).get(studentId);
       const from = first!.raisedAt;
-      const to = afterClassDays(course, from, HORIZON_DAYS);
+      const to = afterClassDays(calendarOf(course), from, HORIZON_DAYS);
       if (!timeline || to > (termOf(course).endAt ?? Infinity)) continue;
       if (to > course.asOf) {
         record.waiting++;

@@ -1,37 +1,35 @@
 import { isAssigned } from '../../course/audience.ts';
 import type { Course } from '../../course/course.ts';
-import { memo } from '../../course/memo.ts';
 import { dutyOf } from '../../course/duties.ts';
 import { groupIdsOf } from '../../course/groups.ts';
+import { memo } from '../../course/memo.ts';
 import { isStudent } from '../../course/people.ts';
 import type { Person, Topic } from '../../course/record.ts';
 import { postsByAuthor } from '../../course/threads.ts';
 import { DAY } from '../../course/time.ts';
-import { cyclesOf } from './cycles.ts';
-import type { ClassWeek } from './cycles.ts';
+import { cyclesOf } from '../../course/turnout.ts';
+import type { Turnout } from '../../course/turnout.ts';
 import { postsByTopic, promptsByCycle } from './prompts.ts';
-import type { Prompt } from './prompts.ts';
+import type { WeeklyPrompt } from './prompts.ts';
+import { LATEST_JOIN } from './thresholds.ts';
 import type { Timeline } from './timelines.ts';
 
-/** Someone who joins later into a cycle than this owes nothing in it. */
-const LATEST_START = 2 * DAY;
-
 /** The cycles since a student last took part in which they had something to post, and did not. */
-export function missedCycles(course: Course, { student, wrote }: Timeline): ClassWeek[] {
+export function missedCycles(course: Course, { student, wrote }: Timeline): Turnout[] {
   const lastAt = wrote.at(-1)?.at ?? -Infinity;
   const joinedAt = student.enrolments.at(-1)!.from;
   const since = cyclesOf(course).filter(
-    ({ from }) => from > lastAt && joinedAt <= from + LATEST_START,
+    ({ from }) => from > lastAt && joinedAt <= from + LATEST_JOIN,
   );
-  const standings = since.map((cycle) => standingIn(course, cycle, student));
-  const afterDone = standings.lastIndexOf('done') + 1;
-  const missed = since.filter((_, i) => i >= afterDone && standings[i] === 'missed');
+  const statuses = since.map((cycle) => statusIn(course, cycle, student));
+  const afterDone = statuses.lastIndexOf('done') + 1;
+  const missed = since.filter((_, i) => i >= afterDone && statuses[i] === 'missed');
   const forgiven = missed.findLast((cycle) => mayHaveUnseenExcuse(course, cycle, student));
   return missed.filter((cycle) => cycle !== forgiven);
 }
 
 /** Extensions and excusals come with submissions. Without those, any graded miss may have one. */
-function mayHaveUnseenExcuse(course: Course, cycle: ClassWeek, student: Person): boolean {
+function mayHaveUnseenExcuse(course: Course, cycle: Turnout, student: Person): boolean {
   return (
     course.gaps.some(({ source }) => source === 'submissions') &&
     promptsByCycle(course)
@@ -42,11 +40,7 @@ function mayHaveUnseenExcuse(course: Course, cycle: ClassWeek, student: Person):
 }
 
 /** For a student who wrote nothing during the cycle. They may have done its work ahead of time. */
-function standingIn(
-  course: Course,
-  cycle: ClassWeek,
-  student: Person,
-): 'done' | 'missed' | 'exempt' {
+function statusIn(course: Course, cycle: Turnout, student: Person): 'done' | 'missed' | 'exempt' {
   const prompts = promptsByCycle(course).get(cycle)!;
   if (!prompts.some(({ dated }) => dated) && mayHaveWrittenUnseen(course, cycle, student))
     return 'exempt';
@@ -61,7 +55,7 @@ function standingIn(
 }
 
 /** Assigned to them, readable by Kith, not excused, and past their own due date if it has one. */
-export function owes(course: Course, topic: Topic, student: Person, cycle: ClassWeek): boolean {
+export function owes(course: Course, topic: Topic, student: Person, cycle: Turnout): boolean {
   const duty = dutyOf(course, topic, student.id);
   // No date of their own, where the class has one, is an extension without end.
   const undated = topic.dueAt === null ? -Infinity : Infinity;
@@ -94,7 +88,7 @@ export const unreadTopicsOf = memo((course: Course): Set<Topic> => {
   );
 });
 
-function mayHaveWrittenUnseen(course: Course, cycle: ClassWeek, student: Person): boolean {
+function mayHaveWrittenUnseen(course: Course, cycle: Turnout, student: Person): boolean {
   if (
     course.gaps.some(
       ({ source, topicId }) => source === 'groups' || (source === 'topic' && topicId === null),
@@ -116,6 +110,6 @@ function hasDone(course: Course, topic: Topic, student: Person): boolean {
   return submittedAt !== null || posts.some(({ topicId }) => topicId === topic.id);
 }
 
-function topicsFor(course: Course, { topicsByGroup }: Prompt, student: Person): Topic[] {
+function topicsFor(course: Course, { topicsByGroup }: WeeklyPrompt, student: Person): Topic[] {
   return groupIdsOf(course, student.id).flatMap((id) => topicsByGroup.get(id) ?? []);
 }

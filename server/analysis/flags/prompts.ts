@@ -3,17 +3,13 @@ import type { Course } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import { isStudent } from '../../course/people.ts';
 import type { Id, Topic } from '../../course/record.ts';
-import { isListed } from '../../course/threads.ts';
-import { cyclesOf } from './cycles.ts';
-import type { ClassWeek } from './cycles.ts';
-
-/** A prompt that draws this share of a week's writers is part of that week's work. */
-const DRAWS = 0.25;
-/** An undated prompt that is in use for more cycles than this is a standing forum. */
-const LONGEST_RUN = 2;
+import { discussionIdOf, isExcluded } from '../../course/threads.ts';
+import { cyclesOf } from '../../course/turnout.ts';
+import type { Turnout } from '../../course/turnout.ts';
+import { LONGEST_PROMPT_CYCLES, PROMPT_WRITER_SHARE } from './thresholds.ts';
 
 /** Something that staff set the class to discuss, with one topic for each group if it has groups. */
-export interface Prompt {
+export interface WeeklyPrompt {
   /** Under null for a prompt without groups. */
   topicsByGroup: Map<Id | null, Topic>;
   dated: boolean;
@@ -21,9 +17,9 @@ export interface Prompt {
   standing: boolean;
 }
 
-interface Use {
-  prompt: Prompt;
-  cycle: ClassWeek;
+interface PromptUse {
+  prompt: WeeklyPrompt;
+  cycle: Turnout;
   writers: number;
 }
 
@@ -31,10 +27,10 @@ interface Use {
  * The prompts that make up each cycle's work: the dated ones where they hold most of its writers,
  * else all that were in use. None where most of the talk was elsewhere, as in an open forum.
  */
-export const promptsByCycle = memo((course: Course): Map<ClassWeek, Prompt[]> => {
+export const promptsByCycle = memo((course: Course): Map<Turnout, WeeklyPrompt[]> => {
   const roots = group(
     course.topics.filter((topic) => isPrompt(course, topic)),
-    (topic) => topic.group?.rootTopicId ?? topic.id,
+    discussionIdOf,
   );
   const uses = group(
     [...roots.values()].flatMap((topics) => usesOf(course, topics)),
@@ -55,12 +51,12 @@ export const postsByTopic = memo((course: Course) => group(course.posts, ({ topi
 
 /** In a posts file, a prompt is a thread that an instructor opened. */
 function isPrompt(course: Course, topic: Topic): boolean {
-  if (isListed(topic, course.settings.excludedTopicIds)) return false;
+  if (isExcluded(course, topic.id)) return false;
   const openerId = postsByTopic(course).get(topic.id)?.[0]?.authorId ?? null;
   return topic.kind === 'prompt' || (openerId !== null && !isStudent(course, openerId));
 }
 
-function usesOf(course: Course, topics: Topic[]): Use[] {
+function usesOf(course: Course, topics: Topic[]): PromptUse[] {
   const posts = topics.flatMap(({ id }) => postsByTopic(course).get(id) ?? []);
   const counts = cyclesOf(course).map((cycle) => {
     const within = posts.filter(({ createdAt }) => cycle.from <= createdAt && createdAt < cycle.to);
@@ -70,13 +66,14 @@ function usesOf(course: Course, topics: Topic[]): Use[] {
   // A prompt for one section draws few of the class, even in its own week.
   const busiest = greatest(counts, ({ writers }) => writers);
   const used = counts.filter(
-    (count) => count.writers >= (count === busiest ? 1 : DRAWS * count.cycle.writerIds.size),
+    (count) =>
+      count.writers >= (count === busiest ? 1 : PROMPT_WRITER_SHARE * count.cycle.writerIds.size),
   );
   const dated = topics.some(({ dueAt }) => dueAt !== null);
   const prompt = {
     topicsByGroup: new Map(topics.map((topic) => [topic.group?.id ?? null, topic])),
     dated,
-    standing: !dated && used.length > LONGEST_RUN,
+    standing: !dated && used.length > LONGEST_PROMPT_CYCLES,
   };
   return used.map((count) => ({ prompt, ...count }));
 }

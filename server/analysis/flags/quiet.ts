@@ -1,23 +1,19 @@
 import { median } from 'd3-array';
 import type { Course } from '../../course/course.ts';
 import { studentsOf } from '../../course/people.ts';
-import { WEEK } from '../../course/time.ts';
-import { termOf } from '../../course/weeks.ts';
-import { LONGEST_LULL } from './clock.ts';
-import { classWeeksOf, cyclesOf } from './cycles.ts';
+import { termOf } from '../../course/term.ts';
+import { LONGEST_LULL } from '../../course/thresholds.ts';
+import { cyclesOf, turnoutOf } from '../../course/turnout.ts';
 import { shareWhoWrote } from './silence.ts';
-
-const OPENING_WEEKS = 3;
-/** This many writers a week make a living forum, however long its roster. */
-const LIVING_FORUM = 12;
+import { ACTIVE_FORUM_WRITERS, FEWEST_CYCLES, OPENING_TIME } from './thresholds.ts';
 
 /** Why nobody can be flagged at all. Null when there is discussion to judge by. */
 export function whyNoFlags(course: Course): string | null {
   const { startAt, endAt } = termOf(course);
   if (course.asOf < startAt) return 'The course has not started yet.';
   if (course.asOf > (endAt ?? Infinity)) return 'The course has finished, so nobody is flagged.';
-  const isShort = cyclesOf(course).length < 2;
-  if (isShort && course.asOf - startAt < OPENING_WEEKS * WEEK) {
+  const isShort = cyclesOf(course).length < FEWEST_CYCLES;
+  if (isShort && course.asOf - startAt < OPENING_TIME) {
     return 'It is too early to tell. Flags begin after two full weeks of discussion.';
   }
   if (isShort || isHardlyUsed(course)) {
@@ -41,17 +37,17 @@ export function whyPaused(course: Course): string | null {
 
 function isHardlyUsed(course: Course): boolean {
   const writers = median(cyclesOf(course), ({ writerIds }) => writerIds.size) ?? 0;
-  const isSmall = writers < LIVING_FORUM && writers < studentsOf(course).length / 4;
-  return isSmall || (shareWhoWrote(course) < 1 / 3 && writers < 2 * LIVING_FORUM);
+  const isSmall = writers < ACTIVE_FORUM_WRITERS && writers < studentsOf(course).length / 4;
+  return isSmall || (shareWhoWrote(course) < 1 / 3 && writers < 2 * ACTIVE_FORUM_WRITERS);
 }
 
 /** The lulls since the class was last seen discussing. A week that has only just begun tells nothing. */
 function weeksOfLull(course: Course): number {
-  const weeks = classWeeksOf(course);
+  const weeks = turnoutOf(course);
   const usual = cyclesOf(course).at(-1)?.writerIds.size ?? 0;
   const last = weeks.findLastIndex(
-    ({ state, finished, writerIds }) =>
-      state === 'discussing' && (finished || writerIds.size > usual / 4),
+    ({ state, complete, writerIds }) =>
+      state === 'discussing' && (complete || writerIds.size > usual / 4),
   );
   return weeks.slice(last + 1).filter(({ state }) => state === 'lull').length;
 }

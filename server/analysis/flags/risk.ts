@@ -2,18 +2,10 @@ import type { Course } from '../../course/course.ts';
 import type { Id } from '../../course/record.ts';
 import { fitLogistic, logOddsOf, sigmoid } from '../maths/logistic.ts';
 import { describeAt, FEATURE_NAMES } from './features.ts';
-import { lookBack } from './history.ts';
-import type { Look } from './history.ts';
+import { samplePast } from './past-samples.ts';
+import type { PastSample } from './past-samples.ts';
+import { FIXED_PRECISION, LEAST_RISK, PRIOR_PRECISION, WEEKS_LEARNED } from './thresholds.ts';
 import type { RiskWeights } from './training.ts';
-
-/** The course's own latest weeks that the model learns from. */
-export const WEEKS_LEARNED = 12;
-/** How firmly a coefficient is held to its shipped value. */
-const PRECISION = 15;
-/** All students share one class lapse a week, so a course has too few values of it to learn from. */
-const CLASS_PRECISION = 1e6;
-/** Anyone may leave or return without warning, so no risk is 0% or 100%. */
-const DOUBT = 0.01;
 
 export interface RiskModel {
   /** In the order of `FEATURE_NAMES`. */
@@ -22,31 +14,34 @@ export interface RiskModel {
 
 /** The shipped weights, moved as far as the course's own past weeks justify. */
 export function fitRisk(course: Course, weights: RiskWeights): RiskModel {
-  return refit(weights, lookBack(course, WEEKS_LEARNED));
+  return refit(weights, samplePast(course, WEEKS_LEARNED));
 }
 
-export function refit(weights: RiskWeights, looks: Look[]): RiskModel {
+export function refit(weights: RiskWeights, samples: PastSample[]): RiskModel {
   const prior = {
     mean: FEATURE_NAMES.map((name) => weights[name]),
-    precision: FEATURE_NAMES.map((name) => (name === 'classLapse' ? CLASS_PRECISION : PRECISION)),
+    // All students share one class lapse a week, so a course has too few values of it to learn from.
+    precision: FEATURE_NAMES.map((name) =>
+      name === 'classLapse' ? FIXED_PRECISION : PRIOR_PRECISION,
+    ),
   };
   return {
     coefficients: fitLogistic(
-      looks.flatMap(({ cases }) => cases),
+      samples.flatMap(({ cases }) => cases),
       prior,
     ),
   };
 }
 
 export function riskOf({ coefficients }: RiskModel, features: number[]): number {
-  return DOUBT + (1 - 2 * DOUBT) * sigmoid(logOddsOf(coefficients, features));
+  return LEAST_RISK + (1 - 2 * LEAST_RISK) * sigmoid(logOddsOf(coefficients, features));
 }
 
 /** Each enrolled student's probability of no exchange in the next 14 days of class. */
 export function risksOf(course: Course, model: RiskModel): Map<Id, number> {
   return new Map(
-    describeAt(course, course.asOf).map(({ standing, features }) => [
-      standing.track.timeline.student.id,
+    describeAt(course, course.asOf).map(({ student, features }) => [
+      student.history.timeline.student.id,
       riskOf(model, features),
     ]),
   );

@@ -1,25 +1,24 @@
 import { mean } from 'd3-array';
+import { classDayAt } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import { studentsOf } from '../../course/people.ts';
 import { DAY, WEEK } from '../../course/time.ts';
-import { classClockOf } from './clock.ts';
-import { cyclesOf, isRegular, retentionOver } from './cycles.ts';
-import type { ClassWeek } from './cycles.ts';
-import { entriesOf, habitsOf } from './habits.ts';
+import { cyclesOf, isRegular, retentionOver } from '../../course/turnout.ts';
+import type { Turnout } from '../../course/turnout.ts';
+import { calendarOf } from '../../course/weeks.ts';
 import { missedCycles, unreadTopicsOf } from './owed.ts';
+import { replyRatesOf, writingsInCycles } from './reply-rates.ts';
+import {
+  HIGHEST_CHANCE,
+  LONG_ABSENCE,
+  NEAR_FULL_RETENTION,
+  RECENT_VISIT,
+  VOLUNTARY,
+} from './thresholds.ts';
 import { lastSignOf, timelinesOf } from './timelines.ts';
 import type { Timeline } from './timelines.ts';
 import { countDays, countPosts } from './words.ts';
-
-const FORTNIGHT = 2 * WEEK;
-/** In a regular class, a run that is likelier than this by its own lapses is put down to luck. */
-const LUCK = { twoMissed: 0.03, slowedThenMissed: 0.005 };
-/** With this retention, almost nobody ever misses a cycle. */
-const FAITHFUL = 0.98;
-/** Where posting is voluntary, fewer posts mean a passer-by, and a longer silence that they have left. */
-const VOLUNTARY = { posts: 3, mostMissed: 4 };
-const STILL_VISITING = 10 * DAY;
 
 /** The share of the enrolled students who have written anything. */
 export const shareWhoWrote = memo(
@@ -43,38 +42,40 @@ export function fading(course: Course, timeline: Timeline): string | null {
   return `${notPosted(course)} for ${countDays(last.at, course.asOf)}${detail}`;
 }
 
-function hasStopped(course: Course, timeline: Timeline, missed: ClassWeek[]): boolean {
+function hasStopped(course: Course, timeline: Timeline, missed: Turnout[]): boolean {
   const [first, second, third] = missed;
   if (!isRegular(course)) {
     return (
-      !!second && missed.length <= VOLUNTARY.mostMissed && timeline.wrote.length >= VOLUNTARY.posts
+      !!second &&
+      missed.length <= VOLUNTARY.mostMissed &&
+      timeline.wrote.length >= VOLUNTARY.fewestPosts
     );
   }
   if (!first || third) return !!third;
-  if (timeline.student.visits !== null && course.asOf - lastSignOf(timeline) >= FORTNIGHT)
+  if (timeline.student.visits !== null && course.asOf - lastSignOf(timeline) >= LONG_ABSENCE)
     return true;
-  const lapseIn = (cycle: ClassWeek): number => 1 - retentionOver([cycle]);
-  if (second) return lapseIn(first) * lapseIn(second) <= LUCK.twoMissed;
+  const lapseIn = (cycle: Turnout): number => 1 - retentionOver([cycle]);
+  if (second) return lapseIn(first) * lapseIn(second) <= HIGHEST_CHANCE.twoMissed;
   const slowed = cycleOfSlowing(course, timeline);
-  const chance = slowed && habitsOf(course).get(slowed)!.notAnswering * lapseIn(first);
-  if (chance !== null && chance <= LUCK.slowedThenMissed) return true;
-  return retentionOver(cyclesOf(course)) >= FAITHFUL && spansBreak(course, timeline);
+  const chance = slowed && replyRatesOf(course).get(slowed)!.notAnswering * lapseIn(first);
+  if (chance !== null && chance <= HIGHEST_CHANCE.slowedThenMissed) return true;
+  return retentionOver(cyclesOf(course)) >= NEAR_FULL_RETENTION && spansBreak(course, timeline);
 }
 
 /** The last cycle in which they posted, if by then they had given up answering classmates. */
-function cycleOfSlowing(course: Course, { wrote }: Timeline): ClassWeek | null {
-  const cycle = entriesOf(course, wrote.slice(-1))[0]?.cycle;
+function cycleOfSlowing(course: Course, { wrote }: Timeline): Turnout | null {
+  const cycle = writingsInCycles(course, wrote.slice(-1))[0]?.cycle;
   const lastAnswer = wrote.findLast(({ mayAnswer }) => mayAnswer);
   return cycle && lastAnswer && lastAnswer.at < cycle.from ? cycle : null;
 }
 
 /** Two weeks of silence that take in a break hold only one cycle, and waiting for another is late. */
 function spansBreak(course: Course, { wrote }: Timeline): boolean {
-  // What looks like a break may be a week of talk that is hidden from Kith, or excluded.
+  // What samples like a break may be a week of talk that is hidden from Kith, or excluded.
   if (unreadTopicsOf(course).size + course.settings.excludedTopicIds.length > 0) return false;
   const lastAt = wrote.at(-1)!.at;
-  const dayOf = classClockOf(course);
-  const classTime = (dayOf(course.asOf) - dayOf(lastAt)) * DAY;
+  const calendar = calendarOf(course);
+  const classTime = (classDayAt(calendar, course.asOf) - classDayAt(calendar, lastAt)) * DAY;
   return course.asOf - lastAt - classTime > WEEK - DAY;
 }
 
@@ -88,7 +89,7 @@ function presence(course: Course, timeline: Timeline): string {
   if (seenAt > (timeline.wrote.at(-1)?.at ?? -Infinity) + DAY) {
     const away = course.asOf - seenAt;
     const ago = away < DAY ? 'within the last day' : `${countDays(seenAt, course.asOf)} ago`;
-    return away < STILL_VISITING
+    return away < RECENT_VISIT
       ? `, but still visits (last seen ${ago})`
       : `, and was last seen ${ago}`;
   }

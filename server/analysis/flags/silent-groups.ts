@@ -1,19 +1,17 @@
 import type { Course } from '../../course/course.ts';
 import { isEnrolled, peopleById } from '../../course/people.ts';
 import type { Group, Topic } from '../../course/record.ts';
-import { cyclesOf } from './cycles.ts';
+import { cyclesOf } from '../../course/turnout.ts';
 import { isSilentGroupTopic, owes } from './owed.ts';
 import { promptsByCycle } from './prompts.ts';
+import { LONGEST_IDLE_GROUP_CYCLES } from './thresholds.ts';
 import type { ClassAttention } from './types.ts';
-
-/** A group that has had no discussion for this many cycles is no longer judged. */
-const LONGEST_IDLE = 4;
 
 /** The groups in which nobody posted in the latest discussion that they owed. */
 export function silentGroups(course: Course): ClassAttention['silentGroups'] {
   return course.groups.flatMap((group) => {
     const owed = topicsOwedBy(course, group);
-    if (!owed.slice(-LONGEST_IDLE).some((topics) => topics.length > 0)) return [];
+    if (!owed.slice(-LONGEST_IDLE_GROUP_CYCLES).some((topics) => topics.length > 0)) return [];
     const topics = [...new Set(owed.flat())];
     const silent =
       topics.length - 1 - topics.findLastIndex((topic) => !isSilentGroupTopic(course, topic));

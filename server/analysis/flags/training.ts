@@ -4,15 +4,14 @@ import { fitLogistic } from '../maths/logistic.ts';
 import type { LabelledExample } from '../maths/logistic.ts';
 import { FEATURE_NAMES } from './features.ts';
 import type { FeatureName } from './features.ts';
-import { lookBack } from './history.ts';
+import { samplePast } from './past-samples.ts';
+import { CASES_PER_COURSE, FIXED_PRECISION } from './thresholds.ts';
 
-/** Every course counts as this many cases, so that the largest does not decide the weights. */
-const CASES_PER_COURSE = 600;
 const USUAL_PRIOR = { mean: 0, precision: 2 };
 const PRIORS: Partial<Record<FeatureName, typeof USUAL_PRIOR>> = {
   intercept: { mean: 0, precision: 0.01 },
   // Open forums hardly show this feature, so its value is set rather than learned.
-  overdue: { mean: 3.5, precision: 1e6 },
+  overdue: { mean: 3.5, precision: FIXED_PRECISION },
 };
 const DECIMALS = 4;
 
@@ -29,7 +28,7 @@ export function trainRiskWeights(courses: Course[]): RiskWeights {
 }
 
 function examplesOf(course: Course): LabelledExample[] {
-  const cases = lookBack(course, Infinity).flatMap((look) => look.cases);
+  const cases = samplePast(course, Infinity).flatMap((sample) => sample.cases);
   const scale = CASES_PER_COURSE / sum(cases, ({ weight }) => weight);
   return cases.map(({ features, outcome, weight }) => ({
     features,

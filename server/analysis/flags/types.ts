@@ -32,8 +32,6 @@ export interface ClassAttention {
   silentGroups: { groupId: Id; reason: string }[];
   /** Why silence is not being counted, as a plain sentence. In a break, earlier flags still stand. */
   quiet: string | null;
-  /** The end of the last finished discussion cycle that the flags rest on. */
-  judgedUntil: Time | null;
 }
 
 export interface Attention {

@@ -1,13 +1,17 @@
 import { DAY } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
-import type { Writing } from './timelines.ts';
+import { postsAmong } from '../../course/writings.ts';
+import type { Writing } from '../../course/writings.ts';
 
 function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** Other writings are counted only where there is no post, as in SuiteC's export. */
 export function countPosts(writings: Writing[]): string {
-  return counted(writings.length, writings.every(({ post }) => post) ? 'post' : 'contribution');
+  const posts = postsAmong(writings).length;
+  if (posts > 0) return counted(posts, 'post');
+  return writings.length === 1 ? '1 upload or comment' : `${writings.length} uploads and comments`;
 }
 
 /** Whole days, rounded down, so that the sentence is true in any time zone. */

@@ -1,11 +1,12 @@
 import { mean } from 'd3-array';
-import { activitiesOf, isReceived } from '../../course/activities.ts';
+import { eventsBesidePosts, isReceived } from '../../course/activities.ts';
+import { weekAt } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
-import { memo } from '../../course/memo.ts';
 import { isStudent } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import { topicsById } from '../../course/threads.ts';
-import { weekIndexAt, weeksOf } from '../../course/weeks.ts';
+import type { Time } from '../../course/time.ts';
+import { calendarOf, weeksOf } from '../../course/weeks.ts';
 import { TIE_OF, TIES } from './ties.ts';
 import type { Tie } from './ties.ts';
 import type { StudentGoals } from './types.ts';
@@ -13,7 +14,7 @@ import type { StudentGoals } from './types.ts';
 const FEWEST_WEEKS = 3;
 
 /** What a student did after the opening weeks. */
-export interface Outcome {
+export interface LaterActivity {
   /** From then to their last week with any activity. */
   weeksStayed: number;
   submissions: number;
@@ -26,7 +27,7 @@ export interface Outcomes {
   openingWeeks: number;
   laterWeeks: number;
   /** Means, for each tie that someone had. */
-  groups: (Outcome & { tie: Tie; students: number })[];
+  groups: (LaterActivity & { tie: Tie; students: number })[];
 }
 
 /**
@@ -40,7 +41,7 @@ export function compareOutcomes(
   const weeks = weeksOf(course).length;
   if (weeks < FEWEST_WEEKS) return null;
   const openingWeeks = openingWeeksOf(course);
-  const outcomes = outcomesOf(course);
+  const outcomes = measureLaterActivity(course);
   const groups = TIES.flatMap((tie) => {
     const members = [...students]
       .filter(([, goals]) => TIE_OF[goals.weeks[openingWeeks - 1]!.connectionClass] === tie)
@@ -61,37 +62,36 @@ function openingWeeksOf(course: Course): number {
   return Math.round(weeksOf(course).length / 3);
 }
 
-const outcomesOf = memo((course: Course): Map<Id, Outcome> => {
+export function measureLaterActivity(course: Course): Map<Id, LaterActivity> {
+  const calendar = calendarOf(course);
+  const { weeks } = calendar;
   const opening = openingWeeksOf(course);
-  const outcomes = new Map(
+  const later = new Map(
     course.people.map(({ id }) => [id, { weeksStayed: 0, submissions: 0, revisits: 0 }]),
   );
-  const noteActive = (id: Id, at: number): Outcome | undefined => {
-    const stayed = weekIndexAt(course, at) + 1 - opening;
-    const outcome = stayed > 0 ? outcomes.get(id) : undefined;
-    if (outcome) outcome.weeksStayed = Math.max(outcome.weeksStayed, stayed);
-    return outcome;
+  const noteActive = (id: Id, at: Time): LaterActivity | undefined => {
+    const stayed = weekAt(calendar, at) + 1 - opening;
+    const activity = stayed > 0 ? later.get(id) : undefined;
+    if (activity) activity.weeksStayed = Math.max(activity.weeksStayed, stayed);
+    return activity;
   };
-  for (const { actorId, action, at } of activitiesOf(course)) {
+  for (const { actorId, action, at } of eventsBesidePosts(course)) {
     if (!isReceived(action)) noteActive(actorId, at);
   }
   for (const { studentId, submittedAt } of course.duties) {
-    const outcome = submittedAt !== null && noteActive(studentId, submittedAt);
-    if (outcome) outcome.submissions++;
+    const activity = submittedAt !== null && noteActive(studentId, submittedAt);
+    if (activity) activity.submissions++;
   }
-  const weekEnds = new Map<Id, number>();
+  const weekEnds = new Map<Id, Time>();
   for (const { topicId, authorId, createdAt } of course.posts) {
     if (!isStudent(course, authorId)) continue;
     // A discussion's own week is that of its due date, or else of its first student post.
     if (!weekEnds.has(topicId)) {
       const at = Math.max(createdAt, topicsById(course).get(topicId)?.dueAt ?? createdAt);
-      weekEnds.set(
-        topicId,
-        weeksOf(course)[weekIndexAt(course, at)]?.to ?? Math.max(at, weeksOf(course)[0]!.to),
-      );
+      weekEnds.set(topicId, weeks[weekAt(calendar, at)]?.to ?? Math.max(at, weeks[0]!.to));
     }
-    const outcome = noteActive(authorId, createdAt);
-    if (outcome && createdAt >= weekEnds.get(topicId)!) outcome.revisits++;
+    const activity = noteActive(authorId, createdAt);
+    if (activity && createdAt >= weekEnds.get(topicId)!) activity.revisits++;
   }
-  return outcomes;
-});
+  return later;
+}

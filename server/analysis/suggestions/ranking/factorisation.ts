@@ -3,12 +3,12 @@
 //   score = Σ y·bias + (Σ x·P)·(Σ y·Q)    for student features x and thread features y
 import { max } from 'd3-array';
 import { randomLcg } from 'd3-random';
+import { termOf } from '../../../course/term.ts';
 import { WEEK } from '../../../course/time.ts';
-import { termOf } from '../../../course/weeks.ts';
 import { sigmoid } from '../../maths/logistic.ts';
+import type { Profiles } from '../types.ts';
 import { Combination, ROW_SHAPE, scoreOf } from './combination.ts';
 import type { ForumReplay, ForumStudent, ForumThread } from './forum.ts';
-import type { Profiles } from '../types.ts';
 
 const { floor, log, min, sqrt } = Math;
 const { FACTORS, WIDTH } = ROW_SHAPE;

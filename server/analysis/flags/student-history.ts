@@ -1,43 +1,42 @@
+import { classDayAt } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
-import { termOf } from '../../course/weeks.ts';
-import { classClockOf } from './clock.ts';
-import { isRegular } from './cycles.ts';
+import { isRegular } from '../../course/turnout.ts';
+import { calendarOf } from '../../course/weeks.ts';
+import type { Writing } from '../../course/writings.ts';
 import { countUpTo } from './days.ts';
+import { HALF_LIFE } from './thresholds.ts';
 import { timelinesOf } from './timelines.ts';
-import type { Timeline, Writing } from './timelines.ts';
+import type { Timeline } from './timelines.ts';
 
 const { exp, LN2, log1p, max } = Math;
 
-/** Half-lives, in days of class. */
-const LATELY = 3;
-const THIS_MONTH = 21;
-
 /** A running count that can be read at any day in logarithmic time. */
-type Tally = (day: number) => number;
+type RunningCount = (day: number) => number;
 
 /** One student's timeline on the class's clock, ready to be read at any day. */
-export interface Track {
+export interface StudentHistory {
   timeline: Timeline;
   startDay: number;
   wroteDays: number[];
   seenDays: number[];
   exchangeDays: number[];
-  opened: Tally;
-  openedLately: Tally;
-  returned: Tally;
-  gave: Tally;
-  receivedLately: Tally;
-  logLengths: Tally;
+  opened: RunningCount;
+  openedLately: RunningCount;
+  returned: RunningCount;
+  gave: RunningCount;
+  receivedLately: RunningCount;
+  logLengths: RunningCount;
 }
 
-export const tracksOf = memo((course: Course): Track[] => {
-  const dayOf = classClockOf(course);
+export const historiesOf = memo((course: Course): StudentHistory[] => {
+  const calendar = calendarOf(course);
+  const dayOf = (at: Time): number => classDayAt(calendar, at);
   const daysOf = (items: { at: Time }[]): number[] => items.map(({ at }) => dayOf(at));
   return [...timelinesOf(course).values()].map((timeline) => {
-    const { student, wrote, gave, received, seen } = timeline;
+    const { student, wrote, exchanges, gave, received, seenAt } = timeline;
     const [wroteDays, gaveDays, receivedDays] = [daysOf(wrote), daysOf(gave), daysOf(received)];
     // A posts file may hold each week's prompt as a thread, and the required answers as its replies.
     const openedDays = daysOf(
@@ -45,16 +44,16 @@ export const tracksOf = memo((course: Course): Track[] => {
     );
     return {
       timeline,
-      startDay: dayOf(max(termOf(course).startAt, student.enrolments[0]!.from)),
+      startDay: dayOf(max(calendar.startAt, student.enrolments[0]!.from)),
       wroteDays,
-      seenDays: daysOf(seen),
-      exchangeDays: gaveDays.concat(receivedDays).sort((a, b) => a - b),
-      opened: tally(openedDays),
-      openedLately: tally(openedDays, LATELY),
-      returned: tally(daysOf(returnsAmong(wrote)), THIS_MONTH),
-      gave: tally(gaveDays, THIS_MONTH),
-      receivedLately: tally(receivedDays, LATELY),
-      logLengths: tally(
+      seenDays: seenAt.map(dayOf),
+      exchangeDays: daysOf(exchanges),
+      opened: runningCount(openedDays),
+      openedLately: runningCount(openedDays, HALF_LIFE.short),
+      returned: runningCount(daysOf(returnsAmong(wrote)), HALF_LIFE.long),
+      gave: runningCount(gaveDays, HALF_LIFE.long),
+      receivedLately: runningCount(receivedDays, HALF_LIFE.short),
+      logLengths: runningCount(
         wroteDays,
         Infinity,
         wrote.map(({ post }) => log1p(post?.text.length ?? 0)),
@@ -75,7 +74,7 @@ function returnsAmong(wrote: Writing[]): Writing[] {
 }
 
 /** Counts `days`, which are in order, each halving in weight every `halfLife` days. */
-function tally(days: number[], halfLife = Infinity, amounts?: number[]): Tally {
+function runningCount(days: number[], halfLife = Infinity, amounts?: number[]): RunningCount {
   const rate = LN2 / halfLife;
   const totals = new Float64Array(days.length);
   const carriedTo = (day: number, i: number): number =>

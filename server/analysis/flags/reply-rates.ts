@@ -1,19 +1,20 @@
 import type { Course } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import type { Id } from '../../course/record.ts';
-import { cyclesOf, isExcluded } from './cycles.ts';
-import type { ClassWeek } from './cycles.ts';
+import { isExcluded } from '../../course/threads.ts';
+import { cyclesOf } from '../../course/turnout.ts';
+import type { Turnout } from '../../course/turnout.ts';
+import type { Writing } from '../../course/writings.ts';
 import { timelinesOf } from './timelines.ts';
-import type { Writing } from './timelines.ts';
 
 /** A writing that may be held as evidence, with the finished cycle that it belongs to. */
-export interface Entry {
+export interface CycleWriting {
   writing: Writing;
-  cycle: ClassWeek;
+  cycle: Turnout;
 }
 
 /** What was usual in one cycle, as shares. */
-interface Habits {
+interface ReplyRates {
   openingsUnanswered: number;
   repliesUnanswered: number;
   /** Of its writers, those who answered nobody. */
@@ -21,21 +22,25 @@ interface Habits {
 }
 
 /** `writings` are oldest first. */
-export function entriesOf(course: Course, writings: Writing[]): Entry[] {
+export function writingsInCycles(course: Course, writings: Writing[]): CycleWriting[] {
   const cycles = cyclesOf(course);
-  const entries: Entry[] = [];
+  const entries: CycleWriting[] = [];
   let next = 0;
   for (const writing of writings) {
     while (next < cycles.length && cycles[next]!.to <= writing.at) next++;
     const cycle = cycles[next];
-    if (cycle && cycle.from <= writing.at && !isExcluded(course, writing)) {
+    if (
+      cycle &&
+      cycle.from <= writing.at &&
+      !(writing.post && isExcluded(course, writing.post.topicId))
+    ) {
       entries.push({ writing, cycle });
     }
   }
   return entries;
 }
 
-export const habitsOf = memo((course: Course): Map<ClassWeek, Habits> => {
+export const replyRatesOf = memo((course: Course): Map<Turnout, ReplyRates> => {
   const tallies = new Map(
     cyclesOf(course).map((cycle) => [
       cycle,
@@ -43,7 +48,7 @@ export const habitsOf = memo((course: Course): Map<ClassWeek, Habits> => {
     ]),
   );
   for (const [id, { wrote }] of timelinesOf(course)) {
-    for (const { writing, cycle } of entriesOf(course, wrote)) {
+    for (const { writing, cycle } of writingsInCycles(course, wrote)) {
       const { openings, replies, answererIds } = tallies.get(cycle)!;
       (writing.opens ? openings : replies).count(writing.answeredAt === null);
       if (writing.mayAnswer) answererIds.add(id);

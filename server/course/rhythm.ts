@@ -1,0 +1,82 @@
+import { minIndex, pairs, range, sum } from 'd3-array';
+import { DateTime } from 'luxon';
+import { weekAt } from './calendar.ts';
+import type { Course } from './course.ts';
+import { memo } from './memo.ts';
+import { isStudent } from './people.ts';
+import { termOf } from './term.ts';
+import { postsById } from './threads.ts';
+import { FEWEST_SPLIT_BY_MONDAY, MOST_SPLIT_SHARE, SHORTEST_CONVERSATION } from './thresholds.ts';
+import { HOUR, WEEK } from './time.ts';
+import type { Span, Time } from './time.ts';
+import { writingsByStudent } from './writings.ts';
+
+const HOURS = WEEK / HOUR;
+
+interface Rhythm {
+  /** The class's own weeks, from the term's start to the as-of time or the term's end. */
+  weeks: Span[];
+  /** The share of a usual week's writing that is done this long after it turns over. */
+  doneAfter(elapsed: number): number;
+}
+
+/** A class's week turns over at the hour that separates the fewest posts from their replies. */
+export const rhythmOf = memo((course: Course): Rhythm => {
+  const { written, split } = countByHour(course);
+  const quietest = minIndex(split);
+  const isClearlyQuieter =
+    split[0]! >= FEWEST_SPLIT_BY_MONDAY && split[quietest]! < MOST_SPLIT_SHARE * split[0]!;
+  const start = isClearlyQuieter ? quietest : 0;
+  const total = Math.max(1, sum(written));
+  return {
+    weeks: weeksTurningAt(course, start),
+    doneAfter: (elapsed) =>
+      sum(
+        range(Math.min(HOURS, Math.ceil(elapsed / HOUR))),
+        (hour) => written[(start + hour) % HOURS],
+      ) / total,
+  };
+});
+
+/** For each hour since Monday's midnight: the writings in it, and the conversations that it splits. */
+function countByHour(course: Course): { written: number[]; split: number[] } {
+  const fromMonday = { weeks: weeksTurningAt(course, 0) };
+  const hourOf = (at: Time): number => {
+    const monday = fromMonday.weeks[Math.max(0, weekAt(fromMonday, at))]!.from;
+    return ((Math.floor((at - monday) / HOUR) % HOURS) + HOURS) % HOURS;
+  };
+  const posts = postsById(course);
+  const written = new Array<number>(HOURS).fill(0);
+  // Two weeks of differences, so that a conversation may run over the weekend.
+  const changes = new Array<number>(2 * HOURS + 1).fill(0);
+  for (const writings of writingsByStudent(course).values()) {
+    for (const { at, post } of writings) {
+      const parent = post && posts.get(post.parentId ?? '');
+      const wait = parent && isStudent(course, parent.authorId) ? at - parent.createdAt : 0;
+      const hour = hourOf(at);
+      const length = Math.ceil(Math.max(SHORTEST_CONVERSATION, wait < WEEK ? wait : 0) / HOUR);
+      written[hour]!++;
+      changes[HOURS + hour + 1 - length]!++;
+      changes[HOURS + hour + 1]!--;
+    }
+  }
+  let open = 0;
+  const running = changes.map((change) => (open += change));
+  return { written, split: range(HOURS).map((hour) => running[hour]! + running[HOURS + hour]!) };
+}
+
+/** `hour` counts from Monday's midnight, on the clocks of the course's time zone. */
+function weeksTurningAt(course: Course, hour: number): Span[] {
+  const { startAt, endAt } = termOf(course);
+  const last = Math.max(startAt, Math.min(course.asOf, endAt ?? Infinity));
+  const monday = DateTime.fromMillis(startAt, { zone: course.calendar.timeZone }).startOf('week');
+  const turnOf = (weeks: number): Time =>
+    monday
+      .plus({ weeks, days: Math.floor(hour / 24) })
+      .set({ hour: hour % 24 })
+      .toMillis();
+  const first = turnOf(0) > startAt ? -1 : 0;
+  const turns = [turnOf(first)];
+  while (turns.at(-1)! <= last) turns.push(turnOf(first + turns.length));
+  return pairs(turns, (from, to) => ({ from, to }));
+}

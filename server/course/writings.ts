@@ -1,0 +1,86 @@
+import { eventsBesidePosts } from './activities.ts';
+import { answeredAt } from './answers.ts';
+import type { Course } from './course.ts';
+import { exchangesOf } from './exchanges.ts';
+import { memo } from './memo.ts';
+import { isStudent } from './people.ts';
+import type { CourseEvent, Id, Post } from './record.ts';
+import { postsByAuthor, postsById } from './threads.ts';
+import type { Time } from './time.ts';
+
+/** Something put before classmates: a post, a comment on their work, or a shared asset. */
+export interface Writing {
+  at: Time;
+  /** It is in a discussion. Every count of a student's posts counts these. */
+  isPost: boolean;
+  /** Null where it is known only from an event. */
+  post: Post | null;
+  /** It starts something of the student's own, as a first post does. */
+  opens: boolean;
+  /** It answers a classmate, or the source cannot rule that out. */
+  mayAnswer: boolean;
+  answeredAt: Time | null;
+}
+
+const WRITING_ACTIONS = new Map([
+  ['add_asset', { isPost: false, opens: true, mayAnswer: false }],
+  ['export_whiteboard', { isPost: false, opens: true, mayAnswer: false }],
+  ['asset_comment', { isPost: false, opens: false, mayAnswer: true }],
+  ['discussion_topic', { isPost: true, opens: true, mayAnswer: false }],
+  ['discussion_entry', { isPost: true, opens: true, mayAnswer: true }],
+]);
+
+/** Each student's writings, oldest first. Dropped students are included. */
+export const writingsByStudent = memo((course: Course): Map<Id, Writing[]> => {
+  const byStudent = new Map<Id, Writing[]>();
+  for (const { id, role } of course.people) {
+    if (role !== 'student') continue;
+    const posts = postsByAuthor(course).get(id) ?? [];
+    byStudent.set(
+      id,
+      posts.map((post) => writingFromPost(course, post)),
+    );
+  }
+  for (const event of eventsBesidePosts(course)) {
+    const writing = writingFromEvent(event);
+    if (writing) byStudent.get(event.actorId)?.push(writing);
+  }
+  for (const writings of byStudent.values()) writings.sort((a, b) => a.at - b.at);
+
+  // SuiteC's export does not say what was answered, and their latest writing is the likeliest.
+  for (const { fromId, toId, postId, at } of exchangesOf(course)) {
+    if (fromId !== null || postId !== null) continue;
+    const latest = byStudent.get(toId!)?.findLast((writing) => writing.at <= at);
+    if (latest?.post === null) latest.answeredAt ??= at;
+  }
+  return byStudent;
+});
+
+export function isWritingAction(action: string): boolean {
+  return WRITING_ACTIONS.has(action);
+}
+
+export function postsAmong(writings: readonly Writing[]): Writing[] {
+  return writings.filter(({ isPost }) => isPost);
+}
+
+function writingFromPost(course: Course, post: Post): Writing {
+  const parent = post.parentId === null ? null : postsById(course).get(post.parentId);
+  const answeredId = parent?.authorId ?? null;
+  const answersStaff = answeredId !== null && !isStudent(course, answeredId);
+  return {
+    at: post.createdAt,
+    isPost: true,
+    post,
+    opens: parent === null || (answersStaff && parent?.parentId === null),
+    mayAnswer: parent !== null && !answersStaff && answeredId !== post.authorId,
+    answeredAt: answeredAt(course, post),
+  };
+}
+
+function writingFromEvent({ action, at }: CourseEvent): Writing | null {
+  const kind = WRITING_ACTIONS.get(action);
+  if (!kind) return null;
+  const { isPost, opens, mayAnswer } = kind;
+  return { at, isPost, post: null, opens, mayAnswer, answeredAt: null };
+}
