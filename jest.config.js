@@ -18,4 +18,6 @@ export default {
   globalTeardown: '<rootDir>/test/support/global-teardown.js',
   testTimeout: 120_000,
   maxWorkers: 2,
+  // Agenda leaves a timer behind each job that it has run.
+  forceExit: true,
 };

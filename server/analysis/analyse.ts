@@ -1,4 +1,5 @@
 import { courseAt } from '../course/course.ts';
+import type { Course } from '../course/course.ts';
 import type { CourseRecord } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
 import { fit } from './fit.ts';
@@ -19,16 +20,18 @@ export interface AnalysisInput {
 }
 
 export interface Analysis {
+  course: Course;
   snapshot: Snapshot;
   /** Null when the given models were used. */
   learned: { models: Models; survey: Survey } | null;
 }
 
-/** The whole analysis, as one call that a job can hand to a thread. */
+/** The whole analysis that a job makes. */
 export function analyse({ record, asOf, models: given, previous }: AnalysisInput): Analysis {
   const course = courseAt(record, asOf);
   const models = given ?? fit(course, SHIPPED_WEIGHTS);
   return {
+    course,
     snapshot: score(course, models, given ? previous : undefined),
     learned: given ? null : { models, survey: survey(course, models, SHIPPED_WEIGHTS) },
   };

@@ -29,4 +29,6 @@ export const serveCommand = new Command('serve')
     await Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
     log.info('stopping');
     await kith.close();
+    // Agenda leaves a timer behind each job that it has run.
+    process.exit();
   });

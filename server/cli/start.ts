@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import express from 'express';
 import type { Express } from 'express';
 import { SECOND } from '../course/time.ts';
-import { closeThreads } from '../jobs/threads.ts';
+import { closeProcesses } from '../jobs/processes.ts';
 import { startWorker } from '../jobs/worker.ts';
 import { createApp } from '../pages/app.ts';
 import { monitoringRoutes } from '../pages/shell/monitoring.ts';
@@ -30,11 +30,11 @@ export async function startKith(
     config,
     roles.web ? createApp(config) : express().use(monitoringRoutes(config)),
   );
-  const worker = roles.worker ? startWorker(config) : null;
+  const worker = roles.worker ? await startWorker(config) : null;
   return {
     async close() {
       await Promise.all([drain(server), worker?.stop()]);
-      await closeThreads();
+      await closeProcesses();
       await closeDatabase();
     },
   };

@@ -194,7 +194,7 @@ export interface CourseChoices {
 
 export type CourseRecord = CourseFacts & CourseChoices;
 
-export function emptyRecord(): CourseRecord {
+export function emptyFacts(): CourseFacts {
   return {
     name: '',
     calendar: { timeZone: 'UTC', startAt: null, endAt: null },
@@ -207,6 +207,12 @@ export function emptyRecord(): CourseRecord {
     assignments: [],
     duties: [],
     gaps: [],
+  };
+}
+
+export function emptyRecord(): CourseRecord {
+  return {
+    ...emptyFacts(),
     settings: DEFAULT_SETTINGS,
     goalNotes: [],
     goalCorrections: [],

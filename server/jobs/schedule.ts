@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib';
 import { DateTime } from 'luxon';
 import { isSyncing } from '../actions/records/lifetime.ts';
-import { DAY, HOUR, MINUTE } from '../course/time.ts';
+import { DAY, HOUR } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
 import type { StoredCourse } from '../store/courses.ts';
 import { WORK_LEVELS } from '../store/work.ts';
@@ -43,10 +43,6 @@ export function nextVisit(stored: StoredCourse, now: Time): Time {
   return isSyncing(stored, now)
     ? nextSlot(stored.key, stored.generation?.routineAt ?? now)
     : now + DAY;
-}
-
-export function nextAttempt(failures: number, now: Time): Time {
-  return now + Math.min(HOUR, (MINUTE / 4) * 2 ** (failures - 1));
 }
 
 /** Names the week whose digests are due: from Monday morning for two days, in term and not in a break. */

@@ -1,12 +1,13 @@
-import { sendDigests } from '../actions/messages/digests.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { sendDigests } from '../actions/messages/digests.ts';
 import { eraseLateWrites } from '../actions/records/erase.ts';
 import { isSyncing } from '../actions/records/lifetime.ts';
-import { refreshCourse } from '../actions/sync/refresh-course.ts';
 import { applyRetention } from '../actions/records/retention.ts';
-import type { Job } from '../actions/sync/sync-course.ts';
-import type { Analysis } from '../analysis/analyse.ts';
-import { CanvasError, isCanvasError } from '../canvas/errors.ts';
-import { IDLE, markConnectionDead } from '../store/courses.ts';
+import type { refreshCourse } from '../actions/sync/refresh-course.ts';
+import type { CourseJob } from '../actions/sync/sync-course.ts';
+import { MINUTE, SECOND } from '../course/time.ts';
+import type { Time } from '../course/time.ts';
+import { IDLE } from '../store/courses.ts';
 import type { StoredCourse, SyncStatus } from '../store/courses.ts';
 import { findSchool } from '../store/schools.ts';
 import { releaseCourse } from '../store/work.ts';
@@ -14,25 +15,46 @@ import type { Config } from '../system/config.ts';
 import { log } from '../system/log.ts';
 import { jobSeconds } from '../system/metrics.ts';
 import { UserError } from '../system/user-error.ts';
-import { digestWeek, nextAttempt, nextVisit, workDue } from './schedule.ts';
-import { runInThread } from './threads.ts';
+import { runInProcess } from './processes.ts';
+import { digestWeek, nextVisit, workDue } from './schedule.ts';
 
-const ANALYSIS = new URL('../analysis/analyse', import.meta.url);
+const REFRESH = new URL('../actions/sync/refresh-course', import.meta.url);
+const DIGESTS = new URL('../actions/messages/digests', import.meta.url);
+
+const DEADLINE_MINUTES = 30;
+const TOO_SLOW = `Reading this course took over ${DEADLINE_MINUTES} minutes, so Kith stopped. It will try again.`;
 const UNEXPECTED =
   'Kith met an unexpected error. It will try again; if this lasts, tell your Canvas admin.';
 
-type Outcome = Parameters<typeof releaseCourse>[1];
+interface RunEnd {
+  /** False leaves the work for the next run. */
+  done: boolean;
+  sync: SyncStatus;
+  /** When the job is next due. Null to back off. */
+  nextAt: Time | null;
+}
 
-/** Does all that a claimed course is due, then unlocks it until its next turn. */
+/**
+ * Does all that a claimed course is due, and gives the time of its next turn. Null when the course
+ * has been purged, or has passed to another job. Throws if the work is to be tried again.
+ */
 export async function tendCourse(
   config: Config,
   held: StoredCourse,
   signal: AbortSignal,
-): Promise<void> {
-  const outcome = await tend(config, held, signal).catch((error: unknown) =>
+): Promise<Time | null> {
+  const end = await tend(config, held, signal).catch((error: unknown) =>
     signal.aborted ? handedBack(held) : failed(held, error),
   );
-  if (outcome && !(await releaseCourse(held, outcome))) await eraseLateWrites(held);
+  if (!end) return null;
+  if (!(await releaseCourse(held, end))) {
+    // The last writes of a process that has just been killed may still be on their way.
+    if (signal.aborted) await sleep(SECOND);
+    await eraseLateWrites(held);
+    return null;
+  }
+  if (end.nextAt === null) throw new Error(end.sync.error ?? UNEXPECTED);
+  return end.nextAt;
 }
 
 /** Null when the course has been purged. */
@@ -40,62 +62,53 @@ async function tend(
   config: Config,
   held: StoredCourse,
   signal: AbortSignal,
-): Promise<Outcome | null> {
+): Promise<RunEnd | null> {
   const school = await findSchool(held.schoolId);
   if (!school) throw new Error('The course has no school.');
   if ((await applyRetention(config, school, held, Date.now())) === 'purged') return null;
 
   const work = workDue(held, Date.now());
-  const current =
-    work === 'none' ? held : await refreshOrRescore({ config, school, held, work, signal });
+  const stored = work === 'none' ? held : await refresh({ config, school, held, work }, signal);
   const readCanvas = work !== 'none' && work !== 'rescore';
-  const week = readCanvas ? digestWeek(current, Date.now()) : null;
-  if (week) await sendDigests(config, school, current, week);
+  const week = readCanvas ? digestWeek(stored, Date.now()) : null;
+  // Never killed: a letter that is cut off can be neither confirmed nor sent again.
+  if (week)
+    await runInProcess<typeof sendDigests>(DIGESTS, 'sendDigests', [config, school, stored, week]);
   const sync: SyncStatus =
     readCanvas || held.sync.error === null ? IDLE : { ...held.sync, state: 'failed' };
-  return { done: true, dueAt: nextVisit(current, Date.now()), sync };
+  return { done: true, sync, nextAt: nextVisit(stored, Date.now()) };
 }
 
-/** A switch, an opt-out or an erasure does not wait for a Canvas that keeps failing. */
-async function refreshOrRescore(job: Job): Promise<StoredCourse> {
-  const { generation, work } = job.held;
-  try {
-    return await refresh(job);
-  } catch (error) {
-    if (error instanceof CanvasError && generation && generation.edits !== work.edits)
-      await refresh({ ...job, work: 'rescore' });
-    throw error;
-  }
-}
-
-async function refresh(job: Job): Promise<StoredCourse> {
-  const { held, work, signal } = job;
+async function refresh(job: CourseJob, signal: AbortSignal): Promise<StoredCourse> {
+  const { held, work } = job;
   const stopTimer = jobSeconds.startTimer({ work, outcome: 'failed' });
-  const generation = await refreshCourse(job, (input) =>
-    runInThread<Analysis>(ANALYSIS, 'analyse', input, signal),
+  const deadline = AbortSignal.timeout(DEADLINE_MINUTES * MINUTE);
+  const { generation, scored } = await runInProcess<typeof refreshCourse>(
+    REFRESH,
+    'refreshCourse',
+    [job],
+    AbortSignal.any([signal, deadline]),
   ).catch((error: unknown) => {
     stopTimer();
-    throw error;
+    throw deadline.aborted ? new UserError(TOO_SLOW) : error;
   });
   const outcome = generation ? 'published' : 'superseded';
-  log.info({ course: held.key, work, outcome, seconds: stopTimer({ outcome }) }, 'job ended');
+  const seconds = stopTimer({ outcome });
+  log.info({ course: held.key, work, outcome, scored, seconds }, 'job ended');
   return { ...held, generation };
 }
 
-function handedBack({ sync }: StoredCourse): Outcome {
-  return { done: false, dueAt: Date.now(), sync: { ...sync, state: 'waiting' } };
+function handedBack({ sync }: StoredCourse): RunEnd {
+  return { done: false, sync: { ...sync, state: 'waiting' }, nextAt: Date.now() };
 }
 
-async function failed(held: StoredCourse, error: unknown): Promise<Outcome> {
+function failed(held: StoredCourse, error: unknown): RunEnd {
   log.warn({ course: held.key, err: error }, 'job failed');
-  if (isCanvasError(error, 'reconnect', 'scope', 'sections', 'forbidden'))
-    await markConnectionDead(held);
-  const failures = held.sync.failures + 1;
-  const message = error instanceof UserError ? error.message : UNEXPECTED;
+  const isKnown = error instanceof UserError;
   return {
     // "Sync now" on a course that has stopped syncing is not tried for ever.
-    done: error instanceof CanvasError && !isSyncing(held, Date.now()),
-    dueAt: nextAttempt(failures, Date.now()),
-    sync: { ...IDLE, state: 'failed', error: message, failures },
+    done: isKnown && !isSyncing(held, Date.now()),
+    sync: { ...IDLE, state: 'failed', error: isKnown ? error.message : UNEXPECTED },
+    nextAt: null,
   };
 }

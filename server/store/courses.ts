@@ -1,21 +1,28 @@
 import { randomUUID } from 'node:crypto';
-import mongoose, { Schema } from 'mongoose';
+import mongoose from 'mongoose';
 import type { Id } from '../course/record.ts';
 import { DEFAULT_SETTINGS } from '../course/settings.ts';
 import type { CourseSettings } from '../course/settings.ts';
 import { HOUR } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
+import { boolean, listOf, number, optional, record, schemaOf, text, texts } from './fields.ts';
+import type { Field, Fields } from './fields.ts';
+import { deleteJob, listScheduledKeys, wakeJob } from './jobs.ts';
 
 /** What the last successful job published. */
 export interface Generation {
-  /** Ids of blobs. Without a snapshot there are facts, but nothing to show yet. */
-  blobs: { reading: string; snapshot?: string; models?: string; survey?: string };
+  /** The job that published it, by which its documents are found. */
+  epoch: number;
   /** When the last reading of Canvas began: the "as of" time on pages. */
   syncedAt: Time;
   /** When anything that a page shows was last published. A sync that finds nothing new keeps it. */
   changedAt: Time;
   routineAt: Time;
   fullAt: Time;
+  /** The results' as-of time. Null while there are facts, but nothing to show. */
+  scoredAt: Time | null;
+  /** When the results go out of date, even if nothing happens in the course. */
+  scoreBy: Time;
   /** The course's `work.edits` when the job began. */
   edits: number;
   students: number;
@@ -31,7 +38,6 @@ export interface SyncStatus {
   step: string;
   /** Why the last attempt failed, in words for a page. Null once one succeeds. */
   error: string | null;
-  failures: number;
 }
 
 export interface StoredCourse {
@@ -52,43 +58,78 @@ export interface StoredCourse {
   staffIds: Id[];
   /** Set, at least two weeks ahead, once staff are to be told that the data will be purged. */
   purgeAt: Time | null;
-  /** The job queue's fields: see `work.ts`. */
+  /** What is asked of the course's job: see `work.ts`. */
   work: {
+    /** Indexes in `WORK_LEVELS`: what waits for a run, and what a run has begun but not finished. */
     wanted: number;
     taken: number;
-    dueAt: Time;
+    /** When what is wanted should start. */
+    dueAt: Time | null;
     restedAt: Time;
-    leaseUntil: Time | null;
+    running: boolean;
     epoch: number;
     /** Counts the rescores asked for, which a request for more work would otherwise hide. */
     edits: number;
   };
 }
 
-export const IDLE: SyncStatus = { state: 'idle', progress: 0, step: '', error: null, failures: 0 };
+export const IDLE: SyncStatus = { state: 'idle', progress: 0, step: '', error: null };
 
-const schema = new Schema<StoredCourse>(
-  {
-    key: String,
-    schoolId: String,
-    contextId: String,
-    canvasId: String,
-    name: String,
-    connection: Schema.Types.Mixed,
-    settings: Schema.Types.Mixed,
-    generation: Schema.Types.Mixed,
-    sync: Schema.Types.Mixed,
-    staffLaunchAt: Number,
-    staffIds: [String],
-    purgeAt: Number,
-    work: Schema.Types.Mixed,
-  },
-  { versionKey: false, minimize: false },
-)
+export const settingsField: Field<CourseSettings> = record({
+  startAt: optional(number),
+  endAt: optional(number),
+  breaks: listOf(record({ from: number, to: number })),
+  excludedTopicIds: texts,
+  goalTopicIds: optional(texts),
+  goalAssignmentIds: texts,
+  grades: optional(record({ firstAssignmentId: text, secondAssignmentId: text })),
+  listLength: number,
+  suggestions: boolean,
+  staffDigest: boolean,
+  studentDigest: boolean,
+});
+
+const fields: Fields<StoredCourse> = {
+  key: text,
+  schoolId: text,
+  contextId: text,
+  canvasId: text,
+  name: text,
+  connection: optional(record({ userId: text, dead: boolean, since: number })),
+  settings: settingsField,
+  generation: optional(
+    record({
+      epoch: number,
+      syncedAt: number,
+      changedAt: number,
+      routineAt: number,
+      fullAt: number,
+      scoredAt: optional(number),
+      scoreBy: number,
+      edits: number,
+      students: number,
+      endAt: optional(number),
+      timeZone: text,
+    }),
+  ),
+  sync: record({ state: text, progress: number, step: text, error: optional(text) }),
+  staffLaunchAt: number,
+  staffIds: texts,
+  purgeAt: optional(number),
+  work: record({
+    wanted: number,
+    taken: number,
+    dueAt: optional(number),
+    restedAt: number,
+    running: boolean,
+    epoch: number,
+    edits: number,
+  }),
+};
+
+const schema = schemaOf<StoredCourse>(fields)
   .index({ key: 1 }, { unique: true })
-  .index({ schoolId: 1, contextId: 1 }, { unique: true })
-  .index({ 'work.dueAt': 1 })
-  .index({ 'work.leaseUntil': 1 });
+  .index({ schoolId: 1, contextId: 1 }, { unique: true });
 
 export const Courses = mongoose.model('courses', schema, 'courses');
 
@@ -101,13 +142,17 @@ export interface CourseLaunch extends Pick<
 }
 
 /** Finds the launch's course, making it on its first launch. */
-export function noteLaunch({
+export async function noteLaunch({
   schoolId,
   contextId,
   canvasId,
   name,
   staffId,
 }: CourseLaunch): Promise<StoredCourse> {
+  // A class launches all at once, and a student's launch seldom has anything to write.
+  const known = staffId === null && (await Courses.findOne({ schoolId, contextId, name }).lean());
+  if (known) return known;
+
   const now = Date.now();
   const launched = { staffLaunchAt: now };
   const fresh = {
@@ -122,14 +167,14 @@ export function noteLaunch({
     work: {
       wanted: 0,
       taken: 0,
-      dueAt: now + HOUR,
+      dueAt: null,
       restedAt: 0,
-      leaseUntil: null,
+      running: false,
       epoch: 0,
       edits: 0,
     },
   };
-  return Courses.findOneAndUpdate(
+  const stored = await Courses.findOneAndUpdate(
     { schoolId, contextId },
     {
       ...(staffId === null
@@ -138,6 +183,9 @@ export function noteLaunch({
     },
     { upsert: true, returnDocument: 'after' },
   ).lean();
+  // Even a course that is never connected has a job, which purges it in the end.
+  if (stored.key === fresh.key) await wakeJob(stored, now + HOUR);
+  return stored;
 }
 
 export function findCourse(key: string): Promise<StoredCourse | null> {
@@ -146,6 +194,12 @@ export function findCourse(key: string): Promise<StoredCourse | null> {
 
 export function listCourses(schoolId: string): Promise<StoredCourse[]> {
   return Courses.find({ schoolId }).sort({ name: 1 }).lean();
+}
+
+/** Those whose job is missing, or may not know what has been asked of it. */
+export async function listCoursesToWake(): Promise<StoredCourse[]> {
+  const unscheduled = { key: { $nin: await listScheduledKeys() } };
+  return Courses.find({ $or: [unscheduled, { 'work.dueAt': { $ne: null } }] }).lean();
 }
 
 /** From now on this staff member's token syncs the course. */
@@ -180,6 +234,7 @@ export async function setPurgeTime(key: string, purgeAt: Time | null): Promise<v
 
 export async function deleteCourse(key: string): Promise<void> {
   await Courses.deleteOne({ key });
+  await deleteJob(key);
 }
 
 export async function isStaffElsewhere(

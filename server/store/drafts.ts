@@ -1,4 +1,5 @@
 import type { Id } from '../course/record.ts';
+import { date, text } from './fields.ts';
 import { courseCollection } from './owned.ts';
 
 interface DraftId {
@@ -9,8 +10,11 @@ interface DraftId {
 
 const Drafts = courseCollection<DraftId & { form: string; savedAt: Date }>(
   'messageDrafts',
-  { staffId: String, key: String, form: String, savedAt: { type: Date, expires: '1h' } },
-  [[{ courseKey: 1, staffId: 1, key: 1 }, { unique: true }]],
+  { staffId: text, key: text, form: text, savedAt: date },
+  [
+    [{ courseKey: 1, staffId: 1, key: 1 }, { unique: true }],
+    [{ savedAt: 1 }, { expires: '1h' }],
+  ],
 );
 
 /** Keeps a message's form for an hour, so that neither a failure nor a trip to Canvas loses it. */

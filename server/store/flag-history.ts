@@ -2,6 +2,7 @@ import { group, min } from 'd3-array';
 import type { FlagKind, RaisedFlag } from '../analysis/flags/types.ts';
 import type { Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
+import { number, optional, text } from './fields.ts';
 import { courseCollection } from './owned.ts';
 
 /** One unbroken stretch in which a student had one kind of flag. */
@@ -12,7 +13,7 @@ interface FlagEpisode extends RaisedFlag {
 
 const Episodes = courseCollection<FlagEpisode & { courseKey: string }>(
   'flagEpisodes',
-  { studentId: String, kind: String, raisedAt: Number, clearedAt: Number },
+  { studentId: text, kind: text, raisedAt: number, clearedAt: optional(number) },
   [[{ courseKey: 1, studentId: 1, kind: 1, raisedAt: 1 }, { unique: true }]],
 );
 

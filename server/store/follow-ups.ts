@@ -1,6 +1,7 @@
 import type { FlagKind } from '../analysis/flags/types.ts';
 import type { Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
+import { number, optional, text, texts } from './fields.ts';
 import { courseCollection } from './owned.ts';
 
 /** What a staff member did about a student. All of the course's staff share these. */
@@ -23,15 +24,15 @@ export interface FollowUp {
 const FollowUps = courseCollection<FollowUp>(
   'followUps',
   {
-    studentId: String,
-    key: String,
-    kind: String,
-    at: Number,
-    until: Number,
-    flagKinds: [String],
-    note: String,
-    staffId: String,
-    staffName: String,
+    studentId: text,
+    key: text,
+    kind: text,
+    at: number,
+    until: optional(number),
+    flagKinds: texts,
+    note: text,
+    staffId: text,
+    staffName: text,
   },
   [[{ courseKey: 1, studentId: 1, key: 1 }, { unique: true }]],
 );

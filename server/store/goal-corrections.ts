@@ -1,9 +1,10 @@
 import type { GoalCorrection, Id } from '../course/record.ts';
+import { boolean, number, text } from './fields.ts';
 import { courseCollection } from './owned.ts';
 
 const Corrections = courseCollection<GoalCorrection & { courseKey: string; studentId: Id }>(
   'goalCorrections',
-  { studentId: String, noteId: String, hasGoal: Boolean, at: Number },
+  { studentId: text, noteId: text, hasGoal: boolean, at: number },
   [[{ courseKey: 1, noteId: 1 }, { unique: true }]],
 );
 

@@ -1,5 +1,6 @@
 import type { GoalNote, Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
+import { number, optional, text } from './fields.ts';
 import { courseCollection } from './owned.ts';
 
 /** Picks out one student's rows in one course. */
@@ -16,7 +17,7 @@ interface NoteRow extends StudentKey {
 
 const Notes = courseCollection<NoteRow>(
   'goalNotes',
-  { studentId: String, noteId: String, createdAt: Number, text: String },
+  { studentId: text, noteId: text, createdAt: number, text: text },
   [[{ courseKey: 1, studentId: 1, noteId: 1 }, { unique: true }]],
 );
 
@@ -39,7 +40,7 @@ export interface NoteForm extends Typed {
 
 const Drafts = courseCollection<StudentKey & Draft>(
   'goalDrafts',
-  { studentId: String, noteId: String, replacesId: String, text: String },
+  { studentId: text, noteId: text, replacesId: optional(text), text: text },
   [[{ courseKey: 1, studentId: 1, replacesId: 1 }, { unique: true }]],
 );
 

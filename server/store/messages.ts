@@ -1,6 +1,7 @@
 import type { Id } from '../course/record.ts';
 import { MINUTE } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
+import { number, text } from './fields.ts';
 import { courseCollection } from './owned.ts';
 
 /** `failed` is certain, so it may be tried again. `unknown` may have arrived, so it never is. */
@@ -30,13 +31,13 @@ const ABANDONED_AFTER = 3 * MINUTE;
 const Deliveries = courseCollection<Delivery>(
   'messages',
   {
-    studentId: String,
-    key: String,
-    senderId: String,
-    subject: String,
-    status: String,
-    why: String,
-    at: Number,
+    studentId: text,
+    key: text,
+    senderId: text,
+    subject: text,
+    status: text,
+    why: text,
+    at: number,
   },
   [[{ courseKey: 1, key: 1, studentId: 1 }, { unique: true }], [{ courseKey: 1, studentId: 1 }]],
 );

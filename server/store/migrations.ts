@@ -1,11 +1,12 @@
 import mongoose, { Schema } from 'mongoose';
 import { UserError } from '../system/user-error.ts';
+import { toFormat2 } from './to-format-2.ts';
 
 /** Takes the database one format further. It may be interrupted, so it must be safe to repeat. */
 export type Migration = (connection: mongoose.Connection) => Promise<void>;
 
 /** The first entry takes format 1 to format 2, and so on. */
-const MIGRATIONS: Migration[] = [];
+const MIGRATIONS: Migration[] = [toFormat2];
 
 const Format = mongoose.model(
   'format',

@@ -1,5 +1,10 @@
-import mongoose, { Schema } from 'mongoose';
-import type { IndexDefinition, IndexOptions, Model, SchemaDefinition } from 'mongoose';
+import mongoose from 'mongoose';
+import type { IndexDefinition, IndexOptions, Model } from 'mongoose';
+import { schemaOf, text } from './fields.ts';
+import type { Fields } from './fields.ts';
+
+/** Starts the name of each collection that Kith can read or compute again. */
+export const REBUILDABLE = 'rebuildable.';
 
 /** Selects rows in every collection at once: all of some courses', or some students' among them. */
 export interface Owner {
@@ -9,18 +14,23 @@ export interface Owner {
 
 /**
  * A collection of one course's data. Rows carry `courseKey`, and `studentId` where they are about
- * a student, which is all that export and erasure need to find them.
+ * a student, which is all that export and erasure need to find them. Rebuildable rows have no
+ * `studentId`: they leave only by a new publication.
  */
 export function courseCollection<Row extends { courseKey: string }>(
   name: string,
-  fields: SchemaDefinition,
-  indexes: [IndexDefinition, IndexOptions?][] = [],
+  fields: Fields<Omit<Row, 'courseKey'>>,
+  indexes: [IndexDefinition, IndexOptions?][],
 ): Model<Row> {
-  const definition = { courseKey: { type: String, required: true, index: true }, ...fields };
-  // Left to infer the row's type from `fields`, tsc runs out of memory.
-  const schema = new Schema<Row>(definition as never, { versionKey: false, minimize: false });
+  const schema = schemaOf<Row>({ courseKey: text, ...fields });
   for (const [keys, options] of indexes) schema.index(keys, options);
-  return mongoose.model<Row>(name, schema, name);
+  // The server checks bulk writes against the same schema, far quicker than mongoose could.
+  const validator = { $jsonSchema: schema.toJSONSchema({ useBsonType: true }) };
+  return mongoose.model<Row>(name, schema.set('collectionOptions', { validator }), name);
+}
+
+export function isDuplicateKey(error: unknown): boolean {
+  return error instanceof mongoose.mongo.MongoServerError && error.code === 11000;
 }
 
 // Asks the database rather than the loaded models, so that no collection can be overlooked.
@@ -36,17 +46,20 @@ function filterFor({ courseKeys, studentId }: Owner): object {
 }
 
 export async function deleteOwnedRows(owner: Owner): Promise<void> {
-  for (const collection of await everyCollection()) await collection.deleteMany(filterFor(owner));
+  for (const collection of await everyCollection()) {
+    if (owner.studentId !== undefined && collection.name.startsWith(REBUILDABLE)) continue;
+    await collection.deleteMany(filterFor(owner));
+  }
 }
 
-/** The owner's rows by collection name. */
+/** The owner's entered and observed rows, by collection name. */
 export async function findOwnedRows(
   owner: Owner,
   except: string[],
 ): Promise<Record<string, object[]>> {
   const found: Record<string, object[]> = {};
   for (const collection of await everyCollection()) {
-    if (except.includes(collection.name)) continue;
+    if (except.includes(collection.name) || collection.name.startsWith(REBUILDABLE)) continue;
     const rows = await collection
       .find(filterFor(owner), { projection: { _id: 0, courseKey: 0 } })
       .toArray();

@@ -1,9 +1,10 @@
 import type { Id } from '../course/record.ts';
+import { text } from './fields.ts';
 import { courseCollection } from './owned.ts';
 
 const StaffFilters = courseCollection<{ courseKey: string; staffId: Id; value: string }>(
   'staffFilters',
-  { staffId: String, value: String },
+  { staffId: text, value: text },
   [[{ courseKey: 1, staffId: 1 }, { unique: true }]],
 );
 

@@ -1,5 +1,6 @@
 import type { Id } from '../course/record.ts';
 import type { StudentKey } from './goal-notes.ts';
+import { boolean, optional, text } from './fields.ts';
 import { courseCollection } from './owned.ts';
 
 export interface Preferences {
@@ -10,7 +11,7 @@ export interface Preferences {
 
 const PreferenceRows = courseCollection<StudentKey & Partial<Preferences>>(
   'studentPreferences',
-  { studentId: String, optedOut: Boolean, informed: Boolean },
+  { studentId: text, optedOut: optional(boolean), informed: optional(boolean) },
   [[{ courseKey: 1, studentId: 1 }, { unique: true }], [{ courseKey: 1, optedOut: 1 }]],
 );
 

@@ -1,97 +1,102 @@
-import { DAY, MINUTE, SECOND } from '../course/time.ts';
+import { MINUTE } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
-import { Courses } from './courses.ts';
+import { Courses, findCourse } from './courses.ts';
 import type { Generation, StoredCourse, SyncStatus } from './courses.ts';
+import { wakeJob } from './jobs.ts';
 
-// The course's own document is its place in the queue and its lock. Each claim starts a new epoch,
-// and every write of a job names its epoch, so a job that has lost its lease changes nothing.
+// Agenda decides when a course's job runs, and where. The course holds what has been asked of that
+// job, and an epoch: each run starts a new one, and a run whose epoch has passed publishes nothing.
 
 /** Each kind of work includes those before it. */
 export const WORK_LEVELS = ['none', 'rescore', 'active', 'routine', 'full'] as const;
 export type Work = (typeof WORK_LEVELS)[number];
 
-export const LEASE = 30 * SECOND;
 /** Launches refresh the active topics at most this often. */
 const REST = 3 * MINUTE;
-const LARGE_COURSE_STUDENTS = 500;
-
-export type Lane = 'small' | 'large';
+/** What students enter within this time shares one class-wide rescore. */
+const BATCH = MINUTE;
 
 /** Asks for work soon. Requests made while a job waits merge into it. */
-export async function requestWork(key: string, work: Exclude<Work, 'none'>): Promise<void> {
+export async function requestWork(
+  key: string,
+  work: Exclude<Work, 'none'>,
+  { batched = false } = {},
+): Promise<void> {
   const level = WORK_LEVELS.indexOf(work);
   const now = Date.now();
   const byLaunch = work === 'active';
-  await Courses.updateOne(
+  const dueAt = byLaunch ? { $max: [now, '$work.restedAt'] } : now + (batched ? BATCH : 0);
+  const stored = await Courses.findOneAndUpdate(
     { key, ...(byLaunch && { 'connection.dead': false, 'work.wanted': { $lt: level } }) },
     [
       {
         $set: {
           'work.wanted': { $max: ['$work.wanted', level] },
-          ...(work === 'rescore' && { 'work.edits': { $sum: ['$work.edits', 1] } }),
-          'work.dueAt': {
-            $min: ['$work.dueAt', byLaunch ? { $max: [now, '$work.restedAt'] } : now],
-          },
+          'work.dueAt': { $min: ['$work.dueAt', dueAt] },
+          ...(work === 'rescore' && { 'work.edits': { $add: ['$work.edits', 1] } }),
+          ...(work === 'full' && { 'sync.state': 'waiting' }),
         },
       },
     ],
-    { updatePipeline: true },
-  );
-}
-
-/** Locks the lane's longest-waiting course, or one whose worker has died. */
-export function claimCourse(lane: Lane): Promise<StoredCourse | null> {
-  const now = Date.now();
-  const large = { $gt: LARGE_COURSE_STUDENTS };
-  return Courses.findOneAndUpdate(
-    {
-      'generation.students': lane === 'large' ? large : { $not: large },
-      $or: [
-        { 'work.leaseUntil': null, 'work.dueAt': { $lte: now } },
-        { 'work.leaseUntil': { $lte: now } },
-      ],
-    },
-    [
-      {
-        $set: {
-          'work.taken': { $max: ['$work.taken', '$work.wanted'] },
-          'work.wanted': 0,
-          'work.dueAt': now + DAY,
-          'work.restedAt': now + REST,
-          'work.leaseUntil': now + LEASE,
-          'work.epoch': { $add: ['$work.epoch', 1] },
-        },
-      },
-    ],
-    { updatePipeline: true, sort: { 'work.dueAt': 1 }, returnDocument: 'after' },
+    { updatePipeline: true, returnDocument: 'after' },
   ).lean();
+  if (stored) await wakeJob(stored, stored.work.dueAt);
 }
 
-/** Takes the lock from whoever holds it, for an erasure that must not wait or be overwritten. */
+/** Whether a job is running or due, or has yet to take in something that was entered. */
+export async function hasWork(key: string): Promise<boolean> {
+  const stored = await findCourse(key);
+  if (!stored) return false;
+  const { running, dueAt, edits } = stored.work;
+  const hasEdits = edits !== (stored.generation?.edits ?? edits);
+  return running || (dueAt !== null && (dueAt <= Date.now() || hasEdits));
+}
+
+/** A time, so that it passes even the epochs that a restore brought from after this row's copy. */
+function nextEpoch(): object {
+  return { $max: [{ $add: ['$work.epoch', 1] }, Date.now()] };
+}
+
+function startEpoch(key: string, changes: object): Promise<StoredCourse | null> {
+  return Courses.findOneAndUpdate({ key }, [{ $set: { 'work.epoch': nextEpoch(), ...changes } }], {
+    updatePipeline: true,
+    returnDocument: 'after',
+  }).lean();
+}
+
+/** Begins a run of the course's job, with all that has been asked for. Null for an erased course. */
+export function claimCourse(key: string): Promise<StoredCourse | null> {
+  const isRescore = { $eq: ['$work.wanted', WORK_LEVELS.indexOf('rescore')] };
+  return startEpoch(key, {
+    'work.running': true,
+    'work.taken': { $max: ['$work.taken', '$work.wanted'] },
+    'work.wanted': 0,
+    'work.dueAt': null,
+    'work.restedAt': { $cond: [isRescore, '$work.restedAt', Date.now() + REST] },
+  });
+}
+
+/** Takes the course from any job that has it, for an erasure that must not wait or be overwritten. */
 export function seizeCourse(key: string): Promise<StoredCourse | null> {
-  return Courses.findOneAndUpdate(
-    { key },
-    { 'work.leaseUntil': Date.now() + LEASE, $inc: { 'work.epoch': 1 } },
-    { returnDocument: 'after' },
-  ).lean();
+  return startEpoch(key, { 'work.running': false });
 }
 
 /** Ends the running jobs of a course or a school, unpublished. Workers start them again. */
 export async function abandonJobs(of: { key: string } | { schoolId: string }): Promise<void> {
   await Courses.updateMany(
-    { ...of, 'work.leaseUntil': { $ne: null } },
-    { 'work.leaseUntil': 0, $inc: { 'work.epoch': 1 } },
+    { ...of, 'work.running': true },
+    [{ $set: { 'work.epoch': nextEpoch(), 'work.running': false, 'work.dueAt': Date.now() } }],
+    { updatePipeline: true },
   );
 }
 
-/** False when the lease has passed to another job. */
+/** False when the course has passed to another job. */
 async function updateHeld({ key, work }: StoredCourse, update: object): Promise<boolean> {
-  const held = { key, 'work.epoch': work.epoch, 'work.leaseUntil': { $ne: null } };
-  return (await Courses.updateOne(held, update)).matchedCount === 1;
+  return (await Courses.updateOne({ key, 'work.epoch': work.epoch }, update)).matchedCount === 1;
 }
 
-export function renewLease(held: StoredCourse): Promise<boolean> {
-  return updateHeld(held, { 'work.leaseUntil': Date.now() + LEASE });
+export async function isHeld({ key, work }: StoredCourse): Promise<boolean> {
+  return (await Courses.exists({ key, 'work.epoch': work.epoch })) !== null;
 }
 
 export function reportProgress(
@@ -106,17 +111,23 @@ export function reportProgress(
   });
 }
 
-export function setGeneration(held: StoredCourse, generation: Generation): Promise<boolean> {
+export function setGeneration(held: StoredCourse, generation: Generation | null): Promise<boolean> {
   return updateHeld(held, { generation });
 }
 
-/** Unlocks the course. Work that was not `done` stays taken, and is tried again at `dueAt`. */
+/** Ends a run. Work that was not `done` stays taken, for the next one. */
 export function releaseCourse(
   held: StoredCourse,
-  { done, dueAt, sync }: { done: boolean; dueAt: Time; sync: SyncStatus },
+  { done, sync }: { done: boolean; sync: SyncStatus },
 ): Promise<boolean> {
-  return updateHeld(held, {
-    $set: { sync, 'work.leaseUntil': null, ...(done && { 'work.taken': 0 }) },
-    $min: { 'work.dueAt': dueAt },
-  });
+  return updateHeld(held, { sync, 'work.running': false, ...(done && { 'work.taken': 0 }) });
+}
+
+/** After a restore that lacks some of a generation. Pages wait, and nothing is deleted. */
+export async function requestRebuild(key: string, epoch: Time): Promise<void> {
+  const { modifiedCount } = await Courses.updateOne(
+    { key, 'generation.epoch': epoch },
+    { 'generation.scoredAt': null },
+  );
+  if (modifiedCount > 0) await requestWork(key, 'full');
 }

@@ -2,7 +2,8 @@ import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { keptUntil } from '../../server/actions/records/lifetime.ts';
 import { DAY, HOUR, MINUTE } from '../../server/course/time.ts';
-import { digestWeek, nextAttempt, nextVisit, workDue } from '../../server/jobs/schedule.ts';
+import { digestWeek, nextVisit, workDue } from '../../server/jobs/schedule.ts';
+import { backoff } from '../../server/jobs/worker.ts';
 import { WORK_LEVELS } from '../../server/store/work.ts';
 
 const NOON = Date.parse('2027-03-10T12:00:00-07:00');
@@ -79,7 +80,7 @@ test('data is kept from the end of term or the last staff launch, whichever is e
 });
 
 test('failures back off, up to an hour', () => {
-  expect([1, 3, 50].map((failures) => nextAttempt(failures, 0))).toEqual([15_000, MINUTE, HOUR]);
+  expect([1, 3, 5000].map((attempt) => backoff({ attempt }))).toEqual([15_000, MINUTE, HOUR]);
 });
 
 test('digests are due from Monday morning for two days, but not in a break or after the end', () => {

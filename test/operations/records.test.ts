@@ -5,13 +5,16 @@ import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { loadCourse } from '../../server/actions/published/load-course.ts';
 import { applyRetention } from '../../server/actions/records/retention.ts';
+import { emptyFacts } from '../../server/course/record.ts';
 import { DAY } from '../../server/course/time.ts';
 import { tendCourse } from '../../server/jobs/tend-course.ts';
 import { listAudit } from '../../server/store/audit.ts';
 import { findDraft, saveDraft } from '../../server/store/drafts.ts';
 import { saveEpisodes } from '../../server/store/flag-history.ts';
 import { saveGoalNote } from '../../server/store/goal-notes.ts';
-import { addToRoster } from '../../server/store/rosters.ts';
+import { saveObserved } from '../../server/store/observed/attendance.ts';
+import { factRows } from '../../server/store/rebuildable/facts.ts';
+import { Publication } from '../../server/store/rebuildable/publication.ts';
 import { findSchool } from '../../server/store/schools.ts';
 import { startStack } from '../support/stack.ts';
 import { everythingHeld, fieldsOf, launchAdmin, messagesTitled } from './support.ts';
@@ -138,10 +141,13 @@ test('an erased student is gone at once, stays gone after a sync, and is untouch
 
 /** A job that has lost its course, and writes what it had in hand about a student. */
 async function finishLate(stored, studentId) {
-  const facts = { people: [{ id: studentId }], posts: [], events: [] };
-  await addToRoster(stored.schoolId, stored.key, facts);
+  const held = { ...stored, work: { ...stored.work, taken: 0, epoch: stored.work.epoch - 1 } };
+  const person = { id: studentId, name: '', role: 'student', sectionIds: [], enrolments: [] };
+  const facts = { ...emptyFacts(), people: [{ ...person, visits: [1] }] };
+  await saveObserved(held, emptyFacts(), facts);
+  await (await Publication.begin(held)).replace(factRows(facts));
   await saveEpisodes(stored.key, [{ studentId, kind: 'fading', raisedAt: 1, clearedAt: null }]);
-  const held = { ...stored, work: { ...stored.work, taken: 0, epoch: -1 } };
+  expect(await everythingHeld(stored.key)).toMatch(`'${studentId}'`);
   await tendCourse(stack.config, held, AbortSignal.abort());
 }
 
@@ -151,7 +157,7 @@ test('a job that outlives an erasure leaves nothing of the student or the course
   await finishLate(stored, erasedId);
   expect(await everythingHeld(key)).not.toMatch(`'${erasedId}'`);
   await finishLate({ ...stored, key: 'erased' }, stack.ordinaryIds[1]);
-  expect(await everythingHeld('erased')).toBe('[ [], {} ]');
+  expect(await everythingHeld('erased')).toBe('[]');
 });
 
 test('a course is purged only after two weeks of notice, and a launch calls it off', async () => {
@@ -171,7 +177,7 @@ test('a course is purged only after two weeks of notice, and a launch calls it o
     'purged',
   ]);
   expect(await other.stored()).toBeNull();
-  expect(await everythingHeld(otherKey)).toBe('[ [], {} ]');
+  expect(await everythingHeld(otherKey)).toBe('[]');
   expect(other.sim.tokens.every(({ revoked }) => revoked)).toBe(true);
   expect(stack.sim.tokens.some(({ revoked }) => !revoked)).toBe(true);
 });

@@ -1,19 +1,15 @@
-import mongoose from 'mongoose';
-import { findOwnedRows } from '../../server/store/owned.ts';
-import { readBlob } from '../../server/store/generations.ts';
 import { inspect } from 'node:util';
+import mongoose from 'mongoose';
 
-/** Everything stored under a course as one string, its blobs unpacked. */
+/** Every document that mentions the course's key, as one string. It uses none of Kith's filters. */
 export async function everythingHeld(courseKey: string) {
-  const blobIds = await mongoose.connection.collection('parts').distinct('blobId', { courseKey });
-  const blobs = await Promise.all(blobIds.map((id) => readBlob(id)));
-  const rows = await findOwnedRows({ courseKeys: [courseKey] }, ['parts']);
-  return inspect([blobs, rows], {
-    depth: null,
-    maxArrayLength: null,
-    maxStringLength: null,
-    breakLength: Infinity,
-  });
+  const found = [];
+  for (const { name } of await mongoose.connection.listCollections()) {
+    const rows = await mongoose.connection.collection(name).find().toArray();
+    found.push(...rows.filter((row) => JSON.stringify(row).includes(`"${courseKey}"`)));
+  }
+  const whole = { depth: null, maxArrayLength: null, maxStringLength: null, breakLength: Infinity };
+  return inspect(found, whole);
 }
 
 export const launchAdmin = (campus) =>

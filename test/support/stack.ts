@@ -12,7 +12,7 @@ import type { World } from '../../server/demo/world/types.ts';
 import { Courses } from '../../server/store/courses.ts';
 import type { StoredCourse } from '../../server/store/courses.ts';
 import type { School } from '../../server/store/schools.ts';
-import { requestWork } from '../../server/store/work.ts';
+import { hasWork, requestWork } from '../../server/store/work.ts';
 import type { Work } from '../../server/store/work.ts';
 import type { Config } from '../../server/system/config.ts';
 import { logIn, pageOf, postForm, relayedTo, tabOf } from './tab.ts';
@@ -58,9 +58,13 @@ export async function startCampus(config: Config, options: CampusOptions = {}) {
   /** Waits until the worker has nothing left to do for the course. Throws if it failed. */
   async function settled(courseId = course.id): Promise<StoredCourse> {
     for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(50)) {
+      const { key, work, generation } = await stored(courseId);
+      // A batch would wait a minute for more.
+      if (work.edits > (generation?.edits ?? 0) && work.dueAt! > Date.now())
+        await requestWork(key, 'rescore');
+      if (await hasWork(key)) continue;
       const now = await stored(courseId);
-      const { work, sync } = now;
-      if (work.leaseUntil !== null || work.dueAt <= Date.now()) continue;
+      const { sync } = now;
       if (sync.state === 'failed') throw new Error(`The sync failed: ${sync.error}`);
       return now;
     }

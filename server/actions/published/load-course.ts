@@ -1,17 +1,20 @@
-import { LRUCache } from 'lru-cache';
+// The whole course at once, read afresh. It is for jobs and commands: no page may wait for it.
 import type { Snapshot, StudentResult } from '../../analysis/score.ts';
 import type { Survey } from '../../analysis/survey.ts';
-import type { CanvasReading } from '../../canvas/read-course.ts';
+import type { CanvasReading } from '../../canvas/reading.ts';
 import { courseAt } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
 import { emptyRecord } from '../../course/record.ts';
 import type { Id } from '../../course/record.ts';
-import type { CourseSettings } from '../../course/settings.ts';
+import type { Time } from '../../course/time.ts';
+import { findCourse } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
-import { readBlob, readGeneration, readPublished } from '../../store/generations.ts';
-
-/** Measured in stored bytes before compression. In memory they take about three times as much. */
-const CACHE_BYTES = 200 * 2 ** 20;
+import { findObserved } from '../../store/observed/attendance.ts';
+import type { ObservedFacts } from '../../store/observed/attendance.ts';
+import { GenerationReader, MissingDocument } from '../../store/rebuildable/reader.ts';
+import { readReading } from '../../store/rebuildable/reading.ts';
+import { Details, Overall, SuggestionLists, Summaries } from '../../store/rebuildable/results.ts';
+import { SURVEY_READERS } from '../../store/rebuildable/survey.ts';
 
 export interface LoadedCourse {
   /** With the settings that the snapshot was made under, and no notes or opt-outs. */
@@ -21,71 +24,74 @@ export interface LoadedCourse {
   survey: Survey;
 }
 
-export interface SnapshotBlob {
-  snapshot: Snapshot;
-  settings: CourseSettings;
+/** Starts over if a newer generation replaces it. Null if a restore left out some of it. */
+export async function readWhole<Result>(
+  { key, generation }: StoredCourse,
+  read: (reader: GenerationReader, asOf: Time | null) => Promise<Result | null>,
+): Promise<Result | null> {
+  if (!generation) return null;
+  try {
+    return await read(await GenerationReader.open(key, generation), generation.scoredAt);
+  } catch (error) {
+    if (!(error instanceof MissingDocument)) throw error;
+    const current = await findCourse(key);
+    return current && current.generation?.epoch !== generation.epoch
+      ? readWhole(current, read)
+      : null;
+  }
 }
 
-interface Entry {
-  snapshotId: string;
-  loading: Promise<LoadedCourse>;
+export async function loadReading(
+  stored: StoredCourse,
+  known?: ObservedFacts,
+): Promise<CanvasReading | null> {
+  const observed = known ?? (await findObserved(stored.key));
+  return readWhole(stored, (reader) => readReading(reader, observed));
 }
 
-// A generation never changes, so an entry is right for as long as the course names its snapshot.
-const cache = new LRUCache<string, Entry>({
-  maxSize: CACHE_BYTES,
-  ttl: 3_600_000,
-  ttlAutopurge: true,
-});
+/** The results of some students, or of all. */
+export function loadSnapshot(stored: StoredCourse, ids: Id[] | null): Promise<Snapshot | null> {
+  return readWhole(stored, (reader, asOf) => readSnapshot(reader, asOf, ids));
+}
 
 /** The course as last published, or null before its first analysis. */
 export function loadCourse(stored: StoredCourse): Promise<LoadedCourse | null> {
-  return readGeneration(stored, async ({ blobs: { reading, snapshot, survey } }) => {
-    if (!snapshot || !survey) return null;
-    const cached = cache.get(stored.key);
-    if (cached?.snapshotId === snapshot) return cached.loading;
-
-    const entry: Entry = {
-      snapshotId: snapshot,
-      loading: read(reading, snapshot, survey).then(
-        ({ loaded, size }) => {
-          // A fresh object, since the cache keeps the size that it first saw for a value.
-          if (cache.peek(stored.key) === entry)
-            cache.set(stored.key, { ...entry }, { size: Math.min(size, CACHE_BYTES) });
-          return loaded;
-        },
-        (error: unknown) => {
-          if (cache.peek(stored.key) === entry) cache.delete(stored.key);
-          throw error;
-        },
-      ),
+  return readWhole(stored, async (reader, asOf) => {
+    const [snapshot, overall, reading, backtest, paths, layout] = await Promise.all([
+      readSnapshot(reader, asOf, null),
+      reader.only(Overall),
+      readReading(reader, await findObserved(stored.key)),
+      SURVEY_READERS.backtest(reader),
+      SURVEY_READERS.paths(reader),
+      SURVEY_READERS.layout(reader),
+    ]);
+    if (!snapshot || !overall || !reading || !backtest || !paths || !layout) return null;
+    const { settings } = overall;
+    return {
+      course: courseAt({ ...emptyRecord(), ...reading.facts, settings }, snapshot.asOf),
+      snapshot,
+      results: new Map(snapshot.students.map((student) => [student.id, student])),
+      survey: { backtest, paths, layout },
     };
-    cache.set(stored.key, entry, { size: 1 });
-    return entry.loading;
   });
 }
 
-/** The published facts alone, read afresh. */
-export function loadReading(stored: StoredCourse): Promise<CanvasReading | null> {
-  return readPublished(stored, 'reading');
-}
-
-async function read(
-  readingId: string,
-  snapshotId: string,
-  surveyId: string,
-): Promise<{ loaded: LoadedCourse; size: number }> {
-  const [reading, scored, survey] = await Promise.all([
-    readBlob<CanvasReading>(readingId),
-    readBlob<SnapshotBlob>(snapshotId),
-    readBlob<Survey>(surveyId),
+async function readSnapshot(
+  reader: GenerationReader,
+  asOf: Time | null,
+  studentIds: Id[] | null,
+): Promise<Snapshot | null> {
+  const [overall, summaries, details, suggestions] = await Promise.all([
+    reader.only(Overall),
+    reader.rows(Summaries, studentIds),
+    reader.rows(Details, studentIds),
+    reader.rows(SuggestionLists, studentIds),
   ]);
-  const { snapshot, settings } = scored.value;
-  const loaded = {
-    course: courseAt({ ...emptyRecord(), ...reading.value.facts, settings }, snapshot.asOf),
-    snapshot,
-    results: new Map(snapshot.students.map((student) => [student.id, student])),
-    survey: survey.value,
-  };
-  return { loaded, size: reading.size + scored.size + survey.size };
+  if (!overall || asOf === null) return null;
+  const students = [...summaries].map(([id, summary]) => ({
+    ...summary,
+    ...details.get(id)!,
+    ...suggestions.get(id)!,
+  }));
+  return { asOf, students, attention: overall.attention };
 }

@@ -1,12 +1,22 @@
-// What pages read of a published course. Each gives null before the first analysis.
+// What pages read of a published course. Each gives null, or nothing, before the first analysis.
 import type { ClassResult, StudentDetail, StudentSummary } from '../../analysis/score.ts';
 import type { Suggestion } from '../../analysis/suggestions/types.ts';
 import type { Survey } from '../../analysis/survey.ts';
+import { courseAt } from '../../course/course.ts';
 import type { CourseOutline, CoursePart } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
+import { emptyRecord } from '../../course/record.ts';
 import type { CourseEvent, Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import type { StoredCourse } from '../../store/courses.ts';
-import { loadCourse } from './load-course.ts';
+import { findObserved } from '../../store/observed/attendance.ts';
+import { Duties, readThreads } from '../../store/rebuildable/facts.ts';
+import type { ThreadChoice } from '../../store/rebuildable/facts.ts';
+import { readOutlineFacts } from '../../store/rebuildable/reading.ts';
+import { Details, Overall, SuggestionLists, Summaries } from '../../store/rebuildable/results.ts';
+import { SURVEY_READERS } from '../../store/rebuildable/survey.ts';
+import { readPublished } from './generation.ts';
+import type { Published } from './generation.ts';
 
 export interface PublishedClass {
   course: CourseOutline;
@@ -14,89 +24,83 @@ export interface PublishedClass {
   summaries: ReadonlyMap<Id, StudentSummary>;
 }
 
-export interface PartRequest {
-  threadIds?: Iterable<Id>;
-  /** Every thread of these. */
-  topicIds?: Iterable<Id>;
-  /** Every thread that they wrote in, and their duties. */
-  studentId?: Id;
-}
+const outlineOf = memo(async ({ reader, asOf }: Published): Promise<CourseOutline | null> => {
+  const [facts, overall] = await Promise.all([readOutlineFacts(reader), reader.only(Overall)]);
+  if (!facts || !overall) return null;
+  return courseAt({ ...emptyRecord(), ...facts, settings: overall.settings }, asOf);
+});
+
+const classOf = memo(async (published: Published): Promise<PublishedClass | null> => {
+  const { reader } = published;
+  const [course, summaries] = await Promise.all([outlineOf(published), reader.rows(Summaries)]);
+  const overall = await reader.only(Overall);
+  return course && overall && { course, overall: overall.attention, summaries };
+});
+
+const surveyOf = memo(({ reader }: Published, name: keyof Survey) => SURVEY_READERS[name](reader));
 
 /** People (without visits), groups and topics. One object for as long as the generation stands. */
-export async function loadOutline(stored: StoredCourse): Promise<CourseOutline | null> {
-  return (await loadCourse(stored))?.course ?? null;
+export function loadOutline(stored: StoredCourse): Promise<CourseOutline | null> {
+  return readPublished(stored, outlineOf);
 }
 
-/** What every staff page starts from. */
-export async function loadClass(stored: StoredCourse): Promise<PublishedClass | null> {
-  const loaded = await loadCourse(stored);
-  return (
-    loaded && {
-      course: loaded.course,
-      overall: loaded.snapshot.attention,
-      summaries: loaded.results,
-    }
-  );
+/** What every staff page starts from. One object for as long as the generation stands. */
+export function loadClass(stored: StoredCourse): Promise<PublishedClass | null> {
+  return readPublished(stored, classOf);
 }
 
-/** Some fields, of some students or of all. */
+/** Some fields, of some students or of all. They are read afresh. */
 export async function loadDetails<Name extends keyof StudentDetail>(
   stored: StoredCourse,
   studentIds: Id[] | null,
   fieldNames: Name[],
 ): Promise<Map<Id, Pick<StudentDetail, Name>>> {
-  const results = (await loadCourse(stored))?.snapshot.students ?? [];
-  const pick = (result: StudentDetail): Pick<StudentDetail, Name> =>
-    Object.fromEntries(fieldNames.map((name) => [name, result[name]])) as never;
-  return new Map(
-    results
-      .filter(({ id }) => studentIds?.includes(id) ?? true)
-      .map((result) => [result.id, pick(result)]),
+  const details = readPublished(stored, ({ reader }) =>
+    reader.fields(Details, studentIds, fieldNames),
   );
+  return (await details) ?? new Map<Id, never>();
 }
 
 export async function loadSuggestions(
   stored: StoredCourse,
   studentIds: Id[],
 ): Promise<Map<Id, Suggestion[]>> {
-  const results = (await loadCourse(stored))?.snapshot.students ?? [];
-  return new Map(
-    results.filter(({ id }) => studentIds.includes(id)).map(({ id, suggested }) => [id, suggested]),
+  const lists = await readPublished(stored, ({ reader }) =>
+    reader.rows(SuggestionLists, studentIds),
   );
+  return new Map([...(lists ?? [])].map(([id, { suggested }]) => [id, suggested]));
 }
 
-/** The outline with the whole threads that are asked for. */
-export async function loadPart(
-  stored: StoredCourse,
-  { threadIds = [], topicIds = [], studentId }: PartRequest,
-): Promise<CoursePart | null> {
-  const course = (await loadCourse(stored))?.course;
-  if (!course) return null;
-  const topics = new Set(topicIds);
-  const own = course.posts.filter((post) => post.authorId === studentId);
-  const threads = new Set([...threadIds, ...own.map((post) => post.threadId)]);
-  return {
-    ...course,
-    posts: course.posts.filter((post) => threads.has(post.threadId) || topics.has(post.topicId)),
-    duties: course.duties.filter((duty) => duty.studentId === studentId),
-  };
+/** The outline with the chosen threads, whole, and the duties of the chosen student. */
+export function loadPart(stored: StoredCourse, choice: ThreadChoice): Promise<CoursePart | null> {
+  return readPublished(stored, async (published) => {
+    const { reader, asOf } = published;
+    const [outline, threads, owed] = await Promise.all([
+      outlineOf(published),
+      readThreads(reader, choice),
+      reader.rows(Duties, choice.studentId === undefined ? [] : [choice.studentId]),
+    ]);
+    const own = [...owed.values()].flatMap((row) => row.duties);
+    const { posts, duties } = courseAt({ ...emptyRecord(), posts: threads, duties: own }, asOf);
+    return outline && { ...outline, posts, duties };
+  });
 }
 
 /** One student's visits and events, oldest first. */
 export async function loadObserved(
-  stored: StoredCourse,
+  { key }: StoredCourse,
   studentId: Id,
 ): Promise<{ visits: Time[] | null; events: CourseEvent[] }> {
-  const course = (await loadCourse(stored))?.course;
-  return {
-    visits: course?.people.find(({ id }) => id === studentId)?.visits ?? null,
-    events: course?.events.filter(({ actorId }) => actorId === studentId) ?? [],
-  };
+  const { people, events } = await findObserved(key, studentId);
+  return { visits: people[0]?.visits ?? null, events };
 }
 
-export async function loadSurvey<Name extends keyof Survey>(
+export function loadSurvey<Name extends keyof Survey>(
   stored: StoredCourse,
   name: Name,
 ): Promise<Survey[Name] | null> {
-  return (await loadCourse(stored))?.survey[name] ?? null;
+  return readPublished(
+    stored,
+    (published) => surveyOf(published, name) as Promise<Survey[Name] | null>,
+  );
 }

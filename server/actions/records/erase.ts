@@ -11,13 +11,15 @@ import {
 import type { StoredCourse } from '../../store/courses.ts';
 import { deleteDraftsTo } from '../../store/drafts.ts';
 import { forgetErasures, listErasedIds, markErased } from '../../store/erasures.ts';
-import { publishGeneration, writeBlob } from '../../store/generations.ts';
 import { deleteOwnedRows } from '../../store/owned.ts';
-import { courseKeysWith, removeFromRoster } from '../../store/rosters.ts';
+import { factRows } from '../../store/rebuildable/facts.ts';
+import { discardUnpublished, Publication } from '../../store/rebuildable/publication.ts';
+import { memoryRows } from '../../store/rebuildable/reading.ts';
 import { abandonJobs, releaseCourse, requestWork, seizeCourse } from '../../store/work.ts';
 import type { Config } from '../../system/config.ts';
 import { removeSchool, revokeGrant } from '../connection/canvas-access.ts';
 import { loadReading } from '../published/load-course.ts';
+import { coursesWith } from './find-student.ts';
 
 // Each erasure is safe to repeat, so one that is interrupted is finished by running it again.
 
@@ -30,10 +32,8 @@ export async function eraseStudent(
   await markErased(schoolId, studentId);
   // A job that began before the mark may be about to publish the student.
   await abandonJobs({ schoolId });
-  for (const key of await courseKeysWith(schoolId, studentId)) {
+  for (const { key } of await coursesWith(schoolId, studentId))
     await republishWithout(key, studentId);
-    await removeFromRoster(key, [studentId]);
-  }
   const courseKeys = (await listCourses(schoolId)).map(({ key }) => key);
   await deleteOwnedRows({ courseKeys, studentId });
   await deleteDraftsTo(courseKeys, studentId);
@@ -41,37 +41,30 @@ export async function eraseStudent(
 }
 
 /** A job learns late that it has lost its course, and may have written behind an erasure. */
-export async function eraseLateWrites({ key, schoolId }: StoredCourse): Promise<void> {
-  const stored = await findCourse(key);
-  if (!stored) return deleteOwnedRows({ courseKeys: [key] });
-  const erasedIds = [...(await listErasedIds(schoolId))];
-  if (erasedIds.length === 0) return;
-  await deleteOwnedRows({ courseKeys: [key], studentId: { $in: erasedIds } });
-  // A course that still holds them must stay findable by the erasure that is under way.
-  const heldIds = new Set((await loadReading(stored))?.facts.people.map(({ id }) => id));
-  await removeFromRoster(
-    key,
-    erasedIds.filter((id) => !heldIds.has(id)),
-  );
+export async function eraseLateWrites(ended: StoredCourse): Promise<void> {
+  const courseKeys = [ended.key];
+  if (!(await findCourse(ended.key))) return deleteOwnedRows({ courseKeys });
+  await discardUnpublished(ended);
+  const erasedIds = [...(await listErasedIds(ended.schoolId))];
+  if (erasedIds.length > 0) await deleteOwnedRows({ courseKeys, studentId: { $in: erasedIds } });
 }
 
 /** Publishes the facts alone: every model and score was learned from the student too. */
 async function republishWithout(key: string, studentId: Id): Promise<void> {
   const held = await seizeCourse(key);
   if (!held) return;
-  const reading = await loadReading(held);
-  if (held.generation && reading) {
-    const facts = withoutPeople(reading.facts, new Set([studentId]));
-    const blobs = { reading: await writeBlob(held, { ...reading, facts }) };
-    const published = await publishGeneration(held, { ...held.generation, blobs });
-    if (!published) return republishWithout(key, studentId);
-  }
+  if (held.generation) {
+    const reading = await loadReading(held);
+    const facts = reading && withoutPeople(reading.facts, new Set([studentId]));
+    const publication = await Publication.begin(held);
+    await publication.replaceAll(
+      facts ? [...factRows(facts), ...memoryRows(facts, reading.memory)] : [],
+    );
+    const unscored = { ...held.generation, changedAt: Date.now(), scoredAt: null };
+    if (!(await publication.publish(unscored))) return republishWithout(key, studentId);
+  } else await discardUnpublished(held);
+  await releaseCourse(held, { done: false, sync: { ...held.sync, state: 'waiting' } });
   await requestWork(key, 'rescore');
-  await releaseCourse(held, {
-    done: false,
-    dueAt: Date.now(),
-    sync: { ...held.sync, state: 'waiting' },
-  });
 }
 
 /** Erases all that Kith holds of a course. A later launch starts it empty. */

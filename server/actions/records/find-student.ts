@@ -1,9 +1,10 @@
 import type { Id } from '../../course/record.ts';
-import { findCourse } from '../../store/courses.ts';
+import { listCourses } from '../../store/courses.ts';
+import type { StoredCourse } from '../../store/courses.ts';
 import { isErased } from '../../store/erasures.ts';
-import { courseKeysWith } from '../../store/rosters.ts';
+import { courseKeysObserving, findObserved } from '../../store/observed/attendance.ts';
+import { courseKeysListing } from '../../store/rebuildable/facts.ts';
 import { UserError } from '../../system/user-error.ts';
-import { loadReading } from '../published/load-course.ts';
 
 export interface FoundStudent {
   id: Id;
@@ -27,12 +28,20 @@ export async function findStudent(schoolId: string, typedId: string): Promise<Fo
     courseNames: [],
     erased: await isErased(schoolId, id),
   };
-  for (const key of await courseKeysWith(schoolId, id)) {
-    const stored = await findCourse(key);
-    if (!stored) continue;
-    found.courseNames.push(stored.name);
-    found.name ??=
-      (await loadReading(stored))?.facts.people.find((person) => person.id === id)?.name ?? null;
+  for (const { key, name } of await coursesWith(schoolId, id)) {
+    found.courseNames.push(name);
+    found.name ??= (await findObserved(key, id)).people[0]?.name ?? null;
   }
   return found;
+}
+
+/** The courses in which Kith holds anything that Canvas said of this person. */
+export async function coursesWith(schoolId: string, personId: Id): Promise<StoredCourse[]> {
+  const courses = await listCourses(schoolId);
+  const keys = courses.map(({ key }) => key);
+  const found = new Set([
+    ...(await courseKeysObserving(keys, personId)),
+    ...(await courseKeysListing(keys, personId)),
+  ]);
+  return courses.filter(({ key }) => found.has(key));
 }

@@ -6,7 +6,7 @@ import { CARD_COUNT, cardIdOf } from '../../analysis/suggestions/types.ts';
 import type { StudentResult } from '../../analysis/score.ts';
 import type { GoalNote, Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
-import { listDismissals } from '../../store/card-views.ts';
+import { listDismissals } from '../../store/dismissals.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { isKithNoteId, listGoalNotes } from '../../store/goal-notes.ts';
 import { listOptedOutIds } from '../../store/student-choices.ts';

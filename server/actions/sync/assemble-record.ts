@@ -1,6 +1,6 @@
 import type { CourseFacts, CourseRecord } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
-import { listDismissals } from '../../store/card-views.ts';
+import { listDismissals } from '../../store/dismissals.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { listGoalCorrections } from '../../store/goal-corrections.ts';
 import { listGoalNotes } from '../../store/goal-notes.ts';

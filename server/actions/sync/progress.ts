@@ -8,5 +8,5 @@ const SOON = 5 * MINUTE;
 /** Whether a job is running or will soon start, so that an open page should expect news. */
 export function isUpdating({ connection, work }: StoredCourse, now: Time): boolean {
   if (!connection || connection.dead) return false;
-  return work.leaseUntil !== null || (work.wanted > 0 && work.dueAt - now < SOON);
+  return work.running || (work.dueAt !== null && work.dueAt - now < SOON);
 }

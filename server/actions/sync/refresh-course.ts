@@ -1,66 +1,96 @@
-import type { Analysis, AnalysisInput } from '../../analysis/analyse.ts';
-import type { Models } from '../../analysis/fit.ts';
-import { courseAt } from '../../course/course.ts';
-import type { Course } from '../../course/course.ts';
-import { studentsOf } from '../../course/people.ts';
-import { termOf } from '../../course/term.ts';
-import type { Generation } from '../../store/courses.ts';
-import { publishGeneration, readPublished, writeBlob } from '../../store/generations.ts';
-import { addToRoster } from '../../store/rosters.ts';
-import { reportProgress } from '../../store/work.ts';
-import type { SnapshotBlob } from '../published/load-course.ts';
-import { assembleRecord } from './assemble-record.ts';
+import { CanvasError, isCanvasError } from '../../canvas/errors.ts';
+import type { Id } from '../../course/record.ts';
+import type { Time } from '../../course/time.ts';
+import { markConnectionDead } from '../../store/courses.ts';
+import type { Generation, StoredCourse } from '../../store/courses.ts';
+import { findObserved, saveObserved } from '../../store/observed/attendance.ts';
+import { factRows } from '../../store/rebuildable/facts.ts';
+import { Publication } from '../../store/rebuildable/publication.ts';
+import { memoryRows } from '../../store/rebuildable/reading.ts';
+import { Summaries } from '../../store/rebuildable/results.ts';
+import { isHeld, reportProgress, requestRebuild } from '../../store/work.ts';
+import { readWhole } from '../published/load-course.ts';
 import { recordFlags } from './record-flags.ts';
+import { scoreCourse } from './score-course.ts';
 import { syncCourse } from './sync-course.ts';
-import type { Job } from './sync-course.ts';
+import type { CourseJob } from './sync-course.ts';
 
 /** The part of the progress bar that reading Canvas fills. */
 const READING_SHARE = 0.85;
 
-/** Syncs, analyses and publishes. Null, with nothing changed, if the lease was lost meanwhile. */
-export async function refreshCourse(
-  job: Job,
-  analyse: (input: AnalysisInput) => Promise<Analysis>,
-): Promise<Generation | null> {
-  const { school, held, work } = job;
-  const { reading, times } = await syncCourse(job, (fraction, step) =>
-    reportProgress(held, fraction * READING_SHARE, step),
-  );
-  if (work !== 'rescore') await reportProgress(held, READING_SHARE, 'Finding who talks with whom');
-
-  // The analysis runs as of the reading, not of now: time that Kith has not read is not silence.
-  const asOf = times.syncedAt;
-  const record = await assembleRecord(school, held, reading.facts, asOf);
-  const models = work === 'full' ? null : await readPublished<Models>(held, 'models');
-  const { snapshot, learned } = await analyse({ record, asOf, models });
-
-  await addToRoster(school.id, held.key, reading.facts);
-  const blobs = {
-    ...held.generation?.blobs,
-    reading: await writeBlob(held, reading),
-    snapshot: await writeBlob(held, { snapshot, settings: record.settings } satisfies SnapshotBlob),
-    ...(learned && {
-      models: await writeBlob(held, learned.models),
-      survey: await writeBlob(held, learned.survey),
-    }),
-  };
-  const generation = {
-    blobs,
-    ...times,
-    changedAt: Date.now(),
-    edits: held.work.edits,
-    ...outline(courseAt(record, asOf)),
-  };
-  if (!(await publishGeneration(held, generation))) return null;
-  await recordFlags(held.key, snapshot);
-  return generation;
+export interface Refreshed {
+  /** Null, with nothing changed for readers, if the job lost the course or had no facts. */
+  generation: Generation | null;
+  /** False when the last results still hold. */
+  scored: boolean;
 }
 
-/** What the scheduler needs to know without opening the course. */
-function outline(course: Course): Pick<Generation, 'students' | 'endAt' | 'timeZone'> {
-  return {
-    students: studentsOf(course).length,
-    endAt: termOf(course).endAt,
-    timeZone: course.calendar.timeZone,
-  };
+const UNPUBLISHED: Refreshed = { generation: null, scored: false };
+
+/** Syncs, analyses and publishes, each only as far as something has changed. */
+export async function refreshCourse(job: CourseJob): Promise<Refreshed> {
+  const { held } = job;
+  try {
+    return await refresh(job);
+  } catch (error) {
+    if (isCanvasError(error, 'reconnect', 'scope', 'sections', 'forbidden'))
+      await markConnectionDead(held);
+    // A switch, an opt-out or an erasure does not wait for a Canvas that keeps failing.
+    if (error instanceof CanvasError && held.generation?.edits !== held.work.edits)
+      await refresh({ ...job, work: 'rescore' });
+    throw error;
+  }
+}
+
+async function refresh(job: CourseJob): Promise<Refreshed> {
+  const { held, work } = job;
+  const observed = await findObserved(held.key);
+  const synced = await syncCourse(job, observed, (fraction, step) =>
+    reportProgress(held, fraction * READING_SHARE, step),
+  );
+  if (!synced && held.generation) await requestRebuild(held.key, held.generation.epoch);
+  if (!synced || !(await isHeld(held))) return UNPUBLISHED;
+  const { reading, times } = synced;
+
+  // First, since it cannot be read again if the rest fails.
+  const seen = await saveObserved(held, observed, reading.facts);
+  const publication = await Publication.begin(held);
+  const wasWhole = publication.isWhole;
+  const hasNewFacts =
+    (await publication.replace(factRows(reading.facts))) || seen.events.length > 0;
+  await publication.replace(memoryRows(reading.facts, reading.memory));
+
+  const standing = wasWhole && !hasNewFacts && standingResults(job, times.syncedAt);
+  if (standing && !(await isAnyFlagged(held, seen.attendance)))
+    return { generation: await publication.publish({ ...standing, ...times }), scored: false };
+
+  if (work !== 'rescore') await reportProgress(held, READING_SHARE, 'Finding who talks with whom');
+  // The analysis runs as of the reading, not of now: time that Kith has not read is not silence.
+  const { snapshot, rows, outline } = await scoreCourse(job, reading.facts, {
+    asOf: times.syncedAt,
+    learns: work === 'full' || !wasWhole,
+  });
+  await publication.replace(rows);
+  const generation = await publication.publish({
+    ...times,
+    ...outline,
+    changedAt: Date.now(),
+    edits: held.work.edits,
+  });
+  if (generation) await recordFlags(held.key, snapshot);
+  return { generation, scored: true };
+}
+
+/** The published generation, if nothing entered and no passing of time calls for new results. */
+function standingResults({ held, work }: CourseJob, now: Time): Generation | null {
+  const { generation } = held;
+  if (!generation || generation.scoredAt === null || work === 'full') return null;
+  return generation.edits === held.work.edits && now < generation.scoreBy ? generation : null;
+}
+
+/** Someone visits in every hour. That alone changes what pages say only of a flagged student. */
+async function isAnyFlagged(held: StoredCourse, studentIds: Id[]): Promise<boolean> {
+  if (studentIds.length === 0) return false;
+  const rows = await readWhole(held, (reader) => reader.fields(Summaries, studentIds, ['flags']));
+  return [...(rows?.values() ?? [])].some(({ flags }) => flags.length > 0);
 }

@@ -1,11 +1,10 @@
-import { buffer } from 'node:stream/consumers';
-import { pipeline } from 'node:stream/promises';
-import { createGzip } from 'node:zlib';
 import { z } from 'zod';
-import { eraseCourse, eraseSchool, eraseStudent } from '../../actions/records/erase.ts';
-import { exportRecords } from '../../actions/records/export.ts';
+import { eraseCourse, eraseSchool } from '../../actions/records/erase.ts';
+import type { eraseStudent } from '../../actions/records/erase.ts';
+import type { exportFile } from '../../actions/records/export.ts';
 import { findStudent } from '../../actions/records/find-student.ts';
 import type { FoundStudent } from '../../actions/records/find-student.ts';
+import { runInProcess } from '../../jobs/processes.ts';
 import { findCourse, listCourses } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { UserError } from '../../system/user-error.ts';
@@ -18,6 +17,10 @@ import { adminPage } from './frame.ts';
 /** A download is built in memory. The command line streams, and has no limit. */
 const MOST_COURSES = 300;
 const CONFIRMATION = 'erase';
+
+// Both open whole courses, which would hold up every other page.
+const EXPORT = new URL('../../actions/records/export', import.meta.url);
+const ERASE = new URL('../../actions/records/erase', import.meta.url);
 
 interface Chosen {
   stored?: StoredCourse;
@@ -68,16 +71,12 @@ export async function downloadRecords({ school, session, query }: PageContext): 
       `A download holds at most ${MOST_COURSES} courses. On the server, run: kith records export ${school.id}`,
     );
   }
-  const lines = exportRecords(
+  const file = await runInProcess<typeof exportFile>(EXPORT, 'exportFile', [
     { schoolId: school.id, course: stored, studentId: student?.id },
     session.realUserId ?? session.userId,
-  );
-  if (wholeSchool)
-    return download('kith-school.jsonl.gz', await pipeline(lines, createGzip(), buffer));
-  return download(
-    student ? `kith-student-${student.id}.jsonl` : 'kith-course.jsonl',
-    await buffer(lines),
-  );
+  ]);
+  if (wholeSchool) return download('kith-school.jsonl.gz', file);
+  return download(student ? `kith-student-${student.id}.jsonl` : 'kith-course.jsonl', file);
 }
 
 export async function eraseRecords({
@@ -94,7 +93,12 @@ export async function eraseRecords({
     await eraseSchool(config, school.id, session.userId);
     return page('admin/school-erased', { title: 'Kith has been erased' });
   }
-  if (student) await eraseStudent(school.id, student.id, session.userId);
+  if (student)
+    await runInProcess<typeof eraseStudent>(ERASE, 'eraseStudent', [
+      school.id,
+      student.id,
+      session.userId,
+    ]);
   else if (stored) await eraseCourse(config, stored, session.userId);
   else throw new UserError('Choose a student, a course or the school first.');
   return redirect('/admin/records?erased');

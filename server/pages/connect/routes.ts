@@ -19,7 +19,7 @@ const TITLES: Record<ConnectionStage, string> = {
 function stageOf({ connection, generation }: StoredCourse): ConnectionStage {
   if (!connection) return 'new';
   if (connection.dead) return 'dead';
-  return generation?.blobs.snapshot ? 'connected' : 'syncing';
+  return generation?.scoredAt ? 'connected' : 'syncing';
 }
 
 function showConnection({ stored }: CourseContext): PageReply {

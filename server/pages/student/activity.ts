@@ -11,7 +11,8 @@ import type { Time } from '../../course/time.ts';
 import { toCsv } from '../../files/csv-out.ts';
 import { audit } from '../../store/audit.ts';
 import { listCardViews } from '../../store/card-views.ts';
-import type { SeenCard } from '../../store/card-views.ts';
+import type { CardView } from '../../analysis/suggestions/types.ts';
+import { listDismissals } from '../../store/dismissals.ts';
 import { listGoalNotes } from '../../store/goal-notes.ts';
 import type { CourseContext } from '../shell/context.ts';
 import { download } from '../shell/reply.ts';
@@ -37,15 +38,17 @@ export async function downloadActivity(context: CourseContext): Promise<PageRepl
   const { stored, school, session, now } = context;
   const student = studentKeyOf(context);
   const { courseKey, studentId } = student;
-  const [loaded, notes, views] = await Promise.all([
+  const [loaded, notes, views, dismissals] = await Promise.all([
     loadCourse(stored),
     listGoalNotes(courseKey, studentId),
     listCardViews(student),
+    listDismissals(courseKey, [studentId]),
   ]);
   const lines: Line[] = [
     ...(loaded ? linesFromCanvas(loaded.course, studentId) : []),
     ...notes.map(({ createdAt: at, text }) => ({ at, what: 'Wrote a goal note', text })),
     ...views.flatMap(linesFromCard),
+    ...dismissals.map(({ at, threadId: cardId }) => ({ at, what: 'Hid a suggestion', cardId })),
   ];
   if (session.realUserId) {
     const entry = { actorId: session.realUserId, subjectId: studentId, detail: 'own activity' };
@@ -62,11 +65,10 @@ export async function downloadActivity(context: CourseContext): Promise<PageRepl
   return download('my-activity.csv', toCsv([['time', 'activity', 'discussion', 'text'], ...rows]));
 }
 
-function linesFromCard({ cardId, shownAt, openedAt, hiddenAt }: SeenCard): Line[] {
+function linesFromCard({ cardId, shownAt, openedAt }: CardView): Line[] {
   const steps = [
     { at: shownAt, what: 'Was shown a suggestion' },
     { at: openedAt, what: 'Opened a suggestion' },
-    { at: hiddenAt, what: 'Hid a suggestion' },
   ];
   return steps.flatMap(({ at, what }) => (at === undefined ? [] : { at, what, cardId }));
 }

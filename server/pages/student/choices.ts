@@ -1,11 +1,7 @@
 import { z } from 'zod';
 import { SPARE_COUNT } from '../../analysis/suggestions/types.ts';
-import {
-  listDismissals,
-  recordOpened,
-  saveDismissal,
-  undoDismissal,
-} from '../../store/card-views.ts';
+import { recordOpened } from '../../store/card-views.ts';
+import { listDismissals, saveDismissal, undoDismissal } from '../../store/dismissals.ts';
 import type { StudentKey } from '../../store/goal-notes.ts';
 import { savePreferences } from '../../store/student-choices.ts';
 import { requestWork } from '../../store/work.ts';

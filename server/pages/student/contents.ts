@@ -7,7 +7,8 @@ import { AUDIENCE_LIFETIME } from '../../course/audience.ts';
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { listCardViews } from '../../store/card-views.ts';
-import type { SeenCard } from '../../store/card-views.ts';
+import type { CardView } from '../../analysis/suggestions/types.ts';
+import { listDismissals } from '../../store/dismissals.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { listDrafts, listGoalNotes } from '../../store/goal-notes.ts';
 import { findPreferences } from '../../store/student-choices.ts';
@@ -24,7 +25,7 @@ export interface Contents extends NotesView, Preferences {
   /** How many more the student has, which the reader may not see. */
   withheld: number;
   /** By card id, for those that have been on their page before. */
-  seen: Map<Id, SeenCard>;
+  seen: Map<Id, CardView>;
   lack: Lack;
 }
 
@@ -48,14 +49,15 @@ export async function contentsFor(subject: PageOwner, reader: Reader): Promise<C
   const result = loaded?.results.get(studentId);
   const targets = result?.suggested.map(({ target }) => target) ?? [];
   const peopleIds = loaded ? peopleBehind(loaded.course, targets) : [];
-  const [{ optedOutIds, ...preferences }, notes, drafts, views] = await Promise.all([
+  const [{ optedOutIds, ...preferences }, notes, drafts, views, dismissals] = await Promise.all([
     findPreferences(student, peopleIds),
     listGoalNotes(stored.key, studentId),
     reader.seesDrafts ? listDrafts(student) : [],
     listCardViews(student, targets.map(cardIdOf)),
+    listDismissals(stored.key, [studentId]),
   ]);
 
-  const dismissedIds = views.filter(({ hiddenAt }) => hiddenAt).map(({ cardId }) => cardId);
+  const dismissedIds = dismissals.map(({ threadId }) => threadId);
   const cardsWithout = (ids: Id[]): Card[] => {
     const choices = { studentId, dismissedIds, notes, optedOutIds: new Set(ids) };
     return loaded ? cardsGiven(stored, loaded, choices, now) : [];

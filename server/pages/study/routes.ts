@@ -5,12 +5,13 @@ import { gradesOf } from '../../course/grades.ts';
 import { memo } from '../../course/memo.ts';
 import type { CourseSettings } from '../../course/settings.ts';
 import { SECOND } from '../../course/time.ts';
-import { runInThread } from '../../jobs/threads.ts';
+import { runInProcess } from '../../jobs/processes.ts';
 import { UserError } from '../../system/user-error.ts';
 import { staffPage } from '../frame/frame.ts';
 import type { Scope } from '../scope/scope.ts';
 import { auditStaff, withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
+import type { renderReport } from './report.ts';
 import { allow } from '../shell/guards.ts';
 import { download } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
@@ -24,7 +25,9 @@ type GradeChoice = CourseSettings['grades'];
 
 /** A second click waits for the first, and starts no more work. */
 const reportFor = memo((scope: Scope, choice: GradeChoice) =>
-  runInThread<string>(new URL('report', import.meta.url), 'renderReport', jobFor(scope, choice)),
+  runInProcess<typeof renderReport>(new URL('report', import.meta.url), 'renderReport', [
+    jobFor(scope, choice),
+  ]),
 );
 
 function showStudy(staff: Staff): PageReply {

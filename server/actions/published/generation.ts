@@ -1,0 +1,56 @@
+import { LRUCache } from 'lru-cache';
+import { HOUR } from '../../course/time.ts';
+import type { Time } from '../../course/time.ts';
+import { findCourse } from '../../store/courses.ts';
+import type { Generation, StoredCourse } from '../../store/courses.ts';
+import { GenerationReader, MissingDocument } from '../../store/rebuildable/reader.ts';
+import { requestRebuild } from '../../store/work.ts';
+
+/** A process keeps what it has read of courses with this many students in all: about 200 MB at most. */
+const STUDENTS_KEPT = 8000;
+
+/** A generation with results. */
+export interface Published {
+  reader: GenerationReader;
+  asOf: Time;
+}
+
+const opened = new LRUCache<string, { epoch: number; opening: Promise<Published> }>({
+  maxSize: STUDENTS_KEPT,
+  ttl: HOUR,
+  ttlAutopurge: true,
+});
+
+/** Gives the same object for as long as the generation stands, so that `memo` can be used on it. */
+function open(key: string, generation: Generation, asOf: Time): Promise<Published> {
+  const { epoch, students } = generation;
+  const known = opened.get(key);
+  if (known?.epoch === epoch) return known.opening;
+  const opening = (async () => {
+    const earlier = await known?.opening.catch(() => null);
+    return { reader: await GenerationReader.open(key, generation, earlier?.reader), asOf };
+  })();
+  if (!known || known.epoch < epoch) {
+    opened.set(key, { epoch, opening }, { size: Math.min(students + 1, STUDENTS_KEPT) });
+    opening.catch(() => opened.peek(key)?.opening === opening && opened.delete(key));
+  }
+  return opening;
+}
+
+/** Reads the course's results, starting over if newer ones replace them. Null while it has none. */
+export async function readPublished<Result>(
+  { key, generation }: StoredCourse,
+  read: (published: Published) => Promise<Result | null>,
+): Promise<Result | null> {
+  if (!generation || generation.scoredAt === null) return null;
+  try {
+    return await read(await open(key, generation, generation.scoredAt));
+  } catch (error) {
+    if (!(error instanceof MissingDocument)) throw error;
+    const current = await findCourse(key);
+    if (current && current.generation?.epoch !== generation.epoch)
+      return readPublished(current, read);
+    await requestRebuild(key, generation.epoch);
+    return null;
+  }
+}

@@ -1,0 +1,83 @@
+import { min } from 'd3-array';
+import { analyse } from '../../analysis/analyse.ts';
+import type { Snapshot } from '../../analysis/score.ts';
+import type { Course } from '../../course/course.ts';
+import { studentsOf } from '../../course/people.ts';
+import type { CourseFacts, Id } from '../../course/record.ts';
+import { HOUR } from '../../course/time.ts';
+import type { Time } from '../../course/time.ts';
+import { termOf } from '../../course/term.ts';
+import { weeksOf } from '../../course/weeks.ts';
+import type { Generation } from '../../store/courses.ts';
+import type { RowSet } from '../../store/rebuildable/collection.ts';
+import { modelRows, readModels } from '../../store/rebuildable/models.ts';
+import { Details, resultRows } from '../../store/rebuildable/results.ts';
+import { surveyRows } from '../../store/rebuildable/survey.ts';
+import { readWhole } from '../published/load-course.ts';
+import { assembleRecord } from './assemble-record.ts';
+import type { CourseJob } from './sync-course.ts';
+
+/** Silences grow even in a course where nothing happens. */
+const RESULTS_LIFETIME = 6 * HOUR;
+
+interface ScoredCourse {
+  snapshot: Snapshot;
+  rows: RowSet[];
+  /** What the scheduler needs to know without opening the course. */
+  outline: Pick<Generation, 'scoredAt' | 'scoreBy' | 'students' | 'endAt' | 'timeZone'>;
+}
+
+/** Analyses the facts together with what people have entered. */
+export async function scoreCourse(
+  { school, held }: CourseJob,
+  facts: CourseFacts,
+  { asOf, learns }: { asOf: Time; learns: boolean },
+): Promise<ScoredCourse> {
+  const record = await assembleRecord(school, held, facts, asOf);
+  const known = learns
+    ? null
+    : await readWhole(held, async (reader) => ({
+        models: await readModels(reader),
+        previous: await reader.fields(Details, null, ['notes']),
+      }));
+  const { course, snapshot, learned } = analyse({ record, asOf, models: null, ...known });
+  return {
+    snapshot,
+    rows: [
+      ...resultRows(snapshot, record.settings, quotedTopicIds(course, snapshot)),
+      ...(learned ? [...modelRows(learned.models), ...surveyRows(learned.survey)] : []),
+    ],
+    outline: {
+      scoredAt: asOf,
+      scoreBy: Math.min(asOf + RESULTS_LIFETIME, nextDate(course)),
+      students: studentsOf(course).length,
+      endAt: termOf(course).endAt,
+      timeZone: course.calendar.timeZone,
+    },
+  };
+}
+
+function quotedTopicIds({ posts }: Course, { students }: Snapshot): Id[] {
+  const topicOfThread = new Map(posts.map((post) => [post.threadId, post.topicId]));
+  const topicIds = students.flatMap(({ suggested }) =>
+    suggested.flatMap(({ target }) =>
+      target.kind === 'prompt' ? target.id : (topicOfThread.get(target.id) ?? []),
+    ),
+  );
+  return [...new Set(topicIds)].sort();
+}
+
+/** When something next opens, falls due or ends. */
+function nextDate(course: Course): Time {
+  const { topics, duties, settings, asOf } = course;
+  const dates = [
+    ...topics.flatMap(({ dueAt, audience }) => [
+      dueAt,
+      ...audience.rules.flatMap(({ opensAt, closesAt }) => [opensAt, closesAt]),
+    ]),
+    ...duties.map(({ dueAt }) => dueAt),
+    ...[...settings.breaks, ...weeksOf(course)].flatMap(({ from, to }) => [from, to]),
+    termOf(course).endAt,
+  ];
+  return min(dates, (at) => (at !== null && at > asOf ? at : null)) ?? Infinity;
+}

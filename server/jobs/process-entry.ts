@@ -1,0 +1,30 @@
+// Runs in each process of the pool in `processes.ts`.
+import { constants, setPriority } from 'node:os';
+import { joinDatabase } from '../store/database.ts';
+import { UserError } from '../system/user-error.ts';
+
+export interface TaskCall {
+  uri: string;
+  module: string;
+  name: string;
+  args: unknown[];
+}
+
+/** An error's class does not survive the copy, so one that is meant for a user travels as text. */
+export type TaskAnswer = { result: unknown } | { refusal: string };
+
+setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
+// A killed parent takes its jobs with it. On Ctrl+C, it hands them back first.
+process.on('disconnect', () => process.exit());
+process.on('SIGINT', () => undefined);
+
+export default async function runTask({ uri, module, name, args }: TaskCall): Promise<TaskAnswer> {
+  await joinDatabase(uri);
+  const tasks = (await import(module)) as Record<string, (...args: unknown[]) => unknown>;
+  try {
+    return { result: await tasks[name]!(...args) };
+  } catch (error) {
+    if (error instanceof UserError) return { refusal: error.message };
+    throw error;
+  }
+}

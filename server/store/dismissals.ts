@@ -1,0 +1,31 @@
+import type { Dismissal, Id } from '../course/record.ts';
+import type { Time } from '../course/time.ts';
+import { wasShown } from './card-views.ts';
+import { number, text } from './fields.ts';
+import type { StudentKey } from './goal-notes.ts';
+import { courseCollection } from './owned.ts';
+
+/** A card on which the student chose "Not interested". */
+const Dismissals = courseCollection<StudentKey & { cardId: Id; at: Time }>(
+  'dismissals',
+  { studentId: text, cardId: text, at: number },
+  [[{ courseKey: 1, studentId: 1, cardId: 1 }, { unique: true }]],
+);
+
+/** False for a card that the student was never shown. */
+export async function saveDismissal(student: StudentKey, cardId: Id, now: Time): Promise<boolean> {
+  if (!(await wasShown(student, cardId))) return false;
+  await Dismissals.updateOne({ ...student, cardId }, { $min: { at: now } }, { upsert: true });
+  return true;
+}
+
+export async function undoDismissal(student: StudentKey, cardId: Id): Promise<void> {
+  await Dismissals.deleteOne({ ...student, cardId });
+}
+
+/** A dismissed prompt is listed under its `cardIdOf`. */
+export async function listDismissals(courseKey: string, studentIds?: Id[]): Promise<Dismissal[]> {
+  const filter = { courseKey, ...(studentIds && { studentId: { $in: studentIds } }) };
+  const rows = await Dismissals.find(filter).lean();
+  return rows.map(({ studentId, cardId: threadId, at }) => ({ studentId, threadId, at }));
+}

@@ -1,0 +1,117 @@
+// What the analysis found, as documents. They hold ids and figures, and nobody's text.
+import type { ExchangeColumns } from '../../analysis/participation.ts';
+import type { ClassResult, Snapshot, StudentDetail, StudentSummary } from '../../analysis/score.ts';
+import type { StudentSuggestions } from '../../analysis/suggestions/types.ts';
+import type { Id } from '../../course/record.ts';
+import type { CourseSettings } from '../../course/settings.ts';
+import { settingsField } from '../courses.ts';
+import { boolean, listOf, number, numbers, optional, record, text, texts } from '../fields.ts';
+import { idOf, rebuildable, rowsFor } from './collection.ts';
+import type { RowSet } from './collection.ts';
+
+export interface OverallRow {
+  attention: ClassResult;
+  /** Those that the results were made under. */
+  settings: CourseSettings;
+}
+
+export const Overall = rebuildable<OverallRow>('overall', {
+  attention: record({
+    order: texts,
+    silentGroups: listOf(record({ groupId: text, reason: text })),
+    quiet: optional(text),
+    calendar: record({
+      startAt: number,
+      endAt: optional(number),
+      weeks: listOf(record({ from: number, to: number, finished: boolean, isBreak: boolean })),
+      breaks: listOf(record({ from: number, to: number })),
+    }),
+    waitingThreads: listOf(record({ id: text, topicId: text, authorId: text })),
+    hasSubmissions: boolean,
+  }),
+  settings: settingsField,
+});
+
+/** The topics from which some student's cards quote, which a sync keeps checking. */
+export const QuotedTopics = rebuildable<{ topicIds: Id[] }>('quotedTopics', { topicIds: texts });
+
+export const Summaries = rebuildable<StudentSummary>('summaries', {
+  id: text,
+  risk: number,
+  flags: listOf(record({ kind: text, reason: text })),
+  goalClass: text,
+  connectionClass: text,
+  sociality: record({
+    medianAssetPopularity: optional(number),
+    totalAssetPopularity: optional(number),
+    assetsAuthored: number,
+    peerAssetsVisited: optional(number),
+  }),
+  points: number,
+  participation: record({
+    posts: number,
+    given: number,
+    received: number,
+    lastExchangeAt: optional(number),
+    weekly: numbers,
+  }),
+});
+
+const exchangeColumns = record<ExchangeColumns>({
+  times: numbers,
+  partnerIds: listOf(optional(text)),
+  kinds: texts,
+});
+
+export const Details = rebuildable<StudentDetail>('details', {
+  id: text,
+  embedding: optional(numbers),
+  given: exchangeColumns,
+  received: exchangeColumns,
+  latestExchanges: listOf(
+    record({
+      kind: text,
+      at: number,
+      fromId: optional(text),
+      toId: optional(text),
+      postId: optional(text),
+      threadId: optional(text),
+    }),
+  ),
+  writingTimes: numbers,
+  answerTimes: numbers,
+  weeklyPosts: numbers,
+  laterActivity: record({ weeksStayed: number, submissions: number, revisits: number }),
+  canvasNotes: listOf(record({ id: text, createdAt: number })),
+  weeks: listOf(record({ goalClass: text, connectionClass: text })),
+  notes: listOf(
+    record({
+      noteId: text,
+      checksum: text,
+      hasGoal: boolean,
+      probability: number,
+      needsReview: boolean,
+      foreign: boolean,
+      sentence: optional(numbers),
+    }),
+  ),
+});
+
+export const SuggestionLists = rebuildable<StudentSuggestions>('suggestions', {
+  relevant: texts,
+  suggested: listOf(record({ target: record({ kind: text, id: text }), affinity: optional(text) })),
+});
+
+export function resultRows(
+  { students, attention }: Snapshot,
+  settings: CourseSettings,
+  quotedTopicIds: Id[],
+): RowSet[] {
+  return [
+    rowsFor(Overall, [{ attention, settings }]),
+    rowsFor(QuotedTopics, [{ topicIds: quotedTopicIds }]),
+    rowsFor(Summaries, students, idOf),
+    rowsFor(Details, students, idOf),
+    rowsFor(SuggestionLists, students, idOf),
+  ];
+}
