@@ -3,7 +3,7 @@ import { shortList } from '../analysis/flags/flags.ts';
 import type { Snapshot, StudentResult } from '../analysis/score.ts';
 import { cardFor } from '../analysis/suggestions/cards/cards.ts';
 import { offerContextOf } from '../analysis/suggestions/cards/eligibility.ts';
-import { CARD_COUNT } from '../analysis/suggestions/types.ts';
+import { CARD_COUNT } from '../analysis/suggestions/thresholds.ts';
 import type { Course } from '../course/course.ts';
 import { peopleById } from '../course/people.ts';
 import { printTable } from './output.ts';

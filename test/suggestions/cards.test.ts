@@ -38,11 +38,14 @@ test('a reason does not hint at an answer in a discussion that Canvas now hides'
   expect(card(posts, { topics: [topic('t'), hidden] }).reason).toContain('Someone wrote');
 });
 
-test('a deleted reply does not make a thread look fresh', () => {
+test('a deleted reply does not make a thread look fresh or answered', () => {
   const deleted = reply('r', null, 'p', NOW - HOUR, { deleted: true, text: '' });
-  expect(card([post('p', 'ana', NOW - 20 * DAY), deleted]).reason).toBe(
-    'There is room for your view',
-  );
+  const [opening, answer] = [
+    post('p', 'ana', NOW - 20 * DAY),
+    reply('a', 'gone', 'p', NOW - 19 * DAY),
+  ];
+  expect(card([opening, deleted]).reason).toBe('Nobody has answered this yet');
+  expect(card([opening, answer, deleted]).reason).toBe('There is room for your view');
 });
 
 test('"Close to your goal" goes as soon as that goal is deleted', () => {

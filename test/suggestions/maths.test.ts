@@ -7,16 +7,19 @@ import { balancedGroups, beaconOf, partnersFor } from '../../server/analysis/gro
 import { scoreOf } from '../../server/analysis/suggestions/ranking/combination.ts';
 import { Factorisation } from '../../server/analysis/suggestions/ranking/factorisation.ts';
 import { ForumReplay } from '../../server/analysis/suggestions/ranking/forum.ts';
-import { chancesOf, fitListwise } from '../../server/analysis/suggestions/ranking/listwise.ts';
+import {
+  probabilitiesOf,
+  fitListwise,
+} from '../../server/analysis/suggestions/ranking/listwise.ts';
 import { SparseVector } from '../../server/analysis/suggestions/ranking/sparse-vector.ts';
 import { courseOf, post, student, topic } from '../course/records.ts';
 
 describe('the assignment', () => {
   const party = fc.record({
     capacity: fc.integer({ min: 0, max: 3 }),
-    needs: fc
+    rewards: fc
       .array(fc.integer({ min: 1, max: 30 }), { maxLength: 3 })
-      .map((needs) => needs.sort((a, b) => b - a)),
+      .map((rewards) => rewards.sort((a, b) => b - a)),
   });
   const offer = fc.record({
     student: fc.nat(3),
@@ -37,17 +40,17 @@ describe('the assignment', () => {
   });
 
   function worthOf({ students, threads, firstOfferReward }, chosen) {
-    const rewards = (parties, side, meets) =>
-      sum(parties, ({ capacity, needs }, index) => {
+    const earned = (parties, side, meets) =>
+      sum(parties, ({ capacity, rewards }, index) => {
         const own = chosen.filter((o) => o[side] === index);
         return own.length > capacity
           ? -1e9
-          : sum(needs.slice(0, own.filter((o) => o[meets]).length));
+          : sum(rewards.slice(0, own.filter((o) => o[meets]).length));
       });
     return (
       sum(chosen, (o) => o.value) +
-      rewards(students, 'student', 'meetsStudentNeed') +
-      rewards(threads, 'thread', 'meetsThreadNeed') +
+      earned(students, 'student', 'meetsStudentNeed') +
+      earned(threads, 'thread', 'meetsThreadNeed') +
       firstOfferReward * new Set(chosen.map((o) => o.student)).size
     );
   }
@@ -71,17 +74,17 @@ describe('the assignment', () => {
 
 test('the listwise fit recovers the blend that made the choices, and keeps the prior without any', () => {
   const random = randomLcg(1);
-  const lessons = range(2000).map(() => {
+  const examples = range(2000).map(() => {
     const rows = Float32Array.from(range(16), () => 2 * random() - 1);
     let left = random();
     return {
       rows,
-      joined: [chancesOf([2, -1], rows).findIndex((chance) => (left -= chance) < 0)],
+      joined: [probabilitiesOf([2, -1], rows).findIndex((chance) => (left -= chance) < 0)],
       weight: 1,
     };
   });
   const prior = { mean: [0.5, 0.5], precision: [0.1, 0.1] };
-  const [first, second] = fitListwise(lessons, prior);
+  const [first, second] = fitListwise(examples, prior);
   expect(Math.abs(first - 2)).toBeLessThan(0.15);
   expect(Math.abs(second + 1)).toBeLessThan(0.15);
   expect(fitListwise([], prior)).toEqual([0.5, 0.5]);
@@ -127,10 +130,10 @@ describe('the factorisation', () => {
     const now = forumOf([...threads, ['a1', 'a2'], ['b1', 'b2', 'newcomer']]);
     const model = new Factorisation(now, now, profiles, trained.factors);
     const scores = (id) =>
-      now.rooms
+      now.threads
         .slice(-2)
-        .map((room) =>
-          scoreOf(model.studentVector(now.members.get(id)!), model.threadVector(room)),
+        .map((thread) =>
+          scoreOf(model.studentVector(now.students.get(id)!), model.threadVector(thread)),
         );
     expect(scores('a0')[0]).toBeGreaterThan(scores('a0')[1] + 1);
     expect(scores('b0')[1]).toBeGreaterThan(scores('b0')[0] + 1);

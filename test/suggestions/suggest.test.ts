@@ -12,7 +12,8 @@ import weights from '../../server/analysis/suggestions/ranking/weights.json' wit
 import { courseAt } from '../../server/course/course.ts';
 import { emptyRecord } from '../../server/course/record.ts';
 import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
-import { awaitsClassmate, threadsOf } from '../../server/course/threads.ts';
+import { isWaiting } from '../../server/course/answers.ts';
+import { threadsOf } from '../../server/course/threads.ts';
 import { DAY, HOUR } from '../../server/course/time.ts';
 import { generateWorld } from '../../server/demo/sample/generate.ts';
 import { groundTruth } from '../../server/demo/truth/ground-truth.ts';
@@ -110,7 +111,7 @@ describe('generated credit courses', () => {
       // Under post-first, a group's only poster has nobody yet who may read them.
       const waiting = due.filter(
         (t) =>
-          awaitsClassmate(course, t) &&
+          isWaiting(course, t, NOW) &&
           due.some((o) => o.topic === t.topic && o.opening.authorId !== t.opening.authorId),
       );
       expect(waiting.filter((t) => offeredTo(t.id).length === 0)).toEqual([]);
@@ -219,7 +220,7 @@ describe('the constraints', () => {
     expect(idsOf('lonely')).toContain('with-setter');
     expect(
       cardsOf('lonely')
-        .map(({ reason }) => reason)
+        .map((card) => cardFor(offerContextOf(course), 'lonely', card)!.reason)
         .join(),
     ).not.toMatch(/goal|flag|risk|isolat/i);
   });
@@ -255,7 +256,6 @@ describe('the constraints', () => {
     );
     expect(suggest(course).cardsOf('new')).toContainEqual({
       target: { kind: 'thread', id: 'bees' },
-      reason: 'Close to your goal',
       affinity: 'goal',
     });
   });

@@ -50,7 +50,7 @@ export function partnersFor<T extends Peer>(student: Peer, peers: T[], beacon: V
 export function balancedGroups<T extends Peer>(peers: T[], size: number, beacon: Vector): T[][] {
   const count = groupCount(peers.length, size);
   const groups = range(count).map(() => ({ members: [] as T[], total: [] as Vector }));
-  // Places are dealt round in this order, in which the isolated are one run and the setters another.
+  // The groups pick in turn from these lists, in order, in which the isolated are one run and the setters another.
   const kinds = [
     peers.filter(({ isolated, goalSetter }) => isolated && !goalSetter),
     peers.filter(({ isolated, goalSetter }) => isolated && goalSetter),

@@ -1,7 +1,7 @@
 import { quantile } from 'd3-array';
 import type { Course } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
-import { exchangesByStudent } from '../../course/exchanges.ts';
+import { partnerIdsOf } from '../../course/exchanges.ts';
 import { studentsOf } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import type { StudentAttention } from '../flags/types.ts';
@@ -11,11 +11,10 @@ const FEWEST_TIES = 3;
 
 /** The fifth of the class who have had exchanges with the most classmates. */
 export const wellConnectedIds = memo((course: Course): Set<Id> => {
-  const students = studentsOf(course).map(({ id }) => {
-    const exchanges = exchangesByStudent(course).get(id) ?? [];
-    const ties = new Set(exchanges.map(({ fromId, toId }) => (fromId === id ? toId : fromId)));
-    return { id, ties: ties.size };
-  });
+  const students = studentsOf(course).map(({ id }) => ({
+    id,
+    ties: partnerIdsOf(course, id).size,
+  }));
   const least = Math.max(FEWEST_TIES, quantile(students, TOP_FIFTH, ({ ties }) => ties) ?? 0);
   return new Set(students.filter(({ ties }) => ties >= least).map(({ id }) => id));
 });

@@ -4,7 +4,7 @@ import type { Id, Post } from '../../course/record.ts';
 import { threadsOf } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
 import { notesOf } from '../goals/notes.ts';
-import { contentWords, postWordsOf } from '../text/words.ts';
+import { contentWords, postWords } from '../text/words.ts';
 
 /** A `follow-up` is written in the student's own thread, a `reply` in someone else's. */
 export const DOCUMENT_TYPES = ['opening', 'reply', 'follow-up', 'goal-note', 'submission'] as const;
@@ -25,7 +25,6 @@ export interface Document {
 export function documentsOf(course: Course): Document[] {
   const notes = notesOf(course);
   const noteIds = new Set(notes.flatMap(({ id, source }) => (source.kind === 'topic' ? id : [])));
-  const words = postWordsOf(course);
   const typeOf = ({ parentId, threadId, authorId }: Post): DocumentType => {
     if (parentId === null) return 'opening';
     return threadsOf(course).get(threadId)?.opening.authorId === authorId ? 'follow-up' : 'reply';
@@ -39,7 +38,7 @@ export function documentsOf(course: Course): Document[] {
         at,
         topicId,
         type: typeOf(post),
-        words: text === '' ? null : words.get(id)!,
+        words: text === '' ? null : postWords(course, post),
       };
     }),
     ...notes.map(({ authorId, createdAt: at, text }): Document => ({

@@ -91,11 +91,11 @@ function sampleOf(
   students: WeeklyCorpus['students'],
   random: () => number,
 ): WeeklyCorpus['students'] {
-  const room = { ...MOST_FITTED };
+  const left = { ...MOST_FITTED };
   return shuffler(random)([...students]).filter(({ weeks }) => {
-    const fits = room.weeks > 0 && room.words > 0;
-    room.weeks -= weeks.length;
-    room.words -= wordsIn(weeks);
+    const fits = left.weeks > 0 && left.words > 0;
+    left.weeks -= weeks.length;
+    left.words -= wordsIn(weeks);
     return fits;
   });
 }

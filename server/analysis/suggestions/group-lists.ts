@@ -1,52 +1,44 @@
 import { group } from 'd3-array';
-import type { Course } from '../../course/course.ts';
+import type { CourseOutline } from '../../course/course.ts';
 import { groupIdsOf } from '../../course/groups.ts';
 import type { Id, Topic } from '../../course/record.ts';
-
-/** Bounds the work for a student to whom nearly everything is closed. */
-const LONGEST_SEARCH = 2000;
+import { MOST_THREADS_SEARCHED } from './thresholds.ts';
 
 /**
- * Sorts things onto a shelf for each group and one for the class, keeping their order, so that a
+ * Splits items into a list for each group and one for the class, keeping their order, so that a
  * student's search never passes through other groups' discussions.
  */
-export function shelve<T>(
-  course: Course,
+export function listsByGroup<T>(
+  course: CourseOutline,
   items: Iterable<T>,
   topicOf: (item: T) => Topic,
 ): (studentId: Id) => T[][] {
-  const shelves = group(items, (item) => topicOf(item).group?.id ?? null);
-  return (studentId) =>
-    groupIdsOf(course, studentId).flatMap((id) => {
-      const shelf = shelves.get(id);
-      return shelf ? [shelf] : [];
-    });
+  const lists = group(items, (item) => topicOf(item).group?.id ?? null);
+  return (studentId) => groupIdsOf(course, studentId).map((id) => lists.get(id) ?? []);
 }
 
-type Take<T> = (shelf: readonly T[], count: number, accepts: (item: T) => boolean) => T[];
+/** Offers a list's items to `take` until it has taken `count`. */
+export type ListSearch<T> = (list: readonly T[], count: number, take: (item: T) => boolean) => void;
 
-function search<T>(start: number, ...[shelf, count, accepts]: Parameters<Take<T>>): [T[], number] {
-  const taken: T[] = [];
-  const end = start + Math.min(shelf.length, LONGEST_SEARCH);
+/** Searches from `start`, and round the end. Gives the position at which it stopped. */
+export function search<T>(
+  list: readonly T[],
+  count: number,
+  take: (item: T) => boolean,
+  start = 0,
+): number {
+  const end = start + Math.min(list.length, MOST_THREADS_SEARCHED);
   let position = start;
-  for (; position < end && taken.length < count; position++) {
-    const item = shelf[position % shelf.length]!;
-    if (accepts(item)) taken.push(item);
+  for (let taken = 0; position < end && taken < count; position++) {
+    if (take(list[position % list.length]!)) taken++;
   }
-  return [taken, position];
+  return position;
 }
 
-/** The first `count` acceptable items. */
-export function takeFirst<T>(...request: Parameters<Take<T>>): T[] {
-  return search(0, ...request)[0];
-}
-
-/** Deals each shelf round and round like a pack of cards, so that everything on it is seen. */
-export function dealer<T>(): Take<T> {
+/** Each search of a list goes on where the last one stopped, so that every item has its turn. */
+export function roundRobin<T>(): ListSearch<T> {
   const positions = new Map<readonly T[], number>();
-  return (shelf, count, accepts) => {
-    const [taken, position] = search(positions.get(shelf) ?? 0, shelf, count, accepts);
-    positions.set(shelf, position);
-    return taken;
+  return (list, count, take) => {
+    positions.set(list, search(list, count, take, positions.get(list)));
   };
 }

@@ -9,8 +9,10 @@ export interface Profiles {
   goals: Goals;
 }
 
-/** How a thread bears on one student, where that cannot be read off the course as a page renders. */
-export type Affinity = 'goal' | 'writing' | 'trail';
+/** How a thread bears on one student, where a page cannot work that out. The most telling first. */
+export const AFFINITIES = ['goal', 'writing', 'joinedNext'] as const;
+
+export type Affinity = (typeof AFFINITIES)[number];
 
 export interface Suggestion {
   /** Under post-first, before the student has posted, the offer is the prompt's topic. */
@@ -29,9 +31,6 @@ export interface StudentSuggestions {
 export function cardIdOf({ kind, id }: Suggestion['target']): Id {
   return kind === 'prompt' ? `prompt-${id}` : id;
 }
-
-export const CARD_COUNT = 5;
-export const SPARE_COUNT = 5;
 
 export type Suggestions = Map<Id, StudentSuggestions>;
 

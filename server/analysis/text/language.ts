@@ -20,23 +20,24 @@ const FUNCTION_WORDS_OF = new Map(
     new Set(language === 'eng' ? FUNCTION_WORDS : stopword[language]),
   ]),
 );
-const ENGLISH = FUNCTION_WORDS_OF.get('eng')!;
 
 /** Running English has about twice this share of function words, and other languages far less. */
-const CLEARLY_ENGLISH = 0.25;
+export const CLEARLY_ENGLISH = 0.25;
+
+const LANGUAGES_OF_WORD = new Map<string, number[]>();
+LANGUAGES.forEach((language, index) => {
+  for (const word of functionWordsOf(language)) {
+    LANGUAGES_OF_WORD.set(word, [...(LANGUAGES_OF_WORD.get(word) ?? []), index]);
+  }
+});
 
 /** The language whose function words the text uses most. English, when there is no evidence. */
 export function languageOf(tokens: string[]): Language {
-  const hitsIn = (words: Set<string>): number =>
-    tokens.reduce((hits, token) => hits + Number(words.has(token)), 0);
-  let best: Language = 'eng';
-  let mostHits = hitsIn(ENGLISH);
-  if (mostHits >= CLEARLY_ENGLISH * tokens.length) return best;
-  for (const [language, words] of FUNCTION_WORDS_OF) {
-    const hits = hitsIn(words);
-    if (hits > mostHits) [best, mostHits] = [language, hits];
-  }
-  return best;
+  const hits = LANGUAGES.map(() => 0);
+  for (const token of tokens)
+    for (const index of LANGUAGES_OF_WORD.get(token) ?? []) hits[index]!++;
+  if (hits[0]! >= CLEARLY_ENGLISH * tokens.length) return 'eng';
+  return LANGUAGES[hits.indexOf(Math.max(...hits))]!;
 }
 
 export function functionWordsOf(language: Language): ReadonlySet<string> {

@@ -1,9 +1,9 @@
 import type { Course } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
-import type { Id } from '../../course/record.ts';
+import type { Post } from '../../course/record.ts';
 import { topicsById } from '../../course/threads.ts';
 import { FILLER_WORDS, FUNCTION_WORDS } from './english.ts';
-import { functionWordsOf, languageOf } from './language.ts';
+import { CLEARLY_ENGLISH, functionWordsOf, languageOf } from './language.ts';
 import { tokensOf } from './tokens.ts';
 
 const EMPTY_WORDS = new Set([...FUNCTION_WORDS, ...FILLER_WORDS]);
@@ -13,41 +13,46 @@ const IDEOGRAPH = /\p{sc=Han}/u;
 /** Decides once for each spelling in a course whether it is a content word, and which. */
 interface Lexicon {
   names: Set<string>;
-  /** Null for a spelling that is dropped. */
-  words: Map<string, string | null>;
+  /** `word` is null for a spelling that is dropped. */
+  spellings: Map<string, { word: string | null; isEnglishFunctionWord: boolean }>;
 }
 
 const lexiconOf = memo((course: Course): Lexicon => ({
   names: new Set(course.people.flatMap(({ name }) => tokensOf(name))),
-  words: new Map(),
+  spellings: new Map(),
 }));
 
 /** What a text is about: no function words, links, mentions, formulas or names of the class. */
 export function contentWords(course: Course, text: string): string[] {
-  const { names, words } = lexiconOf(course);
+  const { names, spellings } = lexiconOf(course);
   const tokens = tokensOf(text);
-  const language = languageOf(tokens);
-  const foreign = language === 'eng' ? null : functionWordsOf(language);
   const content: string[] = [];
+  let englishFunctionWords = 0;
   for (const token of tokens) {
-    let word = words.get(token);
-    if (word === undefined) words.set(token, (word = wordFor(token, names)));
-    if (word !== null && !foreign?.has(token)) content.push(word);
+    let spelling = spellings.get(token);
+    if (!spelling) {
+      spelling = {
+        word: wordFor(token, names),
+        isEnglishFunctionWord: functionWordsOf('eng').has(token),
+      };
+      spellings.set(token, spelling);
+    }
+    if (spelling.word !== null) content.push(spelling.word);
+    if (spelling.isEnglishFunctionWord) englishFunctionWords++;
   }
-  return content;
+  if (englishFunctionWords >= CLEARLY_ENGLISH * tokens.length) return content;
+  const functionWords = functionWordsOf(languageOf(tokens));
+  return tokens
+    .filter((token) => !functionWords.has(token))
+    .map((token) => spellings.get(token)!.word)
+    .filter((word) => word !== null);
 }
 
-/** Every post's content words, by post id. An open topic's title counts as part of its first post. */
-export const postWordsOf = memo((course: Course): Map<Id, string[]> => {
-  const topics = topicsById(course);
-  return new Map(
-    course.posts.map(({ id, topicId, parentId, text }) => {
-      const topic = topics.get(topicId);
-      const titled = parentId === null && text !== '' && topic?.kind === 'open';
-      return [id, contentWords(course, titled ? `${topic.title}\n${text}` : text)];
-    }),
-  );
-});
+/** An open topic's title counts as part of its first post. */
+export function postWords(course: Course, { topicId, parentId, text }: Post): string[] {
+  const topic = parentId === null && text !== '' ? topicsById(course).get(topicId) : undefined;
+  return contentWords(course, topic?.kind === 'open' ? `${topic.title}\n${text}` : text);
+}
 
 function wordFor(token: string, names: Set<string>): string | null {
   const bare = token.replace(/'s$|^(?:[cdjlmnst]|qu)'/, '');

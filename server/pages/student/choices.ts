@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SPARE_COUNT } from '../../analysis/suggestions/types.ts';
+import { SPARE_COUNT } from '../../analysis/suggestions/thresholds.ts';
 import { recordOpened } from '../../store/card-views.ts';
 import { listDismissals, saveDismissal, undoDismissal } from '../../store/dismissals.ts';
 import type { StudentKey } from '../../store/goal-notes.ts';

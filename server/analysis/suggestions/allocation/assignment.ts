@@ -8,7 +8,7 @@ export interface Quota {
   /** The most offers that it may be part of. */
   capacity: number;
   /** What the first, second, ... offer that meets its need earns. Positive, and never rising. */
-  needs: number[];
+  rewards: number[];
 }
 
 export interface Offer {
@@ -20,7 +20,7 @@ export interface Offer {
   meetsThreadNeed: boolean;
 }
 
-export interface Problem<T extends Offer> {
+export interface AssignmentProblem<T extends Offer> {
   students: Quota[];
   threads: Quota[];
   offers: T[];
@@ -33,20 +33,22 @@ export interface Problem<T extends Offer> {
  *   student → (student's gate) → (thread's gate) → thread → sink
  * An offer that meets a need passes through that party's gate, whose first arcs pay the rewards.
  */
-export function assign<T extends Offer>(problem: Problem<T>): Set<T> {
+export function assign<T extends Offer>(problem: AssignmentProblem<T>): Set<T> {
   const network = new FlowNetwork();
   const connect = (from: number, to: number, capacity: number, value: number): number =>
     network.addArc(from, to, capacity, -Math.round(value * PARTS));
-  const connectGate = (from: number, to: number, { capacity, needs }: Quota): void => {
-    for (const reward of needs) connect(from, to, 1, reward);
+  const connectGate = (from: number, to: number, { capacity, rewards }: Quota): void => {
+    for (const reward of rewards) connect(from, to, 1, reward);
     connect(from, to, capacity, 0);
   };
   const nodesOf = (party: Quota, supply: number): { own: number; gate: number } => {
     const own = network.addNode(supply);
-    return { own, gate: party.needs.length > 0 ? network.addNode(0) : own };
+    return { own, gate: party.rewards.length > 0 ? network.addNode(0) : own };
   };
 
-  const threads = problem.threads.map((thread) => {
+  const offered = new Set(problem.offers.map(({ thread }) => thread));
+  const threads = problem.threads.map((thread, index) => {
+    if (!offered.has(index)) return null;
     const { own, gate } = nodesOf(thread, 0);
     connect(own, FlowNetwork.SINK, thread.capacity, 0);
     if (gate !== own) connectGate(gate, own, thread);

@@ -1,5 +1,5 @@
 import { residualGraph } from './residual-graph.ts';
-import type { Arc, Graph } from './residual-graph.ts';
+import type { Arc, ResidualGraph } from './residual-graph.ts';
 
 /** By how much the tolerance shrinks from one pass to the next. */
 const SHRINK = 4;
@@ -33,38 +33,38 @@ export class FlowNetwork {
       tolerance = Math.ceil(tolerance / SHRINK);
       refine(graph, tolerance);
     } while (tolerance > 1);
-    return graph.places.map((place) => graph.room[graph.twin[place]!]!);
+    return graph.places.map((place) => graph.residual[graph.twin[place]!]!);
   }
 }
 
-/** Moves all excess, and leaves no arc with room that would gain over `tolerance` at the prices. */
-function refine(graph: Graph, tolerance: number): void {
-  const { first, target, room, cost, excess, price } = graph;
+/** Moves all excess, and leaves no unsaturated arc that would gain over `tolerance` at the prices. */
+function refine(graph: ResidualGraph, tolerance: number): void {
+  const { first, target, residual, cost, excess, price } = graph;
   for (let node = 0; node < price.length; node++) {
     for (let arc = first[node]!; arc < first[node + 1]!; arc++) {
       const gain = price[node]! - cost[arc]! - price[target[arc]!]!;
-      if (room[arc]! > 0 && gain > tolerance) push(graph, node, arc, room[arc]!);
+      if (residual[arc]! > 0 && gain > tolerance) push(graph, node, arc, residual[arc]!);
     }
   }
   const cursors = first.slice();
   let active = [...excess.keys()].filter((node) => excess[node]! > 0);
   while (active.length > 0) {
-    const woken: number[] = [];
+    const activated: number[] = [];
     for (const node of active)
-      cursors[node] = discharge(graph, node, cursors[node]!, tolerance, woken);
-    active = woken;
+      cursors[node] = discharge(graph, node, cursors[node]!, tolerance, activated);
+    active = activated;
   }
 }
 
 /** Passes on a node's excess by arcs that gain, from `start` on. Gives the arc that it stopped at. */
 function discharge(
-  graph: Graph,
+  graph: ResidualGraph,
   node: number,
   start: number,
   tolerance: number,
-  woken: number[],
+  activated: number[],
 ): number {
-  const { first, target, room, cost, excess, price } = graph;
+  const { first, target, residual, cost, excess, price } = graph;
   let arc = start;
   while (excess[node]! > 0) {
     if (arc === first[node + 1]) {
@@ -72,31 +72,34 @@ function discharge(
       arc = first[node]!;
     }
     const next = target[arc]!;
-    if (room[arc]! > 0 && cost[arc]! + price[next]! < price[node]!) {
+    if (residual[arc]! > 0 && cost[arc]! + price[next]! < price[node]!) {
       const wasIdle = excess[next]! <= 0;
-      push(graph, node, arc, Math.min(room[arc]!, excess[node]!));
-      if (wasIdle && excess[next]! > 0) woken.push(next);
+      push(graph, node, arc, Math.min(residual[arc]!, excess[node]!));
+      if (wasIdle && excess[next]! > 0) activated.push(next);
     } else arc++;
   }
   return arc;
 }
 
-function cheapestWayOn({ first, target, room, cost, price }: Graph, node: number): number {
+function cheapestWayOn(
+  { first, target, residual, cost, price }: ResidualGraph,
+  node: number,
+): number {
   let least = Infinity;
   for (let arc = first[node]!; arc < first[node + 1]!; arc++) {
-    if (room[arc]! > 0) least = Math.min(least, cost[arc]! + price[target[arc]!]!);
+    if (residual[arc]! > 0) least = Math.min(least, cost[arc]! + price[target[arc]!]!);
   }
   return least;
 }
 
 function push(
-  { target, twin, room, excess }: Graph,
+  { target, twin, residual, excess }: ResidualGraph,
   node: number,
   arc: number,
   amount: number,
 ): void {
-  room[arc]! -= amount;
-  room[twin[arc]!]! += amount;
+  residual[arc]! -= amount;
+  residual[twin[arc]!]! += amount;
   excess[node]! -= amount;
   excess[target[arc]!]! += amount;
 }

@@ -6,7 +6,7 @@ export interface Arc {
 }
 
 /** Each arc and its way back, stored so that those that leave one node lie together. */
-export interface Graph {
+export interface ResidualGraph {
   /** Where each node's arcs start, and where the last node's end. */
   first: Int32Array;
   /** Where each of the given arcs is. */
@@ -14,7 +14,8 @@ export interface Graph {
   target: Int32Array;
   /** Where the arc's way back is. */
   twin: Int32Array;
-  room: Int32Array;
+  /** The capacity that is left. */
+  residual: Int32Array;
   cost: Float64Array;
   /** What each node has yet to pass on. */
   excess: Int32Array;
@@ -22,19 +23,19 @@ export interface Graph {
   price: Float64Array;
 }
 
-export function residualGraph(supplies: number[], arcs: Arc[]): Graph {
+export function residualGraph(supplies: number[], arcs: Arc[]): ResidualGraph {
   const first = new Int32Array(supplies.length + 1);
   for (const { from, to } of arcs) {
     first[from + 1]!++;
     first[to + 1]!++;
   }
   for (let node = 1; node < first.length; node++) first[node]! += first[node - 1]!;
-  const graph: Graph = {
+  const graph: ResidualGraph = {
     first,
     places: new Int32Array(arcs.length),
     target: new Int32Array(2 * arcs.length),
     twin: new Int32Array(2 * arcs.length),
-    room: new Int32Array(2 * arcs.length),
+    residual: new Int32Array(2 * arcs.length),
     cost: new Float64Array(2 * arcs.length),
     excess: Int32Array.from(supplies),
     price: new Float64Array(supplies.length),
@@ -47,7 +48,7 @@ export function residualGraph(supplies: number[], arcs: Arc[]): Graph {
     graph.target[back] = from;
     graph.twin[forth] = back;
     graph.twin[back] = forth;
-    graph.room[forth] = capacity;
+    graph.residual[forth] = capacity;
     // No cycle has this many arcs, so a tolerance of 1 on each hides no whole unit of cost.
     graph.cost[forth] = cost * first.length;
     graph.cost[back] = -cost * first.length;

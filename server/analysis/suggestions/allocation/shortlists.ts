@@ -1,112 +1,120 @@
 import { group } from 'd3-array';
+import type { Course } from '../../../course/course.ts';
 import type { Id, Topic } from '../../../course/record.ts';
-import { threadsOf } from '../../../course/threads.ts';
 import type { Attention } from '../../flags/types.ts';
-import { isOfferable, offerAccess } from '../cards/eligibility.ts';
-import type { OfferContext } from '../cards/eligibility.ts';
+import { topOf } from '../../maths/top.ts';
+import { offerAccess, offerContextOf } from '../cards/eligibility.ts';
+import { pendingPromptsOf } from '../cards/prompts.ts';
+import type { PendingPrompts } from '../cards/prompts.ts';
+import { listsByGroup, roundRobin } from '../group-lists.ts';
+import { candidateRowsIn } from '../ranking/candidate-rows.ts';
+import type { ThreadFilter } from '../ranking/candidates.ts';
 import { Factorisation } from '../ranking/factorisation.ts';
 import { ForumReplay } from '../ranking/forum.ts';
 import type { ForumStudent, ForumThread } from '../ranking/forum.ts';
-import { chancesOf } from '../ranking/listwise.ts';
-import { conditionOf, standingsOf } from './needs.ts';
-import type { Condition } from './needs.ts';
-import { meetsNeed, offersFor } from './offers.ts';
-import type { ThreadOffer } from './offers.ts';
-import { agendaOf } from '../cards/prompts.ts';
-import type { Agenda } from '../cards/prompts.ts';
-import { prospector } from '../ranking/candidate-rows.ts';
+import { probabilitiesOf } from '../ranking/listwise.ts';
 import type { RankingModel } from '../ranking/model.ts';
-import { dealer, shelve } from '../group-lists.ts';
+import { SparseVector } from '../ranking/sparse-vector.ts';
+import { CANDIDATES_FOR_NEEDS, RELEVANT_COUNT } from '../thresholds.ts';
 import type { Profiles } from '../types.ts';
-
-const RELEVANT_COUNT = 10;
-const RESERVED = { answerer: 20, 'role model': 10, due: 12 };
+import { meetsNeed, studentTraitsOf, threadTraitsOf } from './needs.ts';
+import type { ThreadTraits } from './needs.ts';
+import { offersFor, relevanceOf } from './offers.ts';
+import type { ThreadOffer } from './offers.ts';
 
 /** One student's side of the problem, before the constraints. */
 export interface Shortlist {
   studentId: Id;
-  agenda: Agenda;
+  prompts: PendingPrompts;
   /** Both have the most relevant first. */
   relevant: Id[];
   offers: ThreadOffer[];
 }
 
-/** A shortlist for each student who takes part, and each thread's condition by its index. */
-export function drawUpShortlists(
-  given: OfferContext,
+/** A shortlist for each student who takes part, and each thread's traits by its index. */
+export function shortlistsOf(
+  course: Course,
   model: RankingModel,
   known: Profiles & { attention: Attention },
-): { shortlists: Shortlist[]; conditions: Condition[] } {
-  const { course, now } = given;
-  const forum = new ForumReplay(course).advanceTo(now);
-  const standings = standingsOf(forum, known.goals, known.attention);
-  const agendas = new Map([...standings.keys()].map((id) => [id, agendaOf(given, id)]));
-  const duePrompts = new Set([...agendas.values()].flatMap(({ due }) => due));
-  const threads = forum.rooms.map(({ id }) => threadsOf(course).get(id)!);
-  const conditions = threads.map((thread) =>
-    conditionOf(given, standings, thread, duePrompts.has(thread.topic)),
+): { shortlists: Shortlist[]; threads: ThreadTraits[] } {
+  const context = offerContextOf(course);
+  const forum = new ForumReplay(course).advanceTo(course.asOf);
+  const students = studentTraitsOf(forum, known.goals, known.attention);
+  const pending = Array.from(students.keys(), ({ id }) => pendingPromptsOf(context, id));
+  const duePrompts = new Set(pending.flatMap(({ due }) => due));
+  const threads = forum.threads.map((thread) =>
+    threadTraitsOf(context, students, thread, duePrompts.has(thread.topic)),
   );
-  const offerable = threads.map((thread) => isOfferable(given, thread));
-  const mayJoinFor = gatekeeper(given, offerable);
 
-  const rooms = forum.rooms.filter(({ index }) => offerable[index]);
-  const roomsByTopic = group(rooms, ({ topic }) => topic);
-  const needy = (['answerer', 'role model'] as const).map((wants) => {
-    const wanting = rooms.filter(({ index }) => conditions[index]!.wants === wants);
-    return { shelvesOf: shelve(course, wanting, ({ topic }) => topic), count: RESERVED[wants] };
+  const offerable = forum.threads.filter(({ index }) => threads[index]!.offerable);
+  const byTopic = group(offerable, ({ topic }) => topic);
+  const inNeed = (['answerer', 'role model'] as const).map((need) => {
+    const needing = offerable.filter(({ index }) => threads[index]!.needs === need);
+    return { need, listsFor: listsByGroup(course, needing, ({ topic }) => topic) };
   });
-  const handOut = dealer<ForumThread>();
-  const factorisation = new Factorisation(forum, forum, known, model.factors);
-  const prospectsOf = prospector(forum, known, factorisation);
+  const searchInTurn = roundRobin<ForumThread>();
+  const filterFor = threadFilters(forum, threads);
+  const rowsFor = candidateRowsIn(
+    forum,
+    known,
+    new Factorisation(forum, forum, known, model.factors),
+  );
 
-  const shortlists = [...standings].map(([studentId, standing], index): Shortlist => {
-    const member = forum.members.get(studentId)!;
-    const agenda = agendas.get(studentId)!;
-    const { due } = agenda;
-    const mayJoin = mayJoinFor(member);
-    const mayHelp = (room: ForumThread): boolean =>
-      meetsNeed(conditions[room.index]!, standing, due.includes(room.topic)) && mayJoin(room);
-    const reserved = new Set([
-      ...due.flatMap((topic) => handOut(roomsByTopic.get(topic) ?? [], RESERVED.due, mayJoin)),
-      ...needy.flatMap(({ shelvesOf, count }) =>
-        shelvesOf(studentId).flatMap((shelf) => handOut(shelf, count, mayHelp)),
+  const shortlists = Array.from(students, ([student, traits], index): Shortlist => {
+    const prompts = pending[index]!;
+    const { due } = prompts;
+    const mayJoin = filterFor(student);
+    const reserved = new Set<ForumThread>();
+    const reserve: ThreadFilter = (thread) => mayJoin(thread) && !!reserved.add(thread);
+    const reserveForNeed: ThreadFilter = (thread) =>
+      meetsNeed(threads[thread.index]!, traits, due.includes(thread.topic)) && reserve(thread);
+    for (const topic of due)
+      searchInTurn(byTopic.get(topic) ?? [], CANDIDATES_FOR_NEEDS.due, reserve);
+    for (const { need, listsFor } of inNeed) {
+      for (const list of listsFor(student.id))
+        searchInTurn(list, CANDIDATES_FOR_NEEDS[need], reserveForNeed);
+    }
+
+    const { candidates, rows } = rowsFor(student, mayJoin, [...reserved]);
+    const probabilities = probabilitiesOf(model.blend, rows);
+    const ranked = candidates.map((candidate, row) => ({
+      candidate,
+      traits: threads[candidate.thread.index]!,
+      relevance: probabilities[row]!,
+    }));
+    return {
+      studentId: student.id,
+      prompts,
+      relevant: topOf(ranked, RELEVANT_COUNT, relevanceOf).map(
+        ({ candidate }) => candidate.thread.id,
       ),
-    ]);
-
-    const { outlook, looks, rows } = prospectsOf(member, mayJoin, [...reserved]);
-    const chances = chancesOf(model.blend, rows);
-    const options = looks
-      .map((look, row) => ({
-        look,
-        condition: conditions[look.room.index]!,
-        chance: chances[row]!,
-        reserved: reserved.has(look.room),
-      }))
-      .sort((a, b) => b.chance - a.chance);
-    const relevant = options.slice(0, RELEVANT_COUNT).map(({ look }) => look.room.id);
-    const timely = options.filter(({ condition }) => !condition.stale);
-    const offers = offersFor({ index, outlook, standing, due }, timely);
-    return { studentId, agenda, relevant, offers };
+      offers: offersFor({ index, traits, due, reserved }, ranked),
+    };
   });
-  return { shortlists, conditions };
+  return { shortlists, threads };
 }
 
-/** Tells whether a member may be offered a thread, asking about each of its topics once. */
-function gatekeeper(
-  given: OfferContext,
-  offerable: boolean[],
-): (member: ForumStudent) => (room: ForumThread) => boolean {
-  const dismissals = group(given.course.dismissals, ({ studentId }) => studentId);
-  return (member) => {
-    const dismissed = new Set(dismissals.get(member.id)?.map(({ threadId }) => threadId));
-    const verdicts = new Map<Topic, boolean>();
-    return ({ id, index, topic, members }) => {
-      if (!offerable[index] || members.has(member) || dismissed.has(id)) return false;
-      let verdict = verdicts.get(topic);
-      if (verdict === undefined) {
-        verdicts.set(topic, (verdict = offerAccess(given, topic, member.id) === 'reply'));
-      }
-      return verdict;
+/** Tells which threads a student may be offered. Each filter holds until the next is asked for. */
+function threadFilters(
+  forum: ForumReplay,
+  threads: ThreadTraits[],
+): (student: ForumStudent) => ThreadFilter {
+  const context = offerContextOf(forum.course);
+  const dismissals = group(forum.course.dismissals, ({ studentId }) => studentId);
+  const ruledOut = new SparseVector(threads.length);
+  return (student) => {
+    ruledOut.clear();
+    for (const { index } of student.threads) ruledOut.add(index, 1);
+    for (const { threadId } of dismissals.get(student.id) ?? []) {
+      const thread = forum.threadsById.get(threadId);
+      if (thread) ruledOut.add(thread.index, 1);
+    }
+    const isOpen = new Map<Topic, boolean>();
+    return ({ index, topic }) => {
+      let open = isOpen.get(topic);
+      if (open === undefined)
+        isOpen.set(topic, (open = offerAccess(context, topic, student.id) === 'reply'));
+      return open && ruledOut.values[index] === 0 && threads[index]!.offerable;
     };
   };
 }

@@ -1,4 +1,4 @@
-import type { Course } from '../../../course/course.ts';
+import type { CoursePart } from '../../../course/course.ts';
 import { peopleById } from '../../../course/people.ts';
 import type { Id, Person, Post, Topic } from '../../../course/record.ts';
 import { linkTo, threadsOf, topicsById } from '../../../course/threads.ts';
@@ -11,8 +11,7 @@ import { promptReason, threadReason } from './reasons.ts';
 import type { Reason } from './reasons.ts';
 import { cardIdOf } from '../types.ts';
 import type { Suggestion } from '../types.ts';
-
-const EXCERPT_LENGTH = 220;
+import { EXCERPT_LENGTH } from '../thresholds.ts';
 
 /** A suggestion as a student may see it at this moment. */
 export interface Card {
@@ -36,37 +35,37 @@ export interface Card {
 
 /** Null when the suggestion may no longer be shown. */
 export function cardFor(
-  given: OfferContext,
+  context: OfferContext,
   studentId: Id,
   { target, affinity }: Suggestion,
 ): Card | null {
-  const { course } = given;
+  const { course } = context;
   const thread = target.kind === 'thread' ? threadsOf(course).get(target.id) : undefined;
   const topic = target.kind === 'prompt' ? topicsById(course).get(target.id) : thread?.topic;
   if (!topic) return null;
-  const access = offerAccess(given, topic, studentId);
+  const access = offerAccess(context, topic, studentId);
   const allowed = thread
-    ? access === 'reply' && isOfferable(given, thread)
+    ? access === 'reply' && isOfferable(context, thread)
     : access === 'reply' || access === 'prompt';
   if (!allowed) return null;
 
   const { text, kind } = thread
-    ? threadReason(given, studentId, thread, affinity)
+    ? threadReason(context, studentId, thread, affinity)
     : promptReason(topic);
   const dueAt = dueDateFor(course, topic, studentId);
   return {
     id: cardIdOf(target),
     target,
     title: topic.title,
-    dueAt: dueAt !== null && dueAt > given.now ? dueAt : null,
+    dueAt: dueAt !== null && dueAt > context.now ? dueAt : null,
     reason: text,
     reasonKind: kind,
-    ...(thread ? describeThread(given, thread) : describePrompt(topic)),
+    ...(thread ? describeThread(context, thread) : describePrompt(topic)),
   };
 }
 
 /** Everyone whose opting out would change the cards for these targets. */
-export function peopleBehind(course: Course, targets: Suggestion['target'][]): Id[] {
+export function peopleBehind(course: CoursePart, targets: Suggestion['target'][]): Id[] {
   const ids = new Set<Id>();
   for (const { kind, id } of targets) {
     const thread = kind === 'thread' ? threadsOf(course).get(id) : undefined;
@@ -94,19 +93,19 @@ function describePrompt({ text, url }: Topic): Description {
   };
 }
 
-function describeThread(given: OfferContext, { topic, opening, posts }: Thread): Description {
+function describeThread(context: OfferContext, { topic, opening, posts }: Thread): Description {
   const people = [...new Set(posts.map(({ authorId }) => authorId))]
-    .filter((id) => isPresent(given, id))
-    .map((id) => ({ id, name: peopleById(given.course).get(id)!.name }));
+    .filter((id) => isPresent(context, id))
+    .map((id) => ({ id, name: peopleById(context.course).get(id)!.name }));
   const opener = people.find(({ id }) => id === opening.authorId);
-  const standing = posts.filter(({ deleted }) => !deleted);
+  const live = posts.filter(({ deleted }) => !deleted);
   return {
     answerBy: topic.kind === 'prompt' ? (opener?.name ?? 'A classmate') : null,
     authorId: opening.authorId,
-    excerpt: excerptOf(withoutOptedOut(given, opening)),
+    excerpt: excerptOf(withoutOptedOut(context, opening)),
     people,
-    replies: standing.length - 1,
-    lastAt: standing.at(-1)!.createdAt,
+    replies: live.length - 1,
+    lastAt: live.at(-1)!.createdAt,
     url: linkTo(topic, opening),
   };
 }

@@ -1,6 +1,6 @@
 import { accessTo } from '../../../course/audience.ts';
 import type { Access } from '../../../course/audience.ts';
-import type { Course } from '../../../course/course.ts';
+import type { Course, CoursePart } from '../../../course/course.ts';
 import { isEnrolled, peopleById } from '../../../course/people.ts';
 import type { Id, Topic } from '../../../course/record.ts';
 import { isListed, postsByAuthor } from '../../../course/threads.ts';
@@ -9,7 +9,7 @@ import type { Time } from '../../../course/time.ts';
 
 /** What may be offered depends on these as they are when asked: pages pass newer ones. */
 export interface OfferContext {
-  course: Course;
+  course: CoursePart;
   now: Time;
   excludedTopicIds: readonly Id[];
   optedOutIds: ReadonlySet<Id>;
@@ -22,9 +22,9 @@ export function offerContextOf(course: Course): OfferContext {
 }
 
 /** Canvas's verdict, except that an excluded topic is never offered. */
-export function offerAccess(given: OfferContext, topic: Topic, studentId: Id): Access {
-  if (isListed(topic, given.excludedTopicIds)) return 'none';
-  return accessTo(given.course, topic, studentId, given.now);
+export function offerAccess(context: OfferContext, topic: Topic, studentId: Id): Access {
+  if (isListed(topic, context.excludedTopicIds)) return 'none';
+  return accessTo(context.course, topic, studentId, context.now);
 }
 
 /** Whether a card may name this person and count them as present. */
@@ -34,12 +34,12 @@ export function isPresent({ course, optedOutIds }: OfferContext, id: Id | null):
 }
 
 /** Whether a thread may be offered to anyone. One whose only writers have left is a dead end. */
-export function isOfferable(given: OfferContext, { opening, posts }: Thread): boolean {
-  if (opening.deleted || given.optedOutIds.has(opening.authorId ?? '')) return false;
-  return opening.authorId === null || posts.some(({ authorId }) => isPresent(given, authorId));
+export function isOfferable(context: OfferContext, { opening, posts }: Thread): boolean {
+  if (opening.deleted || context.optedOutIds.has(opening.authorId ?? '')) return false;
+  return opening.authorId === null || posts.some(({ authorId }) => isPresent(context, authorId));
 }
 
-export function hasPostedIn(course: Course, topic: Topic, studentId: Id): boolean {
+export function hasPostedIn(course: CoursePart, topic: Topic, studentId: Id): boolean {
   return !!postsByAuthor(course)
     .get(studentId)
     ?.some((post) => post.topicId === topic.id);

@@ -1,29 +1,24 @@
 import { greatest, least, sort } from 'd3-array';
-import type { Course } from '../../../course/course.ts';
+import type { CourseOutline, CoursePart } from '../../../course/course.ts';
 import { memo } from '../../../course/memo.ts';
 import { dutyOf } from '../../../course/duties.ts';
 import type { Id, Topic } from '../../../course/record.ts';
-import { WEEK } from '../../../course/time.ts';
 import type { Time } from '../../../course/time.ts';
 import { hasPostedIn, offerAccess } from './eligibility.ts';
 import type { OfferContext } from './eligibility.ts';
-import { shelve } from '../group-lists.ts';
+import { listsByGroup } from '../group-lists.ts';
+import { DUE_SOON, LATELY_DUE, LATELY_OPENED } from '../thresholds.ts';
 
-const DUE_SOON = 2 * WEEK;
-/** Replies are often owed for some days after the date that Canvas shows. */
-const LATELY_DUE = WEEK;
-const LATELY_OPENED = 2 * WEEK;
-
-/** A student's standing with the staff's prompts. */
-export interface Agenda {
+/** The staff's prompts that call for something from a student. */
+export interface PendingPrompts {
   /** The prompt now due, and any others that are due with it. */
   due: Topic[];
   /** Those whose threads stay hidden until the student posts, the most pressing first. */
   locked: Topic[];
 }
 
-const promptShelves = memo((course: Course) =>
-  shelve(
+const promptListsOf = memo((course: CourseOutline) =>
+  listsByGroup(
     course,
     course.topics.filter(({ kind }) => kind === 'prompt'),
     (topic) => topic,
@@ -31,19 +26,19 @@ const promptShelves = memo((course: Course) =>
 );
 
 /** The student's own due date. Null when there is none, or they are excused. */
-export function dueDateFor(course: Course, topic: Topic, studentId: Id): Time | null {
+export function dueDateFor(course: CoursePart, topic: Topic, studentId: Id): Time | null {
   const duty = dutyOf(course, topic, studentId);
   if (!duty) return topic.dueAt;
   return duty.excused ? null : duty.dueAt;
 }
 
-export function agendaOf(given: OfferContext, studentId: Id): Agenda {
-  const { course, now } = given;
-  const open = promptShelves(course)(studentId)
+export function pendingPromptsOf(context: OfferContext, studentId: Id): PendingPrompts {
+  const { course, now } = context;
+  const open = promptListsOf(course)(studentId)
     .flat()
     .map((topic) => ({
       topic,
-      access: offerAccess(given, topic, studentId),
+      access: offerAccess(context, topic, studentId),
       dueAt: dueDateFor(course, topic, studentId) ?? NaN,
     }))
     .filter(({ access }) => access === 'reply' || access === 'prompt');
@@ -83,9 +78,9 @@ function openedAt({ createdAt, audience }: Topic): Time {
  * or has no thread to offer; after them, one more that is locked.
  */
 export function promptCards(
-  course: Course,
+  course: CoursePart,
   studentId: Id,
-  { due, locked }: Agenda,
+  { due, locked }: PendingPrompts,
   hasDueThreads: boolean,
 ): { before: Topic[]; after: Topic[] } {
   const isOffered = (topic: Topic): boolean =>

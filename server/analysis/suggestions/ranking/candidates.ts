@@ -1,56 +1,58 @@
 import { WEEK } from '../../../course/time.ts';
-import type { ForumReplay, ForumStudent, ForumThread } from './forum.ts';
-import { gistOf } from './interests.ts';
+import { listsByGroup, roundRobin, search } from '../group-lists.ts';
+import {
+  CANDIDATES_JOINED_NEXT,
+  CANDIDATES_PER_GOAL_TERM,
+  GOAL_TERMS_SEARCHED,
+  LATEST_CANDIDATES,
+  OTHER_CANDIDATES_OF_THE_WEEK,
+  THREADS_SEARCHED_FOR_GOALS,
+} from '../thresholds.ts';
+import type { ForumReplay, ForumThread } from './forum.ts';
+import { SparseVector } from './sparse-vector.ts';
 import type { StudentFeatures } from './student-features.ts';
-import { dealer, shelve, takeFirst } from '../group-lists.ts';
+import { vocabularyOf } from './wording.ts';
 
-const LATEST = 100;
-/** In a big class the latest threads are a sliver of the week's, so each student gets others too. */
-const OF_THE_WEEK = 30;
-const BY_TRAIL = 50;
-const GOAL_TERMS = 5;
-const PER_GOAL_TERM = 4;
+export type ThreadFilter = (thread: ForumThread) => boolean;
 
-type Accepts = (room: ForumThread) => boolean;
-
-/** Finds a bounded number of unjoined threads worth scoring for a student. */
+/** Finds a bounded number of threads worth scoring for a student. Those `given` are among them. */
 export function candidateFinder(
   forum: ForumReplay,
   latestFirst: ForumThread[],
-): (member: ForumStudent, outlook: StudentFeatures, mayJoin: Accepts) => Set<ForumThread> {
-  const { course, now } = forum;
-  const latest = shelve(course, latestFirst, (room) => room.topic);
-  const thisWeek = latestFirst.slice(LATEST).filter((room) => now - room.lastAt <= WEEK);
-  const ofTheWeek = shelve(course, thisWeek, (room) => room.topic);
-  const deal = dealer<ForumThread>();
-  let byTerm: Map<number, ForumThread[]> | undefined;
+): (features: StudentFeatures, mayJoin: ThreadFilter, given: ForumThread[]) => ForumThread[] {
+  const { course, now, threads } = forum;
+  const latest = listsByGroup(course, latestFirst, ({ topic }) => topic);
+  const others = latestFirst.slice(LATEST_CANDIDATES).filter(({ lastAt }) => now - lastAt <= WEEK);
+  const ofTheWeek = listsByGroup(course, others, ({ topic }) => topic);
+  const searchInTurn = roundRobin<ForumThread>();
+  const found = new SparseVector(threads.length);
+  let byTerm: ForumThread[][] | undefined;
 
-  return (member, { trails, goal }, mayJoin) => {
-    const found = new Set<ForumThread>();
-    const accepts: Accepts = (room) =>
-      !found.has(room) && !room.members.has(member) && mayJoin(room);
-    const take = (shelf: ForumThread[], count: number, how = takeFirst<ForumThread>): void => {
-      for (const room of how(shelf, count, accepts)) found.add(room);
+  return ({ student, joinedNext, goal }, mayJoin, given) => {
+    found.clear();
+    const take: ThreadFilter = (thread) => {
+      if (found.values[thread.index] !== 0 || !mayJoin(thread)) return false;
+      found.add(thread.index, 1);
+      return true;
     };
-    for (const shelf of latest(member.id)) take(shelf, LATEST);
-    for (const shelf of ofTheWeek(member.id)) take(shelf, OF_THE_WEEK, deal);
-    const wentNext = trails.next.strongest(BY_TRAIL).map((index) => forum.rooms[index]!);
-    take(wentNext, BY_TRAIL);
-    for (const term of goal.strongest(GOAL_TERMS)) {
-      take((byTerm ??= indexByTerm(forum, latestFirst)).get(term) ?? [], PER_GOAL_TERM);
+    for (const list of latest(student.id)) search(list, LATEST_CANDIDATES, take);
+    for (const list of ofTheWeek(student.id))
+      searchInTurn(list, OTHER_CANDIDATES_OF_THE_WEEK, take);
+    for (const index of joinedNext.strongest(CANDIDATES_JOINED_NEXT)) take(threads[index]!);
+    for (const term of goal.strongest(GOAL_TERMS_SEARCHED)) {
+      byTerm ??= indexByTerm(forum, latestFirst.slice(0, THREADS_SEARCHED_FOR_GOALS));
+      search(byTerm[term]!, CANDIDATES_PER_GOAL_TERM, take);
     }
-    return found;
+    given.forEach(take);
+    return found.indexes.map((index) => threads[index]!);
   };
 }
 
-function indexByTerm({ course }: ForumReplay, rooms: ForumThread[]): Map<number, ForumThread[]> {
-  const index = new Map<number, ForumThread[]>();
-  for (const room of rooms) {
-    for (const term of gistOf(course, room.opening).terms) {
-      const listed = index.get(term);
-      if (listed) listed.push(room);
-      else index.set(term, [room]);
-    }
+function indexByTerm({ course }: ForumReplay, threads: ForumThread[]): ForumThread[][] {
+  const { size, vectorOfPost } = vocabularyOf(course);
+  const index = Array.from({ length: size }, (): ForumThread[] => []);
+  for (const thread of threads) {
+    for (const term of vectorOfPost(thread.opening).terms) index[term]!.push(thread);
   }
   return index;
 }

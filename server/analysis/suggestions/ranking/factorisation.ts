@@ -9,15 +9,13 @@ import { sigmoid } from '../../maths/logistic.ts';
 import type { Profiles } from '../types.ts';
 import { Combination, ROW_SHAPE, scoreOf } from './combination.ts';
 import type { ForumReplay, ForumStudent, ForumThread } from './forum.ts';
+import { LEARNING_RATE, MOST_PARTICIPANTS_FACTORISED, NEGATIVES_PER_JOIN } from '../thresholds.ts';
 
 const { floor, log, min, sqrt } = Math;
 const { FACTORS, WIDTH } = ROW_SHAPE;
 
 const SEED = 2016;
-const RATE = 0.03;
-const NEGATIVES = 5;
-const BASE_LOG_ODDS = -log(NEGATIVES);
-const MOST_PARTICIPANTS = 8;
+const BASE_LOG_ODDS = -log(NEGATIVES_PER_JOIN);
 /** The features that all students, or all threads, have a value for. */
 // prettier-ignore
 const ROW = {
@@ -46,7 +44,7 @@ export class Factorisation {
   /** `whole` is the forum at its end, and `forum` may be on its way there. */
   constructor(forum: ForumReplay, whole: ForumReplay, profiles: Profiles, learned?: Factors) {
     const [anyVector = []] = profiles.embedding.values();
-    const memberIds = [...whole.members.keys()];
+    const studentIds = [...whole.students.keys()];
     const names = Object.keys(ROW);
     const addRun = (kind: string, ids: unknown[]): number => {
       for (const id of ids) names.push(`${kind} ${String(id)}`);
@@ -54,11 +52,11 @@ export class Factorisation {
     };
     this.#first = {
       axis: addRun('axis', [...anyVector.keys()]),
-      student: addRun('student', memberIds),
-      participant: addRun('participant', memberIds),
+      student: addRun('student', studentIds),
+      participant: addRun('participant', studentIds),
       thread: addRun(
         'thread',
-        whole.rooms.map(({ id }) => id),
+        whole.threads.map(({ id }) => id),
       ),
     };
     this.#names = names;
@@ -75,28 +73,29 @@ export class Factorisation {
     return { names: this.#names, table: [...this.#table] };
   }
 
-  studentVector(member: ForumStudent): Float64Array {
-    return this.#describeStudent(member).sum.slice();
+  studentVector(student: ForumStudent): Float64Array {
+    return this.#describeStudent(student).sum.slice();
   }
 
   /** For students who are not in it. */
-  threadVector(room: ForumThread): Float64Array {
-    return this.#describeThread(room, undefined).sum.slice();
+  threadVector(thread: ForumThread): Float64Array {
+    return this.#describeThread(thread, undefined).sum.slice();
   }
 
   /** Stochastic gradient descent on joins drawn from those that the forum has had so far. */
   learn(steps: number, random: () => number): void {
-    const { joins, rooms } = this.#forum;
+    const { joins, threads } = this.#forum;
     this.#rescale();
     for (let step = 0; step < steps && joins.length > 0; step++) {
-      const { member, room } = joins[floor(random() * joins.length)]!;
-      this.#describeStudent(member);
-      this.#learnPair(this.#describeThread(room, member.index), 1);
-      for (let draw = 0; draw < NEGATIVES; draw++) {
+      const { student, thread } = joins[floor(random() * joins.length)]!;
+      this.#describeStudent(student);
+      this.#learnPair(this.#describeThread(thread, student), 1);
+      for (let draw = 0; draw < NEGATIVES_PER_JOIN; draw++) {
         // A joined thread is skipped, not redrawn: some students have joined them all.
-        const other = rooms[floor(random() * rooms.length)]!;
-        if (other.members.has(member)) continue;
-        const anyJoiner = other.roll[1 + floor(random() * (other.roll.length - 1))];
+        const other = threads[floor(random() * threads.length)]!;
+        if (student.threads.has(other)) continue;
+        const anyJoiner =
+          other.participations[1 + floor(random() * (other.participations.length - 1))]?.student;
         this.#learnPair(this.#describeThread(other, anyJoiner), 0);
       }
       this.#student.applyChange();
@@ -104,25 +103,26 @@ export class Factorisation {
   }
 
   #learnPair(thread: Combination, label: number): void {
-    const error = RATE * (label - sigmoid(BASE_LOG_ODDS + scoreOf(this.#student.sum, thread.sum)));
+    const error =
+      LEARNING_RATE * (label - sigmoid(BASE_LOG_ODDS + scoreOf(this.#student.sum, thread.sum)));
     this.#student.planChange(thread, error, 0);
     thread.planChange(this.#student, error, error);
     thread.applyChange();
   }
 
   #rescale(): void {
-    const { members, rooms } = this.#forum;
+    const { students, threads } = this.#forum;
     this.#largest = {
-      posts: max(members.values(), (member) => member.posts.length) || 1,
-      ties: max(members.values(), (member) => member.ties.size) || 1,
-      size: max(rooms, (room) => room.visits.length) || 1,
-      length: max(rooms, (room) => room.opening.text.length) || 1,
+      posts: max(students.values(), (student) => student.posts.length) || 1,
+      ties: max(students.values(), (student) => student.ties.size) || 1,
+      size: max(threads, (thread) => thread.participations.length) || 1,
+      length: max(threads, (thread) => thread.opening.text.length) || 1,
     };
   }
 
-  #describeStudent({ id, index, posts, ties, pathTimes }: ForumStudent): Combination {
+  #describeStudent({ id, index, posts, ties, participations }: ForumStudent): Combination {
     const student = this.#student.reset();
-    const early = (pathTimes[0] ?? Infinity) < this.#firstWeekEnd;
+    const early = (participations[0]?.at ?? Infinity) < this.#firstWeekEnd;
     student.add(this.#first.student + index, 1);
     student.add(ROW.activity, posts.length / this.#largest.posts);
     student.add(ROW.centrality, ties.size / this.#largest.ties);
@@ -139,16 +139,20 @@ export class Factorisation {
    * In training one joiner is left out of the participants and the size. For a join it is the student,
    * whose presence would give the label away. Elsewhere it is anyone, or being one short would.
    */
-  #describeThread({ index, opening, roll }: ForumThread, leftOut: number | undefined): Combination {
+  #describeThread(
+    { index, opening, participations }: ForumThread,
+    leftOut: ForumStudent | undefined,
+  ): Combination {
     const thread = this.#thread.reset();
-    const others = roll.length - Number(leftOut !== undefined);
+    const others = participations.length - Number(leftOut !== undefined);
     thread.add(this.#first.thread + index, 1);
     thread.add(ROW.size, others / this.#largest.size);
     thread.add(ROW.length, opening.text.length / this.#largest.length);
-    const count = min(others, MOST_PARTICIPANTS);
+    const count = min(others, MOST_PARTICIPANTS_FACTORISED);
     for (let place = 0, added = 0; added < count; place++) {
-      if (roll[place] === leftOut) continue;
-      thread.add(this.#first.participant + roll[place]!, 1 / sqrt(count));
+      const { student } = participations[place]!;
+      if (student === leftOut) continue;
+      thread.add(this.#first.participant + student.index, 1 / sqrt(count));
       added++;
     }
     return thread;

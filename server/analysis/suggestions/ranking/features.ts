@@ -1,124 +1,129 @@
-import { bisector, mean, sum } from 'd3-array';
+import { mean, sum } from 'd3-array';
 import { DAY } from '../../../course/time.ts';
+import {
+  GOAL_WEIGHT,
+  JOIN_DECAY_TIME,
+  MOST_PARTICIPANTS_FOR_TIES,
+  MOST_QUIET_DAYS,
+  USUAL_LOG_LENGTH,
+} from '../thresholds.ts';
 import { isJoin, joinCountOf } from './forum.ts';
-import type { ForumReplay, ForumThread, ThreadEntry } from './forum.ts';
-import { gistOf } from './interests.ts';
-import type { TermVector } from './interests.ts';
+import type { ForumReplay, ForumThread } from './forum.ts';
 import { logDays } from './student-features.ts';
 import type { StudentFeatures } from './student-features.ts';
+import { cosine, vocabularyOf } from './wording.ts';
+import type { TermVector } from './wording.ts';
 
 const { abs, exp, log, log1p, min, sqrt } = Math;
 
 /** In the order that `writeRow` writes them. */
 // prettier-ignore
 export const FEATURES = [
-  'age', 'quietDays', 'placeByActivity', 'placeByOpening', 'recentJoins', 'joinsSinceLastPost',
+  'age', 'quietDays', 'placeByActivity', 'recentJoins', 'joinsSinceLastPost',
   'size', 'unanswered', 'byStaff', 'length', 'openerDraw', 'firstTimers',
-  'wentNext', 'sameSitting', 'sharedClassmates', 'stageGap',
+  'wentNext', 'stageGap',
   'answeredOpener', 'tiesThere',
-  'sizeHabit', 'firstReplyHabit', 'ageHabit', 'staffHabit',
+  'sizeHabit', 'firstReplyHabit', 'ageHabit',
   'wording',
   'factorisation',
 ] as const;
 
-const MOST_PEOPLE = 30;
-/** The logarithm of a usual post's length, which stands in where a source has no text. */
-const USUAL_LENGTH = 6.5;
-/** The training forums have no goal notes, so a goal is given twice the say of past posts. */
-const GOAL_SAY = 2;
-
 /** What matters about a thread, whoever looks at it. */
 export interface ThreadFeatures {
-  room: ForumThread;
+  thread: ForumThread;
   age: number;
   quietDays: number;
   placeByActivity: number;
-  placeByOpening: number;
   recentJoins: number;
   size: number;
   length: number;
   openerDraw: number;
   firstTimers: number;
-  /** How far through the course its participants were, in threads visited. */
+  /** How far through the course its participants were, in threads. */
   stage: number;
-  gist: TermVector;
+  wording: TermVector;
 }
 
-const byTime = bisector((visit: ThreadEntry) => visit.at);
-
-export function threadFeatures(
-  { course, now, rooms }: ForumReplay,
-  room: ForumThread,
+export function describeThread(
+  { course, now }: ForumReplay,
+  thread: ForumThread,
   place: number,
 ): ThreadFeatures {
-  const { opening, opener, visits } = room;
-  const joins = joinCountOf(room);
+  const { opening, opener, participations } = thread;
+  const joins = joinCountOf(thread);
   return {
-    room,
+    thread,
     age: logDays(now - opening.createdAt),
-    quietDays: min(30, (now - room.lastAt) / DAY),
+    quietDays: min(MOST_QUIET_DAYS, (now - thread.lastAt) / DAY),
     placeByActivity: log1p(place),
-    placeByOpening: log(rooms.length - room.index),
     recentJoins: log1p(
-      sum(visits, (visit) => (isJoin(visit) ? exp((visit.at - now) / (4 * DAY)) : 0)),
+      sum(participations, (each) => (isJoin(each) ? exp((each.at - now) / JOIN_DECAY_TIME) : 0)),
     ),
     size: log1p(joins),
-    length: opening.text === '' ? 0 : log1p(opening.text.length) - USUAL_LENGTH,
-    openerDraw: opener ? log((opener.joinsDrawn - joins + 1) / opener.threadsOpened) : 0,
-    firstTimers: sum(visits, ({ step }) => Number(step === 0)) / (joins + 2),
-    stage: mean(visits, ({ step }) => log1p(step)) ?? 1,
-    gist: gistOf(course, opening),
+    length: opening.text === '' ? 0 : log1p(opening.text.length) - USUAL_LOG_LENGTH,
+    openerDraw: opener ? log((opener.joinsReceived - joins + 1) / opener.threadsOpened) : 0,
+    firstTimers: sum(participations, (each) => Number(each.threadsBefore === 0)) / (joins + 2),
+    stage: mean(participations, ({ threadsBefore }) => log1p(threadsBefore)) ?? 1,
+    wording: vocabularyOf(course).vectorOfPost(opening),
   };
+}
+
+/** A thread, and how it bears on one student. */
+export interface Candidate {
+  thread: ForumThread;
+  /** Its closeness to their goal and to their writing, and the share of `joinedNext`. */
+  goal: number;
+  writing: number;
+  joinedNext: number;
 }
 
 /** Writes the `FEATURES` of one student and one thread, starting at `rows[at]`. */
 export function writeRow(
   rows: Float32Array,
   at: number,
-  outlook: StudentFeatures,
-  look: ThreadFeatures,
+  ofStudent: StudentFeatures,
+  ofThread: ThreadFeatures,
   factorisation: number,
-): void {
-  const { room, gist } = look;
-  const { member, ties, trails, writing, goal } = outlook;
-  const unanswered = Number(look.size === 0);
-  const byStaff = Number(room.byStaff);
-  const since =
-    room.lastAt <= outlook.lastAt
-      ? 0
-      : room.roll.length - byTime.right(room.visits, outlook.lastAt);
-  let tiesThere = 0;
-  for (let i = min(room.roll.length, MOST_PEOPLE) - 1; i >= 0; i--) {
-    tiesThere += ties.values[room.roll[i]!]!;
+): Candidate {
+  const { thread } = ofThread;
+  const { participations, opener } = thread;
+  const goal = cosine(ofStudent.goal, ofThread.wording);
+  const writing = cosine(ofStudent.writing, ofThread.wording);
+  const joinedNext = ofStudent.joinedNext.values[thread.index]!;
+  const unanswered = Number(ofThread.size === 0);
+  let joinsSince = 0;
+  for (let i = participations.length - 1; i >= 0 && participations[i]!.at > ofStudent.lastAt; i--) {
+    joinsSince++;
+  }
+  let ties = 0;
+  for (let i = min(participations.length, MOST_PARTICIPANTS_FOR_TIES) - 1; i >= 0; i--) {
+    ties += ofStudent.ties.values[participations[i]!.student.index]!;
   }
 
-  rows[at++] = look.age;
-  rows[at++] = look.quietDays;
-  rows[at++] = look.placeByActivity;
-  rows[at++] = look.placeByOpening;
-  rows[at++] = look.recentJoins;
-  rows[at++] = log1p(min(since, joinCountOf(room)));
+  rows[at++] = ofThread.age;
+  rows[at++] = ofThread.quietDays;
+  rows[at++] = ofThread.placeByActivity;
+  rows[at++] = ofThread.recentJoins;
+  rows[at++] = log1p(min(joinsSince, joinCountOf(thread)));
 
-  rows[at++] = look.size;
+  rows[at++] = ofThread.size;
   rows[at++] = unanswered;
-  rows[at++] = byStaff;
-  rows[at++] = look.length;
-  rows[at++] = look.openerDraw;
-  rows[at++] = look.firstTimers;
+  rows[at++] = Number(thread.byStaff);
+  rows[at++] = ofThread.length;
+  rows[at++] = ofThread.openerDraw;
+  rows[at++] = ofThread.firstTimers;
 
-  rows[at++] = sqrt(trails.next.values[room.index]!);
-  rows[at++] = sqrt(trails.sameSitting.values[room.index]!);
-  rows[at++] = sqrt(trails.shared.values[room.index]!);
-  rows[at++] = abs(look.stage - outlook.stage);
+  rows[at++] = sqrt(joinedNext);
+  rows[at++] = abs(ofThread.stage - ofStudent.stage);
 
-  rows[at++] = room.opener && tiesThere > 0 ? log1p(member.ties.get(room.opener) ?? 0) : 0;
-  rows[at++] = log1p(tiesThere);
+  rows[at++] = opener && ties > 0 ? log1p(ofStudent.student.ties.get(opener) ?? 0) : 0;
+  rows[at++] = log1p(ties);
 
-  rows[at++] = outlook.sizeHabit * look.size;
-  rows[at++] = outlook.sizeHabit * unanswered;
-  rows[at++] = outlook.ageHabit * look.age;
-  rows[at++] = outlook.staffHabit * byStaff;
+  rows[at++] = ofStudent.sizeHabit * ofThread.size;
+  rows[at++] = ofStudent.sizeHabit * unanswered;
+  rows[at++] = ofStudent.ageHabit * ofThread.age;
 
-  rows[at++] = writing.closenessTo(gist) + GOAL_SAY * goal.closenessTo(gist);
+  rows[at++] = writing + GOAL_WEIGHT * goal;
   rows[at] = factorisation;
+  return { thread, goal, writing, joinedNext };
 }

@@ -5,23 +5,22 @@ import type { Id, Post, Topic } from '../../../course/record.ts';
 import { topicsById } from '../../../course/threads.ts';
 import type { Time } from '../../../course/time.ts';
 
-/** A student. Those who opted out are not members: what they write counts as anonymous. */
+/** Those who opted out are left out: what they write counts as anonymous. */
 export interface ForumStudent {
   id: Id;
   index: number;
   posts: Post[];
-  visits: ThreadEntry[];
-  /** The room's index and the time of each visit, for loops that cannot afford to chase objects. */
-  path: number[];
-  pathTimes: Time[];
+  /** Oldest first. */
+  participations: Participation[];
+  threads: Set<ForumThread>;
   /** Everyone they have had an exchange with, and how often they answered each. */
   ties: Map<ForumStudent, number>;
   threadsOpened: number;
   /** How many joins the threads that they opened have had. */
-  joinsDrawn: number;
+  joinsReceived: number;
 }
 
-/** A thread, with only what had happened in it by the forum's present. */
+/** A thread, with only what had happened in it by the replay's present. */
 export interface ForumThread {
   id: Id;
   /** Its place in the order of opening. */
@@ -32,39 +31,36 @@ export interface ForumThread {
   byStaff: boolean;
   lastAt: Time;
   /** Oldest first, the opener's included. */
-  visits: ThreadEntry[];
-  /** The member's index for each visit. */
-  roll: number[];
-  members: Set<ForumStudent>;
+  participations: Participation[];
 }
 
-/** A member's first post in a thread. A join is a visit to someone else's. */
-export interface ThreadEntry {
-  member: ForumStudent;
-  room: ForumThread;
+/** A student's earliest post in a thread. It is a join if someone else opened the thread. */
+export interface Participation {
+  student: ForumStudent;
+  thread: ForumThread;
   at: Time;
-  /** How many threads the member had been in before. */
-  step: number;
+  /** How many threads the student had been in before. */
+  threadsBefore: number;
   /** How many others had joined before. */
-  crowd: number;
+  joinsBefore: number;
 }
 
-export function isJoin({ member, room }: ThreadEntry): boolean {
-  return member !== room.opener;
+export function isJoin({ student, thread }: Participation): boolean {
+  return student !== thread.opener;
 }
 
-export function joinCountOf({ visits, opener }: ForumThread): number {
-  return visits.length - Number(opener !== null);
+export function joinCountOf({ participations, opener }: ForumThread): number {
+  return participations.length - Number(opener !== null);
 }
 
 /** A course's discussions played forward, so that one pass serves every past moment and today. */
 export class ForumReplay {
   readonly course: Course;
-  readonly members = new Map<Id, ForumStudent>();
-  readonly rooms: ForumThread[] = [];
-  readonly joins: ThreadEntry[] = [];
+  readonly students = new Map<Id, ForumStudent>();
+  readonly threads: ForumThread[] = [];
+  readonly threadsById = new Map<Id, ForumThread>();
+  readonly joins: Participation[] = [];
   now: Time = -Infinity;
-  readonly #roomsById = new Map<Id, ForumThread>();
   #postsPlayed = 0;
   #exchangesPlayed = 0;
 
@@ -73,16 +69,15 @@ export class ForumReplay {
     const optedOut = new Set(course.optedOutIds);
     for (const { id, role } of course.people) {
       if (role !== 'student' || optedOut.has(id)) continue;
-      this.members.set(id, {
+      this.students.set(id, {
         id,
-        index: this.members.size,
+        index: this.students.size,
         posts: [],
-        visits: [],
-        path: [],
-        pathTimes: [],
+        participations: [],
+        threads: new Set(),
         ties: new Map(),
         threadsOpened: 0,
-        joinsDrawn: 0,
+        joinsReceived: 0,
       });
     }
   }
@@ -95,54 +90,55 @@ export class ForumReplay {
     const exchanges = namedExchangesOf(this.course);
     while ((exchanges[this.#exchangesPlayed]?.at ?? Infinity) <= now) {
       const { fromId, toId } = exchanges[this.#exchangesPlayed++]!;
-      const [from, to] = [this.members.get(fromId), this.members.get(toId)];
+      const from = this.students.get(fromId);
+      const to = this.students.get(toId);
       if (!from || !to) continue;
       from.ties.set(to, (from.ties.get(to) ?? 0) + 1);
-      to.ties.set(from, to.ties.get(from) ?? 0);
+      if (!to.ties.has(from)) to.ties.set(from, 0);
     }
     this.now = now;
     return this;
   }
 
   #play(post: Post): void {
-    const member = this.members.get(post.authorId ?? '') ?? null;
-    const room = this.#roomsById.get(post.threadId) ?? this.#open(post, member);
-    if (!room) return;
-    room.lastAt = post.createdAt;
-    member?.posts.push(post);
-    if (!member || room.members.has(member)) return;
+    const student = this.students.get(post.authorId ?? '') ?? null;
+    const thread = this.threadsById.get(post.threadId) ?? this.#open(post, student);
+    if (!thread) return;
+    thread.lastAt = post.createdAt;
+    student?.posts.push(post);
+    if (!student || student.threads.has(thread)) return;
 
-    const crowd = Math.max(0, joinCountOf(room));
-    const visit = { member, room, at: post.createdAt, step: member.visits.length, crowd };
-    member.visits.push(visit);
-    member.path.push(room.index);
-    member.pathTimes.push(visit.at);
-    room.visits.push(visit);
-    room.roll.push(member.index);
-    room.members.add(member);
-    if (!isJoin(visit)) return;
-    this.joins.push(visit);
-    if (room.opener) room.opener.joinsDrawn++;
+    const participation = {
+      student,
+      thread,
+      at: post.createdAt,
+      threadsBefore: student.threads.size,
+      joinsBefore: Math.max(0, joinCountOf(thread)),
+    };
+    student.participations.push(participation);
+    student.threads.add(thread);
+    thread.participations.push(participation);
+    if (!isJoin(participation)) return;
+    this.joins.push(participation);
+    if (thread.opener) thread.opener.joinsReceived++;
   }
 
   #open(opening: Post, opener: ForumStudent | null): ForumThread | null {
     const topic = topicsById(this.course).get(opening.topicId);
     if (!topic) return null;
-    const room: ForumThread = {
+    const thread: ForumThread = {
       id: opening.threadId,
-      index: this.rooms.length,
+      index: this.threads.length,
       topic,
       opening,
       opener,
-      byStaff: peopleById(this.course).get(opening.authorId ?? '')?.role === 'staff',
+      byStaff: !opener && peopleById(this.course).get(opening.authorId ?? '')?.role === 'staff',
       lastAt: opening.createdAt,
-      visits: [],
-      roll: [],
-      members: new Set(),
+      participations: [],
     };
     if (opener) opener.threadsOpened++;
-    this.rooms.push(room);
-    this.#roomsById.set(room.id, room);
-    return room;
+    this.threads.push(thread);
+    this.threadsById.set(thread.id, thread);
+    return thread;
   }
 }

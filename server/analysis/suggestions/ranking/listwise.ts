@@ -3,9 +3,9 @@ import type { Prior } from '../../maths/newton.ts';
 
 const { exp, log } = Math;
 
-/** Rankings hardly move after this, and each further step costs a pass over the lessons. */
+/** Rankings hardly move after this, and each further step costs a pass over the examples. */
 const TOLERANCE = 1e-3;
-/** The Hessian only steers the steps, so a few rows, drawn by their chances, stand for a lesson. */
+/** The Hessian only steers the steps, so a few rows, drawn by their probabilities, stand for an example. */
 const CURVATURE_DRAWS = 10;
 
 /** One student's candidates at a past moment, and those that they went on to join. */
@@ -18,37 +18,38 @@ export interface RankingExample {
   weight: number;
 }
 
-/** The chance of each row being the one chosen: a softmax of the blended features. */
-export function chancesOf(blend: readonly number[], rows: Float32Array): Float64Array {
+/** The probability of each row being the one chosen: a softmax of the blended features. */
+export function probabilitiesOf(blend: readonly number[], rows: Float32Array): Float64Array {
   const size = blend.length;
-  const chances = new Float64Array(rows.length / size);
+  const probabilities = new Float64Array(rows.length / size);
   let best = -Infinity;
-  for (let row = 0; row < chances.length; row++) {
+  for (let row = 0; row < probabilities.length; row++) {
     let score = 0;
     for (let i = 0; i < size; i++) score += blend[i]! * rows[row * size + i]!;
-    chances[row] = score;
+    probabilities[row] = score;
     if (score > best) best = score;
   }
   let total = 0;
-  for (let row = 0; row < chances.length; row++) total += chances[row] = exp(chances[row]! - best);
-  for (let row = 0; row < chances.length; row++) chances[row]! /= total;
-  return chances;
+  for (let row = 0; row < probabilities.length; row++)
+    total += probabilities[row] = exp(probabilities[row]! - best);
+  for (let row = 0; row < probabilities.length; row++) probabilities[row]! /= total;
+  return probabilities;
 }
 
 /** The blend under which the joins were most probable (a conditional logit). */
-export function fitListwise(lessons: readonly RankingExample[], prior: Prior): number[] {
+export function fitListwise(examples: readonly RankingExample[], prior: Prior): number[] {
   return minimise(
     {
       at(blend) {
         let loss = 0;
-        for (const { rows, joined, weight } of lessons) {
-          const chances = chancesOf(blend, rows);
-          for (const row of joined) loss -= weight * log(chances[row]!);
+        for (const { rows, joined, weight } of examples) {
+          const probabilities = probabilitiesOf(blend, rows);
+          for (const row of joined) loss -= weight * log(probabilities[row]!);
         }
         return loss;
       },
       addSlopes(blend, gradient, lowerHessian) {
-        for (const lesson of lessons) addSlopes(lesson, blend, gradient, lowerHessian);
+        for (const example of examples) addSlopes(example, blend, gradient, lowerHessian);
       },
     },
     prior,
@@ -63,10 +64,10 @@ function addSlopes(
   lowerHessian: Float64Array,
 ): void {
   const size = blend.length;
-  const chances = chancesOf(blend, rows);
+  const probabilities = probabilitiesOf(blend, rows);
   const expected = new Float64Array(size);
-  for (let row = 0; row < chances.length; row++) {
-    for (let i = 0; i < size; i++) expected[i]! += chances[row]! * rows[row * size + i]!;
+  for (let row = 0; row < probabilities.length; row++) {
+    for (let i = 0; i < size; i++) expected[i]! += probabilities[row]! * rows[row * size + i]!;
   }
   for (let i = 0; i < size; i++) {
     for (const row of joined) gradient[i]! += weight * (expected[i]! - rows[row * size + i]!);
@@ -74,8 +75,8 @@ function addSlopes(
 
   const departure = new Float64Array(size);
   const share = (weight * joined.length) / CURVATURE_DRAWS;
-  for (let draw = 0, row = 0, reached = chances[0]!; draw < CURVATURE_DRAWS; draw++) {
-    while (reached < (draw + 0.5) / CURVATURE_DRAWS) reached += chances[++row]!;
+  for (let draw = 0, row = 0, reached = probabilities[0]!; draw < CURVATURE_DRAWS; draw++) {
+    while (reached < (draw + 0.5) / CURVATURE_DRAWS) reached += probabilities[++row]!;
     for (let i = 0; i < size; i++) {
       const scaled = share * (departure[i] = rows[row * size + i]! - expected[i]!);
       for (let j = 0; j <= i; j++) lowerHessian[i * size + j]! += scaled * departure[j]!;

@@ -1,16 +1,11 @@
 import type { Course } from '../../../course/course.ts';
-import { WEEK } from '../../../course/time.ts';
 import type { Factors } from './factorisation.ts';
 import { FEATURES } from './features.ts';
 import { replay } from './examples.ts';
 import { fitListwise } from './listwise.ts';
 import type { RankingWeights } from './training.ts';
 import type { Profiles } from '../types.ts';
-
-const MEMORY = 8 * WEEK;
-const MOST_LESSONS = 400;
-/** The shipped weights count for about as much as this many of the course's own joins. */
-const TRUST = 60;
+import { ADAPTATION, PRIOR_JOINS } from '../thresholds.ts';
 
 export interface RankingModel {
   /** A weight for each of `FEATURES`. */
@@ -24,11 +19,11 @@ export function fitRanking(
   weights: RankingWeights,
   profiles: Profiles,
 ): RankingModel {
-  const limits = { since: course.asOf - MEMORY, mostLessons: MOST_LESSONS };
-  const { lessons, factors } = replay(course, profiles, limits);
-  const blend = fitListwise(lessons, {
+  const limits = { since: course.asOf - ADAPTATION.period, mostExamples: ADAPTATION.mostExamples };
+  const { examples, factors } = replay(course, profiles, limits);
+  const blend = fitListwise(examples, {
     mean: FEATURES.map((name) => weights[name].weight),
-    precision: FEATURES.map((name) => TRUST * weights[name].spread ** 2),
+    precision: FEATURES.map((name) => PRIOR_JOINS * weights[name].spread ** 2),
   });
   return { blend, factors };
 }

@@ -1,3 +1,5 @@
+import { topOf } from '../../maths/top.ts';
+
 /** A long vector that is mostly zero. Filling one again is far quicker than making a new map. */
 export class SparseVector {
   readonly values: Float64Array;
@@ -25,16 +27,6 @@ export class SparseVector {
 
   /** The indexes of the greatest values, the greatest first. */
   strongest(count: number): number[] {
-    const { values } = this;
-    const best: number[] = [];
-    for (const index of this.indexes) {
-      if (best.length === count && values[index]! <= values[best[count - 1]!]!) continue;
-      let place = Math.min(best.length, count - 1);
-      for (; place > 0 && values[best[place - 1]!]! < values[index]!; place--) {
-        best[place] = best[place - 1]!;
-      }
-      best[place] = index;
-    }
-    return best;
+    return topOf(this.indexes, count, (index) => this.values[index]!);
   }
 }

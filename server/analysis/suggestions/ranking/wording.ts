@@ -1,0 +1,104 @@
+import { group } from 'd3-array';
+import type { Course } from '../../../course/course.ts';
+import { memo } from '../../../course/memo.ts';
+import type { Id, Post } from '../../../course/record.ts';
+import type { Time } from '../../../course/time.ts';
+import { notesOf } from '../../goals/notes.ts';
+import type { NoteVerdict } from '../../goals/types.ts';
+import { contentWords, postWords } from '../../text/words.ts';
+import { MOST_TERMS_OF_A_TEXT, POSTS_IN_VOCABULARY } from '../thresholds.ts';
+import { SparseVector } from './sparse-vector.ts';
+
+const { log, log1p, sqrt } = Math;
+
+/** These make a sentence a goal, and say nothing of what it is about. */
+const AIM_WORDS =
+  /^(?:goal|aim|hope|hoping|plan|learn|learning|understand|improve|course|class|end)$/;
+
+/** A text's most telling words, as a TF-IDF vector of unit length. */
+export interface TermVector {
+  terms: number[];
+  weights: number[];
+}
+
+interface Vocabulary {
+  size: number;
+  vectorOfWords: (words: string[]) => TermVector;
+  vectorOfPost: (post: Post) => TermVector;
+}
+
+export const vocabularyOf = memo((course: Course): Vocabulary => {
+  const sample = new Map(
+    course.posts.slice(-POSTS_IN_VOCABULARY).map((post) => [post, postWords(course, post)]),
+  );
+  const entries = new Map<string, { term: number; posts: number; lastSeenIn: string[] }>();
+  for (const words of sample.values()) {
+    for (const word of words) {
+      let entry = entries.get(word);
+      if (!entry) entries.set(word, (entry = { term: entries.size, posts: 0, lastSeenIn: [] }));
+      if (entry.lastSeenIn !== words) entry.posts++;
+      entry.lastSeenIn = words;
+    }
+  }
+  const rarities = Array.from(entries.values(), ({ posts }) => log((sample.size + 1) / posts));
+  const counts = new SparseVector(entries.size);
+
+  const vectorOfWords = (words: string[]): TermVector => {
+    const { values, indexes } = counts;
+    counts.clear();
+    for (const word of words) {
+      const entry = entries.get(word);
+      if (entry) counts.add(entry.term, 1);
+    }
+    for (const term of indexes) values[term] = log1p(values[term]!) * rarities[term]!;
+    const terms =
+      indexes.length > MOST_TERMS_OF_A_TEXT ? counts.strongest(MOST_TERMS_OF_A_TEXT) : [...indexes];
+    normalise(counts, terms);
+    return { terms, weights: terms.map((term) => values[term]!) };
+  };
+  const vectorOfPost = memo((post: Post) =>
+    vectorOfWords(sample.get(post) ?? postWords(course, post)),
+  );
+  return { size: entries.size, vectorOfWords, vectorOfPost };
+});
+
+function normalise(vector: SparseVector, indexes: number[]): void {
+  let squares = 0;
+  for (const index of indexes) squares += vector.values[index]! ** 2;
+  vector.scale(1 / sqrt(squares));
+}
+
+const notesByAuthor = memo((course: Course) => group(notesOf(course), (note) => note.authorId));
+
+/** The sentences in which a student had stated a goal by `now`. */
+export function goalVectors(
+  course: Course,
+  id: Id,
+  verdicts: NoteVerdict[],
+  now: Time,
+): TermVector[] {
+  return (notesByAuthor(course).get(id) ?? []).flatMap((note) => {
+    const verdict = verdicts.find(({ noteId }) => noteId === note.id);
+    if (note.createdAt > now || !verdict?.hasGoal) return [];
+    const sentence = note.text.slice(...(verdict.sentence ?? [0]));
+    const words = contentWords(course, sentence).filter((word) => !AIM_WORDS.test(word));
+    return [vocabularyOf(course).vectorOfWords(words)];
+  });
+}
+
+/** Makes `vector` the sum of some texts, at unit length. */
+export function setToSum(vector: SparseVector, texts: TermVector[]): void {
+  vector.clear();
+  for (const { terms, weights } of texts) {
+    for (let i = 0; i < terms.length; i++) vector.add(terms[i]!, weights[i]!);
+  }
+  normalise(vector, vector.indexes);
+}
+
+/** From 0 to 1. */
+export function cosine({ values, indexes }: SparseVector, { terms, weights }: TermVector): number {
+  if (indexes.length === 0) return 0;
+  let sum = 0;
+  for (let i = 0; i < terms.length; i++) sum += weights[i]! * values[terms[i]!]!;
+  return sum;
+}

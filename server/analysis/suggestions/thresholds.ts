@@ -1,0 +1,96 @@
+// The settings of suggestions. `docs/methods/suggestions.md` explains the method.
+import { DAY, WEEK } from '../../course/time.ts';
+
+// Candidates, for each student
+export const LATEST_CANDIDATES = 100;
+/** In a big class the latest threads are a sliver of the week's, so each student gets others too. */
+export const OTHER_CANDIDATES_OF_THE_WEEK = 30;
+export const CANDIDATES_JOINED_NEXT = 50;
+export const GOAL_TERMS_SEARCHED = 5;
+export const CANDIDATES_PER_GOAL_TERM = 4;
+/** Handed out in turn, so that every need has students who can meet it. */
+export const CANDIDATES_FOR_NEEDS = { answerer: 10, 'role model': 5, due: 8 };
+/** Bounds the work for a student to whom nearly everything is closed. */
+export const MOST_THREADS_SEARCHED = 2000;
+
+// Wording
+/** Word frequencies come from this many of the latest posts. */
+export const POSTS_IN_VOCABULARY = 10_000;
+/** A goal's words are looked for in this many of the most recently active threads. */
+export const THREADS_SEARCHED_FOR_GOALS = 5000;
+export const MOST_TERMS_OF_A_TEXT = 30;
+export const POSTS_IN_INTERESTS = 10;
+/** The training forums have no goal notes, so this is set against past posts, and not learned. */
+export const GOAL_WEIGHT = 2;
+
+// Other features
+export const MOST_PARTICIPANTS_FOR_TIES = 30;
+/** The logarithm of a usual post's length, which stands in where a source has no text. */
+export const USUAL_LOG_LENGTH = 6.5;
+export const JOIN_DECAY_TIME = 4 * DAY;
+export const MOST_QUIET_DAYS = 30;
+export const JOINS_IN_HABITS = 10;
+/** What classmates joined next: from how many threads, classmates in each, and steps ahead. */
+export const JOINED_NEXT = { threads: 10, classmates: 20, steps: 8 };
+export const JOINED_NEXT_DECAY = { thread: 0.7, step: 0.8 };
+/** Added to the classmates' total weight, because a few of them say less than many. */
+export const JOINED_NEXT_SMOOTHING = 0.3;
+
+// Factorisation
+export const LEARNING_RATE = 0.03;
+export const NEGATIVES_PER_JOIN = 5;
+export const MOST_PARTICIPANTS_FACTORISED = 8;
+export const STEPS_PER_JOIN = 5;
+export const MOST_STEPS = 100_000;
+
+// Fitting the weights
+/** The past is looked at this often, each time for the joins of the week that followed. */
+export const EXAMPLE_INTERVAL = 2 * DAY;
+export const ADAPTATION = { period: 8 * WEEK, mostExamples: 400 };
+/** The shipped weights count for about as much as this many of the course's own joins. */
+export const PRIOR_JOINS = 60;
+/** In the shipped weights courses count alike, whatever their size, once they have `enough`. */
+export const EXAMPLES_PER_COURSE = { enough: 150, most: 1500 };
+export const SHRINKAGE = 0.05;
+/** Keeps the prior proper for a feature that never varied, such as wording in files with no text. */
+export const LEAST_SPREAD = 0.03;
+
+// What is due, active and waiting
+export const DUE_SOON = 2 * WEEK;
+/** Replies are often owed for some days after the date that Canvas shows. */
+export const LATELY_DUE = WEEK;
+export const LATELY_OPENED = 2 * WEEK;
+export const ACTIVE_PERIOD = 2 * WEEK;
+export const LONGEST_WAIT = 3 * WEEK;
+export const FEWEST_IN_LIVELY_THREAD = 2;
+
+// Allocation. A card is worth 1 plus its relevance, a probability that is usually near 0.03.
+/** Three of a student's cards come from the prompt now due, whatever else is waiting. */
+export const DUE_PROMPT_REWARDS = [300, 200, 100];
+/** Every waiting post gets one answerer before any gets two. */
+export const WAITING_REWARDS = [30, 10];
+export const WAITING_BONUS = { flaggedAuthor: 8, duePrompt: 5 };
+/** When threads are few, everyone gets one before anyone gets two. */
+export const FIRST_CARD_REWARD = 2;
+/** Lifts one card over any difference in relevance. */
+export const PREFERRED_CARD_REWARD = 1;
+export const ROLE_MODEL_REWARDS = [0.2];
+export const LONG_WAITING_REWARDS = [0.1];
+export const UNLIKELY_ANSWERER_PENALTY = 0.1;
+export const ROLE_MODEL_ANSWERER_BONUS = 0.01;
+/** When a thread is full, it is the students who have gone quiet who get another. */
+export const INACTIVE_RELEVANCE_WEIGHT = 0.2;
+export const OFFERS_BY_RELEVANCE = 20;
+/** In a big class, a thread goes to no more students than this, if that leaves cards for all. */
+export const LARGEST_USUAL_AUDIENCE = 100;
+
+// Cards
+export const RELEVANT_COUNT = 10;
+export const CARD_COUNT = 5;
+export const SPARE_COUNT = 5;
+/** From these on, a card may give the feature as its reason. */
+export const LEAST_AFFINITY = { goal: 0.12, writing: 0.15, joinedNext: 0.15 };
+export const FEWEST_CLASSMATES_COUNTED = 3;
+export const EXCERPT_LENGTH = 220;
+/** A post later than this after a card first showed is not put down to the card. */
+export const ATTRIBUTION_PERIOD = WEEK;
