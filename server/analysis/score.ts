@@ -9,7 +9,7 @@ import type { Models } from './fit.ts';
 import { raiseFlags } from './flags/flags.ts';
 import type { ClassAttention, StudentAttention } from './flags/types.ts';
 import { classifyGoals } from './goals/classes.ts';
-import { notesOf } from './goals/notes.ts';
+import { canvasNotesOf } from './goals/notes.ts';
 import { measureLaterActivity } from './goals/outcomes.ts';
 import type { LaterActivity } from './goals/outcomes.ts';
 import type { StudentGoals } from './goals/types.ts';
@@ -73,10 +73,7 @@ export function score(course: Course, models: Models, previous?: PreviousResults
   const attention = raiseFlags(course, models.risk);
   const suggestions = suggestThreads(course, models.ranking, { embedding, goals, attention });
   const laterActivity = measureLaterActivity(course);
-  const canvasNotes = group(
-    notesOf(course).filter(({ source }) => source.kind !== 'kith'),
-    ({ authorId }) => authorId,
-  );
+  const canvasNotes = group(canvasNotesOf(course), ({ authorId }) => authorId);
   const students = studentsOf(course).map(({ id }) => ({
     id,
     sociality: sociality.get(id)!,

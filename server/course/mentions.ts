@@ -1,6 +1,6 @@
 import type { Course, CourseOutline } from './course.ts';
 import { memo } from './memo.ts';
-import type { Id, Post } from './record.ts';
+import type { Id, Person, Post } from './record.ts';
 import { discussionIdOf, postsByAuthor, topicsById } from './threads.ts';
 
 /** A post that mentions more people than this addresses a crowd. */
@@ -18,11 +18,20 @@ export function mentionedIn(course: Course, post: Post): Id[] {
   return ids.size > MOST_MENTIONS ? [] : [...ids];
 }
 
+/** Everyone whom a post may name, by a picked mention or a typed name that fits them. */
+export function namedIn(course: CourseOutline, post: Post): Id[] {
+  return [...post.mentionIds, ...namesakesIn(course, post).flat()];
+}
+
+/** For each typed name, the people whom it fits. */
+function namesakesIn(course: CourseOutline, { text }: Post): Id[][] {
+  return [
+    ...new Set(Array.from(text.matchAll(TYPED_NAME), ([, typed]) => peopleNamed(course, typed!))),
+  ];
+}
+
 function typedIn(course: Course, post: Post): Id[] {
-  const namesakes = new Set(
-    Array.from(post.text.matchAll(TYPED_NAME), ([, typed]) => peopleNamed(course, typed!)),
-  );
-  return [...namesakes].flatMap((ids) => {
+  return namesakesIn(course, post).flatMap((ids) => {
     // A picked mention is in the text too.
     if (ids.some((id) => post.mentionIds.includes(id))) return [];
     const writerIds = ids.filter((id) => id !== post.authorId && wroteBefore(course, id, post));
@@ -32,14 +41,14 @@ function typedIn(course: Course, post: Post): Id[] {
 
 /** The longest name on the roster decides, so that "@Ann Lee" is never taken for another Ann. */
 function peopleNamed(course: CourseOutline, typed: string): Id[] {
-  const names = peopleByName(course);
+  const names = peopleByName(course.people);
   return names.get(prefixesOf(wordsOf(typed)).findLast((name) => names.has(name)) ?? '') ?? [];
 }
 
 /** A person goes by their last name, and by their whole name cut after any word. */
-const peopleByName = memo((course: CourseOutline): Map<string, Id[]> => {
+const peopleByName = memo((people: Person[]): Map<string, Id[]> => {
   const byName = new Map<string, Id[]>();
-  for (const { id, name } of course.people) {
+  for (const { id, name } of people) {
     const words = wordsOf(name);
     const [first, last] = [words[0], words.at(-1)];
     if (!first || !last) continue;

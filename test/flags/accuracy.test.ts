@@ -2,13 +2,15 @@ import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { loadCourse } from '../../server/actions/published/load-course.ts';
 import { recordFlags } from '../../server/actions/sync/record-flags.ts';
 import { judgeFlags } from '../../server/analysis/flags/outcomes.ts';
+import { measureParticipation } from '../../server/analysis/participation.ts';
 import { courseAt } from '../../server/course/course.ts';
 import { DAY, WEEK } from '../../server/course/time.ts';
+import { calendarOf } from '../../server/course/weeks.ts';
 import { replayView } from '../../server/pages/accuracy/replay.ts';
 import { readFlagChanges, readFlagHistory, saveEpisodes } from '../../server/store/flag-history.ts';
 import { addFollowUp } from '../../server/store/follow-ups.ts';
 import { startStack } from '../support/stack.ts';
-import { at, tidyClass } from './courses.ts';
+import { at, IDS, tidyClass } from './courses.ts';
 
 let stack, teacher;
 
@@ -65,7 +67,10 @@ test('each kind is held against its own outcome, over two weeks of class', () =>
     { studentId: 's3', at: at(3) },
     { studentId: 's4', at: at(7) },
   ];
-  const rows = judgeFlags(courseAt(record, at(8)), raised, contacts).map(
+  const course = courseAt(record, at(8));
+  const students = new Map(IDS.map((id) => [id, measureParticipation(course, id)]));
+  const known = { calendar: calendarOf(course), asOf: course.asOf, students };
+  const rows = judgeFlags(known, raised, contacts).map(
     ({ kind, leftAlone, contacted, waiting }) =>
       `${kind} ${leftAlone.wentOn}/${leftAlone.students} ${contacted.wentOn}/${contacted.students} ${waiting}`,
   );
@@ -104,7 +109,7 @@ test('the page opens with the flags really raised, within the reader’s section
     flaggedIds.map((studentId) => ({ studentId, kind: 'fading', raisedAt, clearedAt: null })),
   );
   expect(await leadOf(teacher)).toBe(
-    'Of the 7 students flagged as fading, 6 then had no exchange for two weeks.',
+    'Of the 7 students flagged as fading, 6 then posted nothing for two weeks.',
   );
 
   const limited = await stack.launch(stack.cast.limitedTa);

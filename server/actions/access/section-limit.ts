@@ -1,11 +1,13 @@
-import type { Course } from '../../course/course.ts';
+import type { CourseOutline } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import { peopleById } from '../../course/people.ts';
-import type { Id, Person } from '../../course/record.ts';
+import type { Person } from '../../course/record.ts';
+import { isWithin, sectionLimitOf } from '../../course/staff-scope.ts';
+import type { SectionLimit } from '../../course/staff-scope.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { findGrant } from '../../store/grants.ts';
 import type { Session } from '../../store/sessions.ts';
-import { loadCourse } from '../published/load-course.ts';
+import { loadOutline } from '../published/load.ts';
 
 /**
  * The only sections that a staff member may see, or null for the whole course. The launch's limit
@@ -14,27 +16,31 @@ import { loadCourse } from '../published/load-course.ts';
 export async function sectionLimitFor(
   stored: StoredCourse,
   session: Session,
-): Promise<Id[] | null> {
-  const teaches = await taughtBy(stored, session);
-  if (teaches === 'course') return session.sectionLimit;
-  return teaches.filter((id) => session.sectionLimit?.includes(id) ?? true);
+): Promise<SectionLimit> {
+  const limit = await rosterLimitFor(stored, session);
+  return limit?.filter((id) => isWithin(session.sectionLimit, id)) ?? session.sectionLimit;
 }
 
-async function taughtBy(stored: StoredCourse, session: Session): Promise<'course' | Id[]> {
-  const course = (await loadCourse(stored))?.course;
+async function rosterLimitFor(stored: StoredCourse, session: Session): Promise<SectionLimit> {
+  const course = await loadOutline(stored);
   // Before the first sync there is nothing to see, and only the connection to protect.
-  if (!course)
-    return !stored.connection || stored.connection.userId === session.userId ? 'course' : [];
+  if (!course) return !stored.connection || stored.connection.userId === session.userId ? null : [];
   const person = peopleById(course).get(session.userId);
-  return person?.teaches && (await isThemself(course, person, session)) ? person.teaches : [];
+  return person?.teaches && (await isThemself(course, person, session))
+    ? sectionLimitOf(person)
+    : [];
 }
 
-const hasLimitedStaff = memo(({ people }: Course) =>
+const hasLimitedStaff = memo(({ people }: CourseOutline) =>
   people.some(({ teaches }) => Array.isArray(teaches)),
 );
 
 /** The user id is a custom field too. Where a colleague's would open more, Canvas must bear it out. */
-async function isThemself(course: Course, { name }: Person, session: Session): Promise<boolean> {
+async function isThemself(
+  course: CourseOutline,
+  { name }: Person,
+  session: Session,
+): Promise<boolean> {
   if (!hasLimitedStaff(course) || name === session.name) return true;
   return (await findGrant(session))?.subject === session.subject;
 }

@@ -1,5 +1,6 @@
+import { shortList } from '../../analysis/flags/flags.ts';
 import { peopleById, studentsOf } from '../../course/people.ts';
-import type { Id, Person } from '../../course/record.ts';
+import { mayViewPerson, sectionLimitOf } from '../../course/staff-scope.ts';
 import { HOUR } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
 import type { StoredCourse } from '../../store/courses.ts';
@@ -7,10 +8,11 @@ import { listFollowUps } from '../../store/follow-ups.ts';
 import { listDeliveries } from '../../store/messages.ts';
 import type { School } from '../../store/schools.ts';
 import type { Config } from '../../system/config.ts';
-import { currentCards } from '../suggestions/current-cards.ts';
-import { setsAside } from '../follow-ups/rules.ts';
+import { loadFlaggedIds } from '../follow-ups/flagged.ts';
+import { latestByStudent, setsAside } from '../follow-ups/rules.ts';
 import { loadCourse } from '../published/load-course.ts';
-import type { LoadedCourse } from '../published/load-course.ts';
+import { loadClass } from '../published/load.ts';
+import { currentCards } from '../suggestions/current-cards.ts';
 import { linkTitleOf, sendMessages } from './send.ts';
 import type { Letter } from './send.ts';
 
@@ -28,8 +30,12 @@ export async function sendDigests(
   if (!school.switches.messaging || !connection) return;
   const now = Date.now();
   const digests = [
-    { name: 'staff', on: settings.staffDigest, write: staffLetters },
-    { name: 'students', on: settings.studentDigest && settings.suggestions, write: studentLetters },
+    { name: 'staff', on: settings.staffDigest, write: () => staffLetters(school, stored, now) },
+    {
+      name: 'students',
+      on: settings.studentDigest && settings.suggestions,
+      write: () => studentLetters(stored, now),
+    },
   ];
   for (const { name, write } of digests.filter(({ on }) => on)) {
     const key = `digest-${name}-${week}`;
@@ -38,9 +44,7 @@ export async function sendDigests(
       ({ status, at }) => status === 'failed' && now - at >= RETRY_AFTER,
     );
     if (earlier.length > 0 && !isRetryDue) continue;
-    const loaded = await loadCourse(stored);
-    if (!loaded) return;
-    const letters = await write(stored, loaded, now);
+    const letters = await write();
     await sendMessages(config, {
       school,
       course: stored,
@@ -51,32 +55,22 @@ export async function sendDigests(
   }
 }
 
-async function staffLetters(
-  stored: StoredCourse,
-  loaded: LoadedCourse,
-  now: Time,
-): Promise<Letter[]> {
-  const people = peopleById(loaded.course);
-  const latest = new Map(
-    (await listFollowUps(stored.key)).map((followUp) => [followUp.studentId, followUp]),
-  );
-  const isSetAside = (id: Id): boolean => {
+async function staffLetters(school: School, stored: StoredCourse, now: Time): Promise<Letter[]> {
+  const published = await loadClass(stored);
+  if (!published) return [];
+  const { course, summaries } = published;
+  const people = peopleById(course);
+  const latest = latestByStudent(await listFollowUps(stored.key));
+  const open = (await loadFlaggedIds(school, stored, published)).filter((id) => {
     const followUp = latest.get(id);
-    return (
-      !!followUp && setsAside(loaded.course, followUp, loaded.results.get(id)?.flags ?? [], now)
-    );
-  };
-  const waiting = loaded.snapshot.attention.order
-    .filter((id) => !isSetAside(id))
-    .flatMap((id) => people.get(id) ?? []);
+    return !followUp || !setsAside(published, followUp, now);
+  });
   return stored.staffIds.flatMap((recipientId) => {
-    const teaches = people.get(recipientId)?.teaches ?? [];
-    const maySee = ({ sectionIds }: Person): boolean =>
-      teaches === 'course' || sectionIds.some((id) => teaches.includes(id));
-    const lines = waiting
-      .filter(maySee)
-      .slice(0, stored.settings.listLength)
-      .map(({ id, name }) => `- ${name}: ${loaded.results.get(id)?.flags[0]?.reason ?? ''}`);
+    const limit = sectionLimitOf(people.get(recipientId));
+    const order = open.filter((id) => mayViewPerson(course, limit, id));
+    const lines = shortList({ order }, stored.settings).map(
+      (id) => `- ${people.get(id)!.name}: ${summaries.get(id)!.flags[0]!.reason}`,
+    );
     if (lines.length === 0) return [];
     const body = [
       `These students in ${stored.name} may need you this week:`,
@@ -87,11 +81,9 @@ async function staffLetters(
   });
 }
 
-async function studentLetters(
-  stored: StoredCourse,
-  loaded: LoadedCourse,
-  now: Time,
-): Promise<Letter[]> {
+async function studentLetters(stored: StoredCourse, now: Time): Promise<Letter[]> {
+  const loaded = await loadCourse(stored);
+  if (!loaded) return [];
   const studentIds = studentsOf(loaded.course).map(({ id }) => id);
   return [...(await currentCards(stored, loaded, studentIds, now))].flatMap(
     ([recipientId, cards]) => {

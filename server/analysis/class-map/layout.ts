@@ -1,4 +1,4 @@
-import { deviation } from 'd3-array';
+import { deviation, range } from 'd3-array';
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import type { Simulation } from 'd3-force';
 import type { Course } from '../../course/course.ts';
@@ -7,11 +7,18 @@ import { studentsOf } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import type { Embedding } from '../embedding/types.ts';
 import { covariance, EigenvalueDecomposition, Matrix } from '../maths/matrix.ts';
-import { strongestTies, tiesAmong } from './ties.ts';
+import {
+  CLEARANCE,
+  FEWEST_STEPS,
+  MOST_STEPS,
+  STEP_BUDGET,
+  TIES_PER_STUDENT,
+} from './thresholds.ts';
+import { strongestTies, TieCounter } from './ties.ts';
 import type { Tie } from './ties.ts';
 
 /** The units are arbitrary: a page scales the students that it shows to fit. */
-export interface Place {
+export interface Position {
   id: Id;
   x: number;
   y: number;
@@ -19,39 +26,40 @@ export interface Place {
 
 export interface ClassLayout {
   /** Students who talk with each other sit together. Those with no exchange are absent. */
-  network: Place[];
+  network: Position[];
   /** The embedding's two main directions. Those with no vector are absent. */
-  similarity: Place[];
+  similarity: Position[];
 }
 
-const TIES_PER_STUDENT = 3;
-/** The room that each student keeps clear, in the layout's units. */
-const CLEARANCE = 12;
-/** Students times steps, which keeps the largest classes to a few seconds. */
-const STEP_BUDGET = 250_000;
-const MOST_STEPS = 200;
-const FEWEST_STEPS = 30;
+/** A layout that has yet to run, so that a page can take its steps a few at a time. */
+export interface RunningLayout {
+  steps: number;
+  step: () => void;
+  positions: () => Position[];
+}
 
 /** Pure: d3-force seeds its own generator. */
 export function layOutClass(course: Course, embedding: Embedding): ClassLayout {
   const ids = studentsOf(course).map(({ id }) => id);
-  const ties = tiesAmong(namedExchangesOf(course), new Set(ids));
+  const counter = new TieCounter(ids);
+  for (const { fromId, toId } of namedExchangesOf(course)) counter.add(fromId, toId);
+  const ties = counter.strongestFirst();
   return {
-    network: layOutNetwork([...new Set(ties.flatMap((tie) => tie.ids))], ties),
-    similarity: spreadOut(project(ids, embedding), CLEARANCE),
+    network: settle(layOutNetwork([...new Set(ties.flatMap((tie) => tie.ids))], ties)),
+    similarity: settle(spreadOut(project(ids, embedding), CLEARANCE)),
   };
 }
 
 /** `ties` come strongest first, and join only students in `ids`. */
-export function layOutNetwork(ids: Id[], ties: Tie[]): Place[] {
+export function layOutNetwork(ids: Id[], ties: Tie[]): RunningLayout {
   // d3-force gives a starting place to each node that has none.
   const places = ids.map((id) => ({ id, x: NaN, y: NaN }));
   const links = strongestTies(ties, TIES_PER_STUDENT).map(({ ids: [source, target] }) => ({
     source,
     target,
   }));
-  const pull = forceLink<Place, (typeof links)[number]>(links).id(({ id }) => id);
-  return settle(
+  const pull = forceLink<Position, (typeof links)[number]>(links).id(({ id }) => id);
+  return start(
     forceSimulation(places)
       .force('ties', pull.distance(3 * CLEARANCE))
       .force('apart', forceManyBody().strength(-120).theta(1.2))
@@ -62,7 +70,7 @@ export function layOutNetwork(ids: Id[], ties: Tie[]): Place[] {
 }
 
 /** Principal components, scaled so that the class has about the room that it needs. */
-function project(ids: Id[], embedding: Embedding): Place[] {
+function project(ids: Id[], embedding: Embedding): Position[] {
   const embedded = ids.filter((id) => embedding.has(id));
   if (embedded.length < 2) return embedded.map((id) => ({ id, x: 0, y: 0 }));
   const vectors = new Matrix(embedded.map((id) => embedding.get(id)!)).center('column');
@@ -80,25 +88,34 @@ function project(ids: Id[], embedding: Embedding): Place[] {
 }
 
 /** Moves students off each other, and no further than that. */
-export function spreadOut(places: Place[], clearance: number): Place[] {
-  return settle(
+export function spreadOut(places: Position[], clearance: number): RunningLayout {
+  return start(
     forceSimulation(places.map((place) => ({ ...place })))
       .force(
         'x',
-        forceX<Place>(({ x }) => x),
+        forceX<Position>(({ x }) => x),
       )
       .force(
         'y',
-        forceY<Place>(({ y }) => y),
+        forceY<Position>(({ y }) => y),
       )
       .force('clear', forceCollide(clearance)),
   );
 }
 
-function settle(simulation: Simulation<Place, undefined>): Place[] {
+function start(simulation: Simulation<Position, undefined>): RunningLayout {
   const places = simulation.stop().nodes();
   const affordable = Math.floor(STEP_BUDGET / places.length);
   const steps = Math.max(FEWEST_STEPS, Math.min(MOST_STEPS, affordable));
-  simulation.alphaDecay(1 - simulation.alphaMin() ** (1 / steps)).tick(steps);
-  return places.map(({ id, x, y }) => ({ id, x: Math.round(x), y: Math.round(y) }));
+  simulation.alphaDecay(1 - simulation.alphaMin() ** (1 / steps));
+  return {
+    steps,
+    step: () => void simulation.tick(),
+    positions: () => places.map(({ id, x, y }) => ({ id, x: Math.round(x), y: Math.round(y) })),
+  };
+}
+
+function settle({ steps, step, positions }: RunningLayout): Position[] {
+  range(steps).forEach(step);
+  return positions();
 }

@@ -1,5 +1,3 @@
-import { compareIds } from '../../course/people.ts';
-import type { NamedExchange } from '../../course/exchanges.ts';
 import type { Id } from '../../course/record.ts';
 
 /** Two students who had exchanges, in either direction. */
@@ -8,18 +6,27 @@ export interface Tie {
   count: number;
 }
 
-/** Strongest first. */
-export function tiesAmong(exchanges: Iterable<NamedExchange>, studentIds: ReadonlySet<Id>): Tie[] {
-  const ties = new Map<string, Tie>();
-  for (const { fromId, toId } of exchanges) {
-    if (!studentIds.has(fromId) || !studentIds.has(toId)) continue;
-    const ids: [Id, Id] = compareIds(fromId, toId) < 0 ? [fromId, toId] : [toId, fromId];
-    const key = ids.join('\n');
-    const tie = ties.get(key);
-    if (tie) tie.count++;
-    else ties.set(key, { ids, count: 1 });
+/** Counts the exchanges of each pair among some students. */
+export class TieCounter {
+  readonly #numbers: Map<Id, number>;
+  readonly #ties = new Map<number, Tie>();
+
+  constructor(studentIds: Iterable<Id>) {
+    this.#numbers = new Map(Array.from(studentIds, (id, index) => [id, index]));
   }
-  return [...ties.values()].sort((a, b) => b.count - a.count);
+
+  add(fromId: Id, toId: Id): void {
+    const [from, to] = [this.#numbers.get(fromId), this.#numbers.get(toId)];
+    if (from === undefined || to === undefined) return;
+    const key = Math.min(from, to) * this.#numbers.size + Math.max(from, to);
+    const tie = this.#ties.get(key);
+    if (tie) tie.count++;
+    else this.#ties.set(key, { ids: from < to ? [fromId, toId] : [toId, fromId], count: 1 });
+  }
+
+  strongestFirst(): Tie[] {
+    return [...this.#ties.values()].sort((a, b) => b.count - a.count);
+  }
 }
 
 /** Thins ties that come strongest first, so that each student keeps their `perStudent` strongest. */

@@ -12,7 +12,7 @@ import type { RiskWeights } from './training.ts';
 const BAND_ENDS = [0.1, 0.3, 0.6, 1];
 
 /** Kith's risk, the longest silence, and the fewest posts. */
-export type Rule = 'kith' | 'silence' | 'count';
+export type ForecastRule = 'kith' | 'silence' | 'count';
 
 export interface BacktestWeek {
   at: Time;
@@ -21,7 +21,7 @@ export interface BacktestWeek {
   /** Those among them who then had no exchange. */
   isolated: number;
   /** Of all pairs of an isolated and a connected student, how many each rule put in order. */
-  rightPairs: Record<Rule, number>;
+  rightPairs: Record<ForecastRule, number>;
 }
 
 interface RiskBand {

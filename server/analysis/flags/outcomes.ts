@@ -1,31 +1,51 @@
-import { group } from 'd3-array';
+import { greatest, group } from 'd3-array';
 import { afterClassDays } from '../../course/calendar.ts';
-import type { Course } from '../../course/course.ts';
-import { partnerIn } from '../../course/exchanges.ts';
+import type { ClassCalendar } from '../../course/calendar.ts';
 import type { Id } from '../../course/record.ts';
-import { termOf } from '../../course/term.ts';
-import type { Time } from '../../course/time.ts';
-import { calendarOf } from '../../course/weeks.ts';
+import type { Span, Time } from '../../course/time.ts';
+import type { ParticipationDetail } from '../participation.ts';
 import { HORIZON_DAYS } from './thresholds.ts';
-import { between, timelinesOf } from './timelines.ts';
-import type { Timeline } from './timelines.ts';
 import { FLAG_KINDS } from './types.ts';
 import type { FlagKind, RaisedFlag } from './types.ts';
 
-/** Whether what a flag warned of went on from `from` to `to`. */
-const WENT_ON: Record<FlagKind, (timeline: Timeline, from: Time, to: Time) => boolean> = {
-  'never-posted': ({ wrote }, from, to) => between(wrote, from, to).length === 0,
-  fading: (timeline, from, to) => between(timeline.exchanges, from, to).length === 0,
-  unanswered: ({ received }, from, to) => between(received, from, to).length === 0,
-  'answers-nobody': ({ gave }, from, to) => between(gave, from, to).length === 0,
-  'one-tie': ({ student, exchanges }, from, to) => {
-    const partnerIds = between(exchanges, -Infinity, to).map((one) => partnerIn(one, student.id));
-    const before = between(exchanges, -Infinity, from).length;
-    return partnerIds.slice(before).every((id) => id === partnerIds[before - 1]);
+export const OUTCOME_FIELDS = ['given', 'received', 'writingTimes', 'answerTimes'] as const;
+
+export type OutcomeEvidence = Pick<ParticipationDetail, (typeof OUTCOME_FIELDS)[number]>;
+
+/** The times after `from` that may supply what a flag found missing. All but one are the student's own acts. */
+const SUPPLIED_AT: Record<FlagKind, (evidence: OutcomeEvidence, from: Time) => Time[]> = {
+  'never-posted': ({ writingTimes }) => writingTimes,
+  fading: ({ writingTimes }) => writingTimes,
+  unanswered: ({ received, answerTimes }) => [...received.times, ...answerTimes],
+  'answers-nobody': ({ given }) => given.times,
+  'one-tie': (evidence, from) => {
+    const usualId = lastPartnerBy(evidence, from);
+    return evidence.given.times.filter((_, index) => evidence.given.partnerIds[index] !== usualId);
   },
 };
 
-export interface Score {
+function lastPartnerBy({ given, received }: OutcomeEvidence, time: Time): Id | null | undefined {
+  const latest = [given, received].flatMap(({ times, partnerIds }) => {
+    const index = times.findLastIndex((at) => at <= time);
+    return index < 0 ? [] : { at: times[index]!, partnerId: partnerIds[index] };
+  });
+  return greatest(latest, ({ at }) => at)?.partnerId;
+}
+
+/** When the 14 days of class after a flag or a contact are over. */
+export function horizonAfter(calendar: ClassCalendar, at: Time): Time {
+  return afterClassDays(calendar, at, HORIZON_DAYS);
+}
+
+export function gotWhatWasMissing(
+  kind: FlagKind,
+  evidence: OutcomeEvidence,
+  { from, to }: Span,
+): boolean {
+  return SUPPLIED_AT[kind](evidence, from).some((at) => from < at && at <= to);
+}
+
+export interface OutcomeCount {
   students: number;
   /** Those for whom what the flag warned of went on for the next two weeks of class. */
   wentOn: number;
@@ -33,9 +53,9 @@ export interface Score {
 
 export interface KindRecord {
   kind: FlagKind;
-  leftAlone: Score;
+  leftAlone: OutcomeCount;
   /** Staff contacted them within those two weeks, which may be why things changed. */
-  contacted: Score;
+  contacted: OutcomeCount;
   /** Their two weeks are not over. */
   waiting: number;
 }
@@ -45,10 +65,11 @@ export interface KindRecord {
  * flag too near the end of the course to have an outcome is left out.
  */
 export function judgeFlags(
-  course: Course,
+  known: { calendar: ClassCalendar; asOf: Time; students: ReadonlyMap<Id, OutcomeEvidence> },
   raised: RaisedFlag[],
   contacts: { studentId: Id; at: Time }[],
 ): KindRecord[] {
+  const { calendar, asOf, students } = known;
   const contactsByStudent = group(contacts, ({ studentId }) => studentId);
   const flags = group(
     raised,
@@ -63,20 +84,20 @@ export function judgeFlags(
       waiting: 0,
     };
     for (const [studentId, [first]] of flags.get(kind) ?? []) {
-      const timeline = timelinesOf(course).get(studentId);
+      const evidence = students.get(studentId);
       const from = first!.raisedAt;
-      const to = afterClassDays(calendarOf(course), from, HORIZON_DAYS);
-      if (!timeline || to > (termOf(course).endAt ?? Infinity)) continue;
-      if (to > course.asOf) {
+      const to = horizonAfter(calendar, from);
+      if (!evidence || to > (calendar.endAt ?? Infinity)) continue;
+      if (to > asOf) {
         record.waiting++;
         continue;
       }
       const wasContacted = contactsByStudent
         .get(studentId)
         ?.some(({ at }) => from <= at && at <= to);
-      const score = wasContacted ? record.contacted : record.leftAlone;
-      score.students++;
-      score.wentOn += Number(WENT_ON[kind](timeline, from, to));
+      const count = wasContacted ? record.contacted : record.leftAlone;
+      count.students++;
+      count.wentOn += Number(!gotWhatWasMissing(kind, evidence, { from, to }));
     }
     return record;
   });

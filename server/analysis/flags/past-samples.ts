@@ -7,6 +7,7 @@ import { calendarOf } from '../../course/weeks.ts';
 import type { LabelledExample } from '../maths/logistic.ts';
 import { describeAt } from './features.ts';
 import type { StudentAsOf, StudentFeatures } from './features.ts';
+import { horizonAfter } from './outcomes.ts';
 import { DORMANT, HORIZON_DAYS, SMALL_CLASS } from './thresholds.ts';
 import { between, timelinesOf } from './timelines.ts';
 
@@ -33,7 +34,7 @@ export function samplePast(course: Course, weeks: number): PastSample[] {
   const samples: PastSample[] = [];
   const first = discussing[0]?.from ?? Infinity;
   for (let at = course.asOf; at > first && samples.length < weeks * perWeek; at -= WEEK / perWeek) {
-    const settledAt = afterClassDays(calendarOf(course), at, HORIZON_DAYS);
+    const settledAt = horizonAfter(calendarOf(course), at);
     if (settledAt > course.asOf || !isDiscussing(at)) continue;
     if (!isDiscussing(afterClassDays(calendarOf(course), at, HORIZON_DAYS / 2))) continue;
     const cases = describeAt(course, at).map(({ student, features }) => ({

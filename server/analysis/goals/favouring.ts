@@ -1,12 +1,10 @@
-import { rollup, sum } from 'd3-array';
-import type { Course } from '../../course/course.ts';
-import { namedExchangesOf } from '../../course/exchanges.ts';
+import { sum } from 'd3-array';
+import { weekAt } from '../../course/calendar.ts';
+import type { ClassCalendar } from '../../course/calendar.ts';
 import type { Id } from '../../course/record.ts';
-import { weekIndexAt } from '../../course/weeks.ts';
+import type { ParticipationDetail } from '../participation.ts';
+import { FAVOURING_ERRORS, FEWEST_PAIRS_COMPARED } from './thresholds.ts';
 import type { StudentGoals } from './types.ts';
-
-const FEWEST_PAIRS = 20;
-const STANDARD_ERRORS = 2;
 
 export interface Favouring {
   /** Times that a student answered a classmate for the first time. */
@@ -17,57 +15,51 @@ export interface Favouring {
   verdict: 'more' | 'less' | 'as-chance' | 'too-few';
 }
 
+type FavouringEvidence = Pick<StudentGoals, 'weeks'> &
+  Pick<ParticipationDetail, 'given' | 'weeklyPosts'>;
+
 /** Whether `answererIds` turn to goal setters more than chance would. Only `classmates` are counted. */
 export function measureFavouring(
-  course: Course,
-  classmates: ReadonlyMap<Id, StudentGoals>,
+  calendar: ClassCalendar,
+  classmates: ReadonlyMap<Id, FavouringEvidence>,
   answererIds: ReadonlySet<Id>,
 ): Favouring {
-  const isSetter = (id: Id, week: number): boolean =>
-    classmates.get(id)?.weeks[week]?.goalClass === 'setter';
-  const postsByWeek = rollup(
-    course.posts.filter(({ authorId }) => authorId !== null && classmates.has(authorId)),
-    (posts) => posts.length,
-    ({ createdAt }) => weekIndexAt(course, createdAt),
-    ({ authorId }) => authorId!,
-  );
-  const pools = new Map(
-    [...postsByWeek].map(([week, counts]) => {
-      const bySetters = sum(counts, ([id, count]) => (isSetter(id, week) ? count : 0));
-      return [week, { counts, bySetters, all: sum(counts.values()) }];
-    }),
-  );
+  const isSetter = ({ weeks }: FavouringEvidence, week: number): boolean =>
+    weeks[week]?.goalClass === 'setter';
+  const pools = calendar.weeks.map((_, week) => ({
+    all: sum(classmates.values(), ({ weeklyPosts }) => weeklyPosts[week]),
+    bySetters: sum(classmates.values(), (one) => (isSetter(one, week) ? one.weeklyPosts[week] : 0)),
+  }));
 
-  const seen = new Set<string>();
-  const pairs = namedExchangesOf(course).flatMap(({ fromId, toId, at, kind }) => {
-    const key = `${fromId} ${toId}`;
-    if (kind !== 'reply' || !answererIds.has(fromId) || !classmates.has(toId) || seen.has(key))
-      return [];
-    seen.add(key);
-    const week = weekIndexAt(course, at);
-    const pool = pools.get(week);
-    const own = pool?.counts.get(fromId) ?? 0;
-    if (week < 0 || !pool || pool.all === own) return [];
-    const chance = (pool.bySetters - (isSetter(fromId, week) ? own : 0)) / (pool.all - own);
-    return { toId, chance, hit: Number(isSetter(toId, week)) };
-  });
-
-  const [withSetters, expected] = [
-    sum(pairs, ({ hit }) => hit),
-    sum(pairs, ({ chance }) => chance),
-  ];
+  let [pairs, withSetters, expected] = [0, 0, 0];
   // One popular classmate draws many answers, which are then not separate pieces of evidence.
-  const excess = rollup(
-    pairs,
-    (theirs) => sum(theirs, ({ hit, chance }) => hit - chance),
-    ({ toId }) => toId,
-  );
+  const excess = new Map<FavouringEvidence, number>();
+  for (const [id, answerer] of classmates) {
+    if (!answererIds.has(id)) continue;
+    const { times, partnerIds, kinds } = answerer.given;
+    const met = new Set<FavouringEvidence>();
+    times.forEach((at, index) => {
+      const partner = classmates.get(partnerIds[index] ?? '');
+      if (kinds[index] !== 'reply' || !partner || met.has(partner)) return;
+      met.add(partner);
+      const week = weekAt(calendar, at);
+      const [pool, own] = [pools[week], answerer.weeklyPosts[week] ?? 0];
+      if (!pool || pool.all === own) return;
+      const chance = (pool.bySetters - (isSetter(answerer, week) ? own : 0)) / (pool.all - own);
+      const hit = Number(isSetter(partner, week));
+      pairs++;
+      withSetters += hit;
+      expected += chance;
+      excess.set(partner, (excess.get(partner) ?? 0) + hit - chance);
+    });
+  }
+
   const error = Math.sqrt(sum(excess.values(), (value) => value ** 2));
   const side = withSetters > expected ? 'more' : 'less';
-  const clear = Math.abs(withSetters - expected) > STANDARD_ERRORS * error;
-  const tooFew = pairs.length < FEWEST_PAIRS || expected === 0;
+  const clear = Math.abs(withSetters - expected) > FAVOURING_ERRORS * error;
+  const tooFew = pairs < FEWEST_PAIRS_COMPARED || expected === 0;
   return {
-    pairs: pairs.length,
+    pairs,
     withSetters,
     expected,
     verdict: tooFew ? 'too-few' : clear ? side : 'as-chance',

@@ -1,4 +1,4 @@
-import type { Course } from '../../course/course.ts';
+import type { Course, CourseOutline, CoursePart } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import { isStudent } from '../../course/people.ts';
 import type { GoalNote, Id, Topic } from '../../course/record.ts';
@@ -11,12 +11,12 @@ export interface Note extends GoalNote {
 }
 
 /** The topics whose entries count as goal notes: the staff's choice, or else Kith's proposal. */
-export const goalTopicsOf = memo((course: Course): Topic[] => {
+export const goalTopicsOf = memo((course: CourseOutline): Topic[] => {
   const ids = course.settings.goalTopicIds ?? proposeGoalPrompts(course);
   return course.topics.filter((topic) => isListed(topic, ids));
 });
 
-const postedNotesOf = memo((course: Course): Note[] => {
+const postedNotesOf = memo((course: CoursePart): Note[] => {
   const kinds = new Map(goalTopicsOf(course).map(({ id, kind }) => [id, kind]));
   if (kinds.size === 0) return [];
   return course.posts.flatMap(({ id, topicId, parentId, authorId, createdAt, text }) => {
@@ -31,7 +31,7 @@ const postedNotesOf = memo((course: Course): Note[] => {
   });
 });
 
-const submittedNotesOf = memo(({ duties, settings }: Course): Note[] =>
+const submittedNotesOf = memo(({ duties, settings }: CoursePart): Note[] =>
   duties.flatMap(({ assignmentId, studentId, submittedAt, text }) =>
     text !== undefined && submittedAt !== null && settings.goalAssignmentIds.includes(assignmentId)
       ? {
@@ -45,13 +45,22 @@ const submittedNotesOf = memo(({ duties, settings }: Course): Note[] =>
   ),
 );
 
-/** Students' notes from their Kith pages, goal prompts and goal assignments, oldest first. */
+function isStudentsNote(course: CourseOutline, { authorId, text }: Note): boolean {
+  return isStudent(course, authorId) && text.trim() !== '';
+}
+
+/** Students' notes under goal prompts and in goal assignments. */
+export function canvasNotesOf(course: CoursePart): Note[] {
+  return [...postedNotesOf(course), ...submittedNotesOf(course)].filter((note) =>
+    isStudentsNote(course, note),
+  );
+}
+
+/** Those and the notes from their Kith pages, oldest first. */
 export const notesOf = memo((course: Course): Note[] =>
-  [
-    ...course.goalNotes.map((note): Note => ({ ...note, source: { kind: 'kith' } })),
-    ...postedNotesOf(course),
-    ...submittedNotesOf(course),
-  ]
-    .filter(({ authorId, text }) => isStudent(course, authorId) && text.trim() !== '')
+  course.goalNotes
+    .map((note): Note => ({ ...note, source: { kind: 'kith' } }))
+    .filter((note) => isStudentsNote(course, note))
+    .concat(canvasNotesOf(course))
     .sort((a, b) => a.createdAt - b.createdAt),
 );

@@ -1,17 +1,17 @@
 import { mean } from 'd3-array';
 import { eventsBesidePosts, isReceived } from '../../course/activities.ts';
 import { weekAt } from '../../course/calendar.ts';
+import type { ClassCalendar } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
 import { isStudent } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import { topicsById } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
-import { calendarOf, weeksOf } from '../../course/weeks.ts';
+import { calendarOf } from '../../course/weeks.ts';
+import { FEWEST_WEEKS_COMPARED } from './thresholds.ts';
 import { TIE_OF, TIES } from './ties.ts';
-import type { Tie } from './ties.ts';
+import type { TieClass } from './ties.ts';
 import type { StudentGoals } from './types.ts';
-
-const FEWEST_WEEKS = 3;
 
 /** What a student did after the opening weeks. */
 export interface LaterActivity {
@@ -22,12 +22,12 @@ export interface LaterActivity {
   revisits: number;
 }
 
-export interface Outcomes {
+export interface TieOutcomes {
   /** Ties are read at the end of this many weeks. */
   openingWeeks: number;
   laterWeeks: number;
   /** Means, for each tie that someone had. */
-  groups: (LaterActivity & { tie: Tie; students: number })[];
+  groups: (LaterActivity & { tie: TieClass; students: number })[];
 }
 
 /**
@@ -35,17 +35,16 @@ export interface Outcomes {
  * later. Over the same weeks, staying longer would itself make ties. Null early in a course.
  */
 export function compareOutcomes(
-  course: Course,
-  students: ReadonlyMap<Id, StudentGoals>,
-): Outcomes | null {
-  const weeks = weeksOf(course).length;
-  if (weeks < FEWEST_WEEKS) return null;
-  const openingWeeks = openingWeeksOf(course);
-  const outcomes = measureLaterActivity(course);
+  calendar: ClassCalendar,
+  students: (Pick<StudentGoals, 'weeks'> & { laterActivity: LaterActivity })[],
+): TieOutcomes | null {
+  const weeks = calendar.weeks.length;
+  if (weeks < FEWEST_WEEKS_COMPARED) return null;
+  const openingWeeks = openingWeeksOf(calendar);
   const groups = TIES.flatMap((tie) => {
-    const members = [...students]
-      .filter(([, goals]) => TIE_OF[goals.weeks[openingWeeks - 1]!.connectionClass] === tie)
-      .map(([id]) => outcomes.get(id)!);
+    const members = students
+      .filter((student) => TIE_OF[student.weeks[openingWeeks - 1]?.connectionClass ?? 'S7'] === tie)
+      .map(({ laterActivity }) => laterActivity);
     if (members.length === 0) return [];
     return {
       tie,
@@ -58,14 +57,14 @@ export function compareOutcomes(
   return { openingWeeks, laterWeeks: weeks - openingWeeks, groups };
 }
 
-function openingWeeksOf(course: Course): number {
-  return Math.round(weeksOf(course).length / 3);
+function openingWeeksOf({ weeks }: ClassCalendar): number {
+  return Math.round(weeks.length / 3);
 }
 
 export function measureLaterActivity(course: Course): Map<Id, LaterActivity> {
   const calendar = calendarOf(course);
   const { weeks } = calendar;
-  const opening = openingWeeksOf(course);
+  const opening = openingWeeksOf(calendar);
   const later = new Map(
     course.people.map(({ id }) => [id, { weeksStayed: 0, submissions: 0, revisits: 0 }]),
   );

@@ -1,4 +1,4 @@
-import type { Course } from '../../course/course.ts';
+import type { CourseOutline } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import type { Id, Topic } from '../../course/record.ts';
 
@@ -42,6 +42,6 @@ function asksForGoals({ kind, title, text }: Topic): boolean {
  * The ids of staff prompts that seem to ask for goals. A group discussion is named by its root.
  * A topic that a student opened is never one, whatever its title.
  */
-export const proposeGoalPrompts = memo((course: Course): Id[] => [
+export const proposeGoalPrompts = memo((course: CourseOutline): Id[] => [
   ...new Set(course.topics.filter(asksForGoals).map(({ id, group }) => group?.rootTopicId ?? id)),
 ]);

@@ -7,3 +7,9 @@ export const DOUBTFUL_PROBABILITY = { from: 0.25, to: 0.7 };
 export const FULL_WEIGHT_TOKENS = 10;
 export const MOST_WORDS_TO_COMPLEMENT = 7;
 export const MOST_WORDS_IN_AIM = 24;
+
+// The comparisons on the Goals page.
+export const FEWEST_WEEKS_COMPARED = 3;
+export const FEWEST_PAIRS_COMPARED = 20;
+/** Favouring is called only this many standard errors away from chance. */
+export const FAVOURING_ERRORS = 2;

@@ -1,14 +1,14 @@
 import { greatest, sum } from 'd3-array';
-import type { KindRecord, Score } from '../../analysis/flags/outcomes.ts';
+import type { KindRecord, OutcomeCount } from '../../analysis/flags/outcomes.ts';
 import type { FlagKind } from '../../analysis/flags/types.ts';
 import { counted, FLAG_LABELS } from '../format/labels.ts';
 
 const WORDS: Record<FlagKind, { flagged: string; wentOn: string }> = {
   'never-posted': { flagged: 'for never posting', wentOn: 'posted nothing' },
-  fading: { flagged: 'as fading', wentOn: 'had no exchange' },
+  fading: { flagged: 'as fading', wentOn: 'posted nothing' },
   unanswered: { flagged: 'as unanswered', wentOn: 'had no reply from a classmate' },
   'answers-nobody': { flagged: 'for answering nobody', wentOn: 'answered nobody' },
-  'one-tie': { flagged: 'for relying on one classmate', wentOn: 'talked with nobody else' },
+  'one-tie': { flagged: 'for relying on one classmate', wentOn: 'answered nobody else' },
 };
 
 /** One row of `accuracy/bars`. */
@@ -45,7 +45,7 @@ export function recordView(records: KindRecord[]): RecordView {
   };
 }
 
-function barFor(label: string, { students, wentOn }: Score, muted: boolean): Bar[] {
+function barFor(label: string, { students, wentOn }: OutcomeCount, muted: boolean): Bar[] {
   if (students === 0) return [];
   return [{ label, figure: `${wentOn} of ${students}`, share: wentOn / students, muted }];
 }

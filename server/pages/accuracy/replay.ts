@@ -1,5 +1,5 @@
 import { sum } from 'd3-array';
-import type { Backtest, BacktestWeek, Rule } from '../../analysis/flags/backtest.ts';
+import type { Backtest, BacktestWeek, ForecastRule } from '../../analysis/flags/backtest.ts';
 import type { Chart } from '../charts/plot.ts';
 import type { DateFormats } from '../format/dates.ts';
 import { counted } from '../format/labels.ts';
@@ -10,7 +10,7 @@ const FEWEST_CASES = 5;
 /** Rules that are closer than this are called level. */
 const MARGIN = 0.02;
 
-const RULES: [Rule, string][] = [
+const RULES: [ForecastRule, string][] = [
   ['kith', 'Kith’s risk'],
   ['silence', 'Longest since their last post'],
   ['count', 'Fewest posts'],
@@ -66,7 +66,8 @@ function calibrationOf(bands: Backtest['bands']): string {
 function compare(weeks: BacktestWeek[]): ReplayView['comparison'] {
   const pairs = sum(weeks, ({ students, isolated }) => isolated * (students - isolated));
   if (pairs === 0) return null;
-  const shareOf = (rule: Rule): number => sum(weeks, ({ rightPairs }) => rightPairs[rule]) / pairs;
+  const shareOf = (rule: ForecastRule): number =>
+    sum(weeks, ({ rightPairs }) => rightPairs[rule]) / pairs;
   const lead = shareOf('kith') - Math.max(shareOf('silence'), shareOf('count'));
   const standing = lead > 0 ? 'did better than both simple rules' : 'did worse than a simple rule';
   return {

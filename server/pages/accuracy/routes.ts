@@ -1,10 +1,10 @@
 import { Router } from 'express';
-import { judgeFlags } from '../../analysis/flags/outcomes.ts';
-import { memo } from '../../course/memo.ts';
+import { loadSurvey } from '../../actions/published/load.ts';
+import { judgeFlags, OUTCOME_FIELDS } from '../../analysis/flags/outcomes.ts';
 import { readFlagHistory } from '../../store/flag-history.ts';
 import { listFollowUps } from '../../store/follow-ups.ts';
 import { staffPage } from '../frame/frame.ts';
-import type { Scope } from '../scope/scope.ts';
+import { loadManyDetails } from '../scope/details.ts';
 import { withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { allow } from '../shell/guards.ts';
@@ -14,32 +14,30 @@ import { recordView } from './record.ts';
 import type { RecordView } from './record.ts';
 import { replayView } from './replay.ts';
 
-/** More flags than this are judged once for each sync, and not at every visit. */
-const JUDGED_AFRESH = 100;
-
-const keptFor = memo((_scope: Scope): { record?: RecordView } => ({}));
-
-async function recordFor({ stored, course, scope }: Staff): Promise<RecordView> {
-  const kept = keptFor(scope);
-  if (kept.record) return kept.record;
+async function recordFor({ stored, course, overall, scope }: Staff): Promise<RecordView> {
   const [history, followUps] = await Promise.all([
     readFlagHistory(stored.key),
     listFollowUps(stored.key),
   ]);
   const raised = history.filter(({ studentId }) => scope.ids.has(studentId));
   const contacts = followUps.filter(({ kind }) => kind === 'contacted');
-  const record = recordView(judgeFlags(course, raised, contacts));
-  if (history.length > JUDGED_AFRESH) kept.record = record;
-  return record;
+  const students = await loadManyDetails(
+    stored,
+    raised.map(({ studentId }) => studentId),
+    OUTCOME_FIELDS,
+  );
+  const known = { calendar: overall.calendar, asOf: course.asOf, students };
+  return recordView(judgeFlags(known, raised, contacts));
 }
 
 async function accuracyPage(staff: Staff): Promise<PageReply> {
-  const { survey, scope, dates } = staff;
+  const { stored, scope, dates } = staff;
+  // The replay counts the whole class, which a section-limited reader may not see.
+  const backtest = scope.limited ? null : await loadSurvey(stored, 'backtest');
   return staffPage(staff, 'accuracy/index', {
     title: 'How well does this work here?',
     record: await recordFor(staff),
-    // The replay counts the whole class, which a section-limited reader may not see.
-    replay: scope.limited ? null : replayView(survey.backtest, dates),
+    replay: backtest && replayView(backtest, dates),
     filtered: scope.filter !== null,
   });
 }

@@ -1,12 +1,14 @@
+import { setImmediate } from 'node:timers/promises';
 import { extent, group } from 'd3-array';
 import ejs from 'ejs';
 import { spreadOut } from '../../analysis/class-map/layout.ts';
-import type { Place } from '../../analysis/class-map/layout.ts';
+import type { Position } from '../../analysis/class-map/layout.ts';
 import { strongestTies } from '../../analysis/class-map/ties.ts';
 import type { Tie } from '../../analysis/class-map/ties.ts';
 import type { Id, Person } from '../../course/record.ts';
 import { clip } from '../format/labels.ts';
 import type { ClassNetwork } from './network.ts';
+import { settleInTurns } from './settle.ts';
 
 const WIDTH = 840;
 const MARGIN = 48;
@@ -15,7 +17,7 @@ const MOST_LABELLED_ON_SHELF = 24;
 const MOST_LINES = 1500;
 const LINES_PER_STUDENT = 3;
 
-interface Dot extends Place {
+interface Dot extends Position {
   /** A line of no length: its cap makes the dot, so thousands fit in one small path. */
   path: string;
   isolated: boolean;
@@ -36,18 +38,26 @@ export interface Drawing {
   index: string;
 }
 
-export function drawMap(students: Person[], places: Place[], network: ClassNetwork): Drawing {
+export async function drawMap(
+  students: Person[],
+  places: Position[],
+  network: ClassNetwork,
+): Promise<Drawing> {
   const labelled = places.length <= MOST_LABELLED;
   const dotSize = Math.round(Math.min(16, Math.max(5, 170 / Math.sqrt(students.length))));
   const mapHeight = places.length === 0 ? 0 : Math.min(580, 200 + 10 * places.length);
   const fitted = fit(places, mapHeight);
-  const onMap = labelled ? fit(spreadOut(fitted, 29), mapHeight) : fitted;
+  const onMap = labelled ? fit(await settleInTurns(spreadOut(fitted, 29)), mapHeight) : fitted;
   const placedIds = new Set(places.map(({ id }) => id));
   const shelf = shelve(
     students.filter(({ id }) => !placedIds.has(id)),
     mapHeight,
     dotSize,
   );
+
+  await setImmediate();
+  const lines = drawLines(network.ties, onMap);
+  await setImmediate();
 
   const names = new Map(students.map(({ id, name }) => [id, name.replace(/\s+/g, ' ')]));
   const all = [...onMap, ...shelf.places];
@@ -61,9 +71,9 @@ export function drawMap(students: Person[], places: Place[], network: ClassNetwo
     dots: all.map((at) => ({
       ...at,
       path: `M${at.x} ${at.y}h0`,
-      isolated: !network.exchanges.has(at.id),
+      isolated: !network.connectedIds.has(at.id),
     })),
-    ...drawLines(network.ties, onMap),
+    ...lines,
     labels: named.map(({ id, x, y }) => ({
       x,
       y: y + dotSize / 2 + 13,
@@ -73,7 +83,7 @@ export function drawMap(students: Person[], places: Place[], network: ClassNetwo
   };
 }
 
-function fit(places: Place[], height: number): Place[] {
+function fit(places: Position[], height: number): Position[] {
   const scaleOf = (axis: 'x' | 'y', size: number, margin: number): ((value: number) => number) => {
     const [low = 0, high = 0] = extent(places, (place) => place[axis]);
     return (value) =>
@@ -87,7 +97,7 @@ function shelve(
   students: Person[],
   top: number,
   dotSize: number,
-): { places: Place[]; labelled: boolean; bottom: number } {
+): { places: Position[]; labelled: boolean; bottom: number } {
   const labelled = students.length <= MOST_LABELLED_ON_SHELF;
   const [across, down] = labelled ? [93, 46] : [dotSize + 4, dotSize + 4];
   const left = labelled ? MARGIN : 20;
@@ -101,8 +111,8 @@ function shelve(
   return { places, labelled, bottom: last ? last.y + Math.max(20, down - 8) : top };
 }
 
-function drawLines(ties: Tie[], places: Place[]): Pick<Drawing, 'lines' | 'linesThinned'> {
-  const placeOf = new Map<Id, Place>(places.map((place) => [place.id, place]));
+function drawLines(ties: Tie[], places: Position[]): Pick<Drawing, 'lines' | 'linesThinned'> {
+  const placeOf = new Map<Id, Position>(places.map((place) => [place.id, place]));
   const drawable = ties.filter(({ ids }) => ids.every((id) => placeOf.has(id)));
   const crowded = drawable.length > Math.min(MOST_LINES, LINES_PER_STUDENT * places.length);
   const perStudent = LINES_PER_STUDENT * places.length > MOST_LINES ? 1 : LINES_PER_STUDENT;

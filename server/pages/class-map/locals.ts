@@ -1,4 +1,3 @@
-import type { Span } from '../../course/time.ts';
 import type { PersonView } from '../format/person.ts';
 import type { Drawing } from './drawing.ts';
 
@@ -7,7 +6,8 @@ export type Arrangement = 'network' | 'similarity';
 export interface Period {
   value: string;
   label: string;
-  span: Span;
+  /** The indexes of its first and last week. Null for the whole course. */
+  weeks: [number, number] | null;
 }
 
 export interface DotPath {

@@ -1,11 +1,15 @@
 import { layOutNetwork } from '../../analysis/class-map/layout.ts';
-import type { Place } from '../../analysis/class-map/layout.ts';
-import { tiesAmong } from '../../analysis/class-map/ties.ts';
+import type { Position } from '../../analysis/class-map/layout.ts';
+import { TieCounter } from '../../analysis/class-map/ties.ts';
 import type { Tie } from '../../analysis/class-map/ties.ts';
-import { namedExchangesOf } from '../../course/exchanges.ts';
+import { weekAt } from '../../course/calendar.ts';
 import type { Id } from '../../course/record.ts';
-import type { Span } from '../../course/time.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import { forEachInTurns } from '../../system/turns.ts';
+import { loadManyDetails } from '../scope/details.ts';
 import type { Scope } from '../scope/scope.ts';
+import type { Period } from './locals.ts';
+import { settleInTurns } from './settle.ts';
 
 /** Up to this many students are laid out afresh for each period, which reads far better. */
 const MOST_LAID_OUT_AT_ONCE = 130;
@@ -15,29 +19,45 @@ const BESIDE = 20;
 export interface ClassNetwork {
   /** Between students in scope, strongest first. */
   ties: Tie[];
-  /** Each student's exchanges with anyone, so that a tie out of scope does not look like isolation. */
-  exchanges: Map<Id, number>;
+  /** Those with any exchange, so that a partner who is hidden or out of scope does not look like isolation. */
+  connectedIds: Set<Id>;
 }
 
-export function networkIn({ course, ids }: Scope, { from, to }: Span): ClassNetwork {
-  const inPeriod = namedExchangesOf(course).filter(({ at }) => at >= from && at < to);
-  const exchanges = new Map<Id, number>();
-  const count = (id: Id): void => {
-    if (ids.has(id)) exchanges.set(id, (exchanges.get(id) ?? 0) + 1);
-  };
-  for (const { fromId, toId } of inPeriod) {
-    count(fromId);
-    count(toId);
-  }
-  return { ties: tiesAmong(inPeriod, ids), exchanges };
+export async function loadNetwork(
+  stored: StoredCourse,
+  scope: Scope,
+  { weeks }: Period,
+): Promise<ClassNetwork> {
+  const [first, last] = weeks ?? [-Infinity, Infinity];
+  const isInPeriod = (week: number): boolean => first <= week && week <= last;
+  const connectedIds = [...scope.ids].filter((id) => {
+    const { lastExchangeAt, weekly } = scope.summaries.get(id)!.participation;
+    return weeks
+      ? weekly.some((count, week) => count > 0 && isInPeriod(week))
+      : lastExchangeAt !== null;
+  });
+  const counter = new TieCounter(scope.ids);
+  await forEachInTurns(
+    await loadManyDetails(stored, connectedIds, ['given']),
+    ([id, { given }]) => {
+      given.partnerIds.forEach((partnerId, index) => {
+        const week = weekAt(scope.overall.calendar, given.times[index]!);
+        if (partnerId !== null && isInPeriod(week)) counter.add(id, partnerId);
+      });
+    },
+  );
+  return { ties: counter.strongestFirst(), connectedIds: new Set(connectedIds) };
 }
 
 /** A place for everyone who had an exchange, including those who are newer than the nightly layout. */
-export function placeNetwork({ ties, exchanges }: ClassNetwork, nightly: Place[]): Place[] {
-  const ids = [...exchanges.keys()];
-  if (ids.length <= MOST_LAID_OUT_AT_ONCE) return layOutNetwork(ids, ties);
+export async function placeNetwork(
+  { ties, connectedIds }: ClassNetwork,
+  nightly: Position[],
+): Promise<Position[]> {
+  const ids = [...connectedIds];
+  if (ids.length <= MOST_LAID_OUT_AT_ONCE) return settleInTurns(layOutNetwork(ids, ties));
 
-  const places = new Map(nightly.filter(({ id }) => exchanges.has(id)).map((at) => [at.id, at]));
+  const places = new Map(nightly.filter(({ id }) => connectedIds.has(id)).map((at) => [at.id, at]));
   const placeAround = (id: Id, { x, y }: { x: number; y: number }, distance: number): void => {
     if (places.has(id)) return;
     const angle = places.size * GOLDEN_ANGLE;
@@ -46,11 +66,11 @@ export function placeNetwork({ ties, exchanges }: ClassNetwork, nightly: Place[]
   const placeAtEdge = (id: Id): void => {
     placeAround(id, { x: 0, y: 0 }, BESIDE * Math.sqrt(places.size));
   };
-  for (const { ids: pair } of ties) {
+  await forEachInTurns(ties, ({ ids: pair }) => {
     if (!pair.some((id) => places.has(id))) placeAtEdge(pair[0]);
     const anchor = places.get(pair[0]) ?? places.get(pair[1]);
     if (anchor) for (const id of pair) placeAround(id, anchor, BESIDE);
-  }
+  });
   ids.forEach(placeAtEdge);
   return [...places.values()];
 }

@@ -1,17 +1,15 @@
 import { cross } from 'd3-array';
 import { Router } from 'express';
 import { z } from 'zod';
-import { memo } from '../../course/memo.ts';
+import { loadSurvey } from '../../actions/published/load.ts';
+import { weeksOfClass } from '../../course/calendar.ts';
 import type { Id, Person } from '../../course/record.ts';
-import { WEEK } from '../../course/time.ts';
-import { weeksOf } from '../../course/weeks.ts';
 import { loadFlags } from '../follow-ups/state.ts';
 import { weekLabelsOf } from '../format/dates.ts';
 import { counted } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import { staffPage } from '../frame/frame.ts';
-import type { Scope } from '../scope/scope.ts';
-import { withClass } from '../scope/staff.ts';
+import { perScope, withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { parse, text } from '../shell/fields.ts';
 import { allow } from '../shell/guards.ts';
@@ -20,9 +18,11 @@ import { serve } from '../shell/serve.ts';
 import { drawMap } from './drawing.ts';
 import type { Drawing } from './drawing.ts';
 import type { Arrangement, DotPath, Period } from './locals.ts';
-import { networkIn, placeNetwork } from './network.ts';
+import { loadNetwork, placeNetwork } from './network.ts';
 
 const ISOLATES_NAMED = 12;
+/** The map opens on this many finished weeks of class, and the week under way. */
+const RECENT_WEEKS = 2;
 
 interface ClassMap {
   drawing: Drawing;
@@ -30,21 +30,24 @@ interface ClassMap {
   pairs: number;
 }
 
-const classMapsOf = memo((survey: Staff['survey']) =>
-  memo((scope: Scope, arrangement: Arrangement, period: Period): ClassMap => {
-    const network = networkIn(scope, period.span);
+const classMapOf = perScope(
+  async ({ stored, scope }, arrangement: Arrangement, period: Period): Promise<ClassMap> => {
+    const [network, layout] = await Promise.all([
+      loadNetwork(stored, scope, period),
+      loadSurvey(stored, 'layout'),
+    ]);
     const places =
       arrangement === 'network'
-        ? placeNetwork(network, survey.layout.network)
-        : survey.layout.similarity.filter(({ id }) => scope.ids.has(id));
+        ? await placeNetwork(network, layout?.network ?? [])
+        : (layout?.similarity ?? []).filter(({ id }) => scope.ids.has(id));
     // Ties have no bearing on similarity's places, and would only hide them.
     const ties = arrangement === 'network' ? network.ties : [];
     return {
-      drawing: drawMap(scope.students, places, { ...network, ties }),
-      isolates: scope.students.filter(({ id }) => !network.exchanges.has(id)),
+      drawing: await drawMap(scope.students, places, { ...network, ties }),
+      isolates: scope.students.filter(({ id }) => !network.connectedIds.has(id)),
       pairs: network.ties.length,
     };
-  }),
+  },
 );
 
 const mapQuery = z.object({
@@ -52,16 +55,21 @@ const mapQuery = z.object({
   arrange: z.enum(['network', 'similarity']).catch('network'),
 });
 
-function periodsOf({ course }: Staff): [Period, ...Period[]] {
-  const weeks = weeksOf(course).map((span, index) => ({
+function periodsOf(staff: Staff): [Period, ...Period[]] {
+  const labels = weekLabelsOf(staff);
+  const weeks = labels.map((label, index): Period => ({
     value: `week-${index + 1}`,
-    label: `Week of ${weekLabelsOf(course)[index] ?? ''}`,
-    span,
+    label: `Week of ${label}`,
+    weeks: [index, index],
   }));
-  const end = Math.min(course.asOf + 1, weeks.at(-1)?.span.to ?? Infinity);
+  const first = weeksOfClass(staff.overall.calendar).at(-RECENT_WEEKS) ?? 0;
   return [
-    { value: 'recent', label: 'The last two weeks', span: { from: end - 2 * WEEK, to: end } },
-    { value: 'all', label: 'The whole course', span: { from: -Infinity, to: Infinity } },
+    {
+      value: 'recent',
+      label: `The weeks since ${labels[first]!}`,
+      weeks: [first, labels.length - 1],
+    },
+    { value: 'all', label: 'The whole course', weeks: null },
     ...weeks.reverse(),
   ];
 }
@@ -77,11 +85,11 @@ function dotPaths({ dots }: Drawing, flagged: Set<Id>): DotPath[] {
 }
 
 async function showClassMap(staff: Staff): Promise<PageReply> {
-  const { scope, survey } = staff;
+  const { scope } = staff;
   const { period: chosen, arrange: arrangement } = parse(mapQuery, staff.query);
   const periods = periodsOf(staff);
   const period = periods.find(({ value }) => value === chosen) ?? periods[0];
-  const { drawing, isolates, pairs } = classMapsOf(survey)(scope, arrangement, period);
+  const { drawing, isolates, pairs } = await classMapOf(staff, arrangement, period);
   const { flaggedIds } = await loadFlags(staff);
   const connected = (scope.students.length - isolates.length).toLocaleString('en-US');
   return staffPage(staff, 'class-map/index', {

@@ -1,16 +1,16 @@
+import type { Participation } from '../../analysis/participation.ts';
 import type { Receipt } from '../follow-ups/receipt.ts';
 import type { LabelledFlag } from '../follow-ups/state.ts';
 import type { Badge } from '../format/labels.ts';
 import type { PersonView } from '../format/person.ts';
-import type { ActivityCounts } from '../participation/activity.ts';
 import type { Column, RosterQuery } from './roster.ts';
 
-export interface RosterRow extends ActivityCounts {
+export interface RosterRow extends Participation {
   person: PersonView;
   flags: LabelledFlag[];
   badges: Badge[];
   sparkline: string;
-  points: number | undefined;
+  points: number;
 }
 
 export interface EveryoneLocals {

@@ -1,9 +1,9 @@
 import { sort } from 'd3-array';
 import { z } from 'zod';
+import type { StudentSummary } from '../../analysis/score.ts';
 import { memo } from '../../course/memo.ts';
-import type { Id, Person } from '../../course/record.ts';
+import type { Person } from '../../course/record.ts';
 import type { FollowUpState } from '../follow-ups/state.ts';
-import { activityOf } from '../participation/activity.ts';
 import type { Scope } from '../scope/scope.ts';
 import type { Staff } from '../scope/staff.ts';
 import { parse, text } from '../shell/fields.ts';
@@ -11,7 +11,7 @@ import { parse, text } from '../shell/fields.ts';
 export interface Column {
   key: string;
   label: string;
-  valueOf: (staff: Staff, id: Id) => number;
+  valueOf: (summary: StudentSummary) => number;
 }
 
 /** The columns that sort by a figure. Each starts with the lowest, where the need is. */
@@ -19,20 +19,20 @@ export const COLUMNS: Column[] = [
   {
     key: 'last',
     label: 'Last exchange',
-    valueOf: ({ course }, id) => activityOf(course, id).lastExchangeAt ?? 0,
+    valueOf: ({ participation }) => participation.lastExchangeAt ?? 0,
   },
-  { key: 'posts', label: 'Posts', valueOf: ({ course }, id) => activityOf(course, id).posts },
+  { key: 'posts', label: 'Posts', valueOf: ({ participation }) => participation.posts },
   {
     key: 'given',
     label: 'Answers given',
-    valueOf: ({ course }, id) => activityOf(course, id).given,
+    valueOf: ({ participation }) => participation.given,
   },
   {
     key: 'received',
     label: 'Answers received',
-    valueOf: ({ course }, id) => activityOf(course, id).received,
+    valueOf: ({ participation }) => participation.received,
   },
-  { key: 'points', label: 'Points', valueOf: ({ results }, id) => results.get(id)?.points ?? 0 },
+  { key: 'points', label: 'Points', valueOf: ({ points }) => points },
 ];
 
 const SHOWS = ['all', 'flagged', 'followed-up'] as const;
@@ -72,14 +72,15 @@ const searchableNamesOf = memo(
 
 export function findStudents(staff: Staff, standing: FollowUpState, query: RosterQuery): Person[] {
   const words = searchable(query.q).split(/\s+/).filter(Boolean);
-  const names = searchableNamesOf(staff.scope);
   const shown = {
     all: null,
     flagged: new Set(standing.flaggedIds),
     'followed-up': standing.latestFollowUps,
   }[query.show];
   const found = sorted(staff, standing, query.sort).filter(
-    ({ id }) => (shown?.has(id) ?? true) && words.every((word) => names.get(id)?.includes(word)),
+    ({ id }) =>
+      (shown?.has(id) ?? true) &&
+      words.every((word) => searchableNamesOf(staff.scope).get(id)?.includes(word)),
   );
   return query.order === 'descending' ? found.reverse() : found;
 }
@@ -94,5 +95,5 @@ function sorted(staff: Staff, { flaggedIds }: FollowUpState, key: string): Perso
   }
   const column = COLUMNS.find((candidate) => candidate.key === key);
   if (!column) return scope.students;
-  return sort(scope.students, ({ id }) => column.valueOf(staff, id));
+  return sort(scope.students, ({ id }) => column.valueOf(staff.summaries.get(id)!));
 }

@@ -6,7 +6,7 @@ import { followUpView } from '../follow-ups/view.ts';
 import { counted } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import { staffPage } from '../frame/frame.ts';
-import { activityOf, exchangeSparkline } from '../participation/activity.ts';
+import { exchangeSparkline } from '../participation/activity.ts';
 import { auditStaff, withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { pageNumber, parse } from '../shell/fields.ts';
@@ -21,7 +21,7 @@ import { rosterCsv } from './spreadsheet.ts';
 const PAGE_SIZE = 50;
 
 async function showEveryone(staff: Staff): Promise<PageReply> {
-  const { course, scope, results } = staff;
+  const { scope, summaries } = staff;
   const query = readRosterQuery(staff.query);
   const standing = await loadFollowUpState(staff);
   const found = findStudents(staff, standing, query);
@@ -29,13 +29,14 @@ async function showEveryone(staff: Staff): Promise<PageReply> {
   const number = Math.min(pages, parse(z.object({ page: pageNumber }), staff.query).page);
   const rows = found.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE).map((student) => {
     const followUp = standing.latestFollowUps.get(student.id);
+    const { participation, points } = summaries.get(student.id)!;
     return {
-      ...activityOf(course, student.id),
+      ...participation,
       person: personView(student),
       flags: standing.flagsOf(student.id),
       badges: followUp ? followUpView(staff, followUp).badges : [],
       sparkline: exchangeSparkline(scope, student.id),
-      points: results.get(student.id)?.points,
+      points,
     };
   });
   return staffPage(staff, 'everyone/index', {
@@ -63,7 +64,7 @@ async function exportEveryone(staff: Staff): Promise<PageReply> {
   const students = findStudents(staff, standing, readRosterQuery(staff.query));
   const detail = `roster of ${counted(students.length, 'student')}`;
   await auditStaff(staff, { action: 'export', detail });
-  return download('class-connections.csv', rosterCsv(staff, standing, students));
+  return download('class-connections.csv', await rosterCsv(staff, standing, students));
 }
 
 export const everyoneRoutes = Router()

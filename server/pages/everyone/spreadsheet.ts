@@ -1,44 +1,49 @@
 import { DateTime } from 'luxon';
-import { outcomeOf } from '../../actions/follow-ups/rules.ts';
 import type { Person } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
-import { toCsv } from '../../files/csv-out.ts';
-import { activityOf } from '../participation/activity.ts';
-import type { Staff } from '../scope/staff.ts';
+import { csvLines, toCsv } from '../../files/csv-out.ts';
+import type { CsvRow } from '../../files/csv-out.ts';
+import { forEachInTurns } from '../../system/turns.ts';
 import type { FollowUpState } from '../follow-ups/state.ts';
-import { sectionNames, SOCIALITY_LABELS } from '../format/labels.ts';
-
-const METRICS = Object.keys(SOCIALITY_LABELS) as (keyof typeof SOCIALITY_LABELS)[];
+import { sectionNames } from '../format/labels.ts';
+import { SOCIALITY_MEASURES } from '../participation/measures.ts';
+import type { Staff } from '../scope/staff.ts';
 
 const HEADER = [
   ...['Name', 'Canvas id', 'Sections', 'Flags', 'Reasons'],
   ...['Chance of no exchange in the next 14 days', 'Last exchange'],
   ...['Posts', 'Answers given', 'Answers received', 'Engagement points'],
-  ...Object.values(SOCIALITY_LABELS),
+  ...SOCIALITY_MEASURES.map(({ label }) => label),
   ...['Follow-up', 'Follow-up date', 'Follow-up note', 'After contact'],
 ];
 
-export function rosterCsv(staff: Staff, standing: FollowUpState, students: Person[]): string {
-  const { course, results, session } = staff;
+export async function rosterCsv(
+  staff: Staff,
+  standing: FollowUpState,
+  students: Person[],
+): Promise<string> {
+  const { course, summaries, session } = staff;
   const zone = session.timeZone ?? course.calendar.timeZone;
   const day = (at: Time | null | undefined): string | null =>
     at ? DateTime.fromMillis(at, { zone }).toISODate() : null;
-  const rows = students.map((student) => {
+  const rowOf = (student: Person): CsvRow => {
     const { id, name } = student;
-    const { posts, given, received, lastExchangeAt } = activityOf(course, id);
+    const summary = summaries.get(id)!;
+    const { posts, given, received, lastExchangeAt } = summary.participation;
     const flags = standing.flagsOf(id);
-    const result = results.get(id);
     const followUp = standing.latestFollowUps.get(id);
     return [
       ...[name, id, sectionNames(staff, student).join('; ')],
       flags.map(({ label }) => label).join('; '),
       flags.map(({ reason }) => reason).join('; '),
-      result ? Math.round(100 * result.risk) / 100 : null,
-      ...[day(lastExchangeAt), posts, given, received, result?.points ?? null],
-      ...METRICS.map((metric) => result?.sociality[metric] ?? null),
+      Math.round(100 * summary.risk) / 100,
+      ...[day(lastExchangeAt), posts, given, received, summary.points],
+      ...SOCIALITY_MEASURES.map(({ valueOf }) => valueOf(summary)),
       ...[followUp?.kind ?? null, day(followUp?.at), followUp?.note ?? null],
-      followUp?.kind === 'contacted' ? outcomeOf(course, followUp) : null,
+      followUp?.outcome ?? null,
     ];
-  });
-  return toCsv([HEADER, ...rows]);
+  };
+  const lines = [toCsv([HEADER])];
+  await forEachInTurns(students, (student) => lines.push(csvLines([rowOf(student)])));
+  return lines.join('');
 }

@@ -18,7 +18,7 @@ const KINDS = ['contacted', 'snoozed', 'dismissed'] as const;
 const LONGEST_NOTE = 500;
 
 export function recordFollowUp(
-  { stored, session, results, now }: Staff,
+  { stored, session, summaries, now }: Staff,
   studentId: Id,
   { key, kind, note }: Pick<FollowUp, 'key' | 'kind' | 'note'>,
 ): Promise<void> {
@@ -30,7 +30,7 @@ export function recordFollowUp(
     note,
     at: now,
     until: kind === 'snoozed' ? now + WEEK : null,
-    flagKinds: results.get(studentId)?.flags.map((flag) => flag.kind) ?? [],
+    flagKinds: summaries.get(studentId)?.flags.map((flag) => flag.kind) ?? [],
     staffId: session.userId,
     staffName: session.name,
   });

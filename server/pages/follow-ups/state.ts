@@ -1,36 +1,44 @@
+import { loadFlaggedIds } from '../../actions/follow-ups/flagged.ts';
+import { latestByStudent, outcomeOf } from '../../actions/follow-ups/rules.ts';
+import type { ContactOutcome } from '../../actions/follow-ups/rules.ts';
+import { OUTCOME_FIELDS } from '../../analysis/flags/outcomes.ts';
 import type { Flag } from '../../analysis/flags/types.ts';
 import type { Id } from '../../course/record.ts';
 import { listFollowUps } from '../../store/follow-ups.ts';
 import type { FollowUp } from '../../store/follow-ups.ts';
-import { listOptedOutIds } from '../../store/student-choices.ts';
-import type { Staff } from '../scope/staff.ts';
 import { FLAG_LABELS } from '../format/labels.ts';
+import { loadManyDetails } from '../scope/details.ts';
+import type { Staff } from '../scope/staff.ts';
 
 export type LabelledFlag = Flag & { label: string };
 
-/** The snapshot's flags, less those that an opt-out has stopped since. */
+/** The published flags, less those that an opt-out has stopped since. */
 export interface Flags {
   /** The flagged students in scope, those who can still be reached first. */
   flaggedIds: Id[];
   flagsOf: (studentId: Id) => LabelledFlag[];
 }
 
+export interface JudgedFollowUp extends FollowUp {
+  /** Null unless it was a contact. */
+  outcome: ContactOutcome | null;
+}
+
 /** The flags, and what staff have done about them. */
 export interface FollowUpState extends Flags {
   /** Oldest first. */
-  followUps: FollowUp[];
-  latestFollowUps: Map<Id, FollowUp>;
+  followUps: JudgedFollowUp[];
+  latestFollowUps: Map<Id, JudgedFollowUp>;
 }
 
 export async function loadFlags(staff: Staff): Promise<Flags> {
-  const { stored, school, scope, results, snapshot } = staff;
-  const unflagged = new Set(
-    school.switches.optOutStopsFlags ? await listOptedOutIds(stored.key) : [],
-  );
+  const { stored, school, scope, summaries } = staff;
+  const order = await loadFlaggedIds(school, stored, staff);
+  const flagged = new Set(order);
   return {
-    flaggedIds: snapshot.attention.order.filter((id) => scope.ids.has(id) && !unflagged.has(id)),
+    flaggedIds: order.filter((id) => scope.ids.has(id)),
     flagsOf: (id) => {
-      const flags = unflagged.has(id) ? [] : (results.get(id)?.flags ?? []);
+      const flags = flagged.has(id) ? summaries.get(id)!.flags : [];
       return flags.map((flag) => ({ ...flag, label: FLAG_LABELS[flag.kind] }));
     },
   };
@@ -42,7 +50,14 @@ export async function loadFollowUpState(staff: Staff, studentIds?: Id[]): Promis
     loadFlags(staff),
     listFollowUps(staff.stored.key, studentIds),
   ]);
-  const followUps = stored.filter(({ studentId }) => staff.scope.ids.has(studentId));
-  const latestFollowUps = new Map(followUps.map((followUp) => [followUp.studentId, followUp]));
-  return { ...flags, followUps, latestFollowUps };
+  const inScope = stored.filter(({ studentId }) => staff.scope.ids.has(studentId));
+  const contactedIds = inScope.flatMap(({ kind, studentId }) =>
+    kind === 'contacted' ? studentId : [],
+  );
+  const details = await loadManyDetails(staff.stored, contactedIds, OUTCOME_FIELDS);
+  const followUps = inScope.map((followUp) => {
+    const evidence = followUp.kind === 'contacted' && details.get(followUp.studentId);
+    return { ...followUp, outcome: evidence ? outcomeOf(staff, followUp, evidence) : null };
+  });
+  return { ...flags, followUps, latestFollowUps: latestByStudent(followUps) };
 }

@@ -1,8 +1,6 @@
-import type { Course } from '../../course/course.ts';
-import { memo } from '../../course/memo.ts';
+import type { PublishedClass } from '../../actions/published/load.ts';
 import { DAY, HOUR, MINUTE, WEEK } from '../../course/time.ts';
 import type { Span, Time } from '../../course/time.ts';
-import { weeksOf } from '../../course/weeks.ts';
 
 const HALF_A_YEAR = 26 * WEEK;
 
@@ -13,7 +11,7 @@ export interface DateFormats {
   moment(at: Time): string;
   /** "3 days ago" */
   ago(at: Time): string;
-  /** The day that a course's week starts. It is a Monday in the course's zone, wherever one reads it. */
+  /** The day that a course's week starts. It is in the course's zone, wherever one reads it. */
   week(week: Span): string;
 }
 
@@ -58,7 +56,16 @@ export function datesFor(readerZone: string, courseZone: string, now: Time): Dat
   };
 }
 
-/** A label for each week of `weeksOf`, for views that are made once for all readers. */
-export const weekLabelsOf = memo((course: Course): string[] =>
-  weeksOf(course).map(({ from }) => format(from, course.calendar.timeZone, 'monthDay')),
-);
+/** A label for each week of the calendar, for views that are made once for all readers. */
+export function weekLabelsOf({ course, overall }: PublishedClass): string[] {
+  return overall.calendar.weeks.map(({ from }) =>
+    format(from, course.calendar.timeZone, 'monthDay'),
+  );
+}
+
+/** "last week", or "in the week of Mar 4" */
+export function weekInWords(published: PublishedClass, index: number): string {
+  const { weeks } = published.overall.calendar;
+  const isLastWeek = index === weeks.length - 2 && !weeks.at(-1)!.finished;
+  return isLastWeek ? 'last week' : `in the week of ${weekLabelsOf(published)[index] ?? ''}`;
+}

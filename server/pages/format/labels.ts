@@ -1,6 +1,6 @@
 import type { FlagKind } from '../../analysis/flags/types.ts';
-import type { Sociality } from '../../analysis/sociality.ts';
 import type { Person } from '../../course/record.ts';
+import { isWithin } from '../../course/staff-scope.ts';
 import type { DeliveryStatus } from '../../store/messages.ts';
 import type { Staff } from '../scope/staff.ts';
 
@@ -25,17 +25,10 @@ export const DELIVERY_BADGES: Record<DeliveryStatus, Badge> = {
   unknown: { label: 'Unknown', tone: 'warning' },
 };
 
-export const SOCIALITY_LABELS: Record<keyof Sociality, string> = {
-  assetsAuthored: 'Posts and work shared',
-  peerAssetsVisited: 'Classmates’ work responded to',
-  totalAssetPopularity: 'Attention received in all',
-  medianAssetPopularity: 'Attention for a typical piece',
-};
-
 /** The student's sections, as far as the reader may know them. */
 export function sectionNames({ course, sectionLimit }: Staff, { sectionIds }: Person): string[] {
   return course.sections
-    .filter(({ id }) => sectionIds.includes(id) && (sectionLimit?.includes(id) ?? true))
+    .filter(({ id }) => sectionIds.includes(id) && isWithin(sectionLimit, id))
     .map(({ name }) => name);
 }
 

@@ -1,21 +1,28 @@
-import { correct, verdictOn } from '../../analysis/goals/verdicts.ts';
-import { notesOf } from '../../analysis/goals/notes.ts';
+import { loadPart } from '../../actions/published/load.ts';
+import { canvasNotesOf } from '../../analysis/goals/notes.ts';
 import type { Note } from '../../analysis/goals/notes.ts';
 import type { NoteVerdict } from '../../analysis/goals/types.ts';
-import type { Course } from '../../course/course.ts';
+import { correct, verdictOn } from '../../analysis/goals/verdicts.ts';
+import type { CoursePart } from '../../course/course.ts';
 import { peopleById } from '../../course/people.ts';
+import type { GoalNote } from '../../course/record.ts';
 import { linkTo, postsById, topicsById } from '../../course/threads.ts';
+import type { StoredCourse } from '../../store/courses.ts';
 import { listGoalCorrections } from '../../store/goal-corrections.ts';
 import { listGoalNotes } from '../../store/goal-notes.ts';
-import type { Staff } from '../scope/staff.ts';
+import { forEachInTurns } from '../../system/turns.ts';
+import type { Badge } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
-import type { Badge } from '../format/labels.ts';
+import { loadManyDetails } from '../scope/details.ts';
+import { perScope } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
 
 const LONGEST_SHOWN = 2000;
 
 export interface JudgedNote {
-  note: Note;
+  /** Only one that was written in Kith comes with its text. */
+  note: Omit<GoalNote, 'text'> & { text?: string };
   verdict: NoteVerdict;
   corrected: boolean;
 }
@@ -28,50 +35,74 @@ export interface NoteView extends JudgedNote {
   parts: [string, string, string];
 }
 
-/** Kith's own notes are read afresh, so that a deleted one is gone at once. */
-export async function currentNotes({ stored, course }: Staff): Promise<Note[]> {
-  const written = await listGoalNotes(stored.key);
-  return [
-    ...notesOf(course),
-    ...written.map((note): Note => ({ ...note, source: { kind: 'kith' } })),
-  ];
-}
+const scoredNotesOf = perScope(({ stored, scope }) =>
+  loadManyDetails(stored, scope.ids, ['notes', 'canvasNotes']),
+);
 
-/** The notes in scope with today's corrections: those to review first, then the newest. */
+/**
+ * The notes in scope with today's corrections: those to review first, then the newest. Kith's own
+ * are read afresh, so that a deleted one is gone at once.
+ */
 export async function judgedNotes(staff: Staff): Promise<JudgedNote[]> {
-  const { stored, scope, results } = staff;
-  const [notes, corrections] = await Promise.all([
-    currentNotes(staff),
+  const { stored, scope } = staff;
+  const [scored, written, corrections] = await Promise.all([
+    scoredNotesOf(staff),
+    listGoalNotes(stored.key),
     listGoalCorrections(stored.key),
   ]);
   const corrected = new Map(corrections.map(({ noteId, hasGoal }) => [noteId, hasGoal]));
-  return notes
-    .filter(({ authorId }) => scope.ids.has(authorId))
-    .map((note) => {
-      const scored = results.get(note.authorId)?.notes.find(({ noteId }) => noteId === note.id);
-      const verdict = scored ?? verdictOn(note);
-      return {
-        note,
-        verdict: correct(verdict, corrected.get(note.id)),
-        corrected: corrected.has(note.id),
-      };
-    })
-    .sort(
-      (a, b) =>
-        Number(b.verdict.needsReview) - Number(a.verdict.needsReview) ||
-        b.note.createdAt - a.note.createdAt,
-    );
+  const notes: JudgedNote['note'][] = [
+    ...[...scored].flatMap(([authorId, { canvasNotes }]) =>
+      canvasNotes.map((note) => ({ ...note, authorId })),
+    ),
+    ...written.filter(({ authorId }) => scope.ids.has(authorId)),
+  ];
+  const judged: JudgedNote[] = [];
+  await forEachInTurns(notes, (note) => {
+    const { id, authorId, text = '' } = note;
+    const verdict =
+      scored.get(authorId)?.notes.find(({ noteId }) => noteId === id) ?? verdictOn({ id, text });
+    judged.push({
+      note,
+      verdict: correct(verdict, corrected.get(id)),
+      corrected: corrected.has(id),
+    });
+  });
+  return judged.sort(
+    (a, b) =>
+      Number(b.verdict.needsReview) - Number(a.verdict.needsReview) ||
+      b.note.createdAt - a.note.createdAt,
+  );
 }
 
-export function noteView(course: Course, judged: JudgedNote): NoteView {
+/** Null for a note that has left Canvas since the list was made. */
+export async function noteView(
+  { stored, course }: Staff,
+  judged: JudgedNote,
+): Promise<NoteView | null> {
   const { note, verdict } = judged;
-  return {
-    ...judged,
-    person: personView(peopleById(course).get(note.authorId) ?? { id: note.authorId, name: '' }),
-    badge: badgeFor(verdict),
-    where: placeOf(course, note),
-    parts: partsOf(note.text, verdict.sentence ?? [0, 0]),
-  };
+  const content =
+    note.text === undefined
+      ? await readFromCanvas(stored, note)
+      : { text: note.text, where: { title: 'Private note', url: null } };
+  return (
+    content && {
+      ...judged,
+      person: personView(peopleById(course).get(note.authorId) ?? { id: note.authorId, name: '' }),
+      badge: badgeFor(verdict),
+      where: content.where,
+      parts: partsOf(content.text, verdict.sentence ?? [0, 0]),
+    }
+  );
+}
+
+async function readFromCanvas(
+  stored: StoredCourse,
+  { id, authorId }: JudgedNote['note'],
+): Promise<{ text: string; where: NoteView['where'] } | null> {
+  const part = await loadPart(stored, { studentId: authorId });
+  const note = part && canvasNotesOf(part).find((one) => one.id === id);
+  return note ? { text: note.text, where: placeOf(part, note) } : null;
 }
 
 function badgeFor({ hasGoal, needsReview, foreign }: NoteVerdict): Badge {
@@ -79,16 +110,16 @@ function badgeFor({ hasGoal, needsReview, foreign }: NoteVerdict): Badge {
   return hasGoal ? { label: 'States a goal', tone: 'success' } : { label: 'No goal', tone: '' };
 }
 
-function placeOf(course: Course, { id, source }: Note): NoteView['where'] {
-  if (source.kind === 'kith') return { title: 'Private note', url: null };
+function placeOf(course: CoursePart, { id, source }: Note): NoteView['where'] {
   if (source.kind === 'assignment') {
     return {
       title: course.assignments.find((one) => one.id === source.id)?.title ?? 'Assignment',
       url: null,
     };
   }
-  const [topic, post] = [topicsById(course).get(source.id), postsById(course).get(id)];
-  return { title: topic?.title ?? 'Discussion', url: topic && post ? linkTo(topic, post) : null };
+  const post = postsById(course).get(id);
+  const topic = post && topicsById(course).get(post.topicId);
+  return { title: topic?.title ?? 'Discussion', url: topic ? linkTo(topic, post) : null };
 }
 
 /** A long note is cut to a window that holds the marked sentence. */

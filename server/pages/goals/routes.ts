@@ -2,7 +2,7 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { goalTopicsOf } from '../../analysis/goals/notes.ts';
 import type { NoteVerdict } from '../../analysis/goals/types.ts';
-import type { Course } from '../../course/course.ts';
+import type { CourseOutline } from '../../course/course.ts';
 import { saveGoalCorrection } from '../../store/goal-corrections.ts';
 import { requestWork } from '../../store/work.ts';
 import { counted } from '../format/labels.ts';
@@ -14,7 +14,7 @@ import { allow } from '../shell/guards.ts';
 import { notFound, redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
-import { currentNotes, judgedNotes, noteView } from './notes.ts';
+import { judgedNotes, noteView } from './notes.ts';
 import { overviewFor } from './overview.ts';
 import { TIE_WORDS } from './words.ts';
 
@@ -52,28 +52,28 @@ async function showGoals(staff: Staff): Promise<PageReply> {
   const pages = Math.max(1, Math.ceil(found.length / PAGE_SIZE));
   const number = Math.min(pages, query.page);
   const saved = notes.find(({ note, corrected }) => corrected && note.id === query.saved);
+  const shown = found.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE);
+  const views = await Promise.all(shown.map((note) => noteView(staff, note)));
   return staffPage(staff, 'goals/index', {
     title: 'Goals',
-    ...overviewFor(staff.results)(scope),
+    ...(await overviewFor(staff)),
     prompts: scope.limited ? null : promptTitles(course),
     proposed: course.settings.goalTopicIds === null,
-    hasSubmissions: course.duties.length > 0,
+    hasSubmissions: staff.overall.hasSubmissions,
     noteCount: notes.length,
     reviewCount: notes.filter(({ verdict }) => verdict.needsReview).length,
     lists,
     show,
-    notes: found
-      .slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE)
-      .map((note) => noteView(course, note)),
+    notes: views.filter((view) => view !== null),
     paging: { number, pages },
-    saved: saved ? noteView(course, saved) : null,
+    saved: saved ? await noteView(staff, saved) : null,
     tieWords: TIE_WORDS,
     counted,
   });
 }
 
 /** A group discussion has a topic for each group, and is named once. */
-function promptTitles(course: Course): string[] {
+function promptTitles(course: CourseOutline): string[] {
   const topics = new Map(
     goalTopicsOf(course)
       .toReversed()
@@ -88,8 +88,9 @@ function promptTitles(course: Course): string[] {
 async function correctNote(staff: Staff): Promise<PageReply> {
   const { stored, scope, now } = staff;
   const form = parse(correctionForm, staff.form);
-  const note = (await currentNotes(staff)).find(({ id }) => id === form.note);
-  if (!note || !scope.unfiltered().ids.has(note.authorId)) {
+  const notes = await judgedNotes({ ...staff, scope: scope.unfiltered() });
+  const note = notes.find((judged) => judged.note.id === form.note)?.note;
+  if (!note) {
     throw notFound(
       'Kith has no such note among those you can see. Its writer may have changed or deleted it.',
     );

@@ -1,4 +1,4 @@
-import type { Tie } from '../../analysis/goals/ties.ts';
+import type { TieClass } from '../../analysis/goals/ties.ts';
 import type { ConnectionClass, GoalClass } from '../../analysis/goals/types.ts';
 
 export const GOAL_CLASS_WORDS: Record<GoalClass, string> = {
@@ -7,7 +7,7 @@ export const GOAL_CLASS_WORDS: Record<GoalClass, string> = {
   bystander: 'Has written no goal note',
 };
 
-export const TIE_WORDS: Record<Tie, string> = {
+export const TIE_WORDS: Record<TieClass, string> = {
   setter: 'Talks with a goal setter',
   participant: 'Talks with someone whose note has no goal',
   bystander: 'Talks only with classmates who wrote no note',

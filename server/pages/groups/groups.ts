@@ -5,8 +5,8 @@ import { isIsolated, wellConnectedIds } from '../../analysis/groups/connection.t
 import { memo } from '../../course/memo.ts';
 import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
-import type { Scope } from '../scope/scope.ts';
-import type { Staff } from '../scope/staff.ts';
+import type { Scope } from '../scope/whole-course.ts';
+import type { Staff } from '../scope/whole-course.ts';
 
 export type GroupCandidate = Peer & PersonView & { place: number };
 

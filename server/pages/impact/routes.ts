@@ -7,9 +7,9 @@ import { listCardViews } from '../../store/card-views.ts';
 import { weeklyChart } from '../charts/weekly.ts';
 import { weekLabelsOf } from '../format/dates.ts';
 import { staffPage } from '../frame/frame.ts';
-import type { Scope } from '../scope/scope.ts';
-import { withClass } from '../scope/staff.ts';
-import type { Staff } from '../scope/staff.ts';
+import type { Scope } from '../scope/whole-course.ts';
+import { withClass } from '../scope/whole-course.ts';
+import type { Staff } from '../scope/whole-course.ts';
 import { allow } from '../shell/guards.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
@@ -41,7 +41,7 @@ async function impactPage(staff: Staff): Promise<PageReply> {
     weeks.length > 1 &&
     weeklyChart({
       title: 'Cards by the week in which they first showed',
-      weeks: weekLabelsOf(staff.course).slice(first),
+      weeks: weekLabelsOf(staff).slice(first),
       kind: 'lines',
       series: [
         { name: 'Shown', values: weeks.map(({ shown }) => shown) },

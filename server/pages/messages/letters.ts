@@ -1,6 +1,7 @@
-import { currentCards } from '../../actions/suggestions/current-cards.ts';
 import { linkTitleOf } from '../../actions/messages/send.ts';
 import type { Letter } from '../../actions/messages/send.ts';
+import { loadCourse } from '../../actions/published/load-course.ts';
+import { currentCards } from '../../actions/suggestions/current-cards.ts';
 import type { Id } from '../../course/record.ts';
 import { threadsOf } from '../../course/threads.ts';
 import type { Staff } from '../scope/staff.ts';
@@ -14,9 +15,11 @@ export async function linksFor(
   staff: Staff,
   { parts }: MessageDraft,
 ): Promise<Map<Id, { title: string; url: string }[]>> {
-  const { stored, course, scope, now } = staff;
+  const { stored, scope, now } = staff;
+  const loaded = (await loadCourse(stored))!;
+  const { course } = loaded;
   const ids = parts.flatMap(({ recipients }) => recipients.map(({ id }) => id));
-  const cards = await currentCards(stored, staff, ids, now);
+  const cards = await currentCards(stored, loaded, ids, now);
   const linksOf = (id: Id): { title: string; url: string }[] =>
     (cards.get(id) ?? []).flatMap((card) => {
       const { target, url } = card;

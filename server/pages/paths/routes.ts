@@ -1,8 +1,8 @@
 import { Router } from 'express';
 import { counted } from '../format/labels.ts';
 import { staffPage } from '../frame/frame.ts';
-import { withClass } from '../scope/staff.ts';
-import type { Staff } from '../scope/staff.ts';
+import { withClass } from '../scope/whole-course.ts';
+import type { Staff } from '../scope/whole-course.ts';
 import { allow } from '../shell/guards.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';

@@ -8,7 +8,7 @@ import { memo } from '../../course/memo.ts';
 import { topicsById } from '../../course/threads.ts';
 import { SERIES_COLOURS } from '../charts/plot.ts';
 import type { Chart } from '../charts/plot.ts';
-import type { Scope } from '../scope/scope.ts';
+import type { Scope } from '../scope/whole-course.ts';
 import { drawMoves } from './diagram.ts';
 import type { Diagram } from './diagram.ts';
 

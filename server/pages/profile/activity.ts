@@ -1,39 +1,31 @@
-import { groups, sort } from 'd3-array';
-import { exchangesByStudent } from '../../course/exchanges.ts';
-import type { Exchange } from '../../course/exchanges.ts';
+import { sort, sum } from 'd3-array';
+import type { ExchangeColumns, ParticipationDetail } from '../../analysis/participation.ts';
+import { countByWeek } from '../../course/calendar.ts';
 import { peopleById } from '../../course/people.ts';
-import type { Id } from '../../course/record.ts';
-
 import { SERIES_COLOURS } from '../charts/plot.ts';
 import type { Chart } from '../charts/plot.ts';
 import { weeklyChart } from '../charts/weekly.ts';
-import { countByWeek } from '../participation/activity.ts';
 import { weekLabelsOf } from '../format/dates.ts';
 import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
-
 import type { Scope } from '../scope/scope.ts';
 
-function exchangesOfStudent({ course }: Scope, studentId: Id): Exchange[] {
-  return exchangesByStudent(course).get(studentId) ?? [];
-}
+type BothDirections = Pick<ParticipationDetail, 'given' | 'received'>;
 
 /** Null for a student who has had no exchange. */
-export function exchangeChart(scope: Scope, studentId: Id): Chart | null {
-  const { course } = scope;
-  const exchanges = exchangesOfStudent(scope, studentId);
-  if (exchanges.length === 0) return null;
-  const weekly = (side: 'fromId' | 'toId'): number[] =>
-    countByWeek(
-      course,
-      exchanges.filter((exchange) => exchange[side] === studentId),
-    );
+export function exchangeChart(scope: Scope, { given, received }: BothDirections): Chart | null {
+  const { calendar } = scope.overall;
+  if (given.times.length + received.times.length === 0) return null;
   return weeklyChart({
     title: 'Exchanges each week',
-    weeks: weekLabelsOf(course),
+    weeks: weekLabelsOf(scope),
     series: [
-      { name: 'Answers given', values: weekly('fromId') },
-      { name: 'Answers received', values: weekly('toId'), colour: SERIES_COLOURS.at(-1) },
+      { name: 'Answers given', values: countByWeek(calendar, given.times) },
+      {
+        name: 'Answers received',
+        values: countByWeek(calendar, received.times),
+        colour: SERIES_COLOURS.at(-1),
+      },
     ],
     kind: 'bars',
     width: 700,
@@ -50,15 +42,18 @@ export interface Partner {
 }
 
 /** The classmates whom the reader may see, most exchanges first. */
-export function partnersOf(scope: Scope, studentId: Id): Partner[] {
-  const byPartner = groups(exchangesOfStudent(scope, studentId), ({ fromId, toId }) =>
-    fromId === studentId ? toId : fromId,
-  );
-  return sort(byPartner, ([, exchanges]) => -exchanges.length).flatMap(([id, exchanges]) => {
+export function partnersOf(scope: Scope, { given, received }: BothDirections): Partner[] {
+  const partners = [...new Set([...given.partnerIds, ...received.partnerIds])].flatMap((id) => {
     const partner = peopleById(scope.course).get(id ?? '');
     if (!partner || !scope.mayView(id)) return [];
-    const given = exchanges.filter(({ toId }) => toId === id).length;
-    const received = exchanges.length - given;
-    return { person: personView(partner), hasProfile: scope.ids.has(partner.id), given, received };
+    const countIn = ({ partnerIds }: ExchangeColumns): number =>
+      sum(partnerIds, (one) => Number(one === id));
+    return {
+      person: personView(partner),
+      hasProfile: scope.ids.has(partner.id),
+      given: countIn(given),
+      received: countIn(received),
+    };
   });
+  return sort(partners, (partner) => -partner.given - partner.received);
 }

@@ -1,21 +1,13 @@
 import { quantileSorted, sort } from 'd3-array';
-import type { StudentResult } from '../../analysis/score.ts';
 import { memo } from '../../course/memo.ts';
 import type { Id } from '../../course/record.ts';
-import { SOCIALITY_LABELS } from '../format/labels.ts';
+import { SOCIALITY_MEASURES } from '../participation/measures.ts';
+import type { StudentMeasure } from '../participation/measures.ts';
 import type { Scope } from '../scope/scope.ts';
-import type { Staff } from '../scope/staff.ts';
 
-interface Measure {
-  label: string;
-  valueOf: (result: StudentResult) => number | null;
-}
-
-const MEASURES: Measure[] = [
-  ...Object.entries(SOCIALITY_LABELS).map(([metric, label]): Measure => ({
-    label,
-    valueOf: ({ sociality }) => sociality[metric as keyof typeof sociality],
-  })),
+const MEASURES: StudentMeasure[] = [
+  { label: 'Posts', valueOf: ({ participation }) => participation.posts },
+  ...SOCIALITY_MEASURES,
   { label: 'Engagement points', valueOf: ({ points }) => points },
 ];
 
@@ -29,22 +21,19 @@ export interface Comparison {
   strip: { value: number; median: number; bandFrom: number; bandTo: number };
 }
 
-const classValuesOf = memo((_scope: Scope) => new Map<Measure, number[]>());
+/** For each measure, in order. */
+const classValuesOf = memo(({ students, summaries }: Scope) =>
+  MEASURES.map(({ valueOf }) =>
+    sort(students.flatMap(({ id }) => valueOf(summaries.get(id)!) ?? [])),
+  ),
+);
 
 /** The class is as much of it as the reader may see. */
-export function compareWithClass({ scope, results }: Staff, studentId: Id): Comparison[] {
-  return MEASURES.map((measure) => {
-    const valueFor = (id: Id): number | null => {
-      const result = results.get(id);
-      return result ? measure.valueOf(result) : null;
-    };
-    const values =
-      classValuesOf(scope).get(measure) ??
-      sort(scope.students.flatMap(({ id }) => valueFor(id) ?? []));
-    classValuesOf(scope).set(measure, values);
-
+export function compareWithClass(scope: Scope, studentId: Id): Comparison[] {
+  return MEASURES.map((measure, index) => {
+    const values = classValuesOf(scope)[index]!;
     const at = (share: number): number => quantileSorted(values, share) ?? 0;
-    const value = valueFor(studentId);
+    const value = measure.valueOf(scope.summaries.get(studentId)!);
     // A few prolific students would otherwise squeeze everyone else into a corner.
     const end = Math.max(1, at(0.95), value ?? 0);
     const along = (figure: number): number => Math.round((100 * figure) / end);

@@ -19,14 +19,14 @@ export interface ProfileLocals {
   lastSeenAt: Time | undefined;
   flags: LabelledFlag[];
   /** In per cent. */
-  risk: number | undefined;
+  risk: number;
   chart: Chart | null;
   timeline: Moment[];
   comparisons: Comparison[];
   partners: Partner[];
   morePartners: number;
-  unanswered: PostView[];
-  unansweredCount: number;
+  waiting: PostView[];
+  waitingCount: number;
   goals: GoalsView;
   followUps: (FollowUpView & { subject: string | undefined })[];
   undelivered: (Delivery & { badge: Badge })[];

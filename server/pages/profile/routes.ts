@@ -1,4 +1,7 @@
 import { Router } from 'express';
+import { loadDetails, loadObserved, loadPart } from '../../actions/published/load.ts';
+import { isWaiting } from '../../course/answers.ts';
+import { isExcluded, threadsOf } from '../../course/threads.ts';
 import { listDeliveries } from '../../store/messages.ts';
 import { receiptFor } from '../follow-ups/receipt.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
@@ -6,10 +9,11 @@ import { followUpView } from '../follow-ups/view.ts';
 import { DELIVERY_BADGES, sectionNames } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import { staffPage } from '../frame/frame.ts';
-import { postView, unansweredThreadsOf } from '../participation/posts.ts';
-import { auditStaff, withClass, studentFor } from '../scope/staff.ts';
+import { postView } from '../participation/posts.ts';
+import { auditStaff, studentFor, withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { allow } from '../shell/guards.ts';
+import { notFound } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
 import { exchangeChart, partnersOf } from './activity.ts';
@@ -18,21 +22,31 @@ import { goalsOf } from './goals.ts';
 import { timelineOf } from './timeline.ts';
 
 const PARTNERS_SHOWN = 6;
-const UNANSWERED_SHOWN = 3;
+const WAITING_SHOWN = 3;
 
 async function showProfile(staff: Staff): Promise<PageReply> {
-  const { scope, stored, results, params, school } = staff;
+  const { scope, stored, summaries, params, school, now } = staff;
   const student = studentFor(staff, params.id);
   const { id } = student;
-  const [standing, deliveries, goals] = await Promise.all([
+  const fields = ['given', 'received', 'latestExchanges'] as const;
+  const detail = (await loadDetails(stored, [id], [...fields])).get(id);
+  const threadIds = detail?.latestExchanges.flatMap(({ threadId }) => threadId ?? []);
+  const part = await loadPart(stored, { studentId: id, threadIds });
+  if (!detail || !part) throw notFound('This student has just left the course.');
+  const [standing, deliveries, goals, { visits }] = await Promise.all([
     loadFollowUpState(staff, [id]),
     listDeliveries({ courseKey: stored.key, studentId: id }),
-    goalsOf(staff, id),
+    goalsOf(staff, part, id),
+    loadObserved(stored, id),
     auditStaff(staff, { action: 'profile-view', subjectId: id }),
   ]);
-  const risk = results.get(id)?.risk;
-  const partners = partnersOf(scope, id);
-  const unanswered = unansweredThreadsOf(scope).filter(({ opening }) => opening.authorId === id);
+  const partners = partnersOf(scope, detail);
+  const waiting = [...threadsOf(part).values()].filter(
+    (thread) =>
+      thread.opening.authorId === id &&
+      isWaiting(part, thread, now) &&
+      !isExcluded(part, thread.topic.id),
+  );
   const followUps = standing.followUps.map((followUp) => ({
     ...followUpView(staff, followUp),
     subject: deliveries.find(({ key }) => key === followUp.key)?.subject,
@@ -42,20 +56,19 @@ async function showProfile(staff: Staff): Promise<PageReply> {
     portrait: personView(student),
     receipt: receiptFor(staff, standing),
     sections: sectionNames(staff, student),
-    lastSeenAt: student.visits?.at(-1),
+    lastSeenAt: visits?.at(-1),
     flags: standing.flagsOf(id),
-    // No forecast is certain, so it never reads 0% or 100%.
-    risk: risk === undefined ? risk : Math.min(99, Math.max(1, Math.round(100 * risk))),
-    chart: exchangeChart(scope, id),
-    timeline: timelineOf(scope, id),
-    comparisons: compareWithClass(staff, id),
+    risk: Math.round(100 * summaries.get(id)!.risk),
+    chart: exchangeChart(scope, detail),
+    timeline: timelineOf(scope, part, id, detail.latestExchanges),
+    comparisons: compareWithClass(scope, id),
     partners: partners.slice(0, PARTNERS_SHOWN),
     morePartners: partners.length - PARTNERS_SHOWN,
-    unanswered: unanswered
-      .slice(-UNANSWERED_SHOWN)
+    waiting: waiting
+      .slice(-WAITING_SHOWN)
       .reverse()
-      .map(({ opening }) => postView(scope, opening)),
-    unansweredCount: unanswered.length,
+      .map(({ opening }) => postView(scope, part, opening)),
+    waitingCount: waiting.length,
     goals,
     followUps: followUps.reverse(),
     undelivered: deliveries

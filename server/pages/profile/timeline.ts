@@ -1,7 +1,7 @@
-import { group, sort } from 'd3-array';
-import type { Course } from '../../course/course.ts';
-import { memo } from '../../course/memo.ts';
-import { exchangesByStudent } from '../../course/exchanges.ts';
+import { sort } from 'd3-array';
+import { LATEST_EXCHANGES } from '../../analysis/participation.ts';
+import type { CoursePart } from '../../course/course.ts';
+import type { Exchange } from '../../course/exchanges.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id, Post } from '../../course/record.ts';
 import { postsByAuthor, postsById } from '../../course/threads.ts';
@@ -10,14 +10,13 @@ import { isByStaff, postView } from '../participation/posts.ts';
 import type { PostView } from '../participation/posts.ts';
 import type { Scope } from '../scope/scope.ts';
 
-const SHOWN = 6;
 const RECEIVED = { reply: 'Answered by', mention: 'Mentioned by', comment: 'Got a comment from' };
 
 interface Happening {
   at: Time;
   verb: string;
-  /** Whom the verb leads to, if anyone. */
-  otherId: Id | null;
+  /** Whom the verb leads to, if anyone. Null where the source hides them. */
+  otherId?: Id | null;
   post: Post | undefined;
 }
 
@@ -29,48 +28,49 @@ export interface Moment {
 }
 
 /** Their latest posts and the answers that they got, newest first, as far as the reader may see. */
-export function timelineOf(scope: Scope, studentId: Id): Moment[] {
+export function timelineOf(
+  scope: Scope,
+  part: CoursePart,
+  studentId: Id,
+  exchanges: Exchange[],
+): Moment[] {
   const { course, mayView } = scope;
-  const nameOf = (id: Id): string =>
-    (mayView(id) ? peopleById(course).get(id)?.name : undefined) ?? 'a classmate';
-  return sort(happeningsOf(course, studentId), ({ at }) => -at)
-    .slice(0, SHOWN)
+  const nameOf = (id: Id | null): string =>
+    (mayView(id) ? peopleById(course).get(id ?? '')?.name : undefined) ?? 'a classmate';
+  return sort(happeningsOf(part, studentId, exchanges), ({ at }) => -at)
+    .slice(0, LATEST_EXCHANGES)
     .map(({ at, verb, otherId, post }) => ({
       at,
       verb,
-      name: otherId === null ? '' : nameOf(otherId),
-      post: post && mayView(post.authorId) ? postView(scope, post) : null,
+      name: otherId === undefined ? '' : nameOf(otherId),
+      post: post && mayView(post.authorId) ? postView(scope, part, post) : null,
     }));
 }
 
-function answeredIn(course: Course, { parentId }: Post): Id | null {
+function answeredIn(course: CoursePart, { parentId }: Post): Id | null {
   return postsById(course).get(parentId ?? '')?.authorId ?? null;
 }
 
-const staffAnswersOf = memo((course: Course) =>
-  group(
-    course.posts.filter((post) => isByStaff(course, post)),
-    (post) => answeredIn(course, post),
-  ),
-);
-
-function happeningsOf(course: Course, studentId: Id): Happening[] {
+function happeningsOf(course: CoursePart, studentId: Id, exchanges: Exchange[]): Happening[] {
   const written = (postsByAuthor(course).get(studentId) ?? []).map((post) => {
     const answeredId = answeredIn(course, post);
-    const otherId = answeredId === studentId ? null : answeredId;
-    return { at: post.createdAt, verb: otherId === null ? 'Posted' : 'Answered', otherId, post };
+    return answeredId === null || answeredId === studentId
+      ? { at: post.createdAt, verb: 'Posted', post }
+      : { at: post.createdAt, verb: 'Answered', otherId: answeredId, post };
   });
-  const fromStaff = (staffAnswersOf(course).get(studentId) ?? []).map((post) => ({
-    at: post.createdAt,
-    verb: 'Staff answer from',
-    otherId: post.authorId,
-    post,
-  }));
-  const exchanged = (exchangesByStudent(course).get(studentId) ?? []).flatMap((exchange) => {
-    const { at, kind, fromId, toId, postId } = exchange;
+  const fromStaff = course.posts
+    .filter((post) => isByStaff(course, post) && answeredIn(course, post) === studentId)
+    .map((post) => ({
+      at: post.createdAt,
+      verb: 'Staff answer from',
+      otherId: post.authorId,
+      post,
+    }));
+  const exchanged = exchanges.map(({ at, kind, fromId, toId, postId }) => {
     const post = postsById(course).get(postId ?? '');
-    if (toId === studentId) return { at, verb: RECEIVED[kind], otherId: fromId, post };
-    return post ? [] : { at, verb: 'Commented on work by', otherId: toId, post };
+    return toId === studentId
+      ? { at, verb: RECEIVED[kind], otherId: fromId, post }
+      : { at, verb: 'Commented on work by', otherId: toId, post };
   });
   return [...written, ...fromStaff, ...exchanged];
 }

@@ -1,7 +1,11 @@
-import type { Course } from '../../course/course.ts';
+import { group } from 'd3-array';
+import type { PublishedClass } from '../../actions/published/load.ts';
+import type { CourseOutline } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
-import { peopleById, studentsOf } from '../../course/people.ts';
+import { studentsOf } from '../../course/people.ts';
 import type { Id, Person } from '../../course/record.ts';
+import { isWithin, mayViewPerson } from '../../course/staff-scope.ts';
+import type { SectionLimit } from '../../course/staff-scope.ts';
 
 /** A section or group that a staff member can narrow their pages to. */
 export interface Filter {
@@ -11,9 +15,8 @@ export interface Filter {
   memberIds: Id[];
 }
 
-/** The students whom one staff member is looking at. Equal scopes of one course are one object. */
-export interface Scope {
-  course: Course;
+/** The students whom one staff member is looking at. Equal scopes of one class are one object. */
+export interface Scope extends PublishedClass {
   /** Enrolled, within the section limit and the filter, and ordered by name. */
   students: Person[];
   ids: ReadonlySet<Id>;
@@ -29,9 +32,12 @@ export interface Scope {
 
 const byName = new Intl.Collator('en', { numeric: true });
 
-/** `sectionLimit` is null for the whole course. An empty one shows nobody. */
-export function scopeOf(course: Course, sectionLimit: Id[] | null, filterValue = ''): Scope {
-  const whole = unfilteredScope(course, sectionLimit);
+export function scopeOf(
+  published: PublishedClass,
+  sectionLimit: SectionLimit,
+  filterValue = '',
+): Scope {
+  const whole = unfilteredScope(published, sectionLimit);
   const filter = whole.filters.find(({ value }) => value === filterValue);
   return filter ? scopesWithin(whole)(filter) : whole;
 }
@@ -45,36 +51,35 @@ const scopesWithin = memo((whole: Scope) =>
   }),
 );
 
-function limitedScope(course: Course, sectionLimit: Id[] | null): Scope {
-  const isOpen = (sectionId: Id): boolean => sectionLimit?.includes(sectionId) ?? true;
-  const mayView = (id: Id | null): boolean => {
-    if (sectionLimit === null) return true;
-    const person = id === null ? undefined : peopleById(course).get(id);
-    return !!person && (person.role === 'staff' || person.sectionIds.some(isOpen));
-  };
+function limitedScope(published: PublishedClass, sectionLimit: SectionLimit): Scope {
+  const { course, summaries } = published;
+  const mayView = (id: Id | null): boolean => mayViewPerson(course, sectionLimit, id);
   const students = studentsOf(course)
-    .filter(({ id }) => mayView(id))
+    .filter(({ id }) => mayView(id) && summaries.has(id))
     .sort((a, b) => byName.compare(a.name, b.name));
   const scope: Scope = {
-    course,
+    ...published,
     students,
     ids: new Set(students.map(({ id }) => id)),
     limited: sectionLimit !== null,
     mayView,
     filter: null,
-    filters: filtersFor(course, students, isOpen),
+    filters: filtersFor(course, students, sectionLimit),
     unfiltered: () => scope,
   };
   return scope;
 }
 
-function filtersFor(course: Course, students: Person[], isOpen: (id: Id) => boolean): Filter[] {
+function filtersFor(course: CourseOutline, students: Person[], limit: SectionLimit): Filter[] {
   const ids = new Set(students.map(({ id }) => id));
+  const bySection = group(
+    students.flatMap(({ id, sectionIds }) => sectionIds.map((sectionId) => ({ id, sectionId }))),
+    ({ sectionId }) => sectionId,
+  );
   const sections = course.sections
-    .filter(({ id }) => isOpen(id))
+    .filter(({ id }) => isWithin(limit, id))
     .map(({ id, name }): Filter => {
-      const members = students.filter(({ sectionIds }) => sectionIds.includes(id));
-      const memberIds = members.map((member) => member.id);
+      const memberIds = (bySection.get(id) ?? []).map((member) => member.id);
       return { value: `section-${id}`, kind: 'section', name, memberIds };
     });
   const groups = course.groups.map(({ id, name, memberIds }): Filter => {

@@ -1,9 +1,11 @@
-import { loadCourse } from '../../actions/published/load-course.ts';
-import type { LoadedCourse } from '../../actions/published/load-course.ts';
+import { loadClass } from '../../actions/published/load.ts';
+import type { PublishedClass } from '../../actions/published/load.ts';
+import { memo } from '../../course/memo.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id, Person } from '../../course/record.ts';
 import { audit } from '../../store/audit.ts';
 import type { AuditEntry } from '../../store/audit.ts';
+import type { StoredCourse } from '../../store/courses.ts';
 import { findFilter } from '../../store/staff-filters.ts';
 import { datesFor } from '../format/dates.ts';
 import type { DateFormats } from '../format/dates.ts';
@@ -15,7 +17,7 @@ import { scopeOf } from './scope.ts';
 import type { Scope } from './scope.ts';
 
 /** What a staff page works from. */
-export interface Staff extends CourseContext, LoadedCourse {
+export interface Staff extends CourseContext, PublishedClass {
   /** Whether the section or group filter applies to the page. */
   filtered: boolean;
   scope: Scope;
@@ -26,16 +28,16 @@ export interface Staff extends CourseContext, LoadedCourse {
 export function withClass(handle: PageHandler<Staff>, { filtered = true } = {}): PageHandler {
   return inCourse(async (context) => {
     const { stored, session, sectionLimit, now } = context;
-    const [loaded, filter] = await Promise.all([
-      stored.connection ? loadCourse(stored) : null,
+    const [published, filter] = await Promise.all([
+      stored.connection ? loadClass(stored) : null,
       filtered ? findFilter(stored.key, session.userId) : '',
     ]);
-    if (!loaded) return redirect('/connect');
+    if (!published) return redirect('/connect');
 
-    const scope = scopeOf(loaded.course, sectionLimit, filter);
-    const { timeZone } = loaded.course.calendar;
+    const scope = scopeOf(published, sectionLimit, filter);
+    const { timeZone } = published.course.calendar;
     const dates = datesFor(session.timeZone ?? timeZone, timeZone, now);
-    return handle({ ...context, ...loaded, scope, dates, filtered });
+    return handle({ ...context, ...published, scope, dates, filtered });
   });
 }
 
@@ -54,4 +56,17 @@ export function auditStaff(
 ): Promise<void> {
   const actorId = session.realUserId ?? session.userId;
   return audit({ schoolId: school.id, courseId: stored.canvasId, actorId, ...entry });
+}
+
+/** Runs `load` once for each scope and choice of `options`. */
+export function perScope<Options extends unknown[], Result>(
+  load: (staff: Pick<Staff, 'stored' | 'scope'>, ...options: Options) => Result,
+): (staff: Staff, ...options: Options) => Result {
+  // Each request has a row of its own, so it cannot be part of the key.
+  let stored: StoredCourse;
+  const kept = memo((scope: Scope, ...options: Options) => load({ stored, scope }, ...options));
+  return (staff, ...options) => {
+    stored = staff.stored;
+    return kept(staff.scope, ...options);
+  };
 }

@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { isSyncing } from '../../actions/records/lifetime.ts';
 import { proposeGoalPrompts } from '../../analysis/goals/prompts.ts';
-import type { Course } from '../../course/course.ts';
+import type { CourseOutline } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
-import { isStudent, peopleById } from '../../course/people.ts';
+import { peopleById } from '../../course/people.ts';
 import type { Id, Topic } from '../../course/record.ts';
-import { termOf } from '../../course/term.ts';
-import { openingPostId, postsById, topicsById } from '../../course/threads.ts';
+import { topicsById } from '../../course/threads.ts';
 import { datesFor } from '../format/dates.ts';
 import type { Staff } from '../scope/staff.ts';
 import { parse, present } from '../shell/fields.ts';
@@ -23,27 +22,28 @@ interface Pickable {
 }
 
 /** Staff's topics, with a group discussion once under its root, then students' own. */
-export const pickableTopics = memo((course: Course): (Pickable & { byStudent: boolean })[] => {
-  const isByStudent = ({ id }: Topic): boolean =>
-    isStudent(course, postsById(course).get(openingPostId(id))?.authorId ?? null);
-  const roots = new Map<Id, Pickable>();
-  for (const { id, title, group } of course.topics.filter(
-    (topic) => !topic.anonymous && !isByStudent(topic),
-  )) {
-    const rootId = group?.rootTopicId ?? id;
-    if (!roots.has(rootId))
-      roots.set(rootId, { id: rootId, title: topicsById(course).get(rootId)?.title ?? title });
-  }
-  const excluded = new Set(course.settings.excludedTopicIds);
-  const students = course.topics
-    .filter(isByStudent)
-    .reverse()
-    .filter(({ id }, index) => index < MOST_STUDENT_TOPICS || excluded.has(id));
-  return [
-    ...[...roots.values()].map((root) => ({ ...root, byStudent: false })),
-    ...students.map(({ id, title }) => ({ id, title, byStudent: true })),
-  ];
-});
+export const pickableTopics = memo(
+  (course: CourseOutline): (Pickable & { byStudent: boolean })[] => {
+    const isByStudent = ({ kind }: Topic): boolean => kind === 'open';
+    const roots = new Map<Id, Pickable>();
+    for (const { id, title, group } of course.topics.filter(
+      (topic) => !topic.anonymous && !isByStudent(topic),
+    )) {
+      const rootId = group?.rootTopicId ?? id;
+      if (!roots.has(rootId))
+        roots.set(rootId, { id: rootId, title: topicsById(course).get(rootId)?.title ?? title });
+    }
+    const excluded = new Set(course.settings.excludedTopicIds);
+    const students = course.topics
+      .filter(isByStudent)
+      .reverse()
+      .filter(({ id }, index) => index < MOST_STUDENT_TOPICS || excluded.has(id));
+    return [
+      ...[...roots.values()].map((root) => ({ ...root, byStudent: false })),
+      ...students.map(({ id, title }) => ({ id, title, byStudent: true })),
+    ];
+  },
+);
 
 export function settingsView(staff: Staff): SettingsLocals {
   const { stored, course, query, now } = staff;
@@ -53,7 +53,7 @@ export function settingsView(staff: Staff): SettingsLocals {
   );
   const { settings } = stored;
   const { timeZone } = course.calendar;
-  const { startAt, endAt } = termOf(course);
+  const { startAt, endAt } = staff.overall.calendar;
   const inCourse = datesFor(timeZone, timeZone, now);
   return {
     settings,

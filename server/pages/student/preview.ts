@@ -1,7 +1,7 @@
 import { personView } from '../format/person.ts';
 import { staffPage } from '../frame/frame.ts';
-import { auditStaff, studentFor } from '../scope/staff.ts';
-import type { Staff } from '../scope/staff.ts';
+import { auditStaff, studentFor } from '../scope/whole-course.ts';
+import type { Staff } from '../scope/whole-course.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { cardView } from './cards.ts';
 import { contentsFor } from './contents.ts';

@@ -1,13 +1,13 @@
-import { outcomeOf } from '../../actions/follow-ups/rules.ts';
+import { latestByStudent } from '../../actions/follow-ups/rules.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
+import type { FollowUpState } from '../follow-ups/state.ts';
 import { followUpView } from '../follow-ups/view.ts';
 import type { FollowUpView } from '../follow-ups/view.ts';
-import type { Staff } from '../scope/staff.ts';
+import { counted } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
-import type { FollowUpState } from '../follow-ups/state.ts';
-import { counted } from '../format/labels.ts';
+import type { Staff } from '../scope/staff.ts';
 
 const SHOWN = 5;
 
@@ -31,18 +31,17 @@ export function followedUp(staff: Staff, standing: FollowUpState, listedIds: Id[
         ? { person: personView(student), followUp: followUpView(staff, followUp) }
         : [];
     });
-  return { summary: summarise(staff, standing), latest, count: followUps.length };
+  return { summary: summarise(standing), latest, count: followUps.length };
 }
 
-function summarise({ course }: Staff, { followUps }: FollowUpState): string | null {
+function summarise({ followUps }: FollowUpState): string | null {
   const contacts = followUps.filter(({ kind }) => kind === 'contacted');
-  const latestContacts = new Map(contacts.map((contact) => [contact.studentId, contact]));
-  const outcomes = [...latestContacts.values()].map((contact) => outcomeOf(course, contact));
+  const outcomes = [...latestByStudent(contacts).values()].map(({ outcome }) => outcome);
   if (outcomes.length === 0) return null;
   const reconnected = outcomes.filter((outcome) => outcome === 'reconnected').length;
   const waiting = outcomes.filter((outcome) => outcome === 'waiting').length;
   const contacted = `${counted(outcomes.length, 'student')} contacted.`;
   if (waiting === outcomes.length) return `${contacted} Kith will show here who reconnects.`;
   const early = waiting > 0 ? ` For ${waiting} it is too early to tell.` : '';
-  return `${contacted} ${reconnected} reconnected within two weeks.${early}`;
+  return `${contacted} ${reconnected} reconnected within two weeks of class.${early}`;
 }

@@ -1,13 +1,9 @@
-import type { Course } from '../../course/course.ts';
+import { weeksOfClass } from '../../course/calendar.ts';
 import { memo } from '../../course/memo.ts';
-import { WEEK } from '../../course/time.ts';
-import type { Span } from '../../course/time.ts';
-import { weeksOf } from '../../course/weeks.ts';
 import type { Chart } from '../charts/plot.ts';
 import { weeklyChart } from '../charts/weekly.ts';
-import { weekLabelsOf } from '../format/dates.ts';
+import { weekInWords, weekLabelsOf } from '../format/dates.ts';
 import { counted } from '../format/labels.ts';
-import { activityOf } from '../participation/activity.ts';
 import type { Scope } from '../scope/scope.ts';
 
 export interface Pulse {
@@ -17,25 +13,20 @@ export interface Pulse {
   trend: Chart | null;
 }
 
-/** A week under way would look like a fall, so comparisons leave it out. */
-export const finishedWeeksOf = memo(
-  (course: Course): number => weeksOf(course).filter(({ to }) => to <= course.asOf).length,
-);
-
 /** How many students are connected. */
 export const pulseOf = memo((scope: Scope): Pulse => {
-  const { course, students } = scope;
-  const weeks = weeksOf(course);
-  const finished = finishedWeeksOf(course);
-  const connected = weeks.map(
-    (_, week) => students.filter(({ id }) => activityOf(course, id).weekly[week]).length,
-  );
+  const { overall, summaries, students } = scope;
+  const { weeks } = overall.calendar;
+  // A week under way would look like a fall.
+  const finished = weeks.filter((week) => week.finished).length;
+  const counts = students.map(({ id }) => summaries.get(id)!.participation.weekly);
+  const connected = weeks.map((_, week) => counts.filter((weekly) => weekly[week]).length);
   const trend =
     finished < 2
       ? null
       : weeklyChart({
           title: 'Students with an exchange, each week',
-          weeks: weekLabelsOf(course).slice(0, finished),
+          weeks: weekLabelsOf(scope).slice(0, finished),
           series: [{ name: 'Students', values: connected.slice(0, finished) }],
           kind: 'lines',
           top: students.length,
@@ -44,31 +35,17 @@ export const pulseOf = memo((scope: Scope): Pulse => {
   return { sentence: sentenceFor(scope, connected), trend };
 });
 
-function sentenceFor({ course, students }: Scope, connected: number[]): Pulse['sentence'] {
-  // A break is no fall either, so the sentence looks past it.
-  const isTaught = ({ from, to }: Span): boolean =>
-    !course.settings.breaks.some(
-      (pause) => Math.min(to, pause.to) - Math.max(from, pause.from) > WEEK / 2,
-    );
-  const weeks = weeksOf(course);
-  const finished = finishedWeeksOf(course);
-  const [latest, before] = weeks
-    .slice(0, finished)
-    .flatMap((week, index) => (isTaught(week) ? index : []))
-    .reverse();
-  const count = connected[latest ?? weeks.length - 1] ?? 0;
+function sentenceFor(scope: Scope, connected: number[]): Pulse['sentence'] {
+  const { overall, students } = scope;
+  const [latest, before] = weeksOfClass(overall.calendar).reverse();
+  const count = connected.at(latest ?? -1) ?? 0;
+  const when = latest === undefined ? 'so far this week' : weekInWords(scope, latest);
   const comparison = before === undefined ? '' : change(count - (connected[before] ?? 0));
   return {
-    when: nameOfWeek(course, latest),
+    when: when.charAt(0).toUpperCase() + when.slice(1),
     count: `${count.toLocaleString('en-US')} of ${counted(students.length, 'student')}`,
     rest: `had an exchange with a classmate${comparison}.`,
   };
-}
-
-function nameOfWeek(course: Course, index: number | undefined): string {
-  if (index === undefined) return 'So far this week';
-  const isLastWeek = index === weeksOf(course).length - 2 && index === finishedWeeksOf(course) - 1;
-  return isLastWeek ? 'Last week' : `In the week of ${weekLabelsOf(course)[index] ?? ''}`;
 }
 
 function change(difference: number): string {

@@ -20,7 +20,10 @@ async function showThisWeek(staff: Staff): Promise<PageReply> {
     loadFollowUpState(staff),
     unsentDraftPaths(staff),
   ]);
-  const list = await shortListFor(staff, standing);
+  const [list, waiting] = await Promise.all([
+    shortListFor(staff, standing),
+    waitingPosts(staff, standing.flaggedIds),
+  ]);
   const listedIds = list.entries.map(({ person }) => person.id);
   return staffPage(staff, 'this-week/index', {
     title: 'This week',
@@ -30,16 +33,16 @@ async function showThisWeek(staff: Staff): Promise<PageReply> {
     pulse: pulseOf(staff.scope),
     list,
     flagged: standing.flaggedIds.length,
-    quiet: staff.snapshot.attention.quiet,
+    quiet: staff.overall.quiet,
     silentGroups: silentGroups(staff),
-    waiting: waitingPosts(staff, standing.flaggedIds),
+    waiting,
     followedUp: followedUp(staff, standing, listedIds),
     mayMessage: staff.school.switches.messaging,
   });
 }
 
-function silentGroups({ course, snapshot, scope }: Staff): SilentGroupView[] {
-  return snapshot.attention.silentGroups.flatMap(({ groupId, reason }) => {
+function silentGroups({ course, overall, scope }: Staff): SilentGroupView[] {
+  return overall.silentGroups.flatMap(({ groupId, reason }) => {
     const group = course.groups.find(({ id }) => id === groupId);
     const recipients = group?.memberIds.filter((id) => scope.ids.has(id)) ?? [];
     if (!group || recipients.length === 0) return [];

@@ -1,19 +1,19 @@
 import { setsAside } from '../../actions/follow-ups/rules.ts';
 import { shortList } from '../../analysis/flags/flags.ts';
+import { weeksOfClass } from '../../course/calendar.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import { DAY, WEEK } from '../../course/time.ts';
 import { readFlagChanges } from '../../store/flag-history.ts';
 import type { FlagChange } from '../../store/flag-history.ts';
-import { activityOf, exchangeSparkline } from '../participation/activity.ts';
+import type { FollowUpState, LabelledFlag } from '../follow-ups/state.ts';
 import { followUpView } from '../follow-ups/view.ts';
 import type { FollowUpView } from '../follow-ups/view.ts';
-import type { Staff } from '../scope/staff.ts';
+import { weekInWords } from '../format/dates.ts';
 import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
-import type { LabelledFlag, FollowUpState } from '../follow-ups/state.ts';
-
-import { finishedWeeksOf } from './pulse.ts';
+import { exchangeSparkline } from '../participation/activity.ts';
+import type { Staff } from '../scope/staff.ts';
 
 /** A contacted student keeps their place this long, so that working down the list finishes it. */
 const TICKED_FOR = DAY;
@@ -22,7 +22,7 @@ export interface ShortListRow {
   person: PersonView;
   flags: LabelledFlag[];
   sparkline: string;
-  /** Their exchanges last week, against the week before. */
+  /** Their exchanges in the latest week of class, against the one before. */
   trend: string;
   /** How their flags compare with a week ago. */
   change: { label: string; isNew: boolean } | null;
@@ -41,7 +41,7 @@ export async function shortListFor(staff: Staff, standing: FollowUpState): Promi
   const isSetAside = (id: Id, at: number): boolean => {
     const followUp = standing.latestFollowUps.get(id);
     if (!followUp || (followUp.kind === 'contacted' && followUp.at > at)) return false;
-    return setsAside(course, followUp, standing.flagsOf(id), now);
+    return setsAside(staff, followUp, now);
   };
   const order = standing.flaggedIds.filter((id) => !isSetAside(id, now - TICKED_FOR));
   const ids = shortList({ order }, stored.settings);
@@ -53,7 +53,7 @@ export async function shortListFor(staff: Staff, standing: FollowUpState): Promi
       person: personView(peopleById(course).get(id) ?? { id, name: '' }),
       flags,
       sparkline: exchangeSparkline(scope, id),
-      trend: trendOf(activityOf(course, id).weekly.slice(0, finishedWeeksOf(course))),
+      trend: trendOf(staff, id),
       change: changeOf(staff, flags, changes.get(id)),
       followUp: followUp ? followUpView(staff, followUp) : null,
       done: isSetAside(id, now),
@@ -62,12 +62,13 @@ export async function shortListFor(staff: Staff, standing: FollowUpState): Promi
   return { entries, further: order.length - ids.length };
 }
 
-function trendOf(weekly: number[]): string {
-  const [latest, before = latest] = weekly.toReversed();
-  if (latest === undefined || before === undefined) return '';
-  const count = latest === 0 ? 'None' : String(latest);
-  if (latest === before) return `${count} last week`;
-  return `${count} last week, ${latest > before ? 'up' : 'down'} from ${before}`;
+function trendOf(staff: Staff, studentId: Id): string {
+  const { weekly } = staff.summaries.get(studentId)!.participation;
+  const [week, weekBefore = week] = weeksOfClass(staff.overall.calendar).reverse();
+  if (week === undefined || weekBefore === undefined) return '';
+  const [latest = 0, before = 0] = [weekly[week], weekly[weekBefore]];
+  const count = `${latest === 0 ? 'None' : latest} ${weekInWords(staff, week)}`;
+  return latest === before ? count : `${count}, ${latest > before ? 'up' : 'down'} from ${before}`;
 }
 
 function changeOf(

@@ -1,17 +1,17 @@
+import { sort } from 'd3-array';
 import { z } from 'zod';
-import { memo } from '../../course/memo.ts';
+import { loadPart } from '../../actions/published/load.ts';
+import { takesReplies } from '../../course/audience.ts';
 import { peopleById } from '../../course/people.ts';
-import { WEEK } from '../../course/time.ts';
+import type { Id } from '../../course/record.ts';
+import { threadsOf, topicsById } from '../../course/threads.ts';
 import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
-import { isByStaff, postView, unansweredThreadsOf } from '../participation/posts.ts';
+import { isByStaff, postView } from '../participation/posts.ts';
 import type { PostView } from '../participation/posts.ts';
-import type { Scope } from '../scope/scope.ts';
 import type { Staff } from '../scope/staff.ts';
 import { parse, text } from '../shell/fields.ts';
 
-/** An answer to anything older comes too late to start a conversation. */
-const STILL_FRESH = 2 * WEEK;
 const SHOWN = 4;
 const MOST_SHOWN = 50;
 
@@ -21,28 +21,29 @@ export interface Waiting {
   hasMore: boolean;
 }
 
-const freshThreadsOf = memo((scope: Scope) =>
-  unansweredThreadsOf(scope).filter(
-    ({ opening }) => scope.course.asOf - opening.createdAt < STILL_FRESH,
-  ),
-);
-
 /** Those of flagged students first, then those that have waited longest. */
-export function waitingPosts({ scope, course, query }: Staff, flaggedIds: string[]): Waiting {
-  const flagged = new Set<string | null>(flaggedIds);
-  const threads = freshThreadsOf(scope);
+export async function waitingPosts(staff: Staff, flaggedIds: Id[]): Promise<Waiting> {
+  const { stored, course, overall, scope, query, now } = staff;
+  const flagged = new Set(flaggedIds);
+  const waiting = overall.waitingThreads.filter(({ authorId, topicId }) => {
+    // It may have closed since the analysis.
+    const topic = topicsById(course).get(topicId);
+    return scope.ids.has(authorId) && topic && takesReplies(topic, now);
+  });
   const expanded = parse(z.object({ waiting: text }), query).waiting === 'more';
-  const posts = [
-    ...threads.filter(({ opening }) => flagged.has(opening.authorId)),
-    ...threads.filter(({ opening }) => !flagged.has(opening.authorId)),
-  ]
-    .slice(0, expanded ? MOST_SHOWN : SHOWN)
-    .flatMap(({ opening, posts }) => {
-      const author = peopleById(course).get(opening.authorId ?? '');
-      const staffReplied = posts.some((post) => isByStaff(course, post));
-      return author
-        ? { ...postView(scope, opening), author: personView(author), staffReplied }
-        : [];
-    });
-  return { count: threads.length, posts, hasMore: !expanded && threads.length > SHOWN };
+  const shown = sort(waiting, ({ authorId }) => !flagged.has(authorId)).slice(
+    0,
+    expanded ? MOST_SHOWN : SHOWN,
+  );
+  const part = await loadPart(stored, { threadIds: shown.map(({ id }) => id) });
+  const posts = shown.flatMap(({ id, authorId }) => {
+    const thread = part && threadsOf(part).get(id);
+    if (!thread) return [];
+    return {
+      ...postView(scope, part, thread.opening),
+      author: personView(peopleById(course).get(authorId)!),
+      staffReplied: thread.posts.some((post) => isByStaff(course, post)),
+    };
+  });
+  return { count: waiting.length, posts, hasMore: !expanded && waiting.length > SHOWN };
 }
