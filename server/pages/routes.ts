@@ -16,9 +16,11 @@ import { scopeRoutes } from './scope/routes.ts';
 import { studentRoutes } from './student/routes.ts';
 import { studyRoutes } from './study/routes.ts';
 import { thisWeekRoutes } from './this-week/routes.ts';
+import { updatesRoutes } from './updates/routes.ts';
 
 /** Every page behind a launch, the busiest first. */
 export const pageRoutes = [
+  updatesRoutes,
   studentRoutes,
   thisWeekRoutes,
   followUpRoutes,

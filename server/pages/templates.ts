@@ -1,7 +1,8 @@
-// The locals of each template under `views/`. Every one is also given `SharedLocals`, and a partial
-// sees the locals of the template that includes it.
+// The locals of each template under `views/`. A partial sees those of the template that includes it,
+// and what it is passed. `scripts/check-templates.ts` holds the templates to these types.
 import type { AccuracyLocals } from './accuracy/locals.ts';
 import type {
+  AdminLocals,
   ApiKeyLocals,
   AuditLocals,
   CoursesLocals,
@@ -11,6 +12,7 @@ import type {
 import type { ClassMapLocals } from './class-map/locals.ts';
 import type { ConnectionStage } from './connect/routes.ts';
 import type { EveryoneLocals } from './everyone/locals.ts';
+import type { StaffLocals } from './frame/frame.ts';
 import type { GoalsLocals } from './goals/locals.ts';
 import type { GroupsLocals } from './groups/locals.ts';
 import type { ImpactLocals } from './impact/locals.ts';
@@ -18,12 +20,15 @@ import type { MessageLocals } from './messages/locals.ts';
 import type { PathsLocals } from './paths/locals.ts';
 import type { ProfileLocals } from './profile/locals.ts';
 import type { SettingsLocals } from './settings/locals.ts';
-import type { FailureLocals, RelayLocals } from './shell/locals.ts';
+import type { DocumentLocals, FailureLocals, RelayLocals, SharedLocals } from './shell/locals.ts';
 import type { PreviewLocals, StudentLocals } from './student/locals.ts';
 import type { StudyLocals } from './study/locals.ts';
+import type { ReportLocals } from './study/report.ts';
 import type { ThisWeekLocals } from './this-week/locals.ts';
+import type { Following } from './updates/news.ts';
 
-type Titled<Locals> = { [View in keyof Locals]: Locals[View] & { title: string } };
+type Each<Locals, More> = { [View in keyof Locals]: Locals[View] & More };
+type Titled<Locals> = Each<Locals, { title: string }>;
 
 /** Drawn by `staffPage`, which adds `StaffLocals`. */
 export type StaffPages = Titled<{
@@ -56,7 +61,7 @@ export type AdminPages = Titled<{
 export type Pages = Titled<{
   'admin/school-erased': unknown;
   'connect/declined': { message: string; courseUrl: string; hasDraft: boolean };
-  'connect/index': { stage: ConnectionStage };
+  'connect/index': { stage: ConnectionStage; updates: Following };
   'deep-link/index': { defaultTitle: string; longestTitle: number };
   'register/done': { name: string; clientId: string | null };
   'register/invited': { canvasUrl: string; link: string };
@@ -70,5 +75,20 @@ export type Pages = Titled<{
 /** Drawn by `fragment`. */
 export interface Fragments {
   'connect/progress': object;
-  'frame/freshness': { shown: number; back: string };
 }
+
+type CourseLocals = { [Name in keyof SharedLocals]: NonNullable<SharedLocals[Name]> };
+/** These may be drawn before a launch, or outside a course. */
+type OpenView = Extract<keyof Pages, `${'admin' | 'register' | 'shell'}/${string}`>;
+
+/** All that each template is given. */
+export type Templates = Each<
+  StaffPages & { 'frame/layout': { title: string; body: string } },
+  StaffLocals & CourseLocals
+> &
+  Each<AdminPages, AdminLocals & Omit<CourseLocals, 'stored'>> &
+  Each<Omit<Pages, OpenView> & Fragments, CourseLocals> &
+  Each<Pick<Pages, OpenView> & { 'shell/document': DocumentLocals }, SharedLocals> & {
+    layout: { body: string };
+    'study/report': ReportLocals;
+  };

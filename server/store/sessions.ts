@@ -89,13 +89,13 @@ export async function startSession(session: Session): Promise<string> {
   return token;
 }
 
-/** Finds a live session, and keeps it alive up to its age limit. */
-export async function resumeSession(token: string): Promise<Session | null> {
+/** Finds a live session, and renews it up to its age limit. */
+export async function resumeSession(token: string, { renew = true } = {}): Promise<Session | null> {
   const _id = fingerprint(token);
   const stored = await Sessions.findOne({ _id, expiresAt: { $gt: new Date() } }).lean();
   if (!stored) return null;
   const expiry = Math.min(Date.now() + IDLE_LIMIT, stored.startedAt.getTime() + AGE_LIMIT);
-  if (expiry - stored.expiresAt.getTime() > RENEWAL_STEP) {
+  if (renew && expiry - stored.expiresAt.getTime() > RENEWAL_STEP) {
     await Sessions.updateOne({ _id }, { expiresAt: new Date(expiry) });
   }
   return stored.session;

@@ -1,7 +1,7 @@
 // What a browser does by itself for ordinary links and forms, done for those that htmx follows.
 
 function isBackground({ sourceEvent }) {
-  return ['every', 'load'].includes(sourceEvent?.type);
+  return ['kith:news', 'load'].includes(sourceEvent?.type);
 }
 
 /** Says what went wrong beside the form that was sent, and leaves the page as it is. */

@@ -18,6 +18,10 @@ document.addEventListener('htmx:config:request', ({ detail: { ctx } }) => {
   if (token) ctx.request.headers['Kith-Session'] = token;
 });
 
+document.addEventListener('kith:request', ({ detail: { headers } }) => {
+  if (token) headers['Kith-Session'] = token;
+});
+
 function ownLinkAt({ target }) {
   const link = target.closest('a[href]');
   return link?.origin === location.origin && !link.getAttribute('href').startsWith('#')

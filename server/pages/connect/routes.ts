@@ -6,6 +6,7 @@ import { allow } from '../shell/guards.ts';
 import { fragment, leave, page, redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { inCourse, serve } from '../shell/serve.ts';
+import { following } from '../updates/news.ts';
 
 export type ConnectionStage = 'new' | 'dead' | 'syncing' | 'connected';
 
@@ -22,9 +23,9 @@ function stageOf({ connection, generation }: StoredCourse): ConnectionStage {
   return generation?.scoredAt ? 'connected' : 'syncing';
 }
 
-function showConnection({ stored }: CourseContext): PageReply {
-  const stage = stageOf(stored);
-  return page('connect/index', { title: TITLES[stage], stage });
+function showConnection(context: CourseContext): PageReply {
+  const stage = stageOf(context.stored);
+  return page('connect/index', { title: TITLES[stage], stage, updates: following(context) });
 }
 
 function showProgress({ stored }: CourseContext): PageReply {
@@ -49,5 +50,5 @@ export const connectPage = inCourse(showConnection);
 
 export const connectRoutes = Router()
   .get('/connect', allow('staff'), serve(connectPage))
-  .get('/connect/progress', allow('staff'), serve(inCourse(showProgress)))
+  .get('/connect/progress', allow('staff', { background: true }), serve(inCourse(showProgress)))
   .post('/connect', allow('staff'), serve(inCourse(connectCourse)));

@@ -2,11 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { HOUR } from '../../course/time.ts';
 import type { DateFormats } from '../format/dates.ts';
+import type { PersonView } from '../format/person.ts';
 import type { Filter, Scope } from '../scope/scope.ts';
 import type { Staff } from '../scope/staff.ts';
 import { optional, parse } from '../shell/fields.ts';
 import type { PageReply } from '../shell/reply.ts';
 import type { StaffPages } from '../templates.ts';
+import { following } from '../updates/news.ts';
+import type { Following } from '../updates/news.ts';
 
 interface NavigationItem {
   path: string;
@@ -55,8 +58,6 @@ export interface StaffFrame {
   choices: [string, string][];
   limited: boolean;
   asOf: string | null;
-  /** Whether the page offers newer data as it arrives. One that holds a draft does not. */
-  refreshable: boolean;
   staleSince: string | null;
   purgeOn: string | null;
   gaps: string[];
@@ -68,6 +69,9 @@ export interface StaffLocals {
   dates: DateFormats;
   /** By this a form that is posted twice can be known. */
   formKey: string;
+  updates: Following;
+  /** A person whose avatar stands beside the title. */
+  portrait: PersonView | null;
 }
 
 /** A page with the navigation, its `title` as the heading, and the state of the sync. */
@@ -77,8 +81,14 @@ export function staffPage<View extends keyof StaffPages>(
   locals: StaffPages[View],
   status = 200,
 ): PageReply {
-  const shared: StaffLocals = { frame: frameFor(staff), dates: staff.dates, formKey: randomUUID() };
-  return { kind: 'page', view, locals: { ...shared, ...locals }, status };
+  const shared: StaffLocals = {
+    frame: frameFor(staff),
+    dates: staff.dates,
+    formKey: randomUUID(),
+    updates: following(staff),
+    portrait: null,
+  };
+  return { kind: 'page', view, layout: 'frame/layout', locals: { ...shared, ...locals }, status };
 }
 
 function frameFor(staff: Staff): StaffFrame {
@@ -99,7 +109,6 @@ function frameFor(staff: Staff): StaffFrame {
     choices: choicesIn(query),
     limited,
     asOf: generation && dates.moment(generation.syncedAt),
-    refreshable: knownPage(path) === path,
     staleSince: isStale ? dates.ago(generation.syncedAt) : null,
     purgeOn: purgeAt === null ? null : dates.day(purgeAt),
     gaps: scope.students.length > 0 ? gapsFor(scope) : [],

@@ -4,7 +4,7 @@ import { saveFilter } from '../../store/staff-filters.ts';
 import { choicesIn, knownPage } from '../frame/frame.ts';
 import { parse, text } from '../shell/fields.ts';
 import { allow } from '../shell/guards.ts';
-import { fragment, redirect } from '../shell/reply.ts';
+import { redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
 import { withClass } from './staff.ts';
@@ -20,12 +20,4 @@ async function chooseFilter({ form, scope, stored, session }: Staff): Promise<Pa
   return redirect(knownPage(back) + (choices && `?${choices}`));
 }
 
-const freshnessQuery = z.object({ shown: text.transform(Number), back: text.transform(knownPage) });
-
-export const scopeRoutes = Router()
-  .post('/filter', allow('staff'), serve(withClass(chooseFilter)))
-  .get(
-    '/freshness',
-    allow('staff'),
-    serve(({ query }) => fragment('frame/freshness', parse(freshnessQuery, query))),
-  );
+export const scopeRoutes = Router().post('/filter', allow('staff'), serve(withClass(chooseFilter)));

@@ -19,5 +19,4 @@ export interface SettingsLocals {
   connectedName: string;
   syncing: boolean;
   saved: boolean;
-  syncAsked: boolean;
 }

@@ -9,7 +9,7 @@ import { withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import type { CourseContext } from '../shell/context.ts';
 import { allow } from '../shell/guards.ts';
-import { redirect } from '../shell/reply.ts';
+import { nothing, redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { inCourse, serve } from '../shell/serve.ts';
 import { settingsFrom } from './form.ts';
@@ -34,7 +34,7 @@ function needsNewFacts(before: CourseSettings, after: CourseSettings): boolean {
 
 async function syncNow({ stored }: CourseContext): Promise<PageReply> {
   await requestWork(stored.key, 'full');
-  return redirect('/settings?syncing');
+  return nothing();
 }
 
 async function disconnect({ config, stored }: CourseContext): Promise<PageReply> {

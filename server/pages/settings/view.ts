@@ -47,10 +47,7 @@ export const pickableTopics = memo(
 
 export function settingsView(staff: Staff): SettingsLocals {
   const { stored, course, query, now } = staff;
-  const { saved, syncing: syncAsked } = parse(
-    z.object({ saved: present, syncing: present }),
-    query,
-  );
+  const { saved } = parse(z.object({ saved: present }), query);
   const { settings } = stored;
   const { timeZone } = course.calendar;
   const { startAt, endAt } = staff.overall.calendar;
@@ -75,7 +72,6 @@ export function settingsView(staff: Staff): SettingsLocals {
       'the staff member who connected it',
     syncing: isSyncing(stored, now),
     saved,
-    syncAsked,
   };
 }
 

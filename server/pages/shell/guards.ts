@@ -15,6 +15,8 @@ export interface RouteAccess {
   wholeCourse?: boolean;
   /** Accepts a session that has ended. Only for a route that saves a draft and shows nothing. */
   outlivesSession?: boolean;
+  /** For what a page asks by itself, which must not keep its session alive. */
+  background?: boolean;
 }
 
 const WHOSE: Record<PageAudience, string> = {
@@ -24,7 +26,7 @@ const WHOSE: Record<PageAudience, string> = {
   admin: "the school's root admins, from the account's navigation",
 };
 
-function authenticate({ outlivesSession }: RouteAccess): RequestHandler {
+function authenticate({ outlivesSession, background }: RouteAccess): RequestHandler {
   return async (request, response, next) => {
     const token = request.get(SESSION_HEADER);
     if (!token) {
@@ -32,7 +34,9 @@ function authenticate({ outlivesSession }: RouteAccess): RequestHandler {
         "Kith's pages open from Canvas. Go to your course and choose Class Connections.";
       throw new PageError(401, 'Open Kith from Canvas', advice);
     }
-    const session = await (outlivesSession ? recallSession : resumeSession)(token);
+    const session = await (outlivesSession
+      ? recallSession(token)
+      : resumeSession(token, { renew: !background }));
     const visitor = session && (await visitorFor(session));
     if (!visitor) {
       const advice = 'Copy anything that you have typed, then reload the Canvas page.';

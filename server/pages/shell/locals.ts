@@ -1,6 +1,7 @@
 import type { School } from '../../store/schools.ts';
 import type { Session } from '../../store/sessions.ts';
 import type { StoredCourse } from '../../store/courses.ts';
+import type { ASSETS } from './assets.ts';
 
 /** What every template is given. Before a launch is verified, there is no visitor. */
 export interface SharedLocals {
@@ -8,6 +9,15 @@ export interface SharedLocals {
   session: Session | null;
   stored: StoredCourse | null;
   path: string;
+}
+
+export interface DocumentLocals {
+  title: string;
+  content: string;
+  url: string;
+  /** Only on the first page after a launch, which hands it to the browser. */
+  token: string | undefined;
+  assets: typeof ASSETS;
 }
 
 export interface FailureLocals {

@@ -5,7 +5,7 @@ import type { Request, Response } from 'express';
 import helmet from 'helmet';
 import { memo } from '../../course/memo.ts';
 import type { Visitor } from './context.ts';
-import type { CanvasStorage, SharedLocals } from './locals.ts';
+import type { CanvasStorage, DocumentLocals, SharedLocals } from './locals.ts';
 import { page } from './reply.ts';
 import type { PageReply } from './reply.ts';
 import { ASSETS, VIEWS } from './assets.ts';
@@ -72,8 +72,8 @@ export function sendReply(request: Request, response: Response, reply: PageReply
     case 'page': {
       const locals = { ...shared, ...reply.locals };
       const body = renderView(reply.view, locals);
-      const content = renderView('layout', { ...locals, body });
-      const frame = {
+      const content = renderView(reply.layout ?? 'layout', { ...locals, body });
+      const frame: SharedLocals & Omit<DocumentLocals, 'content'> = {
         ...shared,
         title: reply.locals.title,
         url,
@@ -91,6 +91,9 @@ export function sendReply(request: Request, response: Response, reply: PageReply
       return;
     case 'download':
       response.attachment(reply.filename).send(Buffer.from(reply.body));
+      return;
+    case 'json':
+      response.json(reply.body);
       return;
     case 'redirect':
       response.redirect(303, reply.path);

@@ -2,9 +2,16 @@ import { UserError } from '../../system/user-error.ts';
 import type { Fragments, Pages } from '../templates.ts';
 
 export type PageReply =
-  | { kind: 'page'; view: string; locals: { title: string }; status: number }
+  | {
+      kind: 'page';
+      view: string;
+      layout?: 'frame/layout';
+      locals: { title: string };
+      status: number;
+    }
   | { kind: 'fragment'; view: string; locals: object; status: number }
   | { kind: 'download'; filename: string; body: string | Uint8Array }
+  | { kind: 'json'; body: object }
   | { kind: 'redirect'; path: string }
   | { kind: 'leave'; url: string; fields: Record<string, string> | null }
   | { kind: 'nothing' };
@@ -25,6 +32,10 @@ export function fragment<View extends keyof Fragments>(
   status = 200,
 ): PageReply {
   return { kind: 'fragment', view, locals, status };
+}
+
+export function json(body: object): PageReply {
+  return { kind: 'json', body };
 }
 
 /** A file to save. Its type follows from the name's extension. */

@@ -1,12 +1,12 @@
 import type { DateFormats } from '../format/dates.ts';
 import type { PersonView } from '../format/person.ts';
+import type { Following } from '../updates/news.ts';
 import type { StudentCard } from './cards.ts';
 import type { Contents } from './contents.ts';
 
 interface CardsAndNotes extends Omit<Contents, 'cards'> {
   cards: (StudentCard & { opened: boolean })[];
   readOnly: boolean;
-  refreshing: boolean;
   /** The card that has just been hidden, and where it stood. */
   hidden: string | null;
   hiddenPlace: number;
@@ -16,6 +16,7 @@ interface CardsAndNotes extends Omit<Contents, 'cards'> {
 
 export interface StudentLocals extends CardsAndNotes {
   dates: DateFormats;
+  updates: Following;
 }
 
 export interface PreviewLocals extends CardsAndNotes {

@@ -21,7 +21,6 @@ export async function previewPage(staff: Staff): Promise<PageReply> {
     student: personView(student),
     cards: contents.cards.map((card) => ({ ...cardView(card, dates, now), opened: false })),
     readOnly: true,
-    refreshing: false,
     hidden: null,
     hiddenPlace: 0,
     done: null,

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { loadCourse } from '../../actions/published/load-course.ts';
-import { isUpdating } from '../../actions/sync/progress.ts';
 import type { Id } from '../../course/record.ts';
 import { recordShown } from '../../store/card-views.ts';
 import { isErased } from '../../store/erasures.ts';
@@ -9,6 +8,7 @@ import type { CourseContext } from '../shell/context.ts';
 import { optional, parse, text } from '../shell/fields.ts';
 import { page } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
+import { following } from '../updates/news.ts';
 import { cardView } from './cards.ts';
 import { contentsFor } from './contents.ts';
 import { studentKeyOf } from './student.ts';
@@ -28,7 +28,7 @@ export async function ownPage(context: CourseContext): Promise<PageReply> {
 
   const subject = { stored, loaded, studentId: session.userId, now };
   const contents = await contentsFor(subject, { seesDrafts: !session.readOnly });
-  const { cards, optedOut, seen } = contents;
+  const { cards, seen } = contents;
   const newIds = cards.map(({ id }) => id).filter((id) => !seen.has(id));
   if (!session.readOnly) await recordShown(studentKeyOf(context), newIds, now);
   // They may have replied there, which Kith cannot know before it next reads Canvas.
@@ -36,15 +36,13 @@ export async function ownPage(context: CourseContext): Promise<PageReply> {
     (seen.get(id)?.openedAt ?? 0) > (stored.generation?.syncedAt ?? now);
   const courseZone = loaded?.course.calendar.timeZone ?? 'UTC';
   const dates = datesFor(session.timeZone ?? courseZone, courseZone, now);
-  // Cards must not shift under a reader's finger, so only a page that is waiting looks again.
-  const waiting = !optedOut && (cards[0]?.target.kind ?? 'prompt') === 'prompt';
   return page('student/index', {
     title,
     ...contents,
     cards: cards.map((card) => ({ ...cardView(card, dates, now), opened: justOpened(card.id) })),
     dates,
     readOnly: session.readOnly,
-    refreshing: waiting && isUpdating(stored, now),
+    updates: following(context),
     hidden: query.hidden,
     hiddenPlace: Math.min(query.place, cards.length),
     done: query.done,

@@ -6,10 +6,17 @@ import type { Course } from '../../course/course.ts';
 import type { Grades } from '../../course/grades.ts';
 import type { Id } from '../../course/record.ts';
 import { studyView } from './view.ts';
+import type { StudyView } from './view.ts';
 
 export interface ReportJob {
   course: Course;
   grades: Map<Id, Grades> | null;
+}
+
+export interface ReportLocals extends StudyView {
+  name: string;
+  date: string;
+  hasGrades: boolean;
 }
 
 const TEMPLATE = fileURLToPath(new URL('../../../views/study/report.ejs', import.meta.url));
@@ -17,10 +24,11 @@ const TEMPLATE = fileURLToPath(new URL('../../../views/study/report.ejs', import
 /** Runs the study, which takes seconds. The file names no student and loads nothing. */
 export function renderReport({ course, grades }: ReportJob): Promise<string> {
   const asOf = DateTime.fromMillis(course.asOf, { zone: course.calendar.timeZone, locale: 'en' });
-  return ejs.renderFile(TEMPLATE, {
+  const locals: ReportLocals = {
     ...studyView(runStudy(course, grades)),
     name: course.name,
     date: asOf.toFormat('d MMMM yyyy'),
     hasGrades: grades !== null,
-  });
+  };
+  return ejs.renderFile(TEMPLATE, locals);
 }

@@ -14,8 +14,41 @@ const STRONG_GAIN = 0.4;
 
 const list = new Intl.ListFormat('en');
 
-/** The locals of views/study/report.ejs. */
-export function studyView({ students, weeks, targets, correlations }: Study): object {
+type Model = (typeof MODELS)[number];
+
+interface ShadedCell {
+  text: string;
+  shade: string;
+}
+
+interface CorrelationCell extends ShadedCell {
+  detail: string;
+  isCrossed: boolean;
+}
+
+interface TestedView {
+  label: string;
+  meaning: string;
+  count: string;
+  baseline: string;
+  results: (Omit<Model, 'model'> & { rmse: string; gain: string; paper: string; length: number })[];
+  best: EmbeddingSetting & { gain: string };
+  histogram: string;
+}
+
+export interface StudyView {
+  students: string;
+  weeks: number;
+  models: typeof MODELS;
+  headline: string;
+  tested: TestedView[];
+  untested: { label: string; why: string }[];
+  settings: (EmbeddingSetting & { isPaper: boolean; gains: ShadedCell[] })[];
+  matrix: { labels: string[]; rows: (CorrelationCell | null)[][] } | false;
+  summaries: { label: string; figures: string[] }[];
+}
+
+export function studyView({ students, weeks, targets, correlations }: Study): StudyView {
   const tested = targets.filter(({ trials }) => trials.length > 0);
   const edges = gainEdges(tested.flatMap(({ trials }) => trials));
   const longest = max(tested, (target) =>
@@ -30,7 +63,7 @@ export function studyView({ students, weeks, targets, correlations }: Study): ob
     untested: targets
       .filter((target) => !tested.includes(target))
       .map((target) => ({ label: labelOf(target), why: describeShortfall(target) })),
-    settings: tested[0]?.trials.map(({ setting }, index) => ({
+    settings: (tested[0]?.trials ?? []).map(({ setting }, index) => ({
       ...setting,
       isPaper: isPaperSetting(setting),
       gains: tested.flatMap(({ trials }) =>
@@ -66,7 +99,7 @@ function headline(tested: TargetResult[]): string {
   return `When and how often students are active helps to predict ${names(clear)}.${little}`;
 }
 
-function testedView(target: TargetResult, edges: [number, number], longest: number): object {
+function testedView(target: TargetResult, edges: [number, number], longest: number): TestedView {
   const { label, meaning, paper } = TARGET_WORDS[target.name];
   const trial = paperTrial(target);
   const best = greatest(target.trials, bestGain) ?? trial;
@@ -87,11 +120,11 @@ function testedView(target: TargetResult, edges: [number, number], longest: numb
   };
 }
 
-function gainCell(gain: number): object {
+function gainCell(gain: number): ShadedCell {
   return { text: formatGain(gain), shade: shade(gain / STRONG_GAIN) };
 }
 
-function correlationCell({ rho, p, count }: Correlation): object {
+function correlationCell({ rho, p, count }: Correlation): CorrelationCell {
   const isCrossed = p > SIGNIFICANCE;
   return {
     text: rho.toFixed(2).replace('-', '−'),
