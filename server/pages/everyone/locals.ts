@@ -17,7 +17,7 @@ export interface EveryoneLocals {
   hasStudents: boolean;
   receipt: Receipt | null;
   query: RosterQuery;
-  queryWith: (changes: Partial<RosterQuery>) => string;
+  queryWith: (changes: Partial<RosterQuery & { page: number }>) => string;
   shows: { value: RosterQuery['show']; label: string; count: number }[];
   columns: Column[];
   rows: RosterRow[];

@@ -1,3 +1,4 @@
+import { stringify } from 'node:querystring';
 import { Router } from 'express';
 import { z } from 'zod';
 import { receiptFor } from '../follow-ups/receipt.ts';
@@ -15,7 +16,6 @@ import { download } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
 import { COLUMNS, findStudents, readRosterQuery } from './roster.ts';
-import type { RosterQuery } from './roster.ts';
 import { rosterCsv } from './spreadsheet.ts';
 
 const PAGE_SIZE = 50;
@@ -44,8 +44,7 @@ async function showEveryone(staff: Staff): Promise<PageReply> {
     hasStudents: scope.students.length > 0,
     receipt: receiptFor(staff, standing),
     query,
-    queryWith: (changes: Partial<RosterQuery>) =>
-      new URLSearchParams({ ...query, ...changes }).toString(),
+    queryWith: (changes) => stringify({ ...query, ...changes }),
     shows: [
       { value: 'all', label: 'All', count: scope.students.length },
       { value: 'flagged', label: 'Flagged', count: standing.flaggedIds.length },

@@ -30,6 +30,23 @@ export interface StudentCard extends Pick<Card, 'id' | 'excerpt' | 'reason' | 'u
   facts: string[];
 }
 
+/** Student View shows this, as the Test Student gets no suggestions. */
+export const EXAMPLE_CARD: StudentCard = {
+  id: '',
+  heading: 'An example of a card',
+  reason: 'Nobody has answered this yet',
+  excerpt:
+    'Each student gets up to five of these, with the start of a classmate’s post, who is in the conversation and a link to it.',
+  ...STYLES.unanswered,
+  url: '',
+  under: null,
+  due: null,
+  faces: [],
+  names: [],
+  unnamed: 0,
+  facts: [],
+};
+
 export function cardView(card: Card, dates: DateFormats, now: Time): StudentCard {
   const { id, excerpt, reason, url, title, answerBy, people, replies, lastAt, dueAt } = card;
   const named = people.length > MOST_FACES ? MOST_NAMES : MOST_FACES;

@@ -6,6 +6,7 @@ import type { Contents } from './contents.ts';
 
 interface CardsAndNotes extends Omit<Contents, 'cards'> {
   cards: (StudentCard & { opened: boolean })[];
+  example: StudentCard | null;
   readOnly: boolean;
   /** The card that has just been hidden, and where it stood. */
   hidden: string | null;

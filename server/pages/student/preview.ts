@@ -20,6 +20,7 @@ export async function previewPage(staff: Staff): Promise<PageReply> {
     title: `${student.name}’s page`,
     student: personView(student),
     cards: contents.cards.map((card) => ({ ...cardView(card, dates, now), opened: false })),
+    example: null,
     readOnly: true,
     hidden: null,
     hiddenPlace: 0,

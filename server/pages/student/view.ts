@@ -9,7 +9,7 @@ import { optional, parse, text } from '../shell/fields.ts';
 import { page } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { following } from '../updates/news.ts';
-import { cardView } from './cards.ts';
+import { cardView, EXAMPLE_CARD } from './cards.ts';
 import { contentsFor } from './contents.ts';
 import { studentKeyOf } from './student.ts';
 
@@ -41,6 +41,7 @@ export async function ownPage(context: CourseContext): Promise<PageReply> {
     ...contents,
     cards: cards.map((card) => ({ ...cardView(card, dates, now), opened: justOpened(card.id) })),
     dates,
+    example: session.role === 'test-student' && stored.settings.suggestions ? EXAMPLE_CARD : null,
     readOnly: session.readOnly,
     updates: following(context),
     hidden: query.hidden,
