@@ -1,34 +1,36 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { deserialize } from 'node:v8';
 import { gunzipSync } from 'node:zlib';
-import { beforeEach, describe, expect, test } from '@jest/globals';
+import { afterEach, beforeEach, describe, expect, jest, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import request from 'supertest';
-import { loadCourse } from '../../server/actions/published/load-course.ts';
+import { loadCourse, loadReading } from '../../server/actions/published/load-course.ts';
 import { refreshCourse } from '../../server/actions/sync/refresh-course.ts';
-import { analyse } from '../../server/analysis/analyse.ts';
 import { createApp } from '../../server/pages/app.ts';
-import { listDismissals } from '../../server/store/card-views.ts';
 import { findCourse, listCourses } from '../../server/store/courses.ts';
+import { listDismissals } from '../../server/store/dismissals.ts';
 import { isErased } from '../../server/store/erasures.ts';
 import { listGoalCorrections } from '../../server/store/goal-corrections.ts';
 import { listGrants } from '../../server/store/grants.ts';
 import { checkFormat, migrate } from '../../server/store/migrations.ts';
+import { findObserved } from '../../server/store/observed/attendance.ts';
 import { listSchools } from '../../server/store/schools.ts';
 import { unseal } from '../../server/store/secrets.ts';
 import { startSession } from '../../server/store/sessions.ts';
 import { listOptedOutIds } from '../../server/store/student-choices.ts';
-import { seizeCourse } from '../../server/store/work.ts';
+import { claimCourse, hasWork } from '../../server/store/work.ts';
 import { readConfig } from '../../server/system/config.ts';
 import { useDatabase } from '../support/database.ts';
+import { dumpDatabase, restoreDatabase } from './dump.ts';
 
 const uri = useDatabase();
 const DUMPS = new URL('dumps/', import.meta.url);
 const format = () => mongoose.connection.collection('format');
+const readDump = (file) =>
+  mongoose.mongo.BSON.EJSON.parse(gunzipSync(readFileSync(new URL(file, DUMPS))).toString());
 
-beforeEach(async () => {
-  for (const { name } of await mongoose.connection.listCollections())
-    await mongoose.connection.collection(name).deleteMany({});
-});
+beforeEach(() => restoreDatabase({}));
+afterEach(() => jest.restoreAllMocks());
 
 describe('migrations', () => {
   test('a newer database is refused, by the migration runner too', async () => {
@@ -60,12 +62,8 @@ describe('migrations', () => {
 });
 
 test.each(readdirSync(DUMPS))('%s opens whole', async (file) => {
-  const dump = mongoose.mongo.BSON.EJSON.parse(
-    gunzipSync(readFileSync(new URL(file, DUMPS))).toString(),
-  );
-  for (const [name, rows] of Object.entries(dump.collections)) {
-    if (rows.length > 0) await mongoose.connection.collection(name).insertMany(rows);
-  }
+  const dump = readDump(file);
+  await restoreDatabase(dump.collections);
   await migrate();
 
   const { studentId, leaverId, erasedId } = dump;
@@ -83,6 +81,12 @@ test.each(readdirSync(DUMPS))('%s opens whole', async (file) => {
   expect(await listDismissals(key)).toHaveLength(1);
   expect(await listGoalCorrections(key)).toHaveLength(1);
   expect(await isErased(school.id, erasedId)).toBe(true);
+
+  // The worker's first job after a migration. It needs no Canvas.
+  await refreshCourse({ config, school, held: await claimCourse(key), work: 'rescore' });
+  const { course, results } = await loadCourse(await findCourse(key));
+  expect(course.posts.length).toBeGreaterThan(100);
+  expect([results.has(studentId), results.has(erasedId)]).toEqual([true, false]);
 
   const app = createApp(config);
   const open = async (userId, audience, role, path) => {
@@ -122,17 +126,88 @@ test.each(readdirSync(DUMPS))('%s opens whole', async (file) => {
   expect(await open(studentId, 'student', 'student', '/student')).toMatch(
     /Half a thought[^]*become a planner|become a planner[^]*Half a thought/,
   );
+});
 
-  const before = await loadCourse(await findCourse(key));
-  const job = {
-    config,
-    school,
-    held: await seizeCourse(key),
-    work: 'rescore',
-    signal: new AbortController().signal,
-  };
-  await refreshCourse(job, async (input) => analyse(input));
-  const after = await loadCourse(await findCourse(key));
-  expect(after.course.posts.length).toBeGreaterThan(100);
-  expect([...after.results.keys()]).toEqual([...before.results.keys()]);
+describe('format 1', () => {
+  const { collections } = readDump('format-1.json.gz');
+  const [old] = collections.courses;
+  const { facts } = deserialize(
+    gunzipSync(
+      collections.parts.find(({ blobId }) => blobId === old.generation.blobs.reading).bytes.buffer,
+    ),
+  );
+  const inAnyOrder = (rows) =>
+    rows.map((row) => JSON.stringify(Object.entries(row).sort())).sort();
+
+  /** Holds the migrated database against the dump itself. */
+  async function expectNothingLost() {
+    const now = await dumpDatabase();
+    const moved = ['courses', 'format', 'parts', 'rosters', 'cardViews'];
+    // These expire, and the dump is old.
+    const expiring = ['sessions', 'tickets', 'messageDrafts'];
+    for (const name of Object.keys(collections).filter((n) => ![...moved, ...expiring].includes(n)))
+      expect(now[name]).toMatchObject(collections[name]);
+    expect(now.cardViews).toEqual(collections.cardViews.map(({ hiddenAt, ...view }) => view));
+    expect(now.dismissals.map(({ cardId, at }) => [cardId, at])).toEqual(
+      collections.cardViews.filter((view) => view.hiddenAt).map((v) => [v.cardId, v.hiddenAt]),
+    );
+    const { generation, work, sync, ...entered } = old;
+    expect(now.courses).toMatchObject([entered]);
+    expect([now.parts, now.rosters]).toEqual([undefined, undefined]);
+
+    const kept = (await loadReading(await findCourse(old.key))).facts;
+    for (const name of ['people', 'posts', 'events', 'duties', 'groups', 'assignments', 'gaps'])
+      expect(inAnyOrder(kept[name])).toEqual(inAnyOrder(facts[name]));
+    expect(kept.topics.map(({ id, audience }) => [id, audience.rules]).sort()).toEqual(
+      facts.topics.map(({ id, audience }) => [id, audience.grants]).sort(),
+    );
+    expect(await hasWork(old.key)).toBe(true);
+  }
+
+  /** Fails every write after the first `count`, as if the process had been killed there. */
+  function stopWritingAfter(count) {
+    let made = 0;
+    const writes = 'insertMany bulkWrite updateOne updateMany findOneAndUpdate deleteMany drop';
+    for (const name of writes.split(' ')) {
+      const real = mongoose.mongo.Collection.prototype[name];
+      jest.spyOn(mongoose.mongo.Collection.prototype, name).mockImplementation(function (...args) {
+        return made++ < count ? real.apply(this, args) : Promise.reject(new Error('killed'));
+      });
+    }
+  }
+
+  test('has visits and flag history to lose', () => {
+    expect(facts.people.flatMap(({ visits }) => visits ?? []).length).toBeGreaterThan(5);
+    expect(collections.flagEpisodes.length).toBeGreaterThan(0);
+  });
+
+  test('loses nothing, wherever the migration is stopped before it is run again', async () => {
+    let stops = 0;
+    for (let wasStopped = true; wasStopped; stops++) {
+      await restoreDatabase(collections);
+      stopWritingAfter(stops);
+      wasStopped = await migrate().then(
+        () => false,
+        (error) => error.message === 'killed',
+      );
+      jest.restoreAllMocks();
+      await migrate();
+      await expectNothingLost();
+    }
+    expect(stops).toBeGreaterThan(15);
+  });
+
+  test('loses nothing when two processes migrate at once', async () => {
+    await restoreDatabase(collections);
+    await Promise.all([migrate(), migrate()]);
+    await expectNothingLost();
+  });
+
+  test('keeps the visits from a back-up that names a reading which it lacks', async () => {
+    const generation = { ...old.generation, blobs: { reading: 'replaced' } };
+    await restoreDatabase({ ...collections, courses: [{ ...old, generation }] });
+    await migrate();
+    const visitsOf = ({ people }) => people.map(({ id, visits }) => [id, visits]).sort();
+    expect(visitsOf(await findObserved(old.key))).toEqual(visitsOf(facts));
+  });
 });

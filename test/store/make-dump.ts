@@ -6,6 +6,7 @@ import mongoose from 'mongoose';
 import { loadCourse } from '../../server/actions/published/load-course.ts';
 import { eraseStudent } from '../../server/actions/records/erase.ts';
 import { startStack } from '../support/stack.ts';
+import { dumpDatabase } from './dump.ts';
 
 const stack = await startStack({ sample: { students: 12, weeks: 6, plantedShare: 0.25 } });
 const teacher = await stack.connect();
@@ -50,10 +51,7 @@ await enter(teacher, '/filter', { filter: `section-${course.sections[0].id}` });
 await eraseStudent(stack.school.id, erasedId, null);
 await stack.sync('full');
 
-const collections = {};
-for (const { name } of await mongoose.connection.listCollections()) {
-  collections[name] = await mongoose.connection.collection(name).find().toArray();
-}
+const collections = await dumpDatabase();
 const dump = { secret: stack.config.secrets[0], studentId, leaverId, erasedId, collections };
 const path = new URL(`dumps/format-${collections.format[0].version}.json.gz`, import.meta.url);
 await writeFile(path, gzipSync(mongoose.mongo.BSON.EJSON.stringify(dump)), { flag: 'wx' });
