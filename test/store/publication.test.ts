@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import mongoose from 'mongoose';
 import { loadReading } from '../../server/actions/published/load-course.ts';
 import { emptyFacts } from '../../server/course/record.ts';
 import { MINUTE } from '../../server/course/time.ts';
-import { connectCourse, findCourse, IDLE, noteLaunch } from '../../server/store/courses.ts';
+import { connectCourse, findCourse, IDLE, noteLaunch, saveSettings } from '../../server/store/courses.ts';
 import { Jobs } from '../../server/store/jobs.ts';
 import { findObserved, saveObserved } from '../../server/store/observed/attendance.ts';
 import { factRows, Posts, readThreads } from '../../server/store/rebuildable/facts.ts';
@@ -170,5 +169,5 @@ test('a document of the wrong shape is refused, by mongoose and by the server', 
   const key = await waitingCourse();
   const wrong = [postOf('1', { createdAt: 'yesterday' })];
   await expect(publish(await claimCourse(key), wrong)).rejects.toThrow('failed validation');
-  await expect(mongoose.model('goalNotes').create({ courseKey: key })).rejects.toThrow('required');
+  await expect(saveSettings(key, { breaks: [{ from: 1 }] })).rejects.toThrow('required');
 });

@@ -57,10 +57,11 @@ export function loadSnapshot(stored: StoredCourse, ids: Id[] | null): Promise<Sn
 /** The course as last published, or null before its first analysis. */
 export function loadCourse(stored: StoredCourse): Promise<LoadedCourse | null> {
   return readWhole(stored, async (reader, asOf) => {
+    const observed = await findObserved(stored.key);
     const [snapshot, overall, reading, backtest, paths, layout] = await Promise.all([
       readSnapshot(reader, asOf, null),
       reader.only(Overall),
-      readReading(reader, await findObserved(stored.key)),
+      readReading(reader, observed),
       SURVEY_READERS.backtest(reader),
       SURVEY_READERS.paths(reader),
       SURVEY_READERS.layout(reader),
