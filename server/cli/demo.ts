@@ -28,6 +28,8 @@ export const demoCommand = new Command('demo')
     const demo = await startDemo(await readForum(options), options.port ?? 0);
     const { runDemo } = await import('./demo-run.ts');
     await runDemo(demo);
+    // Agenda leaves a timer behind each job that it has run.
+    process.exit();
   });
 
 async function readForum({ posts, ...options }: DemoOptions): Promise<Course | null> {

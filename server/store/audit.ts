@@ -1,5 +1,6 @@
-import mongoose, { Schema } from 'mongoose';
+import mongoose from 'mongoose';
 import type { Id } from '../course/record.ts';
+import { date, optional, schemaOf, text } from './fields.ts';
 
 const KEPT_FOR = '730d';
 
@@ -28,18 +29,15 @@ export type DatedAuditEntry = AuditEntry & { at: Date };
 
 const Audit = mongoose.model(
   'audit',
-  new Schema<DatedAuditEntry>(
-    {
-      schoolId: String,
-      actorId: String,
-      action: String,
-      courseId: String,
-      subjectId: String,
-      detail: String,
-      at: Date,
-    },
-    { versionKey: false },
-  )
+  schemaOf<DatedAuditEntry>({
+    schoolId: text,
+    actorId: optional(text),
+    action: text,
+    courseId: optional(text),
+    subjectId: optional(text),
+    detail: optional(text),
+    at: date,
+  })
     .index({ schoolId: 1, at: -1 })
     .index({ at: 1 }, { expires: KEPT_FOR }),
   'audit',

@@ -1,13 +1,14 @@
-import mongoose, { Schema } from 'mongoose';
+import mongoose from 'mongoose';
 import type { Id } from '../course/record.ts';
+import { schemaOf, text } from './fields.ts';
 
 /** All that is kept of an erased student: enough to leave them out of every later sync. */
 const Erasures = mongoose.model(
   'erasures',
-  new Schema<{ schoolId: string; userId: Id }>(
-    { schoolId: String, userId: String },
-    { versionKey: false },
-  ).index({ schoolId: 1, userId: 1 }, { unique: true }),
+  schemaOf<{ schoolId: string; userId: Id }>({ schoolId: text, userId: text }).index(
+    { schoolId: 1, userId: 1 },
+    { unique: true },
+  ),
   'erasures',
 );
 

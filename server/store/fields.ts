@@ -36,10 +36,14 @@ export function mapOf<Value>({ type }: Field<Value>): Field<Record<string, Value
 
 /** Takes `Row` from where it is used, so that a missing path is a type error. */
 export function record<Row>(fields: NoInfer<Fields<Row>>): Field<Row> {
-  return { type: schemaOf<object>(fields, { _id: false }), required: true };
+  return { type: untypedSchemaOf(fields, { _id: false }), required: true };
 }
 
-export function schemaOf<Row>(fields: object, options: { _id?: false } = {}): Schema<Row> {
+export function schemaOf<Row>(fields: NoInfer<Fields<Row>>): Schema<Row> {
+  return untypedSchemaOf(fields);
+}
+
+function untypedSchemaOf<Row>(fields: object, options: { _id?: false } = {}): Schema<Row> {
   const plain = { id: false, versionKey: false, minimize: false, ...options } as const;
   // Left to infer the row's type from `fields`, tsc runs out of memory.
   return new Schema<Row>(fields as SchemaDefinition as never, plain);

@@ -1,5 +1,6 @@
 import mongoose from 'mongoose';
 import type { Time } from '../course/time.ts';
+import { number, optional, schemaOf, text, texts } from './fields.ts';
 import type { Sealed } from './secrets.ts';
 
 export interface Grantor {
@@ -19,19 +20,16 @@ export interface Grant extends Grantor {
 
 const Grants = mongoose.model(
   'Grant',
-  new mongoose.Schema<Grant & { lockedUntil: Time }>(
-    {
-      schoolId: String,
-      userId: String,
-      subject: String,
-      accessToken: String,
-      refreshToken: String,
-      expiresAt: Number,
-      scopes: [String],
-      lockedUntil: Number,
-    },
-    { versionKey: false },
-  ).index({ schoolId: 1, userId: 1 }, { unique: true }),
+  schemaOf<Grant & { lockedUntil: Time }>({
+    schoolId: text,
+    userId: text,
+    subject: text,
+    accessToken: text,
+    refreshToken: text,
+    expiresAt: optional(number),
+    scopes: texts,
+    lockedUntil: number,
+  }).index({ schoolId: 1, userId: 1 }, { unique: true }),
 );
 
 export function findGrant({ schoolId, userId }: Grantor): Promise<Grant | null> {

@@ -22,7 +22,7 @@ export function courseCollection<Row extends { courseKey: string }>(
   fields: Fields<Omit<Row, 'courseKey'>>,
   indexes: [IndexDefinition, IndexOptions?][],
 ): Model<Row> {
-  const schema = schemaOf<Row>({ courseKey: text, ...fields });
+  const schema = schemaOf<Row>({ courseKey: text, ...fields } as Fields<Row>);
   for (const [keys, options] of indexes) schema.index(keys, options);
   // The server checks bulk writes against the same schema, far quicker than mongoose could.
   const validator = { $jsonSchema: schema.toJSONSchema({ useBsonType: true }) };

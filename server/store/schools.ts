@@ -1,4 +1,5 @@
 import mongoose from 'mongoose';
+import { boolean, optional, record, schemaOf, text, texts } from './fields.ts';
 import type { Sealed } from './secrets.ts';
 
 export interface Switches {
@@ -39,25 +40,27 @@ export interface School {
   policyUrl: string | null;
 }
 
-const schema = new mongoose.Schema<School>(
-  {
-    id: String,
-    name: String,
-    canvasUrl: String,
-    issuer: String,
-    clientId: String,
-    authorizeUrl: String,
-    keysUrl: String,
-    guid: String,
-    rootContextId: String,
-    deploymentIds: [String],
-    signingKey: Object,
-    apiKey: Object,
-    switches: Object,
-    policyUrl: String,
-  },
-  { id: false, versionKey: false },
-).index({ id: 1 }, { unique: true });
+const schema = schemaOf<School>({
+  id: text,
+  name: text,
+  canvasUrl: text,
+  issuer: text,
+  clientId: optional(text),
+  authorizeUrl: text,
+  keysUrl: text,
+  guid: optional(text),
+  rootContextId: optional(text),
+  deploymentIds: texts,
+  signingKey: record({ id: text, publicKey: text, privateKey: text }),
+  apiKey: optional(record({ clientId: text, secret: text })),
+  switches: record({
+    grades: boolean,
+    submissions: boolean,
+    messaging: boolean,
+    optOutStopsFlags: boolean,
+  }),
+  policyUrl: optional(text),
+}).index({ id: 1 }, { unique: true });
 
 const Schools = mongoose.model('School', schema);
 

@@ -55,7 +55,9 @@ test('a new post writes one document of posts, and a rescore writes no fact', as
   expect([written.posts, written.topics, written.people]).toEqual([1, undefined, undefined]);
   expect(written.summaries).toBeGreaterThan(0);
   const rescored = await writtenBy(() => stack.sync('rescore'));
-  expect(Object.keys(rescored).filter((name) => /posts|topics|people|duties/.test(name))).toEqual([]);
+  expect(Object.keys(rescored).filter((name) => /posts|topics|people|duties/.test(name))).toEqual(
+    [],
+  );
 });
 
 test('a back-up that copies each collection before or after a publication keeps all that cannot be rebuilt', async () => {

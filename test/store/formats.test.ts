@@ -136,8 +136,7 @@ describe('format 1', () => {
       collections.parts.find(({ blobId }) => blobId === old.generation.blobs.reading).bytes.buffer,
     ),
   );
-  const inAnyOrder = (rows) =>
-    rows.map((row) => JSON.stringify(Object.entries(row).sort())).sort();
+  const inAnyOrder = (rows) => rows.map((row) => JSON.stringify(Object.entries(row).sort())).sort();
 
   /** Holds the migrated database against the dump itself. */
   async function expectNothingLost() {

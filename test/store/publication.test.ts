@@ -4,7 +4,13 @@ import fc from 'fast-check';
 import { loadReading } from '../../server/actions/published/load-course.ts';
 import { emptyFacts } from '../../server/course/record.ts';
 import { MINUTE } from '../../server/course/time.ts';
-import { connectCourse, findCourse, IDLE, noteLaunch, saveSettings } from '../../server/store/courses.ts';
+import {
+  connectCourse,
+  findCourse,
+  IDLE,
+  noteLaunch,
+  saveSettings,
+} from '../../server/store/courses.ts';
 import { Jobs } from '../../server/store/jobs.ts';
 import { findObserved, saveObserved } from '../../server/store/observed/attendance.ts';
 import { factRows, Posts, readThreads } from '../../server/store/rebuildable/facts.ts';
@@ -159,7 +165,9 @@ test('the threads that a page asks for come whole, and alone', async () => {
       const wanted = posts.filter(
         (post) => [...threadIds, ...own].includes(post.threadId) || topicIds.includes(post.topicId),
       );
-      expect(ids(await readThreads(reader, { threadIds, topicIds, studentId }))).toEqual(ids(wanted));
+      expect(ids(await readThreads(reader, { threadIds, topicIds, studentId }))).toEqual(
+        ids(wanted),
+      );
     }),
     { seed: 1, numRuns: 40 },
   );
