@@ -13,11 +13,14 @@ import { canvasNotesOf } from './goals/notes.ts';
 import { measureLaterActivity } from './goals/outcomes.ts';
 import type { LaterActivity } from './goals/outcomes.ts';
 import type { StudentGoals } from './goals/types.ts';
+import { wellConnectedIds } from './groups/connection.ts';
 import { findWaitingThreads, measureParticipation } from './participation.ts';
 import type { Participation, ParticipationDetail, WaitingThread } from './participation.ts';
 import { engagementPoints } from './points.ts';
 import { measureSociality } from './sociality.ts';
 import type { Sociality } from './sociality.ts';
+import { joinsOf } from './suggestions/cards/impact.ts';
+import type { JoinColumns } from './suggestions/cards/impact.ts';
 import { suggestThreads } from './suggestions/suggest.ts';
 import type { StudentSuggestions } from './suggestions/types.ts';
 
@@ -27,6 +30,7 @@ export interface StudentSummary
   id: Id;
   sociality: Sociality;
   points: number;
+  wellConnected: boolean;
   participation: Participation;
 }
 
@@ -36,6 +40,7 @@ export interface StudentDetail extends ParticipationDetail, Pick<StudentGoals, '
   /** Null where there is no evidence for one. */
   embedding: number[] | null;
   laterActivity: LaterActivity;
+  joins: JoinColumns;
   /** Their goal notes in discussions and assignments. Those written in Kith are read afresh. */
   canvasNotes: Pick<GoalNote, 'id' | 'createdAt'>[];
 }
@@ -78,6 +83,8 @@ export function score(course: Course, models: Models, previous?: PreviousResults
     id,
     sociality: sociality.get(id)!,
     points: points.get(id)!,
+    wellConnected: wellConnectedIds(course).has(id),
+    joins: joinsOf(course, id),
     embedding: embedding.get(id) ?? null,
     laterActivity: laterActivity.get(id)!,
     canvasNotes: (canvasNotes.get(id) ?? []).map((note) => ({

@@ -3,6 +3,7 @@ import type { Server } from 'node:http';
 import { promisify } from 'node:util';
 import express from 'express';
 import type { Express } from 'express';
+import { prepareClassifier } from '../analysis/goals/judge.ts';
 import { SECOND } from '../course/time.ts';
 import { closeProcesses } from '../jobs/processes.ts';
 import { startWorker } from '../jobs/worker.ts';
@@ -25,6 +26,7 @@ export async function startKith(
   roles: { web: boolean; worker: boolean },
 ): Promise<RunningKith> {
   await openDatabase(config.mongodbUri, { upgrade: roles.web && roles.worker });
+  if (roles.web) prepareClassifier();
   // A worker alone still answers health checks and serves its metrics.
   const server = await listen(
     config,

@@ -1,4 +1,4 @@
-import type { CoursePart } from './course.ts';
+import type { CourseOutline, CoursePart } from './course.ts';
 import { groupIdsOf } from './groups.ts';
 import { memo } from './memo.ts';
 import { isEnrolled, peopleById } from './people.ts';
@@ -15,6 +15,19 @@ export type Access = 'none' | 'prompt' | 'read' | 'reply';
 
 /** What Canvas lets a student do in a topic at `now`. Every offer and quotation asks here. */
 export function accessTo(course: CoursePart, topic: Topic, studentId: Id, now: Time): Access {
+  const access = accessOncePosted(course, topic, studentId, now);
+  if (!topic.audience.postFirst || postersOf(course.posts).get(topic.id)?.has(studentId))
+    return access;
+  return access === 'reply' ? 'prompt' : 'none';
+}
+
+/** The same for a student who is known to have met any post-first rule. It needs no posts. */
+export function accessOncePosted(
+  course: CourseOutline,
+  topic: Topic,
+  studentId: Id,
+  now: Time,
+): Exclude<Access, 'prompt'> {
   const { audience } = topic;
   if (topic.anonymous || now - (audience.checkedAt ?? now) > AUDIENCE_LIFETIME) return 'none';
   const student = peopleById(course).get(studentId);
@@ -27,9 +40,6 @@ export function accessTo(course: CoursePart, topic: Topic, studentId: Id, now: T
     mayPost ||= isOpen(audience, rule, now);
   }
   if (!mayOpen) return 'none';
-  if (audience.postFirst && !postersOf(course.posts).get(topic.id)?.has(studentId)) {
-    return mayPost ? 'prompt' : 'none';
-  }
   return mayPost ? 'reply' : 'read';
 }
 
@@ -51,13 +61,13 @@ export function isAssigned(course: CoursePart, topic: Topic, student: Person, at
 }
 
 /** Canvas sends a student who opens a group discussion's root on to their own group's copy. */
-function isTheirCopy(course: CoursePart, { id, group }: Topic, studentId: Id): boolean {
+function isTheirCopy(course: CourseOutline, { id, group }: Topic, studentId: Id): boolean {
   if (group) return groupIdsOf(course, studentId).includes(group.id);
   const copies = copiesOf(course.topics).get(id);
   return !copies || !groupIdsOf(course, studentId).some((groupId) => copies.has(groupId));
 }
 
-function covers(course: CoursePart, { to }: AudienceRule, student: Person): boolean {
+function covers(course: CourseOutline, { to }: AudienceRule, student: Person): boolean {
   switch (to.kind) {
     case 'everyone':
       return true;

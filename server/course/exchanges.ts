@@ -74,7 +74,7 @@ export function partnerIdsOf(course: Course, studentId: Id): Set<Id> {
 }
 
 /** The exchange that a post makes with the one that it answers, if both are by classmates. */
-export function exchangeByReply(course: CoursePart, post: Post): Exchange | null {
+function exchangeByReply(course: CoursePart, post: Post): Exchange | null {
   const { id: postId, threadId, authorId: fromId, createdAt: at, parentId } = post;
   const parent = postsById(course).get(parentId ?? '');
   if (!parent || parent.authorId === fromId) return null;

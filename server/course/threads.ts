@@ -1,6 +1,6 @@
 import type { CourseOutline, CoursePart } from './course.ts';
 import { memo } from './memo.ts';
-import { indexById, isStudent } from './people.ts';
+import { indexById } from './people.ts';
 import type { Id, Post, Topic } from './record.ts';
 
 /** What a student can join. */
@@ -45,14 +45,6 @@ export const threadsOf = memo((course: CoursePart): Map<Id, Thread> => {
   }
   return threads;
 });
-
-/** Going: use `isWaiting` or `isAnswered` of `answers.ts`. */
-export function awaitsClassmate(course: CoursePart, { opening, posts }: Thread): boolean {
-  return (
-    isStudent(course, opening.authorId) &&
-    !posts.some(({ authorId }) => authorId !== opening.authorId && isStudent(course, authorId))
-  );
-}
 
 /** A group discussion's copies count as one discussion. */
 export function discussionIdOf({ id, group }: Topic): Id {

@@ -31,11 +31,16 @@ export async function wasShown(student: StudentKey, cardId: Id): Promise<boolean
   return (await Views.exists({ ...student, cardId })) !== null;
 }
 
-/** The course's, or one student's: all of them, or those of some cards. */
+/** All of these students' cards, or only the named ones. */
 export function listCardViews(
-  of: StudentKey | { courseKey: string },
+  courseKey: string,
+  studentIds: Id[],
   cardIds?: Id[],
 ): Promise<CardView[]> {
-  const filter = { ...of, ...(cardIds && { cardId: { $in: cardIds } }) };
+  const filter = {
+    courseKey,
+    studentId: { $in: studentIds },
+    ...(cardIds && { cardId: { $in: cardIds } }),
+  };
   return Views.find(filter, { _id: 0, courseKey: 0 }).lean();
 }

@@ -19,8 +19,9 @@ export async function saveDismissal(student: StudentKey, cardId: Id, now: Time):
   return true;
 }
 
-export async function undoDismissal(student: StudentKey, cardId: Id): Promise<void> {
-  await Dismissals.deleteOne({ ...student, cardId });
+/** Gives when the card was hidden, or null if it was not. */
+export async function undoDismissal(student: StudentKey, cardId: Id): Promise<Time | null> {
+  return (await Dismissals.findOneAndDelete({ ...student, cardId }).lean())?.at ?? null;
 }
 
 /** A dismissed prompt is listed under its `cardIdOf`. */

@@ -54,7 +54,7 @@ test('on a phone, a student hides a card without losing their typing, and follow
   await canvas.waitForURL(new RegExp(`entry_id=${cardId}`));
   await canvas.close();
   expect(await kith.locator('#new-note').inputValue()).toBe('I would like to');
-  const views = await listCardViews({ courseKey: (await stack.stored()).key, studentId });
+  const views = await listCardViews((await stack.stored()).key, [studentId]);
   expect(views.filter(({ openedAt }) => openedAt).map((view) => view.cardId)).toEqual([cardId]);
   await page.setViewportSize({ width: 1280, height: 900 });
 });

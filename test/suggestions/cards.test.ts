@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import { cardsGiven } from '../../server/actions/suggestions/current-cards.ts';
 import { cardFor, peopleBehind } from '../../server/analysis/suggestions/cards/cards.ts';
 import { offerContextOf } from '../../server/analysis/suggestions/cards/eligibility.ts';
+import { threadSuggestion } from '../../server/analysis/suggestions/cards/suggestion.ts';
 import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
 import { DAY, HOUR } from '../../server/course/time.ts';
 import { START, courseOf, post, student, topic } from '../course/records.ts';
@@ -11,7 +12,12 @@ const target = { kind: 'thread', id: 'p' } as const;
 const people = [student('me'), student('ana'), { ...student('gone'), name: 'Gus Grey' }];
 const course = (posts, more = {}) =>
   courseOf(NOW, { people, topics: [topic('t')], posts, ...more });
-const card = (posts, more = {}) => cardFor(offerContextOf(course(posts, more)), 'me', { target })!;
+const card = (posts, more = {}) =>
+  cardFor(
+    offerContextOf(course(posts, more)),
+    'me',
+    threadSuggestion(course(posts, more), 'me', 'p'),
+  )!;
 const reply = (id, author, parentId, at, more = {}) =>
   post(id, author, at, { threadId: parentId, parentId, ...more });
 
@@ -36,6 +42,13 @@ test('a reason does not hint at an answer in a discussion that Canvas now hides'
   const hidden = { ...open, audience: { ...open.audience, rules: [] } };
   expect(card(posts, { topics: [topic('t'), open] }).reason).toContain('has answered you');
   expect(card(posts, { topics: [topic('t'), hidden] }).reason).toContain('Someone wrote');
+
+  // Nor at one whose audience Kith has stopped being sure of since the analysis.
+  const checked = course(posts, { topics: [topic('t'), topic('other', { checkedAt: NOW })] });
+  const later = { ...offerContextOf(checked), now: NOW + 4 * HOUR };
+  expect(cardFor(later, 'me', threadSuggestion(checked, 'me', 'p'))!.reason).toContain(
+    'Someone wrote',
+  );
 });
 
 test('a deleted reply does not make a thread look fresh or answered', () => {
@@ -49,17 +62,14 @@ test('a deleted reply does not make a thread look fresh or answered', () => {
 });
 
 test('"Close to your goal" goes as soon as that goal is deleted', () => {
-  const result = {
-    suggested: [{ target, affinity: 'goal' }],
-    notes: [{ noteId: 'note-1', hasGoal: true }],
-  };
-  const loaded = {
+  const published = {
     course: course([post('p', 'ana', NOW - DAY)]),
-    results: new Map([['me', result]]),
+    suggestions: new Map([['me', [{ target, affinity: 'goal' }]]]),
   };
   const reasonWith = (notes) => {
-    const choices = { studentId: 'me', dismissedIds: [], notes, optedOutIds: new Set() };
-    return cardsGiven({ settings: DEFAULT_SETTINGS }, loaded, choices, NOW)[0].reason;
+    const verdicts = [{ noteId: 'note-1', hasGoal: true }];
+    const choices = { studentId: 'me', dismissedIds: [], notes, verdicts, optedOutIds: new Set() };
+    return cardsGiven({ settings: DEFAULT_SETTINGS }, published, choices, NOW)[0].reason;
   };
   expect(reasonWith([{ id: 'note-1' }])).toBe('Close to your goal');
   expect(reasonWith([])).toBe('Nobody has answered this yet');

@@ -62,6 +62,20 @@ describe('cards', () => {
     expect((await tab.post('/student/dismiss', { card: 'never-shown' })).status).toBe(404);
   });
 
+  test('hiding a card asks for no analysis, and Undo does only if one has left it out', async () => {
+    const { tab } = await nextStudent();
+    const [card] = cardIds(tab.landing);
+    const edits = async () => (await stack.stored()).work.edits;
+    const before = (await stack.settled()).work.edits;
+    await tab.post('/student/dismiss', { card });
+    await tab.post('/student/undismiss', { card });
+    await tab.post('/student/dismiss', { card });
+    expect(await edits()).toBe(before);
+    await stack.sync('full');
+    await tab.post('/student/undismiss', { card });
+    expect(await edits()).toBe(before + 1);
+  });
+
   test('the page reads each collection once, and writes only for cards that are new', async () => {
     const { tab, key } = await nextStudent();
     await tab.post('/student/draft', { formKey: randomUUID(), text: 'Half' });
@@ -75,16 +89,19 @@ describe('cards', () => {
       return made;
     };
     const reads = await operations();
-    expect(reads).toHaveLength(5);
+    expect(reads).toEqual([...new Set(reads)]);
+    expect(reads.length).toBeLessThanOrEqual(7);
     expect(reads.filter((each) => !each.startsWith('find'))).toEqual([]);
     await mongoose.connection.collection('cardViews').deleteMany(key);
     expect(await operations()).toEqual([...reads, 'insertMany cardViews']);
 
     // A second tab that raced with the first.
-    const [first] = await listCardViews(key);
+    const [first] = await listCardViews(courseKey, [key.studentId]);
     await recordShown(key, [first.cardId, 'another'], first.shownAt + 1);
-    expect(await listCardViews(key, [first.cardId, 'another'])).toHaveLength(2);
-    expect(await listCardViews(key, [first.cardId])).toEqual([first]);
+    expect(await listCardViews(courseKey, [key.studentId], [first.cardId, 'another'])).toHaveLength(
+      2,
+    );
+    expect(await listCardViews(courseKey, [key.studentId], [first.cardId])).toEqual([first]);
   });
 
   test('a mention names neither the opted out, nor another section’s student to a limited TA', async () => {
@@ -118,7 +135,7 @@ describe('cards', () => {
   test('an opt-out empties their page and takes them off every other, before any new analysis', async () => {
     const [stored, before] = [await stack.stored(), await loaded()];
     const everyCard = async () =>
-      [...(await currentCards(stored, before, stack.ordinaryIds, Date.now())).values()].flat();
+      [...(await currentCards(stored, stack.ordinaryIds, Date.now())).values()].flat();
     const { authorId } = (await everyCard()).findLast(
       (card) => card.authorId && stack.ordinaryIds.includes(card.authorId),
     )!;
@@ -131,7 +148,8 @@ describe('cards', () => {
     );
 
     await stack.settled();
-    await tab.post('/student/opt-out', { optedOut: 'false' });
+    const back = await tab.post('/student/opt-out', { optedOut: 'false' });
+    expect(back.text).toContain('Looking for conversations');
     await stack.settled();
     expect(cardIds(await tab.get('/student')).length).toBeGreaterThan(0);
   });
@@ -159,9 +177,7 @@ describe('cards', () => {
   test('none outlasts its audience, and the page says why it has none', async () => {
     const { id, tab } = await nextStudent();
     const stored = await stack.settled();
-    expect(
-      (await currentCards(stored, await loaded(), [id], Date.now() + 4 * HOUR)).get(id),
-    ).toEqual([]);
+    expect((await currentCards(stored, [id], Date.now() + 4 * HOUR)).get(id)).toEqual([]);
 
     await saveSettings(courseKey, { excludedTopicIds: [...stack.course.topics.keys()] });
     expect((await tab.get('/student')).text).toContain('Nothing new to join');
@@ -263,7 +279,7 @@ describe('privacy', () => {
       'This is Student View',
     );
     for (const studentId of [id, stack.cast.testStudent])
-      expect(await listCardViews({ courseKey, studentId })).toEqual([]);
+      expect(await listCardViews(courseKey, [studentId])).toEqual([]);
     expect(await listAudit(stack.school.id, { userId: id })).toContainEqual(
       expect.objectContaining({ action: 'preview' }),
     );

@@ -4,7 +4,9 @@ import { classifyGoals } from '../../server/analysis/goals/classes.ts';
 import { cardFor } from '../../server/analysis/suggestions/cards/cards.ts';
 import { offerContextOf } from '../../server/analysis/suggestions/cards/eligibility.ts';
 import { FEATURES } from '../../server/analysis/suggestions/ranking/features.ts';
-import { measureImpact } from '../../server/analysis/suggestions/cards/impact.ts';
+import { threadSuggestion } from '../../server/analysis/suggestions/cards/suggestion.ts';
+import { calendarOf } from '../../server/course/weeks.ts';
+import { addImpact, joinsOf, noImpact } from '../../server/analysis/suggestions/cards/impact.ts';
 import { fitRanking } from '../../server/analysis/suggestions/ranking/model.ts';
 import { suggestThreads } from '../../server/analysis/suggestions/suggest.ts';
 import { trainRankingWeights } from '../../server/analysis/suggestions/ranking/training.ts';
@@ -317,9 +319,9 @@ test.each([
     [...thread('mine', ['me', 'friend']), ...thread('x', authors, { age: 2 * DAY })],
     { people },
   );
-  expect(
-    cardFor(offerContextOf(course), 'me', { target: { kind: 'thread', id: 'x' } })!.reason,
-  ).toBe(reason);
+  expect(cardFor(offerContextOf(course), 'me', threadSuggestion(course, 'me', 'x'))!.reason).toBe(
+    reason,
+  );
 });
 
 test('a join counts only in the week after its card first showed', () => {
@@ -341,7 +343,10 @@ test('a join counts only in the week after its card first showed', () => {
     view('never', 2, { openedAt: NOW }),
     view('a', 2, { cardId: 'prompt-t' }),
   ];
-  expect(measureImpact(course, views)).toMatchObject({
+  const impact = noImpact(calendarOf(course));
+  for (const each of views)
+    addImpact(impact, calendarOf(course), [each], joinsOf(course, each.studentId));
+  expect(impact).toMatchObject({
     cards: { shown: 6, opened: 2, joined: 3 },
     openedAndJoined: 1,
     firstAnswers: 1,

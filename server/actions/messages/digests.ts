@@ -10,8 +10,7 @@ import type { School } from '../../store/schools.ts';
 import type { Config } from '../../system/config.ts';
 import { loadFlaggedIds } from '../follow-ups/flagged.ts';
 import { latestByStudent, setsAside } from '../follow-ups/rules.ts';
-import { loadCourse } from '../published/load-course.ts';
-import { loadClass } from '../published/load.ts';
+import { loadClass, loadOutline } from '../published/load.ts';
 import { currentCards } from '../suggestions/current-cards.ts';
 import { linkTitleOf, sendMessages } from './send.ts';
 import type { Letter } from './send.ts';
@@ -82,19 +81,17 @@ async function staffLetters(school: School, stored: StoredCourse, now: Time): Pr
 }
 
 async function studentLetters(stored: StoredCourse, now: Time): Promise<Letter[]> {
-  const loaded = await loadCourse(stored);
-  if (!loaded) return [];
-  const studentIds = studentsOf(loaded.course).map(({ id }) => id);
-  return [...(await currentCards(stored, loaded, studentIds, now))].flatMap(
-    ([recipientId, cards]) => {
-      if (cards.length === 0) return [];
-      // No excerpts: a message outlives the post's audience, and its deletion.
-      const body = [
-        `Some discussions in ${stored.name} that you might like to join:`,
-        ...cards.map((card) => `${linkTitleOf(card)} (${card.reason})\n${card.url ?? ''}`),
-        'To stop these messages, choose “Opt out” in Class Connections.',
-      ];
-      return { recipientId, subject: 'Discussions to join this week', body: body.join('\n\n') };
-    },
-  );
+  const course = await loadOutline(stored);
+  if (!course) return [];
+  const studentIds = studentsOf(course).map(({ id }) => id);
+  return [...(await currentCards(stored, studentIds, now))].flatMap(([recipientId, cards]) => {
+    if (cards.length === 0) return [];
+    // No excerpts: a message outlives the post's audience, and its deletion.
+    const body = [
+      `Some discussions in ${stored.name} that you might like to join:`,
+      ...cards.map((card) => `${linkTitleOf(card)} (${card.reason})\n${card.url ?? ''}`),
+      'To stop these messages, choose “Opt out” in Class Connections.',
+    ];
+    return { recipientId, subject: 'Discussions to join this week', body: body.join('\n\n') };
+  });
 }

@@ -24,6 +24,11 @@ export interface PublishedClass {
   summaries: ReadonlyMap<Id, StudentSummary>;
 }
 
+export interface PublishedSuggestions {
+  course: CoursePart;
+  suggestions: ReadonlyMap<Id, Suggestion[]>;
+}
+
 const outlineOf = memo(async ({ reader, asOf }: Published): Promise<CourseOutline | null> => {
   const [facts, overall] = await Promise.all([readOutlineFacts(reader), reader.only(Overall)]);
   if (!facts || !overall) return null;
@@ -61,29 +66,41 @@ export async function loadDetails<Name extends keyof StudentDetail>(
   return (await details) ?? new Map<Id, never>();
 }
 
-export async function loadSuggestions(
+/** Suggestions and the threads that they lead to, both from one generation. */
+export function loadSuggestions(
   stored: StoredCourse,
   studentIds: Id[],
-): Promise<Map<Id, Suggestion[]>> {
-  const lists = await readPublished(stored, ({ reader }) =>
-    reader.rows(SuggestionLists, studentIds),
-  );
-  return new Map([...(lists ?? [])].map(([id, { suggested }]) => [id, suggested]));
+): Promise<PublishedSuggestions | null> {
+  return readPublished(stored, async (published) => {
+    const [lists] = await Promise.all([
+      published.reader.rows(SuggestionLists, studentIds),
+      outlineOf(published),
+    ]);
+    const suggestions = new Map([...lists].map(([id, { suggested }]) => [id, suggested]));
+    const threadIds = [...suggestions.values()]
+      .flat()
+      .filter(({ target }) => target.kind === 'thread')
+      .map(({ target }) => target.id);
+    const course = await readPart(published, { threadIds });
+    return course && { course, suggestions };
+  });
 }
 
 /** The outline with the chosen threads, whole, and the duties of the chosen student. */
 export function loadPart(stored: StoredCourse, choice: ThreadChoice): Promise<CoursePart | null> {
-  return readPublished(stored, async (published) => {
-    const { reader, asOf } = published;
-    const [outline, threads, owed] = await Promise.all([
-      outlineOf(published),
-      readThreads(reader, choice),
-      reader.rows(Duties, choice.studentId === undefined ? [] : [choice.studentId]),
-    ]);
-    const own = [...owed.values()].flatMap((row) => row.duties);
-    const { posts, duties } = courseAt({ ...emptyRecord(), posts: threads, duties: own }, asOf);
-    return outline && { ...outline, posts, duties };
-  });
+  return readPublished(stored, (published) => readPart(published, choice));
+}
+
+async function readPart(published: Published, choice: ThreadChoice): Promise<CoursePart | null> {
+  const { reader, asOf } = published;
+  const [outline, threads, owed] = await Promise.all([
+    outlineOf(published),
+    readThreads(reader, choice),
+    reader.rows(Duties, choice.studentId === undefined ? [] : [choice.studentId]),
+  ]);
+  const own = [...owed.values()].flatMap((row) => row.duties);
+  const { posts, duties } = courseAt({ ...emptyRecord(), posts: threads, duties: own }, asOf);
+  return outline && { ...outline, posts, duties };
 }
 
 /** One student's visits and events, oldest first. */

@@ -1,78 +1,99 @@
 import { group } from 'd3-array';
+import type { NoteVerdict } from '../../analysis/goals/types.ts';
 import { cardFor } from '../../analysis/suggestions/cards/cards.ts';
 import type { Card } from '../../analysis/suggestions/cards/cards.ts';
 import type { OfferContext } from '../../analysis/suggestions/cards/eligibility.ts';
 import { CARD_COUNT } from '../../analysis/suggestions/thresholds.ts';
 import { cardIdOf } from '../../analysis/suggestions/types.ts';
-import type { StudentResult } from '../../analysis/score.ts';
 import type { GoalNote, Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
-import { listDismissals } from '../../store/dismissals.ts';
 import type { StoredCourse } from '../../store/courses.ts';
+import { listDismissals } from '../../store/dismissals.ts';
 import { isKithNoteId, listGoalNotes } from '../../store/goal-notes.ts';
+import { chunksOf } from '../../store/rebuildable/collection.ts';
 import { listOptedOutIds } from '../../store/student-choices.ts';
-import type { LoadedCourse } from '../published/load-course.ts';
+import { loadDetails, loadSuggestions } from '../published/load.ts';
+import type { PublishedSuggestions } from '../published/load.ts';
 
-/** What bears on one student's cards, and may be newer than the snapshot. */
-export interface Choices {
+/** Few enough that parsing the threads on their cards does not hold up other requests. */
+const STUDENTS_PER_LOAD = 25;
+
+/** What bears on one student's cards, and may be newer than the analysis. */
+interface CardChoices {
   studentId: Id;
   dismissedIds: Id[];
-  notes: GoalNote[];
   optedOutIds: ReadonlySet<Id>;
+  notes: GoalNote[];
+  /** On the notes as the analysis saw them. */
+  verdicts: NoteVerdict[];
 }
 
 /**
- * What a student may be shown at `now`: the snapshot's suggestions, held against the audiences,
+ * What a student may be shown at `now`: the published suggestions, held against the audiences,
  * settings, dismissals and opt-outs as they are. Every page and message takes its cards from here.
  */
 export function cardsGiven(
   { settings }: StoredCourse,
-  { course, results }: LoadedCourse,
-  { studentId, dismissedIds, notes, optedOutIds }: Choices,
+  { course, suggestions }: PublishedSuggestions,
+  choices: CardChoices,
   now: Time,
 ): Card[] {
-  const result = results.get(studentId);
-  if (!result || !settings.suggestions || optedOutIds.has(studentId)) return [];
+  const { studentId, dismissedIds, optedOutIds } = choices;
+  if (!settings.suggestions || optedOutIds.has(studentId)) return [];
   const { excludedTopicIds } = settings;
-  const given: OfferContext = { course, now, excludedTopicIds, optedOutIds };
-  const sameGoals = goalsStand(result, notes);
+  const context: OfferContext = { course, now, excludedTopicIds, optedOutIds };
   const cards: Card[] = [];
-  for (const { target, affinity } of result.suggested) {
-    if (dismissedIds.includes(cardIdOf(target))) continue;
-    const holds = affinity !== 'goal' || sameGoals;
-    const card = cardFor(given, studentId, { target, affinity: holds ? affinity : undefined });
+  for (const suggestion of suggestions.get(studentId) ?? []) {
+    if (dismissedIds.includes(cardIdOf(suggestion.target))) continue;
+    const holds = suggestion.affinity !== 'goal' || goalsStand(choices);
+    const card = cardFor(
+      context,
+      studentId,
+      holds ? suggestion : { ...suggestion, affinity: undefined },
+    );
     if (card && cards.push(card) === CARD_COUNT) break;
   }
   return cards;
 }
 
-/** The cards of many students at once. */
+/** The cards of many students. */
 export async function currentCards(
   stored: StoredCourse,
-  loaded: LoadedCourse,
   studentIds: Id[],
   now: Time,
 ): Promise<Map<Id, Card[]>> {
-  const [dismissals, optedOut, allNotes] = await Promise.all([
-    listDismissals(stored.key, studentIds),
+  const [optedOut, allNotes] = await Promise.all([
     listOptedOutIds(stored.key),
-    listGoalNotes(stored.key, studentIds.length === 1 ? studentIds[0] : undefined),
+    listGoalNotes(stored.key),
   ]);
   const optedOutIds = new Set(optedOut);
-  const dismissalsOf = group(dismissals, ({ studentId }) => studentId);
   const notesOf = group(allNotes, ({ authorId }) => authorId);
-  const choicesOf = (studentId: Id): Choices => ({
-    studentId,
-    dismissedIds: dismissalsOf.get(studentId)?.map(({ threadId }) => threadId) ?? [],
-    notes: notesOf.get(studentId) ?? [],
-    optedOutIds,
-  });
-  return new Map(studentIds.map((id) => [id, cardsGiven(stored, loaded, choicesOf(id), now)]));
+  const cards = new Map<Id, Card[]>();
+  for (const ids of chunksOf(studentIds, STUDENTS_PER_LOAD)) {
+    const [published, details, dismissals] = await Promise.all([
+      loadSuggestions(stored, ids),
+      loadDetails(stored, ids, ['notes']),
+      listDismissals(stored.key, ids),
+    ]);
+    for (const studentId of ids) {
+      const choices = {
+        studentId,
+        dismissedIds: dismissals
+          .filter((each) => each.studentId === studentId)
+          .map(({ threadId }) => threadId),
+        optedOutIds,
+        notes: notesOf.get(studentId) ?? [],
+        verdicts: details.get(studentId)?.notes ?? [],
+      };
+      cards.set(studentId, published ? cardsGiven(stored, published, choices, now) : []);
+    }
+  }
+  return cards;
 }
 
 /** False when a goal that the analysis went by has since been edited or deleted. */
-function goalsStand(result: StudentResult, notes: GoalNote[]): boolean {
-  return result.notes.every(
+function goalsStand({ notes, verdicts }: CardChoices): boolean {
+  return verdicts.every(
     ({ noteId, hasGoal }) =>
       !hasGoal || !isKithNoteId(noteId) || notes.some(({ id }) => id === noteId),
   );

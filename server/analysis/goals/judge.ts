@@ -43,6 +43,11 @@ export function judgeGoal(text: string, weights: GoalWeights = shippedWeights())
   };
 }
 
+/** Loads the language model, which takes a quarter of a second that no page should wait for. */
+export function prepareClassifier(): void {
+  judgeGoal('My goal is to learn how this works.');
+}
+
 /** A greeting or a name from elsewhere does not make a note foreign, but a whole sentence does. */
 function isForeignPassage({ text }: Sentence): boolean {
   const words = wordsOf(text);

@@ -27,12 +27,14 @@ export function beaconOf(peers: Peer[]): Vector {
   return length > 0 ? total.map((value) => value / length) : [];
 }
 
-function alignment(total: Vector, beacon: Vector): number {
+/** The cosine between the beacon and `total` with the peer added. */
+function alignment(total: Vector, { embedding }: Peer, beacon: Vector): number {
   let [product, squares] = [0, 0];
-  total.forEach((value, axis) => {
-    product += value * (beacon[axis] ?? 0);
+  for (let axis = 0; axis < beacon.length; axis++) {
+    const value = (total[axis] ?? 0) + (embedding?.[axis] ?? 0);
+    product += value * beacon[axis]!;
     squares += value * value;
-  });
+  }
   return squares > 0 ? product / Math.sqrt(squares) : 0;
 }
 
@@ -40,7 +42,7 @@ function alignment(total: Vector, beacon: Vector): number {
 export function partnersFor<T extends Peer>(student: Peer, peers: T[], beacon: Vector): T[] {
   if (beacon.length === 0) return [];
   const others = peers.filter(({ id, embedding }) => id !== student.id && embedding);
-  return sort(others, (other) => -alignment(plus(student.embedding ?? [], other), beacon));
+  return sort(others, (other) => -alignment(student.embedding ?? [], other, beacon));
 }
 
 /**
@@ -62,7 +64,7 @@ export function balancedGroups<T extends Peer>(peers: T[], size: number, beacon:
     while (waiting.length > 0) {
       const group = groups[place++ % count]!;
       const choice = waiting.slice(-CHOICE);
-      const best = maxIndex(choice, (peer) => alignment(plus(group.total, peer), beacon));
+      const best = maxIndex(choice, (peer) => alignment(group.total, peer, beacon));
       const [peer] = waiting.splice(waiting.length - choice.length + best, 1);
       group.members.push(peer!);
       group.total = plus(group.total, peer!);

@@ -7,6 +7,7 @@ import type { ThreadOffer } from './allocation/offers.ts';
 import { shortlistsOf } from './allocation/shortlists.ts';
 import type { Shortlist } from './allocation/shortlists.ts';
 import { promptCards } from './cards/prompts.ts';
+import { promptSuggestion, threadSuggestion } from './cards/suggestion.ts';
 import type { RankingModel } from './ranking/model.ts';
 import {
   CARD_COUNT,
@@ -45,7 +46,10 @@ export function suggestThreads(
     firstOfferReward: FIRST_CARD_REWARD,
   });
   for (const plan of plans) {
-    suggestions.set(plan.studentId, { relevant: plan.relevant, suggested: inOrder(plan, chosen) });
+    suggestions.set(plan.studentId, {
+      relevant: plan.relevant,
+      suggested: inOrder(course, plan, chosen),
+    });
   }
   return suggestions;
 }
@@ -67,7 +71,8 @@ function withPrompts(course: Course, shortlist: Shortlist): CardPlan {
 }
 
 function inOrder(
-  { offers, before, after, places }: CardPlan,
+  course: Course,
+  { studentId, offers, before, after, places }: CardPlan,
   chosen: Set<ThreadOffer>,
 ): Suggestion[] {
   const dueFirst = offers.toSorted(
@@ -77,11 +82,9 @@ function inOrder(
   // With a place left empty, whatever was passed over is full, and a spare would show at once.
   const spares = cards.length < places ? [] : dueFirst.filter((offer) => !chosen.has(offer));
 
-  const forPrompt = ({ id }: Topic): Suggestion => ({ target: { kind: 'prompt', id } });
-  const forThread = ({ threadId: id, affinity }: ThreadOffer): Suggestion => ({
-    target: { kind: 'thread', id },
-    ...(affinity && { affinity }),
-  });
+  const forPrompt = (topic: Topic): Suggestion => promptSuggestion(course, studentId, topic);
+  const forThread = ({ threadId, affinity }: ThreadOffer): Suggestion =>
+    threadSuggestion(course, studentId, threadId, affinity);
   return [
     ...before.map(forPrompt),
     ...cards.map(forThread),

@@ -14,10 +14,15 @@ export const AFFINITIES = ['goal', 'writing', 'joinedNext'] as const;
 
 export type Affinity = (typeof AFFINITIES)[number];
 
+/** With all that a card needs beyond its own thread, so that a page loads no other. */
 export interface Suggestion {
   /** Under post-first, before the student has posted, the offer is the prompt's topic. */
   target: { kind: 'thread' | 'prompt'; id: Id };
   affinity?: Affinity;
+  /** An earlier reply between the student and the thread's opener, and where it was. */
+  tie?: { direction: 'received' | 'given'; topicId: Id };
+  /** The student's own due date, while it is ahead. */
+  dueAt?: Time;
 }
 
 export interface StudentSuggestions {

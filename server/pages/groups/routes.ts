@@ -5,14 +5,14 @@ import { partnersFor } from '../../analysis/groups/beacon.ts';
 import { toCsv } from '../../files/csv-out.ts';
 import { listOptedOutIds } from '../../store/student-choices.ts';
 import { staffPage } from '../frame/frame.ts';
-import { auditStaff, withClass, studentFor } from '../scope/whole-course.ts';
-import type { Staff } from '../scope/whole-course.ts';
+import { auditStaff, withClass, studentFor } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
 import { optional, parse, text } from '../shell/fields.ts';
 import { allow } from '../shell/guards.ts';
 import { download } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
-import { classOf, groupsOf } from './groups.ts';
+import { groupsIn, poolOf } from './groups.ts';
 import type { GroupsLocals } from './locals.ts';
 
 const SIZE = { least: 2, usual: 4, most: 30 };
@@ -31,20 +31,21 @@ async function pairingIn(staff: Staff): Promise<GroupsLocals['pairing']> {
   const { student: chosen } = parse(groupsQuery, staff.query);
   if (!chosen) return null;
   const { id } = studentFor(staff, chosen);
-  const everyone = classOf({ ...staff, scope: staff.scope.unfiltered() });
+  const everyone = await poolOf({ ...staff, scope: staff.scope.unfiltered() });
   const student = everyone.members.find((member) => member.id === id);
   const optedOut = new Set(await listOptedOutIds(staff.stored.key));
-  const willing = classOf(staff).members.filter((member) => !optedOut.has(member.id));
+  const willing = (await poolOf(staff)).members.filter((member) => !optedOut.has(member.id));
   const partners = student ? partnersFor(student, willing, everyone.beacon) : [];
   return { student, partners: partners.slice(0, PARTNERS) };
 }
 
 async function groupsPage(staff: Staff): Promise<PageReply> {
   const { size } = parse(groupsQuery, staff.query);
-  const groups = groupsOf(staff, size);
+  const pool = await poolOf(staff);
+  const groups = groupsIn(pool, size);
   return staffPage(staff, 'groups/index', {
     title: 'Partners and groups',
-    students: classOf(staff).members,
+    students: pool.members,
     pairing: await pairingIn(staff),
     size,
     sizes: range(SIZE.least, SIZE.most + 1),
@@ -58,7 +59,7 @@ async function groupsPage(staff: Staff): Promise<PageReply> {
 /** In the columns of Canvas's group import, which ignores `name`. */
 async function groupsFile(staff: Staff): Promise<PageReply> {
   const { size } = parse(groupsQuery, staff.query);
-  const rows = groupsOf(staff, size).flatMap((group) =>
+  const rows = groupsIn(await poolOf(staff), size).flatMap((group) =>
     group.members.map(({ id, name }) => [name, id, group.name]),
   );
   await auditStaff(staff, { action: 'export', detail: `groups of ${size}` });

@@ -1,31 +1,31 @@
+import { group } from 'd3-array';
 import { Router } from 'express';
-import { measureImpact } from '../../analysis/suggestions/cards/impact.ts';
+import { loadDetails } from '../../actions/published/load.ts';
+import { addImpact, noImpact } from '../../analysis/suggestions/cards/impact.ts';
 import type { Impact } from '../../analysis/suggestions/cards/impact.ts';
-import { memo } from '../../course/memo.ts';
-import { weekIndexAt } from '../../course/weeks.ts';
+import { weekAt } from '../../course/calendar.ts';
 import { listCardViews } from '../../store/card-views.ts';
+import { chunksOf } from '../../store/rebuildable/collection.ts';
 import { weeklyChart } from '../charts/weekly.ts';
 import { weekLabelsOf } from '../format/dates.ts';
 import { staffPage } from '../frame/frame.ts';
-import type { Scope } from '../scope/whole-course.ts';
-import { withClass } from '../scope/whole-course.ts';
-import type { Staff } from '../scope/whole-course.ts';
+import { withClass } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
 import { allow } from '../shell/guards.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
 
-/** More cards than this are counted once for each sync, and not at every visit. */
-const COUNTED_AFRESH = 1000;
+/** Few enough that counting their cards does not hold up other requests. */
+const STUDENTS_PER_LOAD = 200;
 
-const keptFor = memo((_scope: Scope): { impact?: Impact } => ({}));
-
-async function impactFor({ stored, course, scope }: Staff): Promise<Impact> {
-  const kept = keptFor(scope);
-  if (kept.impact) return kept.impact;
-  const views = await listCardViews({ courseKey: stored.key });
-  const inScope = views.filter(({ studentId }) => scope.ids.has(studentId));
-  const impact = measureImpact(course, inScope);
-  if (views.length > COUNTED_AFRESH) kept.impact = impact;
+async function impactFor({ stored, scope, overall: { calendar } }: Staff): Promise<Impact> {
+  const impact = noImpact(calendar);
+  for (const ids of chunksOf([...scope.ids], STUDENTS_PER_LOAD)) {
+    const views = group(await listCardViews(stored.key, ids), ({ studentId }) => studentId);
+    for (const [id, { joins }] of await loadDetails(stored, [...views.keys()], ['joins'])) {
+      addImpact(impact, calendar, views.get(id)!, joins);
+    }
+  }
   return impact;
 }
 
@@ -50,7 +50,7 @@ async function impactPage(staff: Staff): Promise<PageReply> {
       ],
     });
   const classSize = staff.scope.students.length;
-  const weekUnderWay = weekIndexAt(staff.course, staff.now) >= 0;
+  const weekUnderWay = weekAt(staff.overall.calendar, staff.now) >= 0;
   return staffPage(staff, 'impact/index', {
     title: 'Did it help?',
     impact,

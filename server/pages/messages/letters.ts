@@ -1,9 +1,7 @@
 import { linkTitleOf } from '../../actions/messages/send.ts';
 import type { Letter } from '../../actions/messages/send.ts';
-import { loadCourse } from '../../actions/published/load-course.ts';
 import { currentCards } from '../../actions/suggestions/current-cards.ts';
 import type { Id } from '../../course/record.ts';
-import { threadsOf } from '../../course/threads.ts';
 import type { Staff } from '../scope/staff.ts';
 import type { MessageDraft } from './draft.ts';
 import { FIRST_NAME, firstNameOf } from './wording.ts';
@@ -16,16 +14,13 @@ export async function linksFor(
   { parts }: MessageDraft,
 ): Promise<Map<Id, { title: string; url: string }[]>> {
   const { stored, scope, now } = staff;
-  const loaded = (await loadCourse(stored))!;
-  const { course } = loaded;
   const ids = parts.flatMap(({ recipients }) => recipients.map(({ id }) => id));
-  const cards = await currentCards(stored, loaded, ids, now);
+  const cards = await currentCards(stored, ids, now);
   const linksOf = (id: Id): { title: string; url: string }[] =>
     (cards.get(id) ?? []).flatMap((card) => {
-      const { target, url } = card;
+      const { target, url, authorId } = card;
       // The sender reads the message too, so it must stay within their sections.
-      const openerId = threadsOf(course).get(target.id)?.opening.authorId ?? null;
-      const mayRead = target.kind === 'prompt' || scope.mayView(openerId);
+      const mayRead = target.kind === 'prompt' || scope.mayView(authorId);
       if (url === null || !mayRead) return [];
       return { title: linkTitleOf(card), url };
     });

@@ -1,8 +1,9 @@
 import { Router } from 'express';
+import { loadSurvey } from '../../actions/published/load.ts';
 import { counted } from '../format/labels.ts';
 import { staffPage } from '../frame/frame.ts';
-import { withClass } from '../scope/whole-course.ts';
-import type { Staff } from '../scope/whole-course.ts';
+import { withClass } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
 import { allow } from '../shell/guards.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
@@ -10,9 +11,9 @@ import { pathsView } from './view.ts';
 
 const title = 'Learning paths';
 
-function showPaths(staff: Staff): PageReply {
-  const { paths } = staff.survey;
-  return paths.status === 'learned'
+async function showPaths(staff: Staff): Promise<PageReply> {
+  const paths = await loadSurvey(staff.stored, 'paths');
+  return paths?.status === 'learned'
     ? staffPage(staff, 'paths/index', { title, counted, ...pathsView(paths)(staff.scope) })
     : staffPage(staff, 'paths/too-little', { title });
 }

@@ -1,14 +1,14 @@
-import { pairs, rollup, sort, sum } from 'd3-array';
+import { sort, sum } from 'd3-array';
 import { TIE_OF } from '../../analysis/goals/ties.ts';
 import { DOCUMENT_TYPES } from '../../analysis/paths/documents.ts';
 import type { DocumentType } from '../../analysis/paths/documents.ts';
 import type { LearnedPaths, State, Step } from '../../analysis/paths/learn.ts';
-import type { Course } from '../../course/course.ts';
+import type { CourseOutline } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import { topicsById } from '../../course/threads.ts';
 import { SERIES_COLOURS } from '../charts/plot.ts';
 import type { Chart } from '../charts/plot.ts';
-import type { Scope } from '../scope/whole-course.ts';
+import type { Scope } from '../scope/scope.ts';
 import { drawMoves } from './diagram.ts';
 import type { Diagram } from './diagram.ts';
 
@@ -58,15 +58,13 @@ export const pathsView = memo(({ states, students }: LearnedPaths) =>
   memo(({ course, ids }: Scope): PathsView => {
     const paths = students.filter(({ id }) => ids.has(id)).map(({ steps }) => steps);
     const isTied = ({ connectionClass }: Step): boolean => TIE_OF[connectionClass] === 'setter';
+    const counts = states.map(() => ({ weeks: 0, students: 0 }));
+    for (const steps of paths) {
+      for (const { state } of steps) counts[state]!.weeks++;
+      for (const state of new Set(steps.map((step) => step.state))) counts[state]!.students++;
+    }
     return {
-      states: states.map((state, index) => {
-        const visits = paths.map((steps) => steps.filter((step) => step.state === index).length);
-        return {
-          ...describe(course, state),
-          weeks: sum(visits),
-          students: visits.filter(Boolean).length,
-        };
-      }),
+      states: states.map((state, index) => ({ ...describe(course, state), ...counts[index]! })),
       groups: [
         movesView('While talking with a goal setter', states, paths, isTied),
         movesView('While not talking with one', states, paths, (step) => !isTied(step)),
@@ -76,7 +74,7 @@ export const pathsView = memo(({ states, students }: LearnedPaths) =>
 );
 
 function describe(
-  course: Course,
+  course: CourseOutline,
   { name, words, documentTypes, discussionIds }: State,
 ): Omit<StateView, 'weeks' | 'students'> {
   const shares = DOCUMENT_TYPES.map((type) => documentTypes[type]);
@@ -105,20 +103,18 @@ function movesView(
   paths: Step[][],
   holds: (step: Step) => boolean,
 ): MovesView {
-  const byStudent = paths.map((steps) => pairs(steps).filter(([from]) => holds(from)));
-  const all = byStudent.flat();
-  const tally = rollup(
-    all,
-    (moves) => moves.length,
-    ([from]) => from.state,
-    ([, to]) => to.state,
-  );
-  const counts = states.map((_, from) => states.map((_state, to) => tally.get(from)?.get(to) ?? 0));
+  const counts = states.map(() => states.map(() => 0));
+  for (const steps of paths) {
+    steps.forEach((from, index) => {
+      const to = steps[index + 1];
+      if (to && holds(from)) counts[from.state]![to.state]!++;
+    });
+  }
   return {
     title,
-    moves: all.length,
+    moves: sum(counts.flat()),
     stays: sum(counts, (row, state) => row[state]),
-    students: byStudent.filter((moves) => moves.length > 0).length,
+    students: paths.filter((steps) => steps.slice(0, -1).some(holds)).length,
     diagram: drawMoves(
       states.map(({ name }) => name.split(', ', 1).join()),
       counts,

@@ -1,11 +1,10 @@
 import { sort } from 'd3-array';
-import { loadCourse } from '../../actions/published/load-course.ts';
+import { loadObserved, loadPart } from '../../actions/published/load.ts';
 import { cardIdOf } from '../../analysis/suggestions/types.ts';
 import { isReceived } from '../../course/activities.ts';
 import { accessTo } from '../../course/audience.ts';
-import type { Course } from '../../course/course.ts';
-import { peopleById } from '../../course/people.ts';
-import type { Id } from '../../course/record.ts';
+import type { CoursePart } from '../../course/course.ts';
+import type { CourseEvent, Id, Post } from '../../course/record.ts';
 import { postsByAuthor, threadsOf, topicsById } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
 import { toCsv } from '../../files/csv-out.ts';
@@ -19,7 +18,7 @@ import { download } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { studentKeyOf } from './student.ts';
 
-interface Line {
+interface ActivityLine {
   at: Time;
   what: string;
   /** Its thread or prompt. */
@@ -36,16 +35,20 @@ const ACTION_WORDS: Partial<Record<string, string>> = {
 /** What the student did. It is made from their own acts alone, so it names and judges nobody. */
 export async function downloadActivity(context: CourseContext): Promise<PageReply> {
   const { stored, school, session, now } = context;
-  const student = studentKeyOf(context);
-  const { courseKey, studentId } = student;
-  const [loaded, notes, views, dismissals] = await Promise.all([
-    loadCourse(stored),
+  const { courseKey, studentId } = studentKeyOf(context);
+  const [observed, notes, views, dismissals] = await Promise.all([
+    loadObserved(stored, studentId),
     listGoalNotes(courseKey, studentId),
-    listCardViews(student),
+    listCardViews(courseKey, [studentId]),
     listDismissals(courseKey, [studentId]),
   ]);
-  const lines: Line[] = [
-    ...(loaded ? linesFromCanvas(loaded.course, studentId) : []),
+  const course = await loadPart(stored, {
+    studentId,
+    threadIds: views.map(({ cardId }) => cardId),
+  });
+  const posts = (course && postsByAuthor(course).get(studentId)) ?? [];
+  const lines: ActivityLine[] = [
+    ...linesFromCanvas(posts, observed.events, observed.visits ?? []),
     ...notes.map(({ createdAt: at, text }) => ({ at, what: 'Wrote a goal note', text })),
     ...views.flatMap(linesFromCard),
     ...dismissals.map(({ at, threadId: cardId }) => ({ at, what: 'Hid a suggestion', cardId })),
@@ -55,7 +58,7 @@ export async function downloadActivity(context: CourseContext): Promise<PageRepl
     await audit({ schoolId: school.id, courseId: stored.canvasId, action: 'export', ...entry });
   }
 
-  const titleOf = loaded ? titleFinder(loaded.course, studentId, now) : () => '';
+  const titleOf = course ? titleFinder(course, studentId, now) : () => '';
   const rows = sort(lines, ({ at }) => at).map(({ at, what, cardId, text = '' }) => [
     new Date(at).toISOString(),
     what,
@@ -65,7 +68,7 @@ export async function downloadActivity(context: CourseContext): Promise<PageRepl
   return download('my-activity.csv', toCsv([['time', 'activity', 'discussion', 'text'], ...rows]));
 }
 
-function linesFromCard({ cardId, shownAt, openedAt }: CardView): Line[] {
+function linesFromCard({ cardId, shownAt, openedAt }: CardView): ActivityLine[] {
   const steps = [
     { at: shownAt, what: 'Was shown a suggestion' },
     { at: openedAt, what: 'Opened a suggestion' },
@@ -73,22 +76,20 @@ function linesFromCard({ cardId, shownAt, openedAt }: CardView): Line[] {
   return steps.flatMap(({ at, what }) => (at === undefined ? [] : { at, what, cardId }));
 }
 
-function linesFromCanvas(course: Course, studentId: Id): Line[] {
-  const posts = postsByAuthor(course).get(studentId) ?? [];
-  const visits = peopleById(course).get(studentId)?.visits ?? [];
+function linesFromCanvas(posts: Post[], events: CourseEvent[], visits: Time[]): ActivityLine[] {
   return [
     ...posts.map(({ createdAt: at, parentId, threadId: cardId, text }) => {
       return { at, what: parentId === null ? 'Posted' : 'Replied', cardId, text };
     }),
-    ...course.events
-      .filter(({ actorId, action }) => actorId === studentId && !isReceived(action))
+    ...events
+      .filter(({ action }) => !isReceived(action))
       .map(({ at, action }) => ({ at, what: ACTION_WORDS[action] ?? action.replaceAll('_', ' ') })),
     ...visits.map((at) => ({ at, what: 'Visited the course' })),
   ];
 }
 
 /** Gives no title for a discussion that Canvas now hides from the student. */
-function titleFinder(course: Course, studentId: Id, now: Time): (cardId: Id) => string {
+function titleFinder(course: CoursePart, studentId: Id, now: Time): (cardId: Id) => string {
   const prompts = new Map(
     [...topicsById(course)].map(([id, topic]) => [cardIdOf({ kind: 'prompt', id }), topic]),
   );

@@ -31,13 +31,21 @@ export async function dismiss(
   // The spare cards have run out, so more are found without waiting for the next sync.
   const dismissals = await listDismissals(student.courseKey, [student.studentId]);
   const sinceSync = dismissals.filter(({ at }) => at > (stored.generation?.syncedAt ?? now));
-  if (sinceSync.length % SPARE_COUNT === 0) await requestWork(student.courseKey, 'rescore');
+  if (sinceSync.length % SPARE_COUNT === 0)
+    await requestWork(student.courseKey, 'rescore', { batched: true });
   const query = new URLSearchParams({ hidden: threadId, place: place });
   return redirect(`/student?${query.toString()}`);
 }
 
-export async function undismiss({ form }: CourseContext, student: StudentKey): Promise<PageReply> {
-  await undoDismissal(student, parse(cardForm, form).card);
+export async function undismiss(
+  { stored, form }: CourseContext,
+  student: StudentKey,
+): Promise<PageReply> {
+  const { card } = parse(cardForm, form);
+  const hiddenAt = await undoDismissal(student, card);
+  // An analysis that began since then has left the card out.
+  if (hiddenAt !== null && (stored.work.running || hiddenAt <= (stored.generation?.changedAt ?? 0)))
+    await requestWork(student.courseKey, 'rescore', { batched: true });
   return redirect('/student?done=restored');
 }
 
@@ -52,6 +60,6 @@ export async function acknowledge(
 /** Pages honour it at once. The new analysis then gives the places that it frees to others. */
 export async function setOptOut({ form }: CourseContext, student: StudentKey): Promise<PageReply> {
   await savePreferences(student, { optedOut: parse(optOutForm, form).optedOut, informed: true });
-  await requestWork(student.courseKey, 'rescore');
+  await requestWork(student.courseKey, 'rescore', { batched: true });
   return redirect('/student');
 }

@@ -1,5 +1,6 @@
 import { cardsGiven } from '../../actions/suggestions/current-cards.ts';
-import type { LoadedCourse } from '../../actions/published/load-course.ts';
+import { loadDetails, loadSuggestions } from '../../actions/published/load.ts';
+import type { PublishedSuggestions } from '../../actions/published/load.ts';
 import { peopleBehind } from '../../analysis/suggestions/cards/cards.ts';
 import type { Card } from '../../analysis/suggestions/cards/cards.ts';
 import { cardIdOf } from '../../analysis/suggestions/types.ts';
@@ -17,7 +18,7 @@ import { notesView } from './notes.ts';
 import type { NotesView } from './notes.ts';
 
 /** Why a page has no cards. `views/student/no-cards.ejs` has the words. */
-type Lack = 'off' | 'opted-out' | 'not-ready' | 'stale' | 'new-here' | 'caught-up';
+type Lack = 'off' | 'opted-out' | 'not-ready' | 'stale' | 'new-here' | 'updating' | 'caught-up';
 
 /** All that is on one student's page, for them or for staff who preview it. */
 export interface Contents extends NotesView, Preferences {
@@ -27,11 +28,12 @@ export interface Contents extends NotesView, Preferences {
   /** By card id, for those that have been on their page before. */
   seen: Map<Id, CardView>;
   lack: Lack;
+  /** The course's. */
+  timeZone: string;
 }
 
 interface PageOwner {
   stored: StoredCourse;
-  loaded: LoadedCourse | null;
   studentId: Id;
   now: Time;
 }
@@ -44,23 +46,29 @@ interface Reader {
 
 /** A class opens this page all at once, so it reads each collection once, and only rows it needs. */
 export async function contentsFor(subject: PageOwner, reader: Reader): Promise<Contents> {
-  const { stored, loaded, studentId, now } = subject;
+  const { stored, studentId, now } = subject;
   const student = { courseKey: stored.key, studentId };
-  const result = loaded?.results.get(studentId);
-  const targets = result?.suggested.map(({ target }) => target) ?? [];
-  const peopleIds = loaded ? peopleBehind(loaded.course, targets) : [];
-  const [{ optedOutIds, ...preferences }, notes, drafts, views, dismissals] = await Promise.all([
-    findPreferences(student, peopleIds),
+  const [published, notes, drafts, dismissals] = await Promise.all([
+    stored.connection ? loadSuggestions(stored, [studentId]) : null,
     listGoalNotes(stored.key, studentId),
     reader.seesDrafts ? listDrafts(student) : [],
-    listCardViews(student, targets.map(cardIdOf)),
     listDismissals(stored.key, [studentId]),
   ]);
+  const suggested = published?.suggestions.get(studentId) ?? [];
+  const targets = suggested.map(({ target }) => target);
+  const peopleIds = published ? peopleBehind(published.course, targets) : [];
+  const needsVerdicts = notes.length > 0 || suggested.some(({ affinity }) => affinity === 'goal');
+  const [{ optedOutIds, ...preferences }, views, details] = await Promise.all([
+    findPreferences(student, peopleIds),
+    listCardViews(stored.key, [studentId], targets.map(cardIdOf)),
+    needsVerdicts ? loadDetails(stored, [studentId], ['notes']) : null,
+  ]);
 
+  const verdicts = details?.get(studentId)?.notes ?? [];
   const dismissedIds = dismissals.map(({ threadId }) => threadId);
   const cardsWithout = (ids: Id[]): Card[] => {
-    const choices = { studentId, dismissedIds, notes, optedOutIds: new Set(ids) };
-    return loaded ? cardsGiven(stored, loaded, choices, now) : [];
+    const choices = { studentId, dismissedIds, notes, verdicts, optedOutIds: new Set(ids) };
+    return published ? cardsGiven(stored, published, choices, now) : [];
   };
   const own = cardsWithout(optedOutIds);
   const { mayView } = reader;
@@ -72,17 +80,23 @@ export async function contentsFor(subject: PageOwner, reader: Reader): Promise<C
     : own;
   return {
     ...preferences,
-    ...notesView(notes, drafts, result?.notes ?? []),
+    ...notesView(notes, drafts, verdicts),
     cards,
     withheld: own.length - cards.length,
     seen: new Map(views.map((view) => [view.cardId, view])),
-    lack: preferences.optedOut ? 'opted-out' : lackFor(subject),
+    lack: preferences.optedOut ? 'opted-out' : lackFor(subject, published),
+    timeZone: published?.course.calendar.timeZone ?? 'UTC',
   };
 }
 
-function lackFor({ stored: { settings, generation }, loaded, studentId, now }: PageOwner): Lack {
+function lackFor(
+  { stored: { settings, generation, work }, studentId, now }: PageOwner,
+  published: PublishedSuggestions | null,
+): Lack {
   if (!settings.suggestions) return 'off';
-  if (!loaded || !generation) return 'not-ready';
+  if (!published || !generation) return 'not-ready';
   if (now - generation.syncedAt > AUDIENCE_LIFETIME) return 'stale';
-  return loaded.results.has(studentId) ? 'caught-up' : 'new-here';
+  if (!published.suggestions.has(studentId)) return 'new-here';
+  // They may have opted back in, or hidden their last card, since the analysis.
+  return generation.edits === work.edits ? 'caught-up' : 'updating';
 }

@@ -58,12 +58,10 @@ const whichNote = z.object({ note: optional });
 const noteForm = whichNote.extend({
   formKey: z.uuid('This form is incomplete. Copy your note and reload the page.'),
   text: typed.pipe(
-    z
-      .string()
-      .max(LONGEST_NOTE, {
-        error: ({ input }) =>
-          `A note can have ${LONGEST_NOTE} characters, and this has ${String(input).length}.`,
-      }),
+    z.string().max(LONGEST_NOTE, {
+      error: ({ input }) =>
+        `A note can have ${LONGEST_NOTE} characters, and this has ${String(input).length}.`,
+    }),
   ),
 });
 
@@ -85,13 +83,13 @@ export async function saveNote(
     throw new UserError(`You can keep ${MOST_NOTES} notes. Delete one to make room for this.`);
   }
   await saveGoalNote(student, draft, now);
-  await requestWork(student.courseKey, 'rescore');
+  await requestWork(student.courseKey, 'rescore', { batched: true });
   return redirect('/student?done=saved');
 }
 
 export async function deleteNote({ form }: CourseContext, student: StudentKey): Promise<PageReply> {
   await deleteGoalNote(student, parse(whichNote, form).note ?? '');
-  await requestWork(student.courseKey, 'rescore');
+  await requestWork(student.courseKey, 'rescore', { batched: true });
   return redirect('/student?done=deleted');
 }
 

@@ -1,7 +1,7 @@
 import { personView } from '../format/person.ts';
 import { staffPage } from '../frame/frame.ts';
-import { auditStaff, studentFor } from '../scope/whole-course.ts';
-import type { Staff } from '../scope/whole-course.ts';
+import { auditStaff, studentFor } from '../scope/staff.ts';
+import type { Staff } from '../scope/staff.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { cardView } from './cards.ts';
 import { contentsFor } from './contents.ts';
@@ -11,7 +11,7 @@ export async function previewPage(staff: Staff): Promise<PageReply> {
   const { stored, scope, dates, params, now } = staff;
   const student = studentFor(staff, params.id);
   const contents = await contentsFor(
-    { stored, loaded: staff, studentId: student.id, now },
+    { stored, studentId: student.id, now },
     { seesDrafts: false, mayView: scope.mayView },
   );
   await auditStaff(staff, { action: 'preview', subjectId: student.id });

@@ -1,5 +1,5 @@
 import { Router } from 'express';
-import { withClass } from '../scope/whole-course.ts';
+import { withClass } from '../scope/staff.ts';
 import { allow } from '../shell/guards.ts';
 import { inCourse, serve } from '../shell/serve.ts';
 import { downloadActivity } from './activity.ts';

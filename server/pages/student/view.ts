@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { loadCourse } from '../../actions/published/load-course.ts';
 import type { Id } from '../../course/record.ts';
 import { recordShown } from '../../store/card-views.ts';
 import { isErased } from '../../store/erasures.ts';
@@ -20,22 +19,19 @@ const studentQuery = z.object({ hidden: optional, place: text.transform(Number),
 export async function ownPage(context: CourseContext): Promise<PageReply> {
   const { stored, school, session, now } = context;
   const query = parse(studentQuery, context.query);
-  const [erased, loaded] = await Promise.all([
+  const [erased, contents] = await Promise.all([
     isErased(school.id, session.userId),
-    stored.connection ? loadCourse(stored) : null,
+    contentsFor({ stored, studentId: session.userId, now }, { seesDrafts: !session.readOnly }),
   ]);
   if (erased) return page('student/erased', { title });
 
-  const subject = { stored, loaded, studentId: session.userId, now };
-  const contents = await contentsFor(subject, { seesDrafts: !session.readOnly });
-  const { cards, seen } = contents;
+  const { cards, seen, timeZone } = contents;
   const newIds = cards.map(({ id }) => id).filter((id) => !seen.has(id));
   if (!session.readOnly) await recordShown(studentKeyOf(context), newIds, now);
   // They may have replied there, which Kith cannot know before it next reads Canvas.
   const justOpened = (id: Id): boolean =>
     (seen.get(id)?.openedAt ?? 0) > (stored.generation?.syncedAt ?? now);
-  const courseZone = loaded?.course.calendar.timeZone ?? 'UTC';
-  const dates = datesFor(session.timeZone ?? courseZone, courseZone, now);
+  const dates = datesFor(session.timeZone ?? timeZone, timeZone, now);
   return page('student/index', {
     title,
     ...contents,

@@ -48,6 +48,7 @@ export const Summaries = rebuildable<StudentSummary>('summaries', {
     peerAssetsVisited: optional(number),
   }),
   points: number,
+  wellConnected: boolean,
   participation: record({
     posts: number,
     given: number,
@@ -82,6 +83,7 @@ export const Details = rebuildable<StudentDetail>('details', {
   answerTimes: numbers,
   weeklyPosts: numbers,
   laterActivity: record({ weeksStayed: number, submissions: number, revisits: number }),
+  joins: record({ cardIds: texts, times: numbers, firstAnswerIds: texts }),
   canvasNotes: listOf(record({ id: text, createdAt: number })),
   weeks: listOf(record({ goalClass: text, connectionClass: text })),
   notes: listOf(
@@ -99,7 +101,14 @@ export const Details = rebuildable<StudentDetail>('details', {
 
 export const SuggestionLists = rebuildable<StudentSuggestions>('suggestions', {
   relevant: texts,
-  suggested: listOf(record({ target: record({ kind: text, id: text }), affinity: optional(text) })),
+  suggested: listOf(
+    record({
+      target: record({ kind: text, id: text }),
+      affinity: optional(text),
+      tie: optional(record({ direction: text, topicId: text })),
+      dueAt: optional(number),
+    }),
+  ),
 });
 
 export function resultRows(

@@ -4,9 +4,8 @@ import type { Id, Person, Post, Topic } from '../../../course/record.ts';
 import { linkTo, threadsOf, topicsById } from '../../../course/threads.ts';
 import type { Thread } from '../../../course/threads.ts';
 import type { Time } from '../../../course/time.ts';
-import { isOfferable, isPresent, offerAccess } from './eligibility.ts';
+import { isOfferable, isPresent, isStillOpen } from './eligibility.ts';
 import type { OfferContext } from './eligibility.ts';
-import { dueDateFor } from './prompts.ts';
 import { promptReason, threadReason } from './reasons.ts';
 import type { Reason } from './reasons.ts';
 import { cardIdOf } from '../types.ts';
@@ -34,25 +33,18 @@ export interface Card {
 }
 
 /** Null when the suggestion may no longer be shown. */
-export function cardFor(
-  context: OfferContext,
-  studentId: Id,
-  { target, affinity }: Suggestion,
-): Card | null {
+export function cardFor(context: OfferContext, studentId: Id, suggestion: Suggestion): Card | null {
+  const { target, dueAt = null } = suggestion;
   const { course } = context;
   const thread = target.kind === 'thread' ? threadsOf(course).get(target.id) : undefined;
   const topic = target.kind === 'prompt' ? topicsById(course).get(target.id) : thread?.topic;
   if (!topic) return null;
-  const access = offerAccess(context, topic, studentId);
-  const allowed = thread
-    ? access === 'reply' && isOfferable(context, thread)
-    : access === 'reply' || access === 'prompt';
-  if (!allowed) return null;
+  if (!isStillOpen(context, topic, studentId)) return null;
+  if (thread && !isOfferable(context, thread)) return null;
 
   const { text, kind } = thread
-    ? threadReason(context, studentId, thread, affinity)
+    ? threadReason(context, studentId, thread, suggestion)
     : promptReason(topic);
-  const dueAt = dueDateFor(course, topic, studentId);
   return {
     id: cardIdOf(target),
     target,

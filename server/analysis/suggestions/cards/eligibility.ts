@@ -1,4 +1,4 @@
-import { accessTo } from '../../../course/audience.ts';
+import { accessOncePosted, accessTo } from '../../../course/audience.ts';
 import type { Access } from '../../../course/audience.ts';
 import type { Course, CoursePart } from '../../../course/course.ts';
 import { isEnrolled, peopleById } from '../../../course/people.ts';
@@ -25,6 +25,12 @@ export function offerContextOf(course: Course): OfferContext {
 export function offerAccess(context: OfferContext, topic: Topic, studentId: Id): Access {
   if (isListed(topic, context.excludedTopicIds)) return 'none';
   return accessTo(context.course, topic, studentId, context.now);
+}
+
+/** For what the analysis has offered. It saw to post-first, from the same reading of Canvas. */
+export function isStillOpen(context: OfferContext, topic: Topic, studentId: Id): boolean {
+  if (isListed(topic, context.excludedTopicIds)) return false;
+  return accessOncePosted(context.course, topic, studentId, context.now) === 'reply';
 }
 
 /** Whether a card may name this person and count them as present. */

@@ -1,15 +1,22 @@
+import { answeredAt } from '../../../course/answers.ts';
+import { weekAt } from '../../../course/calendar.ts';
+import type { ClassCalendar } from '../../../course/calendar.ts';
 import type { Course } from '../../../course/course.ts';
 import { isStudent } from '../../../course/people.ts';
-import type { Id, Post } from '../../../course/record.ts';
+import type { Id } from '../../../course/record.ts';
 import { postsByAuthor, threadsOf } from '../../../course/threads.ts';
-import { WEEK } from '../../../course/time.ts';
 import type { Time } from '../../../course/time.ts';
-import { weekIndexAt, weeksOf } from '../../../course/weeks.ts';
+import { ATTRIBUTION_PERIOD } from '../thresholds.ts';
 import { cardIdOf } from '../types.ts';
 import type { CardView } from '../types.ts';
 
-/** A post later than this after a card first showed is not put down to the card. */
-const WINDOW: Time = WEEK;
+/** A student's earliest post in each place that a card can lead to. Columns load faster than rows. */
+export interface JoinColumns {
+  cardIds: Id[];
+  times: Time[];
+  /** Where it was the first answer to a classmate's waiting post. */
+  firstAnswerIds: Id[];
+}
 
 export interface CardCounts {
   shown: number;
@@ -21,55 +28,66 @@ export interface Impact {
   cards: CardCounts;
   /** Those with at least one card of each. */
   students: CardCounts;
-  /** By the week of `weeksOf` in which each card first showed. */
+  /** By the week of the calendar in which each card first showed. */
   weeks: CardCounts[];
   openedAndJoined: number;
   /** Joins that were the first answer that a classmate gave to a student's post. */
   firstAnswers: number;
 }
 
-export function measureImpact(course: Course, views: CardView[]): Impact {
-  const tally = (): CardCounts => ({ shown: 0, opened: 0, joined: 0 });
-  const [cards, weeks] = [tally(), weeksOf(course).map(tally)];
-  const students = { shown: new Set<Id>(), opened: new Set<Id>(), joined: new Set<Id>() };
-  let [openedAndJoined, firstAnswers] = [0, 0];
-  for (const view of views) {
-    const join = joinAfter(course, view);
-    const opened = view.openedAt !== undefined;
-    const week = weeks[weekIndexAt(course, view.shownAt)];
+export function joinsOf(course: Course, studentId: Id): JoinColumns {
+  const times = new Map<Id, Time>();
+  const firstAnswerIds: Id[] = [];
+  for (const { threadId, createdAt } of postsByAuthor(course).get(studentId) ?? []) {
+    const thread = threadsOf(course).get(threadId);
+    if (!thread) continue;
+    const { topic, opening } = thread;
+    const isFirstAnswer =
+      answeredAt(course, opening) === createdAt && isStudent(course, opening.authorId);
+    const promptId = topic.kind === 'prompt' && cardIdOf({ kind: 'prompt', id: topic.id });
+    for (const cardId of [opening.authorId !== studentId && threadId, promptId]) {
+      if (cardId === false || times.has(cardId)) continue;
+      times.set(cardId, createdAt);
+      if (isFirstAnswer) firstAnswerIds.push(cardId);
+    }
+  }
+  return { cardIds: [...times.keys()], times: [...times.values()], firstAnswerIds };
+}
+
+export function noImpact({ weeks }: ClassCalendar): Impact {
+  const none = (): CardCounts => ({ shown: 0, opened: 0, joined: 0 });
+  return {
+    cards: none(),
+    students: none(),
+    weeks: weeks.map(none),
+    openedAndJoined: 0,
+    firstAnswers: 0,
+  };
+}
+
+/** Adds all of one student's cards to `impact`. */
+export function addImpact(
+  impact: Impact,
+  calendar: ClassCalendar,
+  views: CardView[],
+  joins: JoinColumns,
+): void {
+  const reached = new Set<keyof CardCounts>();
+  for (const { cardId, shownAt, openedAt } of views) {
+    const week = impact.weeks[weekAt(calendar, shownAt)];
     const count = (step: keyof CardCounts): void => {
-      cards[step]++;
+      impact.cards[step]++;
       if (week) week[step]++;
-      students[step].add(view.studentId);
+      reached.add(step);
     };
     count('shown');
-    if (opened) count('opened');
-    if (!join) continue;
+    if (openedAt !== undefined) count('opened');
+    // A post can come before its card, which may outlast it by one sync.
+    const delay = (joins.times[joins.cardIds.indexOf(cardId)] ?? Infinity) - shownAt;
+    if (delay < 0 || delay > ATTRIBUTION_PERIOD) continue;
     count('joined');
-    openedAndJoined += Number(opened);
-    firstAnswers += Number(isFirstAnswer(course, join));
+    if (openedAt !== undefined) impact.openedAndJoined++;
+    if (joins.firstAnswerIds.includes(cardId)) impact.firstAnswers++;
   }
-  const { shown, opened, joined } = students;
-  const reached = { shown: shown.size, opened: opened.size, joined: joined.size };
-  return { cards, students: reached, weeks, openedAndJoined, firstAnswers };
-}
-
-/** Their first post there, unless it came before the card: a card can outlast a post by one sync. */
-function joinAfter(course: Course, { studentId, cardId, shownAt }: CardView): Post | null {
-  const first = postsByAuthor(course)
-    .get(studentId)
-    ?.find(
-      ({ threadId, topicId }) =>
-        threadId === cardId || cardIdOf({ kind: 'prompt', id: topicId }) === cardId,
-    );
-  return first && first.createdAt >= shownAt && first.createdAt - shownAt <= WINDOW ? first : null;
-}
-
-function isFirstAnswer(course: Course, post: Post): boolean {
-  const thread = threadsOf(course).get(post.threadId);
-  if (!thread || !isStudent(course, thread.opening.authorId)) return false;
-  const first = thread.posts.find(
-    ({ authorId }) => authorId !== thread.opening.authorId && isStudent(course, authorId),
-  );
-  return first === post;
+  for (const step of reached) impact.students[step]++;
 }

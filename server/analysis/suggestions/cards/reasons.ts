@@ -1,14 +1,13 @@
 import { isAnswered } from '../../../course/answers.ts';
-import { accessTo } from '../../../course/audience.ts';
-import { exchangeByReply } from '../../../course/exchanges.ts';
+import { accessOncePosted } from '../../../course/audience.ts';
 import { isStudent } from '../../../course/people.ts';
 import type { Id, Topic } from '../../../course/record.ts';
-import { postsByAuthor, topicsById } from '../../../course/threads.ts';
+import { topicsById } from '../../../course/threads.ts';
 import type { Thread } from '../../../course/threads.ts';
 import { DAY, WEEK } from '../../../course/time.ts';
 import { isPresent } from './eligibility.ts';
 import type { OfferContext } from './eligibility.ts';
-import type { Affinity } from '../types.ts';
+import type { Affinity, Suggestion } from '../types.ts';
 import { FEWEST_CLASSMATES_COUNTED } from '../thresholds.ts';
 
 // Reasons rest on what the student can see in Canvas and on their own writing, and on nothing else.
@@ -24,6 +23,10 @@ const AFFINITY_REASONS: Record<Affinity, string> = {
   writing: 'Close to what you have been writing about',
   joinedNext: 'Classmates from your threads came here next',
 };
+const TIE_REASONS = {
+  received: 'Started by a classmate who has answered you',
+  given: 'Started by a classmate you have answered',
+};
 
 export function promptReason({ audience }: Topic): Reason {
   const text = audience.postFirst
@@ -36,13 +39,13 @@ export function threadReason(
   context: OfferContext,
   studentId: Id,
   thread: Thread,
-  affinity: Affinity | undefined,
+  { affinity, tie }: Suggestion,
 ): Reason {
   if (affinity === 'goal') return { kind: 'interest', text: AFFINITY_REASONS.goal };
   const unanswered = unansweredReason(context, thread);
   if (unanswered) return { kind: 'unanswered', text: unanswered };
-  const tie = tieReason(context, studentId, thread);
-  if (tie) return { kind: 'tie', text: tie };
+  const byTie = tieReason(context, studentId, thread, tie);
+  if (byTie) return { kind: 'tie', text: byTie };
   if (affinity) return { kind: 'interest', text: AFFINITY_REASONS[affinity] };
   return { kind: 'activity', text: activityReason(context, thread) };
 }
@@ -55,20 +58,18 @@ function unansweredReason({ course }: OfferContext, { opening, posts }: Thread):
   return hasOtherReplies ? 'No classmate has answered this yet' : 'Nobody has answered this yet';
 }
 
-/** It needs the threads that the student wrote in, which hold every reply between the two. */
-function tieReason(context: OfferContext, studentId: Id, { opening }: Thread): string | null {
-  const { authorId } = opening;
-  if (!isPresent(context, authorId)) return null;
+function tieReason(
+  context: OfferContext,
+  studentId: Id,
+  { opening }: Thread,
+  tie: Suggestion['tie'],
+): string | null {
   const { course, now } = context;
-  const hasAnswered = (fromId: Id, toId: Id): boolean =>
-    (postsByAuthor(course).get(fromId) ?? []).some((post) => {
-      if (exchangeByReply(course, post)?.toId !== toId) return false;
-      // A reply in a discussion that Canvas now hides from the student must not be hinted at.
-      const topic = topicsById(course).get(post.topicId);
-      return !!topic && ['read', 'reply'].includes(accessTo(course, topic, studentId, now));
-    });
-  if (hasAnswered(authorId, studentId)) return 'Started by a classmate who has answered you';
-  return hasAnswered(studentId, authorId) ? 'Started by a classmate you have answered' : null;
+  const topic = tie && topicsById(course).get(tie.topicId);
+  if (!topic || !isPresent(context, opening.authorId)) return null;
+  return accessOncePosted(course, topic, studentId, now) === 'none'
+    ? null
+    : TIE_REASONS[tie.direction];
 }
 
 function activityReason(context: OfferContext, { posts }: Thread): string {
