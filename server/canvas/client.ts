@@ -8,6 +8,8 @@ import { Bucket } from './bucket.ts';
 import { CanvasError, isCanvasError } from './errors.ts';
 import type { CanvasErrorKind } from './errors.ts';
 import { isTokenRejected, jsonOf, parsed, send } from './http.ts';
+import { markOfContent } from './marks.ts';
+import type { Mark } from './marks.ts';
 import { ROUTES } from './scopes.ts';
 import type { RouteName } from './scopes.ts';
 import { SharedToken } from './shared-token.ts';
@@ -32,6 +34,12 @@ export interface CanvasCall {
 
 export interface CanvasClient {
   get<T>(call: CanvasCall, schema: z.ZodType<T>): Promise<T>;
+  /** Does not parse a reply that has the `known` mark. */
+  getIfChanged<T>(
+    call: CanvasCall,
+    schema: z.ZodType<T>,
+    known: Mark | undefined,
+  ): Promise<{ value: T; mark: Mark } | 'unchanged'>;
   /** The body of every page. */
   pages<T>(call: CanvasCall, page: z.ZodType<T>): Promise<T[]>;
   /** The rows of every page. */
@@ -74,9 +82,10 @@ function clientOn(connection: Connection, signals: AbortSignal[]): CanvasClient 
     const url = urlOf({ ...call, query: { ...call.query, per_page: '100' } });
     const bodies: T[] = [];
     while (bodies.length < MOST_PAGES) {
-      const { json, reply } = await request(connection, signal, call.route, url);
-      bodies.push(parsed(page, json, call.route));
-      const nextQuery = nextQueryOf(reply, url);
+      const nextQuery = await request(connection, signal, { ...call, url }, (reply) => {
+        bodies.push(valueOf(reply, call, page));
+        return nextQueryOf(reply, url);
+      });
       if (nextQuery === undefined) return bodies;
       if (nextQuery === url.search) throw new CanvasError('unexpected', `${call.route}: paging`);
       url.search = nextQuery;
@@ -87,15 +96,25 @@ function clientOn(connection: Connection, signals: AbortSignal[]): CanvasClient 
   return {
     pages,
     list: async (call, row) => (await pages(call, z.array(row))).flat(),
-    async get(call, schema) {
-      const { json } = await request(connection, signal, call.route, urlOf(call));
-      return parsed(schema, json, call.route);
-    },
-    async post(call, body) {
-      await request(connection, signal, call.route, urlOf(call), body);
-    },
+    get: (call, schema) =>
+      request(connection, signal, { ...call, url: urlOf(call) }, (reply) =>
+        valueOf(reply, call, schema),
+      ),
+    getIfChanged: (call, schema, known) =>
+      request(connection, signal, { ...call, url: urlOf(call) }, (reply) => {
+        const mark = markOfContent(reply.body);
+        return mark === known ? 'unchanged' : { value: valueOf(reply, call, schema), mark };
+      }),
+    post: (call, json) =>
+      request(connection, signal, { ...call, url: urlOf(call), json }, (reply) => {
+        jsonOf(reply, call.route);
+      }),
     until: (other) => clientOn(connection, [...signals, other]),
   };
+}
+
+function valueOf<T>(reply: HttpReply, { route }: CanvasCall, schema: z.ZodType<T>): T {
+  return parsed(schema, jsonOf(reply, route), route);
 }
 
 function pathOf({ route, ids = [], query = {} }: CanvasCall): string {
@@ -119,26 +138,20 @@ function nextQueryOf({ headers }: HttpReply, url: URL): string | undefined {
   return next === undefined ? undefined : new URL(next, url).search;
 }
 
-async function request(
+/** `take` makes the result from a reply. When it finds that Canvas failed, the request is repeated. */
+async function request<T>(
   connection: Connection,
   signal: AbortSignal,
-  route: RouteName,
-  url: URL,
-  body?: object,
-): Promise<{ json: unknown; reply: HttpReply }> {
+  { route, url, json }: { route: RouteName; url: URL; json?: object },
+  take: (reply: HttpReply) => T,
+): Promise<T> {
   const { bucket, token, timeout, retryDelay } = connection;
   const { method } = ROUTES[route];
   const rejected = new Set<string>();
   const attemptOnce = async (): Promise<HttpReply> => {
     const bearer = await token.get();
     const headers = { authorization: `Bearer ${bearer}` };
-    const reply = await send(url, {
-      method,
-      headers,
-      json: body,
-      signal,
-      timeout,
-    });
+    const reply = await send(url, { method, headers, json, signal, timeout });
     // The token is renewed once: if its successor is rejected too, the grant is dead.
     if (isTokenRejected(reply) && rejected.add(bearer).size === 1) token.reject(bearer);
     return reply;
@@ -148,7 +161,7 @@ async function request(
     try {
       const reply = await bucket.run(attemptOnce, signal);
       if (isTokenRejected(reply) && rejected.size === 1 && attempt < ATTEMPTS) continue;
-      return { json: jsonOf(reply, route), reply };
+      return take(reply);
     } catch (error) {
       if (!isCanvasError(error, ...RETRIED[method]) || attempt >= ATTEMPTS) throw error;
       await sleep(retryDelay * 2 ** (attempt - 1) * (0.75 + Math.random() / 2), undefined, {

@@ -7,10 +7,11 @@ import { assignmentRow } from './assignment-row.ts';
 import type { AssignmentRow } from './assignment-row.ts';
 import { unlessRefused } from './errors.ts';
 import { id } from './fields.ts';
+import { markOf } from './marks.ts';
+import type { Mark } from './marks.ts';
 import { readMembers } from './members.ts';
 import { lastCheckpointAt } from './overrides.ts';
-import { markOf } from './reading.ts';
-import type { Mark, Sync } from './reading.ts';
+import type { Sync } from './reading.ts';
 import type { Roster } from './roster.ts';
 import {
   assignmentIdOf,

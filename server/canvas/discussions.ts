@@ -1,4 +1,5 @@
 import { group } from 'd3-array';
+import { memo } from '../course/memo.ts';
 import type { CourseEvent, Gap, Id, Post, Topic } from '../course/record.ts';
 import { openingPostId } from '../course/threads.ts';
 import { readAssigned } from './audiences.ts';
@@ -6,9 +7,12 @@ import type { Assigned, AudienceContext } from './audiences.ts';
 import { likeEvents, openingPost, readEntries } from './entries.ts';
 import { audienceMark, entriesMark, needsEntries } from './freshness.ts';
 import { fromHtml } from './html.ts';
-import type { Mark, Sync, TopicMarks, TrackProgress } from './reading.ts';
+import { markOfContent } from './marks.ts';
+import type { Mark } from './marks.ts';
+import { oldestFirst } from './order.ts';
+import type { Sync, TopicMarks, TrackProgress } from './reading.ts';
 import { isAnonymous } from './topic-list.ts';
-import type { ListedTopic } from './topic-list.ts';
+import type { ListedTopic, TopicRow } from './topic-list.ts';
 
 export interface Discussion {
   topic: Topic;
@@ -21,7 +25,9 @@ export interface Discussion {
 /** The last reading, arranged for look-up. */
 interface Known {
   topics: Map<Id, Topic>;
+  /** By topic, without its opening post. */
   posts: Map<Id, Post[]>;
+  openings: Map<Id, Post>;
   likes: Map<Id | null, CourseEvent[]>;
   unresolvedIds: Set<Id | null>;
 }
@@ -29,7 +35,7 @@ interface Known {
 interface Content {
   posts: Post[];
   likes: CourseEvent[];
-  mark: Mark | null;
+  marks: Omit<TopicMarks, 'audience'>;
   refused: boolean;
 }
 
@@ -68,27 +74,37 @@ export async function readDiscussions(
 
   return contents.map(({ topic: listedTopic, open, content }) => {
     const { row, root } = listedTopic;
+    const opening = open ? openingOf(sync, known, listedTopic) : null;
     const checked = assigned.get(root.id);
     const topic = topicFrom(sync, listedTopic, open, checked, known.topics.get(row.id));
     const unresolved = checked ? !checked.resolved : known.unresolvedIds.has(row.id);
     return {
       topic,
-      posts: open ? [openingPost(listedTopic), ...content.posts] : content.posts,
+      posts: opening ? [opening.post, ...content.posts] : content.posts,
       likes: content.likes,
       gaps: root.published ? gapsIn(topic, root.title, content.refused, unresolved) : [],
-      marks: { entries: content.mark, audience: audienceMark(root, context.access) },
+      marks: {
+        ...content.marks,
+        ...(opening && { opening: opening.mark }),
+        audience: audienceMark(root, context.access),
+      },
     };
   });
 }
 
 function knownFrom({ previous }: Sync): Known {
   const { topics = [], posts = [], events = [], gaps = [] } = previous?.facts ?? {};
+  const byTopic = group(posts, (post) => post.topicId);
+  const known: Pick<Known, 'posts' | 'openings'> = { posts: new Map(), openings: new Map() };
+  for (const [topicId, own] of byTopic) {
+    const openingId = openingPostId(topicId);
+    const opening = own.find((post) => post.id === openingId);
+    if (opening) known.openings.set(topicId, opening);
+    known.posts.set(topicId, own.filter((post) => post !== opening).sort(oldestFirst));
+  }
   return {
+    ...known,
     topics: new Map(topics.map((topic) => [topic.id, topic])),
-    posts: group(
-      posts.filter((post) => post.id !== openingPostId(post.topicId)),
-      (post) => post.topicId,
-    ),
     likes: group(
       events.filter(({ action }) => action === 'get_like'),
       (event) => event.assetId,
@@ -116,28 +132,52 @@ async function readContent(
   open: boolean,
   track: TrackProgress,
 ): Promise<Content> {
-  const nothing = { posts: [], likes: [], mark: null, refused: false };
+  const nothing = { posts: [], likes: [], marks: { entries: null }, refused: false };
   if (isAnonymous(topic)) return nothing;
   const mark = entriesMark(topic, open);
   const knownLikes = (post: Post): CourseEvent[] => known.likes.get(post.id) ?? [];
-  if (!needsEntries(sync, topic, open)) {
-    const posts = known.posts.get(topic.row.id) ?? [];
-    return { posts, likes: posts.flatMap(knownLikes), mark, refused: false };
-  }
-
-  const entries = await track(readEntries(sync, topic, open));
+  const knownPosts = known.posts.get(topic.row.id) ?? [];
+  const { entries: lastMark, view, messages } = trustedMarks(sync, topic);
+  const entries = needsEntries(sync, topic, open)
+    ? await track(
+        readEntries(sync, topic, open, {
+          posts: knownPosts,
+          messages,
+          // When the list shows a change, the same view is a stale one, and must be counted again.
+          view: lastMark === mark ? view : undefined,
+        }),
+      )
+    : 'unchanged';
   if (!entries) return { ...nothing, refused: true };
-  const { posts, likes, liveCount } = entries;
+  if (entries === 'unchanged') {
+    const marks = { entries: mark, ...(view && { view, messages }) };
+    return { posts: knownPosts, likes: knownPosts.flatMap(knownLikes), marks, refused: false };
+  }
+  const { posts, likes, liveCount, marks } = entries;
   return {
     posts,
     likes: posts.flatMap((post) =>
       likeEvents(post, likes.get(post.id) ?? 0, knownLikes(post), sync.now),
     ),
     // Canvas serves its cached tree while it builds a new one. The counts then disagree.
-    mark: liveCount === topic.row.discussion_subentry_count ? mark : null,
+    marks: { entries: liveCount === topic.row.discussion_subentry_count ? mark : null, ...marks },
     refused: false,
   };
 }
+
+/** The nightly pass trusts no stored text. */
+function trustedMarks({ depth, previous }: Sync, { row }: ListedTopic): Partial<TopicMarks> {
+  return depth === 'full' ? {} : (previous?.memory.topics[row.id] ?? {});
+}
+
+function openingOf(sync: Sync, known: Known, topic: ListedTopic): { post: Post; mark: Mark } {
+  const mark = markOfContent(topic.row.message);
+  const isSame = mark === trustedMarks(sync, topic).opening;
+  return { post: openingPost(topic, isSame ? known.openings.get(topic.row.id) : undefined), mark };
+}
+
+/** Every group's copy has its root's prompt. */
+const promptOf = memo((root: TopicRow): string => fromHtml(root.message).text);
 
 function topicFrom(
   { now }: Sync,
@@ -152,7 +192,7 @@ function topicFrom(
     id: row.id,
     kind: open ? 'open' : 'prompt',
     title: row.title,
-    text: open || anonymous ? '' : fromHtml(root.message).text,
+    text: open || anonymous ? '' : promptOf(root),
     createdAt: row.created_at,
     dueAt: (checked ?? known)?.dueAt ?? null,
     url: row.html_url,

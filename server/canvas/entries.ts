@@ -6,7 +6,10 @@ import { unlessRefused } from './errors.ts';
 import { flag, id, listOf, optionalId, orElse, text, time } from './fields.ts';
 import { fromHtml } from './html.ts';
 import { parsed } from './http.ts';
-import type { Sync } from './reading.ts';
+import { markOfContent } from './marks.ts';
+import type { Mark } from './marks.ts';
+import { oldestFirst } from './order.ts';
+import type { Sync, TopicMarks } from './reading.ts';
 import type { ListedTopic } from './topic-list.ts';
 
 const entryRow = z.object({
@@ -31,12 +34,18 @@ const viewReply = z.object({
 });
 
 export interface Entries {
-  /** Each after the one that it answers. */
+  /** Oldest first. */
   posts: Post[];
   /** Totals by post. Canvas does not say who liked, or when. */
   likes: Map<Id, number>;
   /** How many are not deleted, to compare with the count in the list. */
   liveCount: number;
+  marks: Pick<TopicMarks, 'view' | 'messages'>;
+}
+
+/** A topic's posts as last read, and the marks of what they were made from. */
+interface KnownEntries extends Pick<TopicMarks, 'view' | 'messages'> {
+  posts: Post[];
 }
 
 /** Null when Canvas refuses. In an `open` topic every entry belongs to the topic's one thread. */
@@ -44,22 +53,30 @@ export async function readEntries(
   { client, courseId }: Sync,
   { row, groupId }: ListedTopic,
   open: boolean,
-): Promise<Entries | null> {
+  known: KnownEntries,
+): Promise<Entries | 'unchanged' | null> {
   const route = groupId === null ? 'courseEntries' : 'groupEntries';
   const query = { include_new_entries: '1' };
-  const view = await unlessRefused(
-    client.get({ route, ids: [groupId ?? courseId, row.id], query }, viewReply),
+  const ids = [groupId ?? courseId, row.id];
+  const reply = await unlessRefused(
+    client.getIfChanged({ route, ids, query }, viewReply, known.view),
   );
-  if (!view) return null;
+  if (!reply || reply === 'unchanged') return reply;
 
-  const added = view.new_entries.sort((a, b) => Number(BigInt(a.id) - BigInt(b.id)));
-  const entries = new Map([...flatten(view.view), ...added].map((entry) => [entry.id, entry]));
+  const view = reply.value;
+  const byId = new Map([...flatten(view.view), ...view.new_entries].map((each) => [each.id, each]));
+  // An entry is younger than the one that it answers.
+  const entries = [...byId.values()].sort(oldestFirst);
+  const unedited = uneditedPosts(entries, known);
   const testIds = new Set(view.participants.flatMap((user) => (user.fake_student ? user.id : [])));
   const openingId = open ? openingPostId(row.id) : null;
   const posts = new Map<Id, Post>();
-  for (const entry of entries.values()) {
+  for (const entry of entries) {
     const parent = entry.parent_id === null ? undefined : posts.get(entry.parent_id);
     const deleted = entry.deleted || (entry.user_id !== null && testIds.has(entry.user_id));
+    const { text, mentionIds } = deleted
+      ? { text: '', mentionIds: [] }
+      : (unedited.get(entry.id) ?? fromHtml(entry.message));
     posts.set(entry.id, {
       id: entry.id,
       topicId: row.id,
@@ -67,19 +84,34 @@ export async function readEntries(
       parentId: parent?.id ?? openingId,
       authorId: deleted ? null : entry.user_id,
       createdAt: entry.created_at,
-      ...fromHtml(deleted ? '' : entry.message),
+      text,
+      mentionIds,
       deleted,
     });
   }
-  const live = [...entries.values()].filter((entry) => !entry.deleted);
+  const live = entries.filter((entry) => !entry.deleted);
   return {
     posts: [...posts.values()],
     likes: new Map(live.map((entry) => [entry.id, entry.rating_sum])),
     liveCount: live.length,
+    marks: { view: reply.mark, messages: messagesMark(entries) },
   };
 }
 
-/** Breadth first, so that a parent comes before its replies. */
+function messagesMark(entries: EntryRow[]): Mark {
+  return markOfContent(
+    entries.map(({ id, message }) => `${id} ${message.length} ${message}`).join(),
+  );
+}
+
+/** The known posts, unless the HTML of any has changed. Converting it costs more than parsing. */
+function uneditedPosts(entries: EntryRow[], { posts, messages }: KnownEntries): Map<Id, Post> {
+  const knownIds = new Set(posts.map((post) => post.id));
+  const isSame = messages === messagesMark(entries.filter((entry) => knownIds.has(entry.id)));
+  // A post that was blanked has no text to reuse.
+  return new Map(posts.filter((post) => isSame && !post.deleted).map((post) => [post.id, post]));
+}
+
 function flatten(tree: unknown[]): EntryRow[] {
   const queue = [...tree];
   const entries: EntryRow[] = [];
@@ -92,8 +124,9 @@ function flatten(tree: unknown[]): EntryRow[] {
 }
 
 /** The text of a topic that a student opened, as the first post of its thread. */
-export function openingPost({ row }: ListedTopic): Post {
+export function openingPost({ row }: ListedTopic, unedited: Post | undefined): Post {
   const postId = openingPostId(row.id);
+  const { text, mentionIds } = unedited && !unedited.deleted ? unedited : fromHtml(row.message);
   return {
     id: postId,
     topicId: row.id,
@@ -101,12 +134,13 @@ export function openingPost({ row }: ListedTopic): Post {
     parentId: null,
     authorId: row.author?.id ?? null,
     createdAt: row.created_at,
-    ...fromHtml(row.message),
+    text,
+    mentionIds,
     deleted: false,
   };
 }
 
-/** One event for each like. Those already known keep their dates, and new ones are dated now. */
+/** One event for each like. The earliest known ones keep their dates, and new ones are dated now. */
 export function likeEvents(
   post: Post,
   total: number,
@@ -114,9 +148,10 @@ export function likeEvents(
   now: Time,
 ): CourseEvent[] {
   const { authorId: actorId, id: assetId } = post;
-  if (actorId === null) return [];
+  if (actorId === null || total === 0) return [];
+  const earliest = known.toSorted((a, b) => a.at - b.at);
   return Array.from(
     { length: total },
-    (_, index) => known[index] ?? { actorId, action: 'get_like', at: now, assetId },
+    (_, index) => earliest[index] ?? { actorId, action: 'get_like', at: now, assetId },
   );
 }

@@ -4,8 +4,9 @@ import type { Id, Topic } from '../course/record.ts';
 import { DAY } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
 import type { CourseAccess } from './course-details.ts';
-import { markOf } from './reading.ts';
-import type { Mark, Sync } from './reading.ts';
+import { markOf } from './marks.ts';
+import type { Mark } from './marks.ts';
+import type { Sync } from './reading.ts';
 import type { ListedTopic, TopicRow } from './topic-list.ts';
 
 /**

@@ -38,7 +38,7 @@ export function jsonOf(reply: HttpReply, what: string): unknown {
   if (status >= 400) throw new CanvasError('rejected', detail);
   if (status >= 300) throw new CanvasError('moved', detail);
   try {
-    return JSON.parse(body);
+    return JSON.parse(body.toString());
   } catch {
     throw new CanvasError('unavailable', `${what}: not JSON`);
   }

@@ -6,11 +6,13 @@ import { COURSEWORK_SOURCES, readCoursework } from './coursework.ts';
 import type { Coursework } from './coursework.ts';
 import { readDiscussions } from './discussions.ts';
 import { CanvasError } from './errors.ts';
+import { markOf } from './marks.ts';
+import type { Mark } from './marks.ts';
 import { inOrder } from './order.ts';
 import { readOutline } from './outline.ts';
 import { readPageEdits } from './page-edits.ts';
-import { gapsFrom, markOf } from './reading.ts';
-import type { CanvasReading, Choices, Depth, Mark, ReadOptions, Sync } from './reading.ts';
+import { gapsFrom } from './reading.ts';
+import type { CanvasReading, Choices, Depth, ReadOptions, Sync } from './reading.ts';
 import { isAnonymous } from './topic-list.ts';
 
 export type { CanvasReading } from './reading.ts';

@@ -1,16 +1,19 @@
-import { createHash } from 'node:crypto';
 import type { CourseFacts, Gap, Id } from '../course/record.ts';
 import type { Permitted } from '../course/redaction.ts';
 import type { Time } from '../course/time.ts';
 import type { CanvasClient } from './client.ts';
-
-/** A short digest of what Canvas said, by which the next sync tells whether it has changed. */
-export type Mark = string;
+import type { Mark } from './marks.ts';
 
 export interface TopicMarks {
   /** Null when the entries must be read again whatever the list says. */
   entries: Mark | null;
   audience: Mark;
+  /** Canvas's whole reply about the entries, which need not be parsed again while it is the same. */
+  view?: Mark;
+  /** The entries' HTML, which need not be converted again while it is the same. */
+  messages?: Mark;
+  /** The same for the text of a topic that a student opened. */
+  opening?: Mark;
 }
 
 /** What the next sync needs besides the facts. It holds no text and no student's id. */
@@ -56,13 +59,6 @@ export interface Sync extends ReadOptions {
 
 /** Counts a request towards the progress bar. */
 export type TrackProgress = <T>(work: Promise<T>) => Promise<T>;
-
-export function markOf(...parts: unknown[]): Mark {
-  const json = JSON.stringify(parts, (_key, value: unknown) =>
-    value instanceof Set ? [...(value as Set<unknown>)] : value,
-  );
-  return createHash('sha256').update(json).digest('base64url').slice(0, 12);
-}
 
 /** The gaps to carry over along with sources that this sync does not read. */
 export function gapsFrom({ facts }: CanvasReading, sources: Gap['source'][]): Gap[] {

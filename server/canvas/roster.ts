@@ -5,10 +5,11 @@ import type { Time } from '../course/time.ts';
 import { readEnrolments, sectionRow, withinDates } from './enrolments.ts';
 import { unlessRefused } from './errors.ts';
 import { id, optionalId, orElse, text } from './fields.ts';
+import { markOf } from './marks.ts';
+import type { Mark } from './marks.ts';
 import { byId } from './order.ts';
 import { peopleFrom } from './people.ts';
-import { markOf } from './reading.ts';
-import type { Mark, Sync } from './reading.ts';
+import type { Sync } from './reading.ts';
 
 export interface Roster {
   people: Person[];

@@ -44,7 +44,7 @@ async function ask<Answer>(
       headers: { accept: 'application/json', authorization: `Bearer ${token}` },
       timeout: 15 * SECOND,
     });
-    if (ok) return answer.parse(JSON.parse(body));
+    if (ok) return answer.parse(JSON.parse(body.toString()));
     what = `answered with status ${status}`;
   } catch {
     // The cause may quote the reply, so it is not shown.

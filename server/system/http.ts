@@ -18,7 +18,7 @@ export interface HttpReply {
   status: number;
   ok: boolean;
   headers: Dispatcher.ResponseData['headers'];
-  body: string;
+  body: Buffer;
 }
 
 /** No whole reply came. It holds only a code, such as ECONNREFUSED, and nothing of the request. */
@@ -98,6 +98,6 @@ async function exchange(
     status: statusCode,
     ok: statusCode >= 200 && statusCode < 300,
     headers,
-    body: (isPacked ? await unpack(sent, { maxOutputLength }) : sent).toString(),
+    body: isPacked ? await unpack(sent, { maxOutputLength }) : sent,
   };
 }

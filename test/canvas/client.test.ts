@@ -9,6 +9,7 @@ import { createCanvasClient } from '../../server/canvas/client.ts';
 import { sendMessage } from '../../server/canvas/conversations.ts';
 import { seesWholeCourse } from '../../server/canvas/course-details.ts';
 import { readEntries } from '../../server/canvas/entries.ts';
+import type { Entries } from '../../server/canvas/entries.ts';
 import { CanvasError } from '../../server/canvas/errors.ts';
 import { id } from '../../server/canvas/fields.ts';
 import {
@@ -91,8 +92,9 @@ describe('requests', () => {
       { client, courseId: '1' } as never,
       { row: { id: '5' }, groupId: null } as never,
       false,
+      { posts: [] },
     );
-    expect(entries!.posts.at(-1)).toMatchObject({ id: '20000', parentId: '19999', threadId: '1' });
+    expect((entries as Entries).posts.at(-1)).toMatchObject({ id: '20000', parentId: '19999', threadId: '1' });
   });
 
   test('an abort ends running and waiting requests', async () => {

@@ -1,5 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
+import { shuffler } from 'd3-array';
+import { randomLcg } from 'd3-random';
 import fc from 'fast-check';
+import type { CanvasReading } from '../../server/canvas/reading.ts';
 import { scopesFor } from '../../server/canvas/scopes.ts';
 import { accessTo } from '../../server/course/audience.ts';
 import { exchangesOf } from '../../server/course/exchanges.ts';
@@ -209,6 +212,62 @@ describe('incremental syncs', () => {
     expect(offered.map(({ id }) => id)).toContain(lively.id);
     expect(offered.length).toBeGreaterThanOrEqual(40);
     expect(offered.every(({ audience }) => audience.checkedAt === read.asOf)).toBe(true);
+  });
+});
+
+describe('an unchanged course', () => {
+  function withoutCheckTimes({ facts, memory }: CanvasReading) {
+    const topics = facts.topics.map((topic) => ({
+      ...topic,
+      audience: { ...topic.audience, checkedAt: 0 },
+    }));
+    return { facts: { ...facts, topics }, memory: { ...memory, rosterAt: 0, submissionsAt: 0 } };
+  }
+
+  test('reads the same at every depth, whatever the order of replies and of stored rows', async () => {
+    const property = fc.asyncProperty(seeds, async (seed) => {
+      const { simulator, course, world, sync } = open({ everyFeature: true, turnover: 0.2, seed });
+      await sync('full');
+      // So that some likes, drops and visits were first seen by a later sync.
+      randomChanges(course, seed).any(30);
+      const first = await sync('full');
+      const random = randomLcg(seed);
+      const shuffled = (rows: unknown) =>
+        Array.isArray(rows) ? shuffler(random)([...rows]) : rows;
+      // A request that is tried again is answered after those that followed it.
+      simulator.behaviour.fault = () => (random() < 0.15 ? '5xx' : null);
+
+      for (const depth of ['active', 'routine', 'full'] as const) {
+        const facts = Object.entries(first.facts).map(([name, rows]) => [name, shuffled(rows)]);
+        const previous = { ...first, facts: Object.fromEntries(facts) };
+        const quotedTopicIds = first.facts.topics.flatMap(({ id }) => (random() < 0.5 ? id : []));
+        world.clock.advance(SECOND);
+        const again = await sync(depth, { previous, quotedTopicIds });
+        expect(withoutCheckTimes(again)).toEqual(withoutCheckTimes(first));
+      }
+    });
+    await fc.assert(property, { seed: 5, numRuns: 4 });
+  });
+
+  test('has only its new and edited posts converted, until the nightly pass', async () => {
+    const { course, sync } = open();
+    const [authorId] = idsWithRole(course, 'student') as [string];
+    const topic = addTopic(course, 'Help', { authorId, text: 'Question' });
+    const answer = post(topic, { authorId, text: 'Answer' });
+    const { facts, memory } = await sync('full');
+    const posts = facts.posts.map((each) => ({ ...each, text: 'as stored' }));
+    const textsAfter = async (depth: 'routine' | 'full') =>
+      (await sync(depth, { previous: { facts: { ...facts, posts }, memory } })).facts.posts
+        .filter(({ topicId }) => topicId === topic.id)
+        .map(({ text }) => text);
+
+    expect(await textsAfter('routine')).toEqual(['as stored', 'as stored']);
+    expect(await textsAfter('full')).toEqual(['Question', 'Answer']);
+    post(topic, { authorId, text: 'Thanks' });
+    expect(await textsAfter('routine')).toEqual(['as stored', 'as stored', 'Thanks']);
+    editEntry(topic, answer.id, 'Better answer');
+    topic.text = 'Better question';
+    expect(await textsAfter('routine')).toEqual(['Better question', 'Better answer', 'Thanks']);
   });
 });
 

@@ -26,7 +26,7 @@ function failWith(fix: string): (cause: Error) => never {
 async function bodyAt(url: string): Promise<string> {
   const { status, body } = await httpRequest(url, QUICK);
   if (status >= 400) throw new Error(`HTTP ${status}`);
-  return body;
+  return body.toString();
 }
 
 export async function checkAddress({ url }: Config): Promise<string> {
