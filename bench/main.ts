@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { isMissed } from './figures.ts';
 import type { Figure } from './figures.ts';
 
-const NAMES = ['sync', 'embedding', 'topics', 'pages', 'scale', 'faults'];
+const NAMES = ['sync', 'embedding', 'topics', 'pages', 'scale', 'faults', 'live'];
 
 const asked = process.argv.slice(2);
-const unknown = asked.find((name) => !NAMES.includes(name));
+const unknown = asked.find((name) => !NAMES.includes(name.replace(/^live:.*/, 'live')));
 if (unknown) {
   console.error(`There is no benchmark "${unknown}". Choose from: ${NAMES.join(', ')}.`);
   process.exit(2);

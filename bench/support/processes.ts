@@ -51,18 +51,20 @@ export function environmentOf({ url, port, secrets, mongodbUri }: Config): Recor
   };
 }
 
+export function isReady({ port }: Config): Promise<boolean> {
+  return fetch(`http://127.0.0.1:${port}/readyz`).then(
+    ({ ok }) => ok,
+    () => false,
+  );
+}
+
 /** Starts `kith serve`, and waits until it is ready. */
 export async function serve(config: Config, only?: 'web' | 'worker'): Promise<Measured> {
   const served = startNode(
     [KITH, 'serve', ...(only ? ['--only', only] : [])],
     environmentOf(config),
   );
-  const isReady = (): Promise<boolean> =>
-    fetch(`http://127.0.0.1:${config.port}/readyz`).then(
-      ({ ok }) => ok,
-      () => false,
-    );
-  await Promise.race([served.usage, until(isReady, 60)]);
+  await Promise.race([served.usage, until(() => isReady(config), 60)]);
   return served;
 }
 

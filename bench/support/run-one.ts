@@ -1,5 +1,14 @@
 // Each benchmark gets a process of its own, so that none inherits another's memory or warm code.
+import { UserError } from '../../server/system/user-error.ts';
 import type { Figure } from '../figures.ts';
 
-const { run } = (await import(`../${process.argv[2]!}.ts`)) as { run: () => Promise<Figure[]> };
-process.send!(await run(), () => process.exit(0));
+const [name, section] = process.argv[2]!.split(':');
+const { run } = (await import(`../${name!}.ts`)) as {
+  run: (section?: string) => Promise<Figure[]>;
+};
+try {
+  process.send!(await run(section), () => process.exit(0));
+} catch (error) {
+  console.error(error instanceof UserError ? error.message : error);
+  process.exit(1);
+}

@@ -22,6 +22,11 @@ export function tabFor({ launch, cast, ordinaryIds }: Campus, audience: GuardedR
 export async function visitablePaths(campus: Campus, routes: GuardedRoute[], studentId?: string) {
   const { snapshot } = (await loadCourse(await campus.stored()))!;
   const id = studentId ?? snapshot.attention.order[0] ?? campus.ordinaryIds[0]!;
+  return pathsFor(routes, id);
+}
+
+/** The same, where `id` is the student whom the pages are about. */
+export function pathsFor(routes: GuardedRoute[], id: string) {
   const queries: Record<string, string[]> = {
     '/messages/new': ['?to=:id'],
     '/everyone': ['', '?sort=last', '?show=flagged', '?q=an'],
