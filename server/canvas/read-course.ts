@@ -12,7 +12,7 @@ import { inOrder } from './order.ts';
 import { readOutline } from './outline.ts';
 import { readPageEdits } from './page-edits.ts';
 import { gapsFrom } from './reading.ts';
-import type { CanvasReading, Choices, Depth, ReadOptions, Sync } from './reading.ts';
+import type { CanvasReading, ReadChoices, Depth, ReadOptions, Sync } from './reading.ts';
 import { isAnonymous } from './topic-list.ts';
 
 export type { CanvasReading } from './reading.ts';
@@ -41,7 +41,7 @@ export async function readCourse(
 }
 
 /** An earlier reading, less what the choices no longer permit. The next sync then reads everything. */
-export function underChoices(reading: CanvasReading, choices: Choices): CanvasReading {
+export function underChoices(reading: CanvasReading, choices: ReadChoices): CanvasReading {
   const { facts, memory } = reading;
   if (memory.choices === choicesMark(choices)) return reading;
   return { facts: onlyPermitted(facts, choices), memory: { ...memory, choices: null } };
@@ -52,7 +52,7 @@ function choicesMark({
   grades,
   gradeAssignmentIds,
   goalAssignmentIds,
-}: Choices): Mark {
+}: ReadChoices): Mark {
   return markOf(submissions, grades, gradeAssignmentIds, goalAssignmentIds);
 }
 

@@ -37,12 +37,12 @@ export interface CanvasReading {
 /** On a launch, hourly and nightly. Each reads what the one before does, and more. */
 export type Depth = 'active' | 'routine' | 'full';
 
-export interface Choices extends Permitted {
+export interface ReadChoices extends Permitted {
   /** The school's switch. With it, assignments are listed even while submissions are off. */
   grades?: boolean;
 }
 
-export interface ReadOptions extends Choices {
+export interface ReadOptions extends ReadChoices {
   courseId: Id;
   now: Time;
   depth: Depth;

@@ -1,5 +1,5 @@
 import { readCourse, underChoices } from '../../canvas/read-course.ts';
-import type { CanvasReading, Choices } from '../../canvas/reading.ts';
+import type { CanvasReading, ReadChoices } from '../../canvas/reading.ts';
 import { withoutPeople } from '../../course/redaction.ts';
 import { SECOND } from '../../course/time.ts';
 import type { Generation, StoredCourse } from '../../store/courses.ts';
@@ -77,7 +77,7 @@ async function read(
   return { reading, times };
 }
 
-function choicesOf({ switches }: School, { settings }: StoredCourse): Choices {
+function choicesOf({ switches }: School, { settings }: StoredCourse): ReadChoices {
   const { grades, goalAssignmentIds } = settings;
   return {
     submissions: switches.submissions,

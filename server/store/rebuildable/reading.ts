@@ -17,7 +17,15 @@ const Marks = rebuildable<Omit<Memory, keyof SyncTimes>>('marks', {
   choices: optional(text),
   roster: text,
   modules: text,
-  topics: mapOf(record({ entries: optional(text), audience: text, view: optional(text), messages: optional(text), opening: optional(text) })),
+  topics: mapOf(
+    record({
+      entries: optional(text),
+      audience: text,
+      view: optional(text),
+      messages: optional(text),
+      opening: optional(text),
+    }),
+  ),
   assignments: mapOf(text),
 });
 
