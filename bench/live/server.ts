@@ -43,15 +43,16 @@ export async function startServer(
   });
   const exited = once(child, 'exit');
   const jobs: EndedJob[] = [];
-  const failures: string[] = [];
+  let hasFailed = false;
   createInterface(child.stdout).on('line', (line) => {
     const entry = JSON.parse(line) as EndedJob & { level: number; msg: string };
     if (entry.msg === 'job ended') jobs.push(entry);
-    if (entry.level > WARNING || entry.msg === 'job failed') failures.push(line);
+    if (entry.level >= WARNING) console.error(line);
+    hasFailed ||= entry.level > WARNING || entry.msg === 'job failed';
   });
   const checkHealth = (): void => {
     if (child.exitCode !== null || child.signalCode) throw new Error('Kith has ended.');
-    if (failures.length > 0) throw new Error(`Kith logged a failure: ${failures.join('\n')}`);
+    if (hasFailed) throw new Error('Kith logged a failure.');
   };
   const stop = async (): Promise<void> => {
     child.kill();
