@@ -13,7 +13,7 @@ import {
 } from './overrides.ts';
 import type { Assignee, Override } from './overrides.ts';
 import type { Sync } from './reading.ts';
-import type { TopicRow } from './topic-list.ts';
+import type { CanvasTopic } from './topic-list.ts';
 
 const assignToReply = z.object({
   due_at: optionalTime,
@@ -46,7 +46,7 @@ export async function readAssignTo(
 }
 
 /** A topic that a group opened for itself has dates, but no tray. */
-export function assignedToAll(row: TopicRow): AssignTo {
+export function assignedToAll(row: CanvasTopic): AssignTo {
   const dates = { due_at: null, unlock_at: null, lock_at: row.lock_at, checkpoints: [] };
   return { ...dates, only_visible_to_overrides: false, visible_to_everyone: true, overrides: [] };
 }
@@ -65,7 +65,7 @@ export function isInModule({ overrides }: AssignTo, moduleId: Id, member: Assign
   return ofModule.length === 0 || ofModule.some((override) => rankOf(override, member) !== null);
 }
 
-function isInSections({ overrides }: AssignTo, row: TopicRow, member: Assignee): boolean {
+function isInSections({ overrides }: AssignTo, row: CanvasTopic, member: Assignee): boolean {
   if (!row.is_section_specific) return true;
   const sectionIds =
     row.sections?.map((section) => section.id) ??
@@ -78,7 +78,7 @@ function isInSections({ overrides }: AssignTo, row: TopicRow, member: Assignee):
 /** A student's own dates, or null if the topic is not assigned to them. Modules apart. */
 export function datesFor(
   assignTo: AssignTo,
-  row: TopicRow,
+  row: CanvasTopic,
   member: Assignee,
   now: Time,
 ): AssignedDates | null {
@@ -105,6 +105,6 @@ export function datesFor(
 }
 
 /** An older ungraded topic has its opening date only in the list, and no override lifts it. */
-function fallbackOpening({ unlock_at }: AssignTo, row: TopicRow): Time | null {
+function fallbackOpening({ unlock_at }: AssignTo, row: CanvasTopic): Time | null {
   return row.assignment_id === null && unlock_at === null ? row.delayed_post_at : null;
 }

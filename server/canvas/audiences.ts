@@ -12,7 +12,7 @@ import { lastCheckpointAt } from './overrides.ts';
 import type { Assignee } from './overrides.ts';
 import type { Sync, TrackProgress } from './reading.ts';
 import type { Roster } from './roster.ts';
-import type { ListedTopic, TopicRow } from './topic-list.ts';
+import type { ListedTopic, CanvasTopic } from './topic-list.ts';
 
 /** To whom a topic is assigned, and when. A group discussion's copies share their root's. */
 export interface Assigned {
@@ -26,7 +26,7 @@ export interface AudienceContext {
   access: CourseAccess;
   roster: Roster;
   /** Null when the modules may not be read. */
-  placementsOf: ((topic: TopicRow) => ModulePlacement[]) | null;
+  placementsOf: ((topic: CanvasTopic) => ModulePlacement[]) | null;
 }
 
 interface StudentProgress extends Assignee {
@@ -92,7 +92,7 @@ async function readReached(
 }
 
 interface Question {
-  row: TopicRow;
+  row: CanvasTopic;
   tray: AssignTo;
   placements: ModulePlacement[];
 }
@@ -165,6 +165,6 @@ function windowFor(
   };
 }
 
-function listedDueDate({ assignment, todo_date }: TopicRow): Time | null {
+function listedDueDate({ assignment, todo_date }: CanvasTopic): Time | null {
   return assignment?.due_at ?? lastCheckpointAt(assignment?.checkpoints ?? []) ?? todo_date;
 }

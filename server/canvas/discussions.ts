@@ -12,7 +12,7 @@ import type { Mark } from './marks.ts';
 import { oldestFirst } from './order.ts';
 import type { Sync, TopicMarks, TrackProgress } from './reading.ts';
 import { isAnonymous } from './topic-list.ts';
-import type { ListedTopic, TopicRow } from './topic-list.ts';
+import type { ListedTopic, CanvasTopic } from './topic-list.ts';
 
 export interface Discussion {
   topic: Topic;
@@ -177,7 +177,7 @@ function openingOf(sync: Sync, known: Known, topic: ListedTopic): { post: Post; 
 }
 
 /** Every group's copy has its root's prompt. */
-const promptOf = memo((root: TopicRow): string => fromHtml(root.message).text);
+const promptOf = memo((root: CanvasTopic): string => fromHtml(root.message).text);
 
 function topicFrom(
   { now }: Sync,

@@ -7,7 +7,7 @@ import type { CourseAccess } from './course-details.ts';
 import { markOf } from './marks.ts';
 import type { Mark } from './marks.ts';
 import type { Sync } from './reading.ts';
-import type { ListedTopic, TopicRow } from './topic-list.ts';
+import type { ListedTopic, CanvasTopic } from './topic-list.ts';
 
 /**
  * `last_reply_at` misses edits, likes and any reply within a minute of the last one. Those
@@ -25,7 +25,7 @@ export function entriesMark({ row }: ListedTopic, open: boolean): Mark {
 }
 
 /** Everything in a list that bears on who may see a topic. */
-export const audienceMark = memo((row: TopicRow, access: CourseAccess): Mark => {
+export const audienceMark = memo((row: CanvasTopic, access: CourseAccess): Mark => {
   const { title, message, author, last_reply_at, discussion_subentry_count, ...settings } = row;
   return markOf(settings, access);
 });

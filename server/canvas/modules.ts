@@ -4,7 +4,7 @@ import type { Time } from '../course/time.ts';
 import { unlessRefused } from './errors.ts';
 import { flag, id, listOf, optionalId, optionalTime, orElse, text } from './fields.ts';
 import type { Sync } from './reading.ts';
-import type { TopicRow } from './topic-list.ts';
+import type { CanvasTopic } from './topic-list.ts';
 
 const itemRow = z.object({
   id,
@@ -42,7 +42,7 @@ export interface ModulePlacement {
 /** Gives each topic's placements. Null when the modules may not be read. */
 export async function readPlacements(
   sync: Sync,
-): Promise<((topic: TopicRow) => ModulePlacement[]) | null> {
+): Promise<((topic: CanvasTopic) => ModulePlacement[]) | null> {
   const modules = await unlessRefused(readModules(sync, {}, () => true));
   if (!modules) return null;
   const byContent = new Map<string, ModulePlacement[]>();

@@ -35,14 +35,14 @@ const topicRow = z.object({
   group_topic_children: listOf(z.object({ id })),
 });
 
-export type TopicRow = z.infer<typeof topicRow>;
+export type CanvasTopic = z.infer<typeof topicRow>;
 
 export interface ListedTopic {
-  row: TopicRow;
+  row: CanvasTopic;
   /** Null for a topic of the course itself. */
   groupId: Id | null;
   /** The topic whose settings rule this one: itself, unless it is a group's copy. */
-  root: TopicRow;
+  root: CanvasTopic;
 }
 
 export async function listCourseTopics({ client, courseId }: Sync): Promise<ListedTopic[]> {
@@ -58,7 +58,7 @@ export async function listCourseTopics({ client, courseId }: Sync): Promise<List
 export async function listGroupTopics(
   { client }: Sync,
   groupId: Id,
-  roots: Map<Id, TopicRow>,
+  roots: Map<Id, CanvasTopic>,
 ): Promise<ListedTopic[] | null> {
   const rows = await unlessRefused(client.list({ route: 'groupTopics', ids: [groupId] }, topicRow));
   if (!rows) return null;
@@ -69,7 +69,7 @@ export async function listGroupTopics(
 }
 
 /** A topic opened between two pages pushes a row onto both, and pinning one moves it. */
-function realRows(rows: TopicRow[]): TopicRow[] {
+function realRows(rows: CanvasTopic[]): CanvasTopic[] {
   const distinct = new Map(rows.map((row) => [row.id, row]));
   return [...distinct.values()].filter((row) => !row.author?.fake_student).sort(oldestFirst);
 }

@@ -31,7 +31,7 @@ export interface SimCourse {
   startAt: Time | null;
   endAt: Time | null;
   published: boolean;
-  sections: { id: Id; name: string; dates?: Participation }[];
+  sections: { id: Id; name: string; dates?: SimParticipation }[];
   /** By user. A user has one row for each section and role. */
   enrolments: Map<Id, SimEnrolment[]>;
   groupSets: GroupSet[];
@@ -42,7 +42,7 @@ export interface SimCourse {
 }
 
 /** The only time in which students may take part. */
-export interface Participation {
+export interface SimParticipation {
   startAt: Time;
   endAt: Time;
 }
@@ -66,7 +66,7 @@ export interface SimEnrolment {
   state: 'active' | 'invited' | 'inactive' | 'completed' | 'deleted';
   sectionLimited: boolean;
   /** These beat the section's. */
-  dates?: Participation;
+  dates?: SimParticipation;
   /** Rights that a custom role takes away from its base role. */
   denied: Permission[];
   createdAt: Time;

@@ -2,13 +2,13 @@ import { toolFromJson } from '../lti/tool.ts';
 import { parameter } from '../parameters.ts';
 import { toolScreen } from './launches.ts';
 import { Denial, present } from './visit.ts';
-import type { Pages, Screen, SimVisit } from './visit.ts';
+import type { SimPages, Screen, SimVisit } from './visit.ts';
 
 const KEYS = '/accounts/1';
 
 const wordsOf = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 
-function forAdmin(handle: Pages[string]): Pages[string] {
+function forAdmin(handle: SimPages[string]): SimPages[string] {
   return (visit) => {
     if (!visit.user.admin) throw new Denial('Only admins can see the account.');
     return handle(visit);
@@ -50,7 +50,7 @@ function saveApiKey({ site, req }: SimVisit): string {
   return `${KEYS}#api-key`;
 }
 
-export const accountPages: Pages = {
+export const accountPages: SimPages = {
   [`GET ${KEYS}`]: forAdmin(showKeys),
   [`GET ${KEYS}/external_tools/1`]: forAdmin((visit) => toolScreen(visit, 'account_navigation')),
   [`POST ${KEYS}/registration`]: forAdmin(register),

@@ -6,9 +6,9 @@ import { parameter } from '../parameters.ts';
 import { launchForm } from './launches.ts';
 import { localPath, ROLE_NAMES, signInPath } from './sign-in.ts';
 import { courseOf, placementOf, present, staffCourseOf } from './visit.ts';
-import type { Pages, SimVisit } from './visit.ts';
+import type { SimPages, SimVisit } from './visit.ts';
 
-export const coursePages: Pages = {
+export const coursePages: SimPages = {
   'GET /courses'({ site, user }) {
     const course = site.world.courses.find((each) => isMember(each, user.id));
     return `/courses/${present(course, 'course').id}`;

@@ -7,9 +7,9 @@ import { parameter } from '../parameters.ts';
 import { toHtml } from '../rest/json.ts';
 import { topicPath } from '../rest/topics.ts';
 import { courseOf, Denial, present } from './visit.ts';
-import type { Pages, Screen, SimVisit } from './visit.ts';
+import type { SimPages, Screen, SimVisit } from './visit.ts';
 
-export const discussionPages: Pages = {
+export const discussionPages: SimPages = {
   'GET /courses/:courseId/discussion_topics'(visit) {
     const course = courseOf(visit);
     const open = [...course.topics.values()].filter(

@@ -2,7 +2,7 @@ import type { SimCourse } from '../../world/types.ts';
 import type { LaunchOptions } from '../lti/launch.ts';
 import type { FormPost } from '../lti/oidc.ts';
 import { courseOf, placementOf, present, staffCourseOf } from './visit.ts';
-import type { Pages, Screen, SimVisit } from './visit.ts';
+import type { SimPages, Screen, SimVisit } from './visit.ts';
 
 type Details = Omit<LaunchOptions, 'userId'>;
 
@@ -23,7 +23,7 @@ export function toolScreen(
   return { view, title: label, course, tab: placement, locals: { form } };
 }
 
-export const launchPages: Pages = {
+export const launchPages: SimPages = {
   'GET /courses/:courseId/external_tools/1': (visit) =>
     toolScreen(visit, 'course_navigation', courseOf(visit)),
 

@@ -33,7 +33,7 @@ export interface Screen {
 }
 
 /** A handler returns a screen, or the path to redirect to. */
-export type Pages = Record<string, (visit: SimVisit) => Screen | string>;
+export type SimPages = Record<string, (visit: SimVisit) => Screen | string>;
 
 /** Its message is shown in place of the page. */
 export class Denial extends Error {}
@@ -59,7 +59,7 @@ export function placementOf({ tool }: SimSchool, name: string): SimPlacement | u
   return tool?.on ? tool.placements.find((placement) => placement.name === name) : undefined;
 }
 
-export function servePage(site: Site, handle: Pages[string]): RequestHandler {
+export function servePage(site: Site, handle: SimPages[string]): RequestHandler {
   return async (req, res) => {
     const who = signedIn(site, req);
     if (!who) {
