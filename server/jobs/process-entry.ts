@@ -1,5 +1,5 @@
 // Runs in each process of the pool in `processes.ts`.
-import { constants, setPriority } from 'node:os';
+import { constants, getPriority, setPriority } from 'node:os';
 import { joinDatabase } from '../store/database.ts';
 import { UserError } from '../system/user-error.ts';
 
@@ -13,7 +13,8 @@ export interface TaskCall {
 /** An error's class does not survive the copy, so one that is meant for a user travels as text. */
 export type TaskAnswer = { result: unknown } | { refusal: string };
 
-setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
+// Pages come first.
+setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 // A killed parent takes its jobs with it. On Ctrl+C, it hands them back first.
 process.on('disconnect', () => process.exit());
 process.on('SIGINT', () => undefined);
