@@ -12,7 +12,7 @@ const layers = {
   course: [],
   analysis: ['course'],
   system: [],
-  store: ['analysis', 'system', 'course'],
+  store: ['canvas', 'analysis', 'system', 'course'],
   files: ['system', 'course'],
   canvas: ['system', 'course'],
   lti: ['store', 'system', 'course'],
@@ -44,7 +44,11 @@ export default defineConfig(
     files: ['views/**/*.js', 'server/demo/**/*.js'],
     languageOptions: { globals: globals.browser },
   },
-  { files: ['test/**/*.ts', 'kernels/**/*.ts'], extends: [tseslint.configs.recommended] },
+  {
+    files: ['test/**/*.ts', 'kernels/**/*.ts'],
+    extends: [tseslint.configs.recommended],
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] },
+  },
   {
     files: ['{server,bench,scripts,training}/**/*.ts'],
     extends: [tseslint.configs.strictTypeChecked],

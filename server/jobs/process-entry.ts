@@ -21,9 +21,10 @@ process.on('SIGINT', () => undefined);
 
 export default async function runTask({ uri, module, name, args }: TaskCall): Promise<TaskAnswer> {
   await joinDatabase(uri);
-  const tasks = (await import(module)) as Record<string, (...args: unknown[]) => unknown>;
+  const task = ((await import(module)) as Record<string, unknown>)[name];
+  if (typeof task !== 'function') throw new Error(`${module} has no function ${name}.`);
   try {
-    return { result: await tasks[name]!(...args) };
+    return { result: await Reflect.apply(task, undefined, args) };
   } catch (error) {
     if (error instanceof UserError) return { refusal: error.message };
     throw error;

@@ -28,7 +28,7 @@ export interface Worker {
 
 export async function startWorker(config: Config): Promise<Worker> {
   const backend = new MongoBackend({
-    mongo: mongoose.connection.db!,
+    mongo: mongoose.connection.getClient().db(mongoose.connection.name),
     collection: Jobs.collection.name,
   });
   const agenda = new Agenda({ backend, processEvery: SECOND / 2 });

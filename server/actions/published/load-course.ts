@@ -89,10 +89,9 @@ async function readSnapshot(
     reader.rows(SuggestionLists, studentIds),
   ]);
   if (!overall || asOf === null) return null;
-  const students = [...summaries].map(([id, summary]) => ({
-    ...summary,
-    ...details.get(id)!,
-    ...suggestions.get(id)!,
-  }));
+  const students = [...summaries].flatMap(([id, summary]) => {
+    const [detail, lists] = [details.get(id), suggestions.get(id)];
+    return detail && lists ? { ...summary, ...detail, ...lists } : [];
+  });
   return { asOf, students, attention: overall.attention };
 }

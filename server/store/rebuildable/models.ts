@@ -35,7 +35,10 @@ export function modelRows({ embedding, risk, ranking }: Models): RowSet[] {
     ),
     rowsFor(
       FactorRows,
-      chunksOf(names, NAMES_PER_ROW).map((some, index) => ({ names: some, table: tables[index]! })),
+      chunksOf(names, NAMES_PER_ROW).map((some, index) => ({
+        names: some,
+        table: tables[index] ?? [],
+      })),
       keyInOrder,
     ),
   ];

@@ -95,7 +95,9 @@ export class Publication {
 /** Deletes what a job wrote that will now never be published. */
 export async function discardUnpublished(ended: StoredCourse): Promise<void> {
   const generation = (await findCourse(ended.key))?.generation ?? null;
-  const contents = generation ? await findContents(ended.key, generation.epoch) : new Map();
+  const contents = generation
+    ? await findContents(ended.key, generation.epoch)
+    : (new Map() as Contents);
   // With no contents, a later job has just published, and deletes these itself.
   if (contents) await deleteOthers(ended, generation, contents, await stampsOf(ended.key));
 }
