@@ -131,7 +131,7 @@ export async function withDeployment<T>(
 
 /** A quick error is not a quick page. */
 export function checked(page: HttpPage, what: string): HttpPage {
-  if (page.status !== 200) throw new Error(`${what} answered ${page.status}: ${page.text}`);
+  if (page.status >= 300) throw new Error(`${what} answered ${page.status}: ${page.text}`);
   return page;
 }
 

@@ -22,7 +22,7 @@ export async function measureLaunches(kith: Deployment): Promise<Measurement[]> 
 
   const waits: number[] = [];
   let withCards = 0;
-  const { jobs } = await kith.costOf(() => {
+  const { jobs, seconds } = await kith.costOf(() => {
     const start = performance.now();
     return Promise.all(
       range(LAUNCHES).map(async (index) => {
@@ -40,6 +40,7 @@ export async function measureLaunches(kith: Deployment): Promise<Measurement[]> 
   return [
     { name: `${name}: 95th percentile`, value: quantile(waits, 0.95)!, unit: 'ms', timesLess: 3 },
     { name: `${name}: median`, value: quantile(waits, 0.5)!, unit: 'ms' },
+    { name: `${name}: all the work`, value: seconds, unit: 'CPU-s' },
     { name: `${name}: pages with cards`, value: withCards, unit: '', atLeast: LAUNCHES },
   ];
 }

@@ -16,7 +16,9 @@ async function hourlySync(kith: Deployment): Promise<Cost> {
 async function millisecondsFor(tab: Tab, path: string): Promise<number> {
   const { result, seconds } = await timed(() => tab.get(path));
   checked(result, path);
-  if (path === '/student' && !hasCards(result)) throw new Error('The student has no cards.');
+  const isFilled =
+    path === '/student' ? hasCards(result) : result.html.includes('href="/students/');
+  if (!isFilled) throw new Error(`${path} shows no results: ${result.text}`);
   return 1000 * seconds;
 }
 
