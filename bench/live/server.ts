@@ -64,6 +64,8 @@ export async function startServer(
     checkHealth();
     return isReady(config);
   }, 60);
+  // Starting up holds up no request.
+  await longestStall(config);
   return { pid: child.pid!, jobs, checkHealth, stop, takeLongestStall: () => longestStall(config) };
 }
 

@@ -2,7 +2,6 @@ import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { Agent } from 'undici';
 import type { Dispatcher } from 'undici';
-import { SECOND } from '../course/time.ts';
 
 export interface HttpRequest {
   method?: Dispatcher.HttpMethod;
@@ -51,7 +50,7 @@ const unpack = promisify(gunzip);
 /** Makes one request. Follows no redirect, so a credential reaches no other address. */
 export async function httpRequest(
   url: URL | string,
-  { timeout = 20 * SECOND, signal, ...request }: HttpRequest = {},
+  { timeout = 20_000, signal, ...request }: HttpRequest = {},
 ): Promise<HttpReply> {
   signal?.throwIfAborted();
   // On Node 20, `AbortSignal.any` keeps every signal made from one that lives on.
