@@ -3,10 +3,12 @@ import { range } from 'd3-array';
 import { classifyGoals } from '../../server/analysis/goals/classes.ts';
 import { measureFavouring } from '../../server/analysis/goals/favouring.ts';
 import { notesOf } from '../../server/analysis/goals/notes.ts';
-import { compareOutcomes } from '../../server/analysis/goals/outcomes.ts';
+import { compareOutcomes, measureLaterActivity } from '../../server/analysis/goals/outcomes.ts';
 import { proposeGoalPrompts } from '../../server/analysis/goals/prompts.ts';
+import { measureParticipation } from '../../server/analysis/participation.ts';
 import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
 import { DAY, WEEK } from '../../server/course/time.ts';
+import { calendarOf } from '../../server/course/weeks.ts';
 import { courseOf, post, START, student, topic } from '../course/records.ts';
 
 const GOAL = 'My goal is to become a nurse.';
@@ -108,6 +110,18 @@ test("notes are students' top-level entries in goal prompts, and goal assignment
   expect(idsWith({ goalTopicIds: [], goalAssignmentIds: ['7'] })).toEqual(['assignment-7-bo']);
 });
 
+const detailsOf = (course) =>
+  new Map(
+    [...classifyGoals(course)].map(([id, goals]) => [
+      id,
+      {
+        ...goals,
+        ...measureParticipation(course, id),
+        laterActivity: measureLaterActivity(course).get(id),
+      },
+    ]),
+  );
+
 test.each([
   ['more', (i: number) => i % 20],
   ['less', (i: number) => 20 + ((i + 1) % 20)],
@@ -120,7 +134,7 @@ test.each([
     goalNotes: ids.slice(0, 20).map((id) => note(id, 0, GOAL)),
     posts: ids.flatMap((id, i) => [post(id, id, inWeek(0)), reply(id, String(answered(i + 3)), 0)]),
   });
-  const favouring = measureFavouring(course, classifyGoals(course), new Set(ids));
+  const favouring = measureFavouring(calendarOf(course), detailsOf(course), new Set(ids));
   expect(favouring).toMatchObject({ verdict, pairs: 40, expected: expect.closeTo(20) });
 });
 
@@ -137,7 +151,7 @@ test('outcomes count only what came after the ties were read', () => {
       submittedAt: inWeek(week),
     })),
   });
-  expect(compareOutcomes(course, classifyGoals(course))).toEqual({
+  expect(compareOutcomes(calendarOf(course), [...detailsOf(course).values()])).toEqual({
     openingWeeks: 2,
     laterWeeks: 4,
     groups: [

@@ -2,26 +2,31 @@ import { expect, test } from '@jest/globals';
 import { mean } from 'd3-array';
 import fc from 'fast-check';
 import { layOutClass } from '../../server/analysis/class-map/layout.ts';
-import { strongestTies, tiesAmong } from '../../server/analysis/class-map/ties.ts';
+import { strongestTies, TieCounter } from '../../server/analysis/class-map/ties.ts';
 import { courseAt } from '../../server/course/course.ts';
+import { namedExchangesOf } from '../../server/course/exchanges.ts';
 import { studentsOf } from '../../server/course/people.ts';
 import { emptyRecord } from '../../server/course/record.ts';
 import { generateRecord } from '../../server/demo/sample/generate.ts';
 import { drawMap } from '../../server/pages/class-map/drawing.ts';
-import { networkIn, placeNetwork } from '../../server/pages/class-map/network.ts';
+import { placeNetwork } from '../../server/pages/class-map/network.ts';
 import { scopeOf } from '../../server/pages/scope/scope.ts';
 
 const now = Date.UTC(2025, 2, 14);
-const ALWAYS = { from: -Infinity, to: Infinity };
 const sample = (options) =>
   courseAt(generateRecord({ now, weeks: 3, coursework: false, ...options }).record, now);
+function tiesAmong(exchanges, ids) {
+  const counter = new TieCounter(ids);
+  for (const { fromId, toId } of exchanges) counter.add(fromId, toId);
+  return counter.strongestFirst();
+}
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 test('students who talk sit nearer than those who do not, the same way every time', () => {
   const course = sample({ students: 36, groupWeeks: 'all' });
   const { network } = layOutClass(course, new Map());
   const at = new Map(network.map((place) => [place.id, place]));
-  const { ties } = networkIn(scopeOf(course, null), ALWAYS);
+  const ties = tiesAmong(namedExchangesOf(course), at.keys());
   const tied = mean(ties, ({ ids: [a, b] }) => distance(at.get(a), at.get(b)));
   expect(tied).toBeLessThan(
     0.75 * mean(network.flatMap((a) => network.map((b) => distance(a, b)))),
@@ -44,12 +49,19 @@ test('an empty course has an empty layout', () => {
   expect(layOutClass(course, new Map())).toEqual({ network: [], similarity: [] });
 });
 
-test('every student is drawn inside the map, even those newer than the nightly layout', () => {
-  const scope = scopeOf(sample({ students: 170, weeks: 2 }), null);
-  const network = networkIn(scope, ALWAYS);
-  const nightly = scope.students.slice(0, 20).map(({ id }, x) => ({ id, x, y: x % 5 }));
-  const { dots, width, height } = drawMap(scope.students, placeNetwork(network, nightly), network);
-  expect(dots.map(({ id }) => id).sort()).toEqual([...scope.ids].sort());
+test('every student is drawn inside the map, even those newer than the nightly layout', async () => {
+  const course = sample({ students: 170, weeks: 2 });
+  const students = studentsOf(course);
+  const ids = students.map(({ id }) => id);
+  const ties = tiesAmong(namedExchangesOf(course), ids);
+  const network = { ties, connectedIds: new Set(ties.flatMap((tie) => tie.ids)) };
+  const nightly = ids.slice(0, 20).map((id, x) => ({ id, x, y: x % 5 }));
+  const { dots, width, height } = await drawMap(
+    students,
+    await placeNetwork(network, nightly),
+    network,
+  );
+  expect(dots.map(({ id }) => id).sort()).toEqual(ids.toSorted());
   expect(dots.every(({ x, y }) => x > 0 && x < width && y > 0 && y < height)).toBe(true);
 });
 
@@ -70,7 +82,8 @@ test('thinning ties leaves nobody looking isolated', () => {
 
 test('a section limit that names no section shows nobody', () => {
   const course = sample({ students: 12 });
-  const scope = scopeOf(course, [], `section-${course.sections[0].id}`);
+  const summaries = new Map(studentsOf(course).map(({ id }) => [id, {}]));
+  const scope = scopeOf({ course, summaries }, [], `section-${course.sections[0].id}`);
   expect([scope.students, scope.filters]).toEqual([[], []]);
   expect(studentsOf(course).some(({ id }) => scope.mayView(id))).toBe(false);
 });

@@ -105,7 +105,7 @@ describe('This week', () => {
     await mark(stack.ordinaryIds[0], 'contacted');
     await collection('followUps').updateMany({}, { $inc: { at: -15 * DAY } });
     const page = await teacher.get('/this-week');
-    expect(page.text).toContain('3 students contacted. 1 reconnected within two weeks.');
+    expect(page.text).toContain('3 students contacted. 1 reconnected within two weeks of class.');
     expect(page.text).toContain('Not reconnected');
     expect(listed(page)).toContain(absent);
   });
