@@ -1,8 +1,7 @@
-import { activitiesOf } from '../course/activities.ts';
+import { forEachActivity } from '../course/activities.ts';
 import type { Course } from '../course/course.ts';
 import { studentsOf } from '../course/people.ts';
 import type { Id } from '../course/record.ts';
-import { postsById } from '../course/threads.ts';
 
 /** The default weights of SuiteC's Engagement Index. Any other action earns nothing. */
 const POINTS = new Map([
@@ -26,13 +25,11 @@ const POINTS = new Map([
 /** Each enrolled student's Engagement Index points. Answering oneself earns none. */
 export function engagementPoints(course: Course): Map<Id, number> {
   const totals = new Map(studentsOf(course).map(({ id }) => [id, 0]));
-  const posts = postsById(course);
-  for (const { actorId, action, answeredId } of activitiesOf(course)) {
+  forEachActivity(course, ({ actorId, action, answered }) => {
     const points = POINTS.get(action);
-    if (points === undefined) continue;
-    if (answeredId !== undefined && posts.get(answeredId)?.authorId === actorId) continue;
+    if (points === undefined || answered?.authorId === actorId) return;
     const total = totals.get(actorId);
     if (total !== undefined) totals.set(actorId, total + points);
-  }
+  });
   return totals;
 }

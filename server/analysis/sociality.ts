@@ -1,5 +1,5 @@
 import { median, sum } from 'd3-array';
-import { activitiesOf } from '../course/activities.ts';
+import { forEachActivity } from '../course/activities.ts';
 import { AUTHORING_ACTIONS } from '../course/assets.ts';
 import type { Course } from '../course/course.ts';
 import { isStudent, studentsOf } from '../course/people.ts';
@@ -32,58 +32,82 @@ const INTERACTIONS = new Set([
   'remix_whiteboard',
 ]);
 
+/** What is counted for one person. Assets point at it, so that an id is looked up once. */
+interface PersonCounts {
+  isStudent: boolean;
+  popularities: number[];
+  visited: number;
+  /** Assets that they made whose ids are unknown. */
+  unnamed: number;
+}
+
+/** Either list may name someone twice. */
 interface Asset {
-  authorIds: Set<Id>;
-  visitorIds: Set<Id>;
+  authors: PersonCounts[];
+  visitors: PersonCounts[];
 }
 
 export function measureSociality(course: Course): Map<Id, Sociality> {
-  const { assets, unnamedCounts } = gatherAssets(course);
-  const tallies = new Map(
-    studentsOf(course).map(({ id }) => [id, { popularities: [] as number[], visited: 0 }]),
-  );
-  for (const { authorIds, visitorIds } of assets) {
-    const isStaffWork = authorIds.size > 0 && ![...authorIds].some((id) => isStudent(course, id));
+  const { assets, countsOf } = gatherAssets(course);
+  for (const asset of assets) {
+    const authors = distinct(asset.authors);
+    const isStaffWork = authors.length > 0 && !authors.some((author) => author.isStudent);
     if (isStaffWork) continue;
-    const peerIds = [...visitorIds].filter((id) => !authorIds.has(id) && isStudent(course, id));
-    for (const id of authorIds) tallies.get(id)?.popularities.push(peerIds.length);
-    for (const id of peerIds) {
-      const tally = tallies.get(id);
-      if (tally) tally.visited++;
+    let popularity = 0;
+    for (const visitor of distinct(asset.visitors)) {
+      if (!visitor.isStudent || authors.includes(visitor)) continue;
+      visitor.visited++;
+      popularity++;
     }
+    for (const author of authors) author.popularities.push(popularity);
   }
 
   const namesAssets = assets.length > 0 || course.events.length === 0;
   return new Map(
-    [...tallies].map(([id, { popularities, visited }]) => [
-      id,
-      {
+    studentsOf(course).map(({ id }) => {
+      const { popularities, visited, unnamed } = countsOf(id);
+      const sociality = {
         medianAssetPopularity: median(popularities) ?? null,
         totalAssetPopularity: popularities.length > 0 ? sum(popularities) : null,
-        assetsAuthored: popularities.length + (unnamedCounts.get(id) ?? 0),
+        assetsAuthored: popularities.length + unnamed,
         peerAssetsVisited: namesAssets ? visited : null,
-      },
-    ]),
+      };
+      return [id, sociality];
+    }),
   );
 }
 
-/** `unnamedCounts` has how many assets each person made whose ids are unknown. */
-function gatherAssets(course: Course): { assets: Asset[]; unnamedCounts: Map<Id, number> } {
-  const assets = new Map<Id, Asset>();
-  const unnamedCounts = new Map<Id, number>();
-  const assetOf = (id: Id): Asset => {
-    let asset = assets.get(id);
-    if (!asset) assets.set(id, (asset = { authorIds: new Set(), visitorIds: new Set() }));
-    return asset;
+function distinct<T>(items: T[]): T[] {
+  return items.length < 2 ? items : [...new Set(items)];
+}
+
+function gatherAssets(course: Course): { assets: Asset[]; countsOf: (id: Id) => PersonCounts } {
+  const people = new Map<Id, PersonCounts>();
+  const countsOf = (id: Id): PersonCounts => {
+    let counts = people.get(id);
+    if (!counts)
+      people.set(
+        id,
+        (counts = { isStudent: isStudent(course, id), popularities: [], visited: 0, unnamed: 0 }),
+      );
+    return counts;
   };
-  for (const { actorId, action, assetId, answeredId } of activitiesOf(course)) {
-    if (answeredId !== undefined) assetOf(answeredId).visitorIds.add(actorId);
+  const assets = new Map<Id, Asset>();
+  const add = (assetId: Id, list: keyof Asset, person: PersonCounts): void => {
+    let asset = assets.get(assetId);
+    if (!asset) assets.set(assetId, (asset = { authors: [], visitors: [] }));
+    // Most lists stay at one, and a first push would make room for seventeen.
+    if (asset[list].length === 0) asset[list] = [person];
+    else asset[list].push(person);
+  };
+  forEachActivity(course, ({ actorId, action, assetId, answered }) => {
+    if (answered) add(answered.id, 'visitors', countsOf(actorId));
     if (AUTHORING_ACTIONS.has(action)) {
-      if (assetId === null) unnamedCounts.set(actorId, (unnamedCounts.get(actorId) ?? 0) + 1);
-      else assetOf(assetId).authorIds.add(actorId);
+      if (assetId === null) countsOf(actorId).unnamed++;
+      else add(assetId, 'authors', countsOf(actorId));
     } else if (assetId !== null && INTERACTIONS.has(action)) {
-      assetOf(assetId).visitorIds.add(actorId);
+      add(assetId, 'visitors', countsOf(actorId));
     }
-  }
-  return { assets: [...assets.values()], unnamedCounts };
+  });
+  return { assets: [...assets.values()], countsOf };
 }

@@ -1,12 +1,13 @@
 import type { Course } from './course.ts';
 import { memo } from './memo.ts';
-import type { CourseEvent, Id, Post } from './record.ts';
-import { postsByAuthor, postsById, topicsById } from './threads.ts';
+import { linkedPostsOf } from './post-links.ts';
+import type { CourseEvent, Post } from './record.ts';
+import { postsByAuthor, topicsById } from './threads.ts';
 
 /** An event or a post, in SuiteC's vocabulary. */
 export interface Activity extends CourseEvent {
   /** The post that a post answers. */
-  answeredId?: Id;
+  answered?: Post;
   /** It answers an entry, where a top-level entry answers the topic itself. */
   isReply?: boolean;
 }
@@ -31,6 +32,7 @@ export function isReceived(action: string): boolean {
 
 /** SuiteC's export lists discussion activity too. Where the posts are known, they stand for it. */
 export const eventsBesidePosts = memo((course: Course): CourseEvent[] => {
+  if (!course.events.some(({ action }) => DISCUSSION_ACTIONS.has(action))) return course.events;
   const posters = postsByAuthor(course);
   return course.events.filter(
     ({ action, actorId }) => !(DISCUSSION_ACTIONS.has(action) && posters.has(actorId)),
@@ -40,26 +42,28 @@ export const eventsBesidePosts = memo((course: Course): CourseEvent[] => {
 /** Everything that anyone did or received, oldest first. */
 export const activitiesOf = memo((course: Course): Activity[] => {
   if (course.posts.length === 0) return course.events;
-  return course.posts
-    .flatMap((post) => activitiesFrom(course, post))
-    .concat(eventsBesidePosts(course))
-    .sort((a, b) => a.at - b.at);
+  const activities: Activity[] = [];
+  forEachActivity(course, (activity) => activities.push(activity));
+  return activities.sort((a, b) => a.at - b.at);
 });
 
-function activitiesFrom(course: Course, post: Post): Activity[] {
-  const { id: assetId, authorId: actorId, createdAt: at, parentId } = post;
-  if (actorId === null) return [];
-  const isOpen = topicsById(course).get(post.topicId)?.kind === 'open';
-  if (parentId === null) {
-    return [{ actorId, action: isOpen ? 'discussion_topic' : 'discussion_entry', at, assetId }];
+/** The same in no order, for a count that need neither sort nor keep them. */
+export function forEachActivity(course: Course, visit: (activity: Activity) => void): void {
+  const topics = topicsById(course);
+  for (const { post, parent } of linkedPostsOf(course)) {
+    const { id: assetId, authorId: actorId, createdAt: at, parentId } = post;
+    if (actorId === null) continue;
+    const isOpen = topics.get(post.topicId)?.kind === 'open';
+    if (parentId === null) {
+      visit({ actorId, action: isOpen ? 'discussion_topic' : 'discussion_entry', at, assetId });
+      continue;
+    }
+    const answered = parent?.post;
+    const isReply = !(isOpen && answered?.parentId === null);
+    visit({ actorId, action: 'discussion_entry', at, assetId, answered, isReply });
+    const recipientId = answered?.authorId ?? actorId;
+    if (!isReply || recipientId === actorId) continue;
+    visit({ actorId: recipientId, action: 'get_discussion_entry_reply', at, assetId: parentId });
   }
-  const parent = postsById(course).get(parentId);
-  const isReply = !(isOpen && parent?.parentId === null);
-  const entry = { actorId, action: 'discussion_entry', at, assetId, answeredId: parentId, isReply };
-  const recipientId = parent?.authorId ?? actorId;
-  if (!isReply || recipientId === actorId) return [entry];
-  return [
-    entry,
-    { actorId: recipientId, action: 'get_discussion_entry_reply', at, assetId: parentId },
-  ];
+  for (const event of eventsBesidePosts(course)) visit(event);
 }

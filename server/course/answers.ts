@@ -3,32 +3,38 @@ import { takesReplies } from './audience.ts';
 import type { CoursePart } from './course.ts';
 import { memo } from './memo.ts';
 import { isStudent } from './people.ts';
+import { linkedPost, linkedPostsOf, mayBeClassmates } from './post-links.ts';
 import type { Id, Post } from './record.ts';
-import { postsById } from './threads.ts';
 import type { Thread } from './threads.ts';
 import type { Time } from './time.ts';
 
-/** When each answered post got its first live reply, at any depth, from a classmate or someone anonymous. */
-const answerTimesOf = memo((course: CoursePart): Map<Id, Time> => {
-  const posts = postsById(course);
-  const times = new Map<Id, Time>();
-  // The writers under each post. Two are enough to answer everything above it, whoever wrote that.
-  const writersUnder = new Map<Id, (Id | null)[]>();
-  for (const { parentId, authorId, deleted, createdAt } of course.posts) {
-    if (deleted || (authorId !== null && !isStudent(course, authorId))) continue;
-    for (let post = posts.get(parentId ?? ''); post; post = posts.get(post.parentId ?? '')) {
-      const writers = writersUnder.get(post.id) ?? [];
-      if (writers.length === 2 || writers.includes(authorId)) break;
-      writersUnder.set(post.id, [...writers, authorId]);
-      const isOwn = authorId !== null && authorId === post.authorId;
-      if (!isOwn && !times.has(post.id)) times.set(post.id, createdAt);
+/**
+ * For each of `linkedPostsOf`, when it got its first live reply, at any depth, from a classmate or
+ * someone anonymous.
+ */
+export const answerTimesOf = memo((course: CoursePart): (Time | null)[] => {
+  const posts = linkedPostsOf(course);
+  const times = posts.map((): Time | null => null);
+  // Two writers under a post are enough to answer everything above it, whoever wrote that.
+  const firstWriterUnder = posts.map((): Id | null | undefined => undefined);
+  const hasTwoUnder = new Uint8Array(posts.length);
+  for (const reply of posts) {
+    if (!mayBeClassmates(reply)) continue;
+    const { authorId, createdAt } = reply.post;
+    for (let above = reply.parent; above; above = above.parent) {
+      const { index, post } = above;
+      if (hasTwoUnder[index] || firstWriterUnder[index] === authorId) break;
+      if (firstWriterUnder[index] === undefined) firstWriterUnder[index] = authorId;
+      else hasTwoUnder[index] = 1;
+      if (authorId === null || authorId !== post.authorId) times[index] ??= createdAt;
     }
   }
   return times;
 });
 
 export function answeredAt(course: CoursePart, { id }: Post): Time | null {
-  return answerTimesOf(course).get(id) ?? null;
+  const linked = linkedPost(course, id);
+  return linked ? answerTimesOf(course)[linked.index]! : null;
 }
 
 export function isAnswered(course: CoursePart, post: Post): boolean {

@@ -1,16 +1,9 @@
-import { rollup } from 'd3-array';
+import { group } from 'd3-array';
 import type { CoursePart } from './course.ts';
 import { memo } from './memo.ts';
 import type { Duty, Id, Topic } from './record.ts';
 
-const dutiesOf = memo((course: CoursePart) =>
-  rollup(
-    course.duties,
-    ([duty]) => duty,
-    (duty) => duty.studentId,
-    (duty) => duty.assignmentId,
-  ),
-);
+const dutiesByStudent = memo(({ duties }: CoursePart) => group(duties, (duty) => duty.studentId));
 
 /** What a student owes on a topic. Undefined where it is not graded, or submissions are unread. */
 export function dutyOf(
@@ -18,5 +11,8 @@ export function dutyOf(
   { assignmentId }: Topic,
   studentId: Id,
 ): Duty | undefined {
-  return assignmentId === null ? undefined : dutiesOf(course).get(studentId)?.get(assignmentId);
+  if (assignmentId === null) return undefined;
+  return dutiesByStudent(course)
+    .get(studentId)
+    ?.find((duty) => duty.assignmentId === assignmentId);
 }

@@ -1,11 +1,12 @@
 import { eventsBesidePosts } from './activities.ts';
 import { assetAuthorsOf } from './assets.ts';
-import type { Course, CoursePart } from './course.ts';
+import type { Course } from './course.ts';
 import { memo } from './memo.ts';
 import { mentionedIn } from './mentions.ts';
 import { isStudent } from './people.ts';
-import type { CourseEvent, Id, Post } from './record.ts';
-import { postsById } from './threads.ts';
+import { linkedPost, linkedPostsOf, mayBeClassmates } from './post-links.ts';
+import type { LinkedPost } from './post-links.ts';
+import type { CourseEvent, Id } from './record.ts';
 import type { Time } from './time.ts';
 
 export const EXCHANGE_KINDS = ['reply', 'mention', 'comment'] as const;
@@ -36,12 +37,21 @@ const RESPONSES = new Map<string, Exchange['kind']>([
 ]);
 
 /** Oldest first. */
-export const exchangesOf = memo((course: Course): Exchange[] =>
-  [
-    ...course.posts.flatMap((post) => exchangesByPost(course, post)),
-    ...eventsBesidePosts(course).flatMap((event) => exchangesByEvent(course, event)),
-  ].sort((a, b) => a.at - b.at),
-);
+export const exchangesOf = memo((course: Course): Exchange[] => {
+  const exchanges: Exchange[] = [];
+  for (const linked of linkedPostsOf(course)) {
+    if (!mayBeClassmates(linked)) continue;
+    const reply = exchangeWithParent(linked);
+    if (reply) exchanges.push(reply);
+    const { id: postId, threadId, authorId: fromId, createdAt: at } = linked.post;
+    for (const toId of mentionedIn(course, linked.post)) {
+      if (toId === fromId || toId === reply?.toId || !isStudent(course, toId)) continue;
+      exchanges.push({ fromId, toId, at, kind: 'mention', postId, threadId });
+    }
+  }
+  for (const event of eventsBesidePosts(course)) exchanges.push(...exchangesByEvent(course, event));
+  return exchanges.sort((a, b) => a.at - b.at);
+});
 
 export function isNamed(exchange: Exchange): exchange is NamedExchange {
   return exchange.fromId !== null && exchange.toId !== null;
@@ -74,28 +84,10 @@ export function partnerIdsOf(course: Course, studentId: Id): Set<Id> {
 }
 
 /** The exchange that a post makes with the one that it answers, if both are by classmates. */
-function exchangeByReply(course: CoursePart, post: Post): Exchange | null {
-  const { id: postId, threadId, authorId: fromId, createdAt: at, parentId } = post;
-  const parent = postsById(course).get(parentId ?? '');
-  if (!parent || parent.authorId === fromId) return null;
-  if (!mayBeClassmates(course, post) || !mayBeClassmates(course, parent)) return null;
-  return { fromId, toId: parent.authorId, at, kind: 'reply', postId, threadId };
-}
-
-function mayBeClassmates(course: CoursePart, { authorId, deleted }: Post): boolean {
-  return !deleted && (authorId === null || isStudent(course, authorId));
-}
-
-function exchangesByPost(course: Course, post: Post): Exchange[] {
+function exchangeWithParent({ post, parent }: LinkedPost): Exchange | null {
   const { id: postId, threadId, authorId: fromId, createdAt: at } = post;
-  if (!mayBeClassmates(course, post)) return [];
-  const reply = exchangeByReply(course, post);
-  const exchanges = reply ? [reply] : [];
-  for (const toId of mentionedIn(course, post)) {
-    if (toId === fromId || toId === reply?.toId || !isStudent(course, toId)) continue;
-    exchanges.push({ fromId, toId, at, kind: 'mention', postId, threadId });
-  }
-  return exchanges;
+  if (!parent || !mayBeClassmates(parent) || parent.post.authorId === fromId) return null;
+  return { fromId, toId: parent.post.authorId, at, kind: 'reply', postId, threadId };
 }
 
 function exchangesByEvent(course: Course, event: CourseEvent): Exchange[] {
@@ -116,6 +108,6 @@ function exchangesByEvent(course: Course, event: CourseEvent): Exchange[] {
 /** Where the author of what was answered is known, the answer itself has made the exchange. */
 function isToldByOtherSide(course: Course, { action, assetId }: CourseEvent): boolean {
   if (assetId === null || action === 'get_asset_comment_reply') return false;
-  const known = action === 'get_discussion_entry_reply' ? postsById : assetAuthorsOf;
-  return known(course).has(assetId);
+  if (action === 'get_discussion_entry_reply') return linkedPost(course, assetId) !== undefined;
+  return assetAuthorsOf(course).has(assetId);
 }

@@ -3,9 +3,7 @@ import { DateTime } from 'luxon';
 import { weekAt } from './calendar.ts';
 import type { Course } from './course.ts';
 import { memo } from './memo.ts';
-import { isStudent } from './people.ts';
 import { termOf } from './term.ts';
-import { postsById } from './threads.ts';
 import { FEWEST_SPLIT_BY_MONDAY, MOST_SPLIT_SHARE, SHORTEST_CONVERSATION } from './thresholds.ts';
 import { HOUR, WEEK } from './time.ts';
 import type { Span, Time } from './time.ts';
@@ -45,14 +43,12 @@ function countByHour(course: Course): { written: number[]; split: number[] } {
     const monday = fromMonday.weeks[Math.max(0, weekAt(fromMonday, at))]!.from;
     return ((Math.floor((at - monday) / HOUR) % HOURS) + HOURS) % HOURS;
   };
-  const posts = postsById(course);
   const written = new Array<number>(HOURS).fill(0);
   // Two weeks of differences, so that a conversation may run over the weekend.
   const changes = new Array<number>(2 * HOURS + 1).fill(0);
   for (const writings of writingsByStudent(course).values()) {
-    for (const { at, post } of writings) {
-      const parent = post && posts.get(post.parentId ?? '');
-      const wait = parent && isStudent(course, parent.authorId) ? at - parent.createdAt : 0;
+    for (const { at, parentAt } of writings) {
+      const wait = at - (parentAt ?? at);
       const hour = hourOf(at);
       const length = Math.ceil(Math.max(SHORTEST_CONVERSATION, wait < WEEK ? wait : 0) / HOUR);
       written[hour]!++;

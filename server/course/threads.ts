@@ -21,16 +21,22 @@ export function postsById({ posts }: CoursePart): Map<Id, Post> {
 }
 
 /** Each author's posts, oldest first. */
-export const postsByAuthor = memo((course: CoursePart): Map<Id, Post[]> => {
-  const byAuthor = new Map<Id, Post[]>();
-  for (const post of course.posts) {
-    if (post.authorId === null) continue;
-    const posts = byAuthor.get(post.authorId);
-    if (posts) posts.push(post);
-    else byAuthor.set(post.authorId, [post]);
+export const postsByAuthor = memo(({ posts }: CoursePart) => postsBy(posts, 'authorId'));
+
+/** Each topic's posts, oldest first. */
+export const postsByTopic = memo(({ posts }: CoursePart) => postsBy(posts, 'topicId'));
+
+function postsBy(posts: Post[], field: 'authorId' | 'topicId'): Map<Id, Post[]> {
+  const lists = new Map<Id, Post[]>();
+  for (const post of posts) {
+    const id = post[field];
+    if (id === null) continue;
+    const list = lists.get(id);
+    if (list) list.push(post);
+    else lists.set(id, [post]);
   }
-  return byAuthor;
-});
+  return lists;
+}
 
 /** Threads by id, oldest first. */
 export const threadsOf = memo((course: CoursePart): Map<Id, Thread> => {

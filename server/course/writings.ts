@@ -1,11 +1,11 @@
 import { eventsBesidePosts } from './activities.ts';
-import { answeredAt } from './answers.ts';
+import { answeredAt, answerTimesOf } from './answers.ts';
 import type { Course } from './course.ts';
 import { exchangesOf } from './exchanges.ts';
 import { memo } from './memo.ts';
-import { isStudent } from './people.ts';
+import { linkedPostsOf } from './post-links.ts';
+import type { LinkedPost } from './post-links.ts';
 import type { CourseEvent, Id, Post } from './record.ts';
-import { postsByAuthor, postsById } from './threads.ts';
 import type { Time } from './time.ts';
 
 /** Something put before classmates: a post, a comment on their work, or a shared asset. */
@@ -19,6 +19,8 @@ export interface Writing {
   opens: boolean;
   /** It answers a classmate, or the source cannot rule that out. */
   mayAnswer: boolean;
+  /** When the student's post that it replies to was written. */
+  parentAt: Time | null;
   answeredAt: Time | null;
 }
 
@@ -32,14 +34,13 @@ const WRITING_ACTIONS = new Map([
 
 /** Each student's writings, oldest first. Dropped students are included. */
 export const writingsByStudent = memo((course: Course): Map<Id, Writing[]> => {
-  const byStudent = new Map<Id, Writing[]>();
-  for (const { id, role } of course.people) {
-    if (role !== 'student') continue;
-    const posts = postsByAuthor(course).get(id) ?? [];
-    byStudent.set(
-      id,
-      posts.map((post) => writingFromPost(course, post)),
-    );
+  const students = course.people.filter(({ role }) => role === 'student');
+  const byStudent = new Map<Id, Writing[]>(students.map(({ id }) => [id, []]));
+  const answerTimes = answerTimesOf(course);
+  for (const linked of linkedPostsOf(course)) {
+    byStudent
+      .get(linked.post.authorId ?? '')
+      ?.push(writingFromPost(linked, answerTimes[linked.index]!));
   }
   for (const event of eventsBesidePosts(course)) {
     const writing = writingFromEvent(event);
@@ -64,17 +65,17 @@ export function postsAmong(writings: readonly Writing[]): Writing[] {
   return writings.filter(({ isPost }) => isPost);
 }
 
-function writingFromPost(course: Course, post: Post): Writing {
-  const parent = post.parentId === null ? null : postsById(course).get(post.parentId);
-  const answeredId = parent?.authorId ?? null;
-  const answersStaff = answeredId !== null && !isStudent(course, answeredId);
+function writingFromPost({ post, parent }: LinkedPost, answeredAt: Time | null): Writing {
+  const isOpening = post.parentId === null;
+  const answersStaff = parent?.writer === 'staff';
   return {
     at: post.createdAt,
     isPost: true,
     post,
-    opens: parent === null || (answersStaff && parent?.parentId === null),
-    mayAnswer: parent !== null && !answersStaff && answeredId !== post.authorId,
-    answeredAt: answeredAt(course, post),
+    opens: isOpening || (answersStaff && parent.post.parentId === null),
+    mayAnswer: !isOpening && !answersStaff && parent?.post.authorId !== post.authorId,
+    parentAt: parent?.writer === 'student' ? parent.post.createdAt : null,
+    answeredAt,
   };
 }
 
@@ -82,5 +83,5 @@ function writingFromEvent({ action, at }: CourseEvent): Writing | null {
   const kind = WRITING_ACTIONS.get(action);
   if (!kind) return null;
   const { isPost, opens, mayAnswer } = kind;
-  return { at, isPost, post: null, opens, mayAnswer, answeredAt: null };
+  return { at, isPost, post: null, opens, mayAnswer, parentAt: null, answeredAt: null };
 }

@@ -4,6 +4,7 @@
 /** Every post, with the opening post of a student's topic as the parent of its entries. */
 function postsIn(course, isStudent) {
   return [...course.topics.values()].flatMap((topic) => {
+    if (topic.anonymous) return [];
     const discussion = topic.root ?? topic;
     const opening = isStudent(topic.authorId)
       ? { ...topic, id: null, topic, discussion, parent: null, mentionIds: [], deleted: false }
@@ -19,6 +20,8 @@ function postsIn(course, isStudent) {
 const rootOf = (post) => (post.parent ? rootOf(post.parent) : post);
 const isUnder = (post, above) =>
   !!post.parent && (post.parent === above || isUnder(post.parent, above));
+
+const takesReplies = ({ locked, assigning }) => !locked && Date.now() < (assigning.lockAt ?? Infinity);
 
 export function oracleOf({ course, users }) {
   const isStudent = (id) => !!course.enrolments.get(id)?.some(({ role }) => role === 'student');
@@ -58,7 +61,7 @@ export function oracleOf({ course, users }) {
   return {
     exchanges,
     isAnswered,
-    waiting: posts.filter((post) => !post.parent && !post.topic.locked && !isAnswered(post)),
+    waiting: posts.filter((post) => !post.parent && takesReplies(post.topic) && !isAnswered(post)),
     postsBy: (id) =>
       posts.filter(({ authorId }) => authorId === id).sort((a, b) => a.createdAt - b.createdAt),
     givenBy: (id) => exchanges.filter(({ from }) => from === id),

@@ -47,7 +47,6 @@ const FEATURES = {
   shareOfBusiest: ({ writings }, norms) => log((writings + 0.5) / (norms.topWritings + 0.5)),
   opened: ({ history, day }) => log1p(history.opened(day)),
   openedLately: ({ history, day }) => log1p(history.openedLately(day)),
-  returned: ({ history, day }) => log1p(history.returned(day)),
   gave: ({ history, day }) => log1p(history.gave(day)),
   receivedLately: ({ history, day }) => log1p(history.receivedLately(day)),
   length: ({ length }, norms) => (length ?? norms.length) - norms.length,

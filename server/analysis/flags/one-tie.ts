@@ -15,8 +15,9 @@ import { countDays } from './words.ts';
 export function oneTie(course: Course, timeline: Timeline): string | null {
   const exchanges = recent(course, timeline.exchanges);
   if (exchanges.length < ONE_TIE.fewestExchanges) return null;
-  const partnerIds = partnersIn(exchanges, timeline);
-  if (partnerIds.size > 1 || partnerIds.has(null)) return null;
+  const partnerOf = (exchange: Exchange): Id | null => partnerIn(exchange, timeline.student.id);
+  const partnerId = partnerOf(exchanges[0]!);
+  if (partnerId === null || exchanges.some((one) => partnerOf(one) !== partnerId)) return null;
   const cycles = cyclesOf(course).slice(-ONE_TIE.cycles);
   // One long conversation is not dependence.
   const spread = cycles.filter(({ from, to }) => exchanges.some(({ at }) => from <= at && at < to));

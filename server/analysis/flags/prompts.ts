@@ -1,9 +1,10 @@
 import { greatest, group, sum } from 'd3-array';
+import { weekAt } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import { isStudent } from '../../course/people.ts';
 import type { Id, Topic } from '../../course/record.ts';
-import { discussionIdOf, isExcluded } from '../../course/threads.ts';
+import { discussionIdOf, isExcluded, postsByTopic } from '../../course/threads.ts';
 import { cyclesOf } from '../../course/turnout.ts';
 import type { Turnout } from '../../course/turnout.ts';
 import { LONGEST_PROMPT_CYCLES, PROMPT_WRITER_SHARE } from './thresholds.ts';
@@ -47,8 +48,6 @@ export const promptsByCycle = memo((course: Course): Map<Turnout, WeeklyPrompt[]
   );
 });
 
-export const postsByTopic = memo((course: Course) => group(course.posts, ({ topicId }) => topicId));
-
 /** In a posts file, a prompt is a thread that an instructor opened. */
 function isPrompt(course: Course, topic: Topic): boolean {
   if (isExcluded(course, topic.id)) return false;
@@ -57,12 +56,17 @@ function isPrompt(course: Course, topic: Topic): boolean {
 }
 
 function usesOf(course: Course, topics: Topic[]): PromptUse[] {
-  const posts = topics.flatMap(({ id }) => postsByTopic(course).get(id) ?? []);
-  const counts = cyclesOf(course).map((cycle) => {
-    const within = posts.filter(({ createdAt }) => cycle.from <= createdAt && createdAt < cycle.to);
-    const authorIds = new Set(within.map(({ authorId }) => authorId));
-    return { cycle, writers: sum(authorIds, (id) => Number(isStudent(course, id))) };
-  });
+  const weeks = cyclesOf(course);
+  const writerIds = weeks.map(() => new Set<Id | null>());
+  for (const { id } of topics) {
+    for (const { authorId, createdAt } of postsByTopic(course).get(id) ?? []) {
+      writerIds[weekAt({ weeks }, createdAt)]?.add(authorId);
+    }
+  }
+  const counts = weeks.map((cycle, index) => ({
+    cycle,
+    writers: sum(writerIds[index]!, (id) => Number(isStudent(course, id))),
+  }));
   // A prompt for one section draws few of the class, even in its own week.
   const busiest = greatest(counts, ({ writers }) => writers);
   const used = counts.filter(

@@ -1,11 +1,10 @@
 import type { Course } from '../../course/course.ts';
 import type { Exchange } from '../../course/exchanges.ts';
 import { isStudent } from '../../course/people.ts';
-import { topicsById } from '../../course/threads.ts';
+import { postsByTopic, topicsById } from '../../course/threads.ts';
 import { cyclesOf, isRegular } from '../../course/turnout.ts';
 import type { Turnout } from '../../course/turnout.ts';
 import type { Writing } from '../../course/writings.ts';
-import { postsByTopic } from './prompts.ts';
 import { replyRatesOf, writingsInCycles } from './reply-rates.ts';
 import type { CycleWriting } from './reply-rates.ts';
 import {
@@ -20,6 +19,7 @@ import { countPosts } from './words.ts';
 
 export function unanswered(course: Course, { wrote, received }: Timeline): string | null {
   const since = writingsSince(wrote, received, ({ answeredAt }) => answeredAt !== null);
+  if (since.length < FEWEST_CYCLES) return null;
   const run = runOf(
     course,
     since.filter(({ at }) => at <= course.asOf - TIME_TO_BE_ANSWERED),

@@ -1,11 +1,9 @@
 import { classDayAt } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
-import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { isRegular } from '../../course/turnout.ts';
 import { calendarOf } from '../../course/weeks.ts';
-import type { Writing } from '../../course/writings.ts';
 import { countUpTo } from './days.ts';
 import { HALF_LIFE } from './thresholds.ts';
 import { timelinesOf } from './timelines.ts';
@@ -25,7 +23,6 @@ export interface StudentHistory {
   exchangeDays: number[];
   opened: RunningCount;
   openedLately: RunningCount;
-  returned: RunningCount;
   gave: RunningCount;
   receivedLately: RunningCount;
   logLengths: RunningCount;
@@ -50,7 +47,6 @@ export const historiesOf = memo((course: Course): StudentHistory[] => {
       exchangeDays: daysOf(exchanges),
       opened: runningCount(openedDays),
       openedLately: runningCount(openedDays, HALF_LIFE.short),
-      returned: runningCount(daysOf(returnsAmong(wrote)), HALF_LIFE.long),
       gave: runningCount(gaveDays, HALF_LIFE.long),
       receivedLately: runningCount(receivedDays, HALF_LIFE.short),
       logLengths: runningCount(
@@ -62,21 +58,10 @@ export const historiesOf = memo((course: Course): StudentHistory[] => {
   });
 });
 
-/** The posts in threads that the student had already joined. */
-function returnsAmong(wrote: Writing[]): Writing[] {
-  const joined = new Set<Id>();
-  return wrote.filter(({ post }) => {
-    if (!post) return false;
-    const isReturn = joined.has(post.threadId);
-    joined.add(post.threadId);
-    return isReturn;
-  });
-}
-
 /** Counts `days`, which are in order, each halving in weight every `halfLife` days. */
 function runningCount(days: number[], halfLife = Infinity, amounts?: number[]): RunningCount {
   const rate = LN2 / halfLife;
-  const totals = new Float64Array(days.length);
+  const totals = days.slice();
   const carriedTo = (day: number, i: number): number =>
     i < 0 ? 0 : totals[i]! * exp(rate * (days[i]! - day));
   days.forEach((day, i) => (totals[i] = carriedTo(day, i - 1) + (amounts?.[i] ?? 1)));

@@ -3,7 +3,7 @@ import { eventsBesidePosts, isReceived } from '../../course/activities.ts';
 import { weekAt } from '../../course/calendar.ts';
 import type { ClassCalendar } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
-import { isStudent } from '../../course/people.ts';
+import { linkedPostsOf } from '../../course/post-links.ts';
 import type { Id } from '../../course/record.ts';
 import { topicsById } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
@@ -82,14 +82,15 @@ export function measureLaterActivity(course: Course): Map<Id, LaterActivity> {
     if (activity) activity.submissions++;
   }
   const weekEnds = new Map<Id, Time>();
-  for (const { topicId, authorId, createdAt } of course.posts) {
-    if (!isStudent(course, authorId)) continue;
+  for (const { post, writer } of linkedPostsOf(course)) {
+    if (writer !== 'student') continue;
+    const { topicId, authorId, createdAt } = post;
     // A discussion's own week is that of its due date, or else of its first student post.
     if (!weekEnds.has(topicId)) {
       const at = Math.max(createdAt, topicsById(course).get(topicId)?.dueAt ?? createdAt);
       weekEnds.set(topicId, weeks[weekAt(calendar, at)]?.to ?? Math.max(at, weeks[0]!.to));
     }
-    const activity = noteActive(authorId, createdAt);
+    const activity = noteActive(authorId!, createdAt);
     if (activity && createdAt >= weekEnds.get(topicId)!) activity.revisits++;
   }
   return later;
