@@ -29,9 +29,9 @@ function randomWorld(seed) {
   const now = Date.now();
   const everyone = idsWithRole(course, 'student');
   const ids = everyone.filter((id) => !planted.some(({ studentId }) => studentId === id));
-  const entries = [...course.topics.values()].filter(({ anonymous }) => !anonymous).flatMap((topic) =>
-    [...topic.entries.values()].map((entry) => ({ topic, entry })),
-  );
+  const entries = [...course.topics.values()]
+    .filter(({ anonymous }) => !anonymous)
+    .flatMap((topic) => [...topic.entries.values()].map((entry) => ({ topic, entry })));
   const cases = [
     (topic, entry) => deleteEntry(topic, entry.id),
     (topic, _, reply) => deleteEntry(topic, post(topic, reply).id),

@@ -21,7 +21,8 @@ const rootOf = (post) => (post.parent ? rootOf(post.parent) : post);
 const isUnder = (post, above) =>
   !!post.parent && (post.parent === above || isUnder(post.parent, above));
 
-const takesReplies = ({ locked, assigning }) => !locked && Date.now() < (assigning.lockAt ?? Infinity);
+const takesReplies = ({ locked, assigning }) =>
+  !locked && Date.now() < (assigning.lockAt ?? Infinity);
 
 export function oracleOf({ course, users }) {
   const isStudent = (id) => !!course.enrolments.get(id)?.some(({ role }) => role === 'student');

@@ -10,7 +10,11 @@ import { requestRebuild } from '../../store/work.ts';
 const STUDENTS_KEPT = 8000;
 
 /** A generation with results. */
+/** All that it takes to read a course's results. */
+export type GenerationSource = Pick<StoredCourse, 'key' | 'generation'>;
+
 export interface Published {
+  source: GenerationSource;
   reader: GenerationReader;
   asOf: Time;
 }
@@ -28,7 +32,11 @@ function open(key: string, generation: Generation, asOf: Time): Promise<Publishe
   if (known?.epoch === epoch) return known.opening;
   const opening = (async () => {
     const earlier = await known?.opening.catch(() => null);
-    return { reader: await GenerationReader.open(key, generation, earlier?.reader), asOf };
+    return {
+      source: { key, generation },
+      reader: await GenerationReader.open(key, generation, earlier?.reader),
+      asOf,
+    };
   })();
   if (!known || known.epoch < epoch) {
     opened.set(key, { epoch, opening }, { size: Math.min(students + 1, STUDENTS_KEPT) });
@@ -39,7 +47,7 @@ function open(key: string, generation: Generation, asOf: Time): Promise<Publishe
 
 /** Reads the course's results, starting over if newer ones replace them. Null while it has none. */
 export async function readPublished<Result>(
-  { key, generation }: StoredCourse,
+  { key, generation }: GenerationSource,
   read: (published: Published) => Promise<Result | null>,
 ): Promise<Result | null> {
   if (!generation || generation.scoredAt === null) return null;

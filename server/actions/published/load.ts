@@ -16,9 +16,11 @@ import { readOutlineFacts } from '../../store/rebuildable/reading.ts';
 import { Details, Overall, SuggestionLists, Summaries } from '../../store/rebuildable/results.ts';
 import { SURVEY_READERS } from '../../store/rebuildable/survey.ts';
 import { readPublished } from './generation.ts';
-import type { Published } from './generation.ts';
+import type { GenerationSource, Published } from './generation.ts';
 
 export interface PublishedClass {
+  /** To load more of the same generation by. */
+  source: GenerationSource;
   course: CourseOutline;
   overall: ClassResult;
   summaries: ReadonlyMap<Id, StudentSummary>;
@@ -36,10 +38,10 @@ const outlineOf = memo(async ({ reader, asOf }: Published): Promise<CourseOutlin
 });
 
 const classOf = memo(async (published: Published): Promise<PublishedClass | null> => {
-  const { reader } = published;
+  const { reader, source } = published;
   const [course, summaries] = await Promise.all([outlineOf(published), reader.rows(Summaries)]);
   const overall = await reader.only(Overall);
-  return course && overall && { course, overall: overall.attention, summaries };
+  return course && overall && { source, course, overall: overall.attention, summaries };
 });
 
 const surveyOf = memo(({ reader }: Published, name: keyof Survey) => SURVEY_READERS[name](reader));
@@ -56,7 +58,7 @@ export function loadClass(stored: StoredCourse): Promise<PublishedClass | null> 
 
 /** Some fields, of some students or of all. They are read afresh. */
 export async function loadDetails<Name extends keyof StudentDetail>(
-  stored: StoredCourse,
+  stored: GenerationSource,
   studentIds: Id[] | null,
   fieldNames: Name[],
 ): Promise<Map<Id, Pick<StudentDetail, Name>>> {
@@ -113,7 +115,7 @@ export async function loadObserved(
 }
 
 export function loadSurvey<Name extends keyof Survey>(
-  stored: StoredCourse,
+  stored: GenerationSource,
   name: Name,
 ): Promise<Survey[Name] | null> {
   return readPublished(

@@ -4,7 +4,6 @@ import { TieCounter } from '../../analysis/class-map/ties.ts';
 import type { Tie } from '../../analysis/class-map/ties.ts';
 import { weekAt } from '../../course/calendar.ts';
 import type { Id } from '../../course/record.ts';
-import type { StoredCourse } from '../../store/courses.ts';
 import { forEachInTurns } from '../../system/turns.ts';
 import { loadManyDetails } from '../scope/details.ts';
 import type { Scope } from '../scope/scope.ts';
@@ -23,11 +22,7 @@ export interface ClassNetwork {
   connectedIds: Set<Id>;
 }
 
-export async function loadNetwork(
-  stored: StoredCourse,
-  scope: Scope,
-  { weeks }: Period,
-): Promise<ClassNetwork> {
+export async function loadNetwork(scope: Scope, { weeks }: Period): Promise<ClassNetwork> {
   const [first, last] = weeks ?? [-Infinity, Infinity];
   const isInPeriod = (week: number): boolean => first <= week && week <= last;
   const connectedIds = [...scope.ids].filter((id) => {
@@ -38,7 +33,7 @@ export async function loadNetwork(
   });
   const counter = new TieCounter(scope.ids);
   await forEachInTurns(
-    await loadManyDetails(stored, connectedIds, ['given']),
+    await loadManyDetails(scope.source, connectedIds, ['given']),
     ([id, { given }]) => {
       given.partnerIds.forEach((partnerId, index) => {
         const week = weekAt(scope.overall.calendar, given.times[index]!);

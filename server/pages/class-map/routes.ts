@@ -3,13 +3,15 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { loadSurvey } from '../../actions/published/load.ts';
 import { weeksOfClass } from '../../course/calendar.ts';
+import { memo } from '../../course/memo.ts';
 import type { Id, Person } from '../../course/record.ts';
 import { loadFlags } from '../follow-ups/state.ts';
 import { weekLabelsOf } from '../format/dates.ts';
 import { counted } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import { staffPage } from '../frame/frame.ts';
-import { perScope, withClass } from '../scope/staff.ts';
+import type { Scope } from '../scope/scope.ts';
+import { withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { parse, text } from '../shell/fields.ts';
 import { allow } from '../shell/guards.ts';
@@ -30,11 +32,11 @@ interface ClassMap {
   pairs: number;
 }
 
-const classMapOf = perScope(
-  async ({ stored, scope }, arrangement: Arrangement, period: Period): Promise<ClassMap> => {
+const classMapOf = memo(
+  async (scope: Scope, arrangement: Arrangement, period: Period): Promise<ClassMap> => {
     const [network, layout] = await Promise.all([
-      loadNetwork(stored, scope, period),
-      loadSurvey(stored, 'layout'),
+      loadNetwork(scope, period),
+      loadSurvey(scope.source, 'layout'),
     ]);
     const places =
       arrangement === 'network'
@@ -89,7 +91,7 @@ async function showClassMap(staff: Staff): Promise<PageReply> {
   const { period: chosen, arrange: arrangement } = parse(mapQuery, staff.query);
   const periods = periodsOf(staff);
   const period = periods.find(({ value }) => value === chosen) ?? periods[0];
-  const { drawing, isolates, pairs } = await classMapOf(staff, arrangement, period);
+  const { drawing, isolates, pairs } = await classMapOf(scope, arrangement, period);
   const { flaggedIds } = await loadFlags(staff);
   const connected = (scope.students.length - isolates.length).toLocaleString('en-US');
   return staffPage(staff, 'class-map/index', {

@@ -4,6 +4,7 @@ import type { Note } from '../../analysis/goals/notes.ts';
 import type { NoteVerdict } from '../../analysis/goals/types.ts';
 import { correct, verdictOn } from '../../analysis/goals/verdicts.ts';
 import type { CoursePart } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { peopleById } from '../../course/people.ts';
 import type { GoalNote } from '../../course/record.ts';
 import { linkTo, postsById, topicsById } from '../../course/threads.ts';
@@ -15,7 +16,7 @@ import type { Badge } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
 import { loadManyDetails } from '../scope/details.ts';
-import { perScope } from '../scope/staff.ts';
+import type { Scope } from '../scope/scope.ts';
 import type { Staff } from '../scope/staff.ts';
 
 const LONGEST_SHOWN = 2000;
@@ -35,8 +36,8 @@ export interface NoteView extends JudgedNote {
   parts: [string, string, string];
 }
 
-const scoredNotesOf = perScope(({ stored, scope }) =>
-  loadManyDetails(stored, scope.ids, ['notes', 'canvasNotes']),
+const scoredNotesOf = memo((scope: Scope) =>
+  loadManyDetails(scope.source, scope.ids, ['notes', 'canvasNotes']),
 );
 
 /**
@@ -46,7 +47,7 @@ const scoredNotesOf = perScope(({ stored, scope }) =>
 export async function judgedNotes(staff: Staff): Promise<JudgedNote[]> {
   const { stored, scope } = staff;
   const [scored, written, corrections] = await Promise.all([
-    scoredNotesOf(staff),
+    scoredNotesOf(scope),
     listGoalNotes(stored.key),
     listGoalCorrections(stored.key),
   ]);

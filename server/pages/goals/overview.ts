@@ -8,11 +8,12 @@ import { TIE_OF, TIES } from '../../analysis/goals/ties.ts';
 import type { TieClass } from '../../analysis/goals/ties.ts';
 import { GOAL_CLASSES } from '../../analysis/goals/types.ts';
 import type { StudentGoals } from '../../analysis/goals/types.ts';
+import { memo } from '../../course/memo.ts';
 import type { Chart } from '../charts/plot.ts';
 import { weeklyChart } from '../charts/weekly.ts';
 import { weekLabelsOf } from '../format/dates.ts';
 import { loadManyDetails } from '../scope/details.ts';
-import { perScope } from '../scope/staff.ts';
+import type { Scope } from '../scope/scope.ts';
 import { GOAL_CLASS_WORDS, TIE_WORDS } from './words.ts';
 
 const NEARLY_EVERYONE = 0.85;
@@ -33,10 +34,10 @@ export interface Overview {
   outcomes: TieOutcomes | null;
 }
 
-export const overviewFor = perScope(async ({ stored, scope }): Promise<Overview> => {
+export const overviewFor = memo(async (scope: Scope): Promise<Overview> => {
   const { calendar } = scope.overall;
   const fields = ['weeks', 'given', 'weeklyPosts', 'laterActivity'] as const;
-  const classmates = await loadManyDetails(stored, scope.unfiltered().ids, fields);
+  const classmates = await loadManyDetails(scope.source, scope.unfiltered().ids, fields);
   const favouring = measureFavouring(calendar, classmates, scope.ids);
   await setImmediate();
   const details = scope.students.flatMap(({ id }) => classmates.get(id) ?? []);

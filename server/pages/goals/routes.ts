@@ -56,7 +56,7 @@ async function showGoals(staff: Staff): Promise<PageReply> {
   const views = await Promise.all(shown.map((note) => noteView(staff, note)));
   return staffPage(staff, 'goals/index', {
     title: 'Goals',
-    ...(await overviewFor(staff)),
+    ...(await overviewFor(scope)),
     prompts: scope.limited ? null : promptTitles(course),
     proposed: course.settings.goalTopicIds === null,
     hasSubmissions: staff.overall.hasSubmissions,

@@ -6,7 +6,7 @@ import { memo } from '../../course/memo.ts';
 import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
 import { loadManyDetails } from '../scope/details.ts';
-import { perScope } from '../scope/staff.ts';
+import type { Scope } from '../scope/scope.ts';
 
 export type GroupCandidate = Peer & PersonView & { place: number };
 
@@ -24,8 +24,8 @@ interface GroupPool {
 }
 
 /** The students in the reader's scope, as the beacon sees them. */
-export const poolOf = perScope(async ({ stored, scope }): Promise<GroupPool> => {
-  const details = await loadManyDetails(stored, scope.ids, ['embedding']);
+export const poolOf = memo(async (scope: Scope): Promise<GroupPool> => {
+  const details = await loadManyDetails(scope.source, scope.ids, ['embedding']);
   const members = scope.students.flatMap((student, place): GroupCandidate | [] => {
     const summary = scope.summaries.get(student.id);
     if (!summary) return [];

@@ -31,17 +31,17 @@ async function pairingIn(staff: Staff): Promise<GroupsLocals['pairing']> {
   const { student: chosen } = parse(groupsQuery, staff.query);
   if (!chosen) return null;
   const { id } = studentFor(staff, chosen);
-  const everyone = await poolOf({ ...staff, scope: staff.scope.unfiltered() });
+  const everyone = await poolOf(staff.scope.unfiltered());
   const student = everyone.members.find((member) => member.id === id);
   const optedOut = new Set(await listOptedOutIds(staff.stored.key));
-  const willing = (await poolOf(staff)).members.filter((member) => !optedOut.has(member.id));
+  const willing = (await poolOf(staff.scope)).members.filter((member) => !optedOut.has(member.id));
   const partners = student ? partnersFor(student, willing, everyone.beacon) : [];
   return { student, partners: partners.slice(0, PARTNERS) };
 }
 
 async function groupsPage(staff: Staff): Promise<PageReply> {
   const { size } = parse(groupsQuery, staff.query);
-  const pool = await poolOf(staff);
+  const pool = await poolOf(staff.scope);
   const groups = groupsIn(pool, size);
   return staffPage(staff, 'groups/index', {
     title: 'Partners and groups',
@@ -59,7 +59,7 @@ async function groupsPage(staff: Staff): Promise<PageReply> {
 /** In the columns of Canvas's group import, which ignores `name`. */
 async function groupsFile(staff: Staff): Promise<PageReply> {
   const { size } = parse(groupsQuery, staff.query);
-  const rows = groupsIn(await poolOf(staff), size).flatMap((group) =>
+  const rows = groupsIn(await poolOf(staff.scope), size).flatMap((group) =>
     group.members.map(({ id, name }) => [name, id, group.name]),
   );
   await auditStaff(staff, { action: 'export', detail: `groups of ${size}` });

@@ -1,11 +1,9 @@
 import { loadClass } from '../../actions/published/load.ts';
 import type { PublishedClass } from '../../actions/published/load.ts';
-import { memo } from '../../course/memo.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id, Person } from '../../course/record.ts';
 import { audit } from '../../store/audit.ts';
 import type { AuditEntry } from '../../store/audit.ts';
-import type { StoredCourse } from '../../store/courses.ts';
 import { findFilter } from '../../store/staff-filters.ts';
 import { datesFor } from '../format/dates.ts';
 import type { DateFormats } from '../format/dates.ts';
@@ -56,17 +54,4 @@ export function auditStaff(
 ): Promise<void> {
   const actorId = session.realUserId ?? session.userId;
   return audit({ schoolId: school.id, courseId: stored.canvasId, actorId, ...entry });
-}
-
-/** Runs `load` once for each scope and choice of `options`. */
-export function perScope<Options extends unknown[], Result>(
-  load: (staff: Pick<Staff, 'stored' | 'scope'>, ...options: Options) => Result,
-): (staff: Staff, ...options: Options) => Result {
-  // Each request has a row of its own, so it cannot be part of the key.
-  let stored: StoredCourse;
-  const kept = memo((scope: Scope, ...options: Options) => load({ stored, scope }, ...options));
-  return (staff, ...options) => {
-    stored = staff.stored;
-    return kept(staff.scope, ...options);
-  };
 }
