@@ -14,7 +14,7 @@ import { postsAmong, writingsByStudent } from '../course/writings.ts';
 const LONGEST_WAIT_DAYS = 14;
 export const LATEST_EXCHANGES = 6;
 
-export interface Participation {
+export interface ParticipationCounts {
   posts: number;
   /** Exchanges, by their direction. */
   given: number;
@@ -54,7 +54,7 @@ export interface WaitingThread {
 export function measureParticipation(
   course: Course,
   studentId: Id,
-): ParticipationDetail & { participation: Participation } {
+): ParticipationDetail & { participation: ParticipationCounts } {
   const calendar = calendarOf(course);
   const exchanges = exchangesByStudent(course).get(studentId)!;
   const writings = writingsByStudent(course).get(studentId)!;

@@ -15,7 +15,7 @@ import type { LaterActivity } from './goals/outcomes.ts';
 import type { StudentGoals } from './goals/types.ts';
 import { wellConnectedIds } from './groups/connection.ts';
 import { findWaitingThreads, measureParticipation } from './participation.ts';
-import type { Participation, ParticipationDetail, WaitingThread } from './participation.ts';
+import type { ParticipationCounts, ParticipationDetail, WaitingThread } from './participation.ts';
 import { engagementPoints } from './points.ts';
 import { measureSociality } from './sociality.ts';
 import type { Sociality } from './sociality.ts';
@@ -31,7 +31,7 @@ export interface StudentSummary
   sociality: Sociality;
   points: number;
   wellConnected: boolean;
-  participation: Participation;
+  participation: ParticipationCounts;
 }
 
 /** The rest, which a page loads only for the students and fields that it shows. */

@@ -10,7 +10,7 @@ export interface Term {
   endAt: Time | null;
 }
 
-export interface Week extends Span {
+export interface CalendarWeek extends Span {
   /** It had ended by the as-of time. */
   finished: boolean;
   isBreak: boolean;
@@ -18,7 +18,7 @@ export interface Week extends Span {
 
 export interface ClassCalendar extends Term {
   /** From the term's start to the as-of time or the term's end, with no hole. Never empty. */
-  weeks: Week[];
+  weeks: CalendarWeek[];
   /** The declared breaks and the evident ones, oldest first and without overlap. */
   breaks: Span[];
 }

@@ -1,5 +1,5 @@
 import { isTakenByBreaks, weekAt, withoutOverlap } from './calendar.ts';
-import type { ClassCalendar, Week } from './calendar.ts';
+import type { ClassCalendar, CalendarWeek } from './calendar.ts';
 import type { Course } from './course.ts';
 import { memo } from './memo.ts';
 import { termOf } from './term.ts';
@@ -29,7 +29,7 @@ function evidentBreaks(course: Course): Span[] {
   });
 }
 
-export function weeksOf(course: Course): Week[] {
+export function weeksOf(course: Course): CalendarWeek[] {
   return calendarOf(course).weeks;
 }
 

@@ -59,14 +59,14 @@ const FEATURES = {
 export type FeatureName = keyof typeof FEATURES;
 export const FEATURE_NAMES = Object.keys(FEATURES) as FeatureName[];
 
-export interface StudentFeatures {
+export interface RiskFeatures {
   student: StudentAsOf;
   /** In the order of `FEATURE_NAMES`. */
   features: number[];
 }
 
 /** Every student who was enrolled at `at`, described by what had happened until then. */
-export function describeAt(course: Course, at: Time): StudentFeatures[] {
+export function describeAt(course: Course, at: Time): RiskFeatures[] {
   const day = classDayAt(calendarOf(course), at);
   const students = historiesOf(course)
     .filter(({ timeline }) =>

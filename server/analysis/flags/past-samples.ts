@@ -6,13 +6,13 @@ import { turnoutOf } from '../../course/turnout.ts';
 import { calendarOf } from '../../course/weeks.ts';
 import type { LabelledExample } from '../maths/logistic.ts';
 import { describeAt } from './features.ts';
-import type { StudentAsOf, StudentFeatures } from './features.ts';
+import type { StudentAsOf, RiskFeatures } from './features.ts';
 import { horizonAfter } from './outcomes.ts';
 import { DORMANT, HORIZON_DAYS, SMALL_CLASS } from './thresholds.ts';
 import { between, timelinesOf } from './timelines.ts';
 
 /** A student at a past time. The outcome is true when they then had no exchange. */
-export type RiskExample = StudentFeatures & LabelledExample;
+export type RiskExample = RiskFeatures & LabelledExample;
 
 /** The class as it stood at a past time, with what happened next. */
 export interface PastSample {

@@ -1,11 +1,11 @@
-import type { Participation } from '../../analysis/participation.ts';
+import type { ParticipationCounts } from '../../analysis/participation.ts';
 import type { Receipt } from '../follow-ups/receipt.ts';
 import type { LabelledFlag } from '../follow-ups/state.ts';
 import type { Badge } from '../format/labels.ts';
 import type { PersonView } from '../format/person.ts';
 import type { Column, RosterQuery } from './roster.ts';
 
-export interface RosterRow extends Participation {
+export interface RosterRow extends ParticipationCounts {
   person: PersonView;
   flags: LabelledFlag[];
   badges: Badge[];
