@@ -87,7 +87,7 @@ export default defineConfig(
   },
   {
     // Numeric loops index typed arrays within bounds that the compiler cannot see.
-    files: ['server/{analysis,files}/**/*.ts', '{bench,training}/**/*.ts'],
+    files: ['server/{analysis,course,files}/**/*.ts', '{bench,training}/**/*.ts'],
     rules: { '@typescript-eslint/no-non-null-assertion': 'off' },
   },
 );

@@ -1,5 +1,5 @@
 import { eventsBesidePosts } from './activities.ts';
-import { answeredAt, answerTimesOf } from './answers.ts';
+import { answerTimesOf } from './answers.ts';
 import type { Course } from './course.ts';
 import { exchangesOf } from './exchanges.ts';
 import { memo } from './memo.ts';

@@ -10,7 +10,7 @@ import type { School } from '../../store/schools.ts';
 import type { Config } from '../../system/config.ts';
 import { loadFlaggedIds } from '../follow-ups/flagged.ts';
 import { latestByStudent, setsAside } from '../follow-ups/rules.ts';
-import { loadClass, loadOutline } from '../published/load.ts';
+import { loadClass, loadOutline, summaryOf } from '../published/load.ts';
 import { currentCards } from '../suggestions/current-cards.ts';
 import { linkTitleOf, sendMessages } from './send.ts';
 import type { Letter } from './send.ts';
@@ -68,7 +68,7 @@ async function staffLetters(school: School, stored: StoredCourse, now: Time): Pr
     const limit = sectionLimitOf(people.get(recipientId));
     const order = open.filter((id) => mayViewPerson(course, limit, id));
     const lines = shortList({ order }, stored.settings).map(
-      (id) => `- ${people.get(id)!.name}: ${summaries.get(id)!.flags[0]!.reason}`,
+      (id) => `- ${people.get(id)?.name ?? ''}: ${summaryOf(summaries, id).flags[0]?.reason ?? ''}`,
     );
     if (lines.length === 0) return [];
     const body = [

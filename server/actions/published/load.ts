@@ -31,6 +31,13 @@ export interface PublishedSuggestions {
   suggestions: ReadonlyMap<Id, Suggestion[]>;
 }
 
+/** For a student who is known to be in the class. */
+export function summaryOf(summaries: PublishedClass['summaries'], studentId: Id): StudentSummary {
+  const summary = summaries.get(studentId);
+  if (!summary) throw new Error(`Student ${studentId} has no published result.`);
+  return summary;
+}
+
 const outlineOf = memo(async ({ reader, asOf }: Published): Promise<CourseOutline | null> => {
   const [facts, overall] = await Promise.all([readOutlineFacts(reader), reader.only(Overall)]);
   if (!facts || !overall) return null;

@@ -1,3 +1,4 @@
+import { summaryOf } from '../../actions/published/load.ts';
 import { layOutNetwork } from '../../analysis/class-map/layout.ts';
 import type { Position } from '../../analysis/class-map/layout.ts';
 import { TieCounter } from '../../analysis/class-map/ties.ts';
@@ -26,7 +27,7 @@ export async function loadNetwork(scope: Scope, { weeks }: Period): Promise<Clas
   const [first, last] = weeks ?? [-Infinity, Infinity];
   const isInPeriod = (week: number): boolean => first <= week && week <= last;
   const connectedIds = [...scope.ids].filter((id) => {
-    const { lastExchangeAt, weekly } = scope.summaries.get(id)!.participation;
+    const { lastExchangeAt, weekly } = summaryOf(scope.summaries, id).participation;
     return weeks
       ? weekly.some((count, week) => count > 0 && isInPeriod(week))
       : lastExchangeAt !== null;
@@ -35,9 +36,9 @@ export async function loadNetwork(scope: Scope, { weeks }: Period): Promise<Clas
   await forEachInTurns(
     await loadManyDetails(scope.source, connectedIds, ['given']),
     ([id, { given }]) => {
-      given.partnerIds.forEach((partnerId, index) => {
-        const week = weekAt(scope.overall.calendar, given.times[index]!);
-        if (partnerId !== null && isInPeriod(week)) counter.add(id, partnerId);
+      given.times.forEach((at, index) => {
+        const partnerId = given.partnerIds[index];
+        if (partnerId && isInPeriod(weekAt(scope.overall.calendar, at))) counter.add(id, partnerId);
       });
     },
   );

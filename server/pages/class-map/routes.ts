@@ -68,7 +68,7 @@ function periodsOf(staff: Staff): [Period, ...Period[]] {
   return [
     {
       value: 'recent',
-      label: `The weeks since ${labels[first]!}`,
+      label: `The weeks since ${labels[first] ?? ''}`,
       weeks: [first, labels.length - 1],
     },
     { value: 'all', label: 'The whole course', weeks: null },

@@ -1,5 +1,6 @@
 import { sort } from 'd3-array';
 import { z } from 'zod';
+import { summaryOf } from '../../actions/published/load.ts';
 import type { StudentSummary } from '../../analysis/score.ts';
 import { memo } from '../../course/memo.ts';
 import type { Person } from '../../course/record.ts';
@@ -95,5 +96,5 @@ function sorted(staff: Staff, { flaggedIds }: FollowUpState, key: string): Perso
   }
   const column = COLUMNS.find((candidate) => candidate.key === key);
   if (!column) return scope.students;
-  return sort(scope.students, ({ id }) => column.valueOf(staff.summaries.get(id)!));
+  return sort(scope.students, ({ id }) => column.valueOf(summaryOf(staff.summaries, id)));
 }

@@ -1,6 +1,7 @@
 import { stringify } from 'node:querystring';
 import { Router } from 'express';
 import { z } from 'zod';
+import { summaryOf } from '../../actions/published/load.ts';
 import { receiptFor } from '../follow-ups/receipt.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
 import { followUpView } from '../follow-ups/view.ts';
@@ -29,7 +30,7 @@ async function showEveryone(staff: Staff): Promise<PageReply> {
   const number = Math.min(pages, parse(z.object({ page: pageNumber }), staff.query).page);
   const rows = found.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE).map((student) => {
     const followUp = standing.latestFollowUps.get(student.id);
-    const { participation, points } = summaries.get(student.id)!;
+    const { participation, points } = summaryOf(summaries, student.id);
     return {
       ...participation,
       person: personView(student),

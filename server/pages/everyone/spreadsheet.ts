@@ -1,4 +1,5 @@
 import { DateTime } from 'luxon';
+import { summaryOf } from '../../actions/published/load.ts';
 import type { Person } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { csvLines, toCsv } from '../../files/csv-out.ts';
@@ -28,7 +29,7 @@ export async function rosterCsv(
     at ? DateTime.fromMillis(at, { zone }).toISODate() : null;
   const rowOf = (student: Person): CsvRow => {
     const { id, name } = student;
-    const summary = summaries.get(id)!;
+    const summary = summaryOf(summaries, id);
     const { posts, given, received, lastExchangeAt } = summary.participation;
     const flags = standing.flagsOf(id);
     const followUp = standing.latestFollowUps.get(id);

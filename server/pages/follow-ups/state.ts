@@ -1,6 +1,7 @@
 import { loadFlaggedIds } from '../../actions/follow-ups/flagged.ts';
 import { latestByStudent, outcomeOf } from '../../actions/follow-ups/rules.ts';
 import type { ContactOutcome } from '../../actions/follow-ups/rules.ts';
+import { summaryOf } from '../../actions/published/load.ts';
 import { OUTCOME_FIELDS } from '../../analysis/flags/outcomes.ts';
 import type { Flag } from '../../analysis/flags/types.ts';
 import type { Id } from '../../course/record.ts';
@@ -38,7 +39,7 @@ export async function loadFlags(staff: Staff): Promise<Flags> {
   return {
     flaggedIds: order.filter((id) => scope.ids.has(id)),
     flagsOf: (id) => {
-      const flags = flagged.has(id) ? summaries.get(id)!.flags : [];
+      const flags = flagged.has(id) ? summaryOf(summaries, id).flags : [];
       return flags.map((flag) => ({ ...flag, label: FLAG_LABELS[flag.kind] }));
     },
   };

@@ -66,6 +66,6 @@ export function weekLabelsOf({ course, overall }: PublishedClass): string[] {
 /** "last week", or "in the week of Mar 4" */
 export function weekInWords(published: PublishedClass, index: number): string {
   const { weeks } = published.overall.calendar;
-  const isLastWeek = index === weeks.length - 2 && !weeks.at(-1)!.finished;
+  const isLastWeek = index === weeks.length - 2 && !weeks.at(-1)?.finished;
   return isLastWeek ? 'last week' : `in the week of ${weekLabelsOf(published)[index] ?? ''}`;
 }

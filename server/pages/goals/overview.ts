@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { rollup } from 'd3-array';
+import { summaryOf } from '../../actions/published/load.ts';
 import { measureFavouring } from '../../analysis/goals/favouring.ts';
 import type { Favouring } from '../../analysis/goals/favouring.ts';
 import { compareOutcomes } from '../../analysis/goals/outcomes.ts';
@@ -41,7 +42,7 @@ export const overviewFor = memo(async (scope: Scope): Promise<Overview> => {
   const favouring = measureFavouring(calendar, classmates, scope.ids);
   await setImmediate();
   const details = scope.students.flatMap(({ id }) => classmates.get(id) ?? []);
-  const students = scope.students.map(({ id }) => scope.summaries.get(id)!);
+  const students = scope.students.map(({ id }) => summaryOf(scope.summaries, id));
   const weeks = weekLabelsOf(scope);
   const chartOf = <Key extends TieClass>(
     title: string,

@@ -1,4 +1,5 @@
 import { quantile } from 'd3-array';
+import { summaryOf } from '../../actions/published/load.ts';
 import { memo } from '../../course/memo.ts';
 import type { Id } from '../../course/record.ts';
 import { sparkline } from '../charts/sparkline.ts';
@@ -8,11 +9,11 @@ import type { Scope } from '../scope/scope.ts';
 const busyWeekOf = memo(({ summaries, students }: Scope) => {
   const counts: number[] = [];
   for (const { id } of students)
-    counts.push(...summaries.get(id)!.participation.weekly.filter(Boolean));
+    counts.push(...summaryOf(summaries, id).participation.weekly.filter(Boolean));
   return quantile(counts, 0.9) ?? 1;
 });
 
 export function exchangeSparkline(scope: Scope, studentId: Id): string {
-  const { weekly } = scope.summaries.get(studentId)!.participation;
+  const { weekly } = summaryOf(scope.summaries, studentId).participation;
   return sparkline('Exchanges each week', weekly, busyWeekOf(scope.unfiltered()));
 }

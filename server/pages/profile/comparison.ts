@@ -1,4 +1,5 @@
 import { quantileSorted, sort } from 'd3-array';
+import { summaryOf } from '../../actions/published/load.ts';
 import { memo } from '../../course/memo.ts';
 import type { Id } from '../../course/record.ts';
 import { SOCIALITY_MEASURES } from '../participation/measures.ts';
@@ -24,16 +25,16 @@ export interface Comparison {
 /** For each measure, in order. */
 const classValuesOf = memo(({ students, summaries }: Scope) =>
   MEASURES.map(({ valueOf }) =>
-    sort(students.flatMap(({ id }) => valueOf(summaries.get(id)!) ?? [])),
+    sort(students.flatMap(({ id }) => valueOf(summaryOf(summaries, id)) ?? [])),
   ),
 );
 
 /** The class is as much of it as the reader may see. */
 export function compareWithClass(scope: Scope, studentId: Id): Comparison[] {
   return MEASURES.map((measure, index) => {
-    const values = classValuesOf(scope)[index]!;
+    const values = classValuesOf(scope)[index] ?? [];
     const at = (share: number): number => quantileSorted(values, share) ?? 0;
-    const value = measure.valueOf(scope.summaries.get(studentId)!);
+    const value = measure.valueOf(summaryOf(scope.summaries, studentId));
     // A few prolific students would otherwise squeeze everyone else into a corner.
     const end = Math.max(1, at(0.95), value ?? 0);
     const along = (figure: number): number => Math.round((100 * figure) / end);

@@ -1,4 +1,4 @@
-import { loadSurvey } from '../../actions/published/load.ts';
+import { loadSurvey, summaryOf } from '../../actions/published/load.ts';
 import { canvasNotesOf } from '../../analysis/goals/notes.ts';
 import type { CoursePart } from '../../course/course.ts';
 import type { GoalNote, Id } from '../../course/record.ts';
@@ -19,7 +19,7 @@ export interface GoalsView {
 
 export async function goalsOf(staff: Staff, part: CoursePart, studentId: Id): Promise<GoalsView> {
   const { stored, summaries, scope } = staff;
-  const { goalClass, connectionClass } = summaries.get(studentId)!;
+  const { goalClass, connectionClass } = summaryOf(summaries, studentId);
   const notes = [
     ...canvasNotesOf(part).filter(({ authorId }) => authorId === studentId),
     ...(await listGoalNotes(stored.key, studentId)),

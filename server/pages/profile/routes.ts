@@ -1,5 +1,5 @@
 import { Router } from 'express';
-import { loadDetails, loadObserved, loadPart } from '../../actions/published/load.ts';
+import { loadDetails, loadObserved, loadPart, summaryOf } from '../../actions/published/load.ts';
 import { isWaiting } from '../../course/answers.ts';
 import { isExcluded, threadsOf } from '../../course/threads.ts';
 import { listDeliveries } from '../../store/messages.ts';
@@ -58,7 +58,7 @@ async function showProfile(staff: Staff): Promise<PageReply> {
     sections: sectionNames(staff, student),
     lastSeenAt: visits?.at(-1),
     flags: standing.flagsOf(id),
-    risk: Math.round(100 * summaries.get(id)!.risk),
+    risk: Math.round(100 * summaryOf(summaries, id).risk),
     chart: exchangeChart(scope, detail),
     timeline: timelineOf(scope, part, id, detail.latestExchanges),
     comparisons: compareWithClass(scope, id),

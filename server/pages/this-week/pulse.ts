@@ -1,3 +1,4 @@
+import { summaryOf } from '../../actions/published/load.ts';
 import { weeksOfClass } from '../../course/calendar.ts';
 import { memo } from '../../course/memo.ts';
 import type { Chart } from '../charts/plot.ts';
@@ -19,7 +20,7 @@ export const pulseOf = memo((scope: Scope): Pulse => {
   const { weeks } = overall.calendar;
   // A week under way would look like a fall.
   const finished = weeks.filter((week) => week.finished).length;
-  const counts = students.map(({ id }) => summaries.get(id)!.participation.weekly);
+  const counts = students.map(({ id }) => summaryOf(summaries, id).participation.weekly);
   const connected = weeks.map((_, week) => counts.filter((weekly) => weekly[week]).length);
   const trend =
     finished < 2

@@ -1,4 +1,5 @@
 import { setsAside } from '../../actions/follow-ups/rules.ts';
+import { summaryOf } from '../../actions/published/load.ts';
 import { shortList } from '../../analysis/flags/flags.ts';
 import { weeksOfClass } from '../../course/calendar.ts';
 import { peopleById } from '../../course/people.ts';
@@ -63,7 +64,7 @@ export async function shortListFor(staff: Staff, standing: FollowUpState): Promi
 }
 
 function trendOf(staff: Staff, studentId: Id): string {
-  const { weekly } = staff.summaries.get(studentId)!.participation;
+  const { weekly } = summaryOf(staff.summaries, studentId).participation;
   const [week, weekBefore = week] = weeksOfClass(staff.overall.calendar).reverse();
   if (week === undefined || weekBefore === undefined) return '';
   const [latest = 0, before = 0] = [weekly[week], weekly[weekBefore]];

@@ -38,10 +38,11 @@ export async function waitingPosts(staff: Staff, flaggedIds: Id[]): Promise<Wait
   const part = await loadPart(stored, { threadIds: shown.map(({ id }) => id) });
   const posts = shown.flatMap(({ id, authorId }) => {
     const thread = part && threadsOf(part).get(id);
-    if (!thread) return [];
+    const author = peopleById(course).get(authorId);
+    if (!thread || !author) return [];
     return {
       ...postView(scope, part, thread.opening),
-      author: personView(peopleById(course).get(authorId)!),
+      author: personView(author),
       staffReplied: thread.posts.some((post) => isByStaff(course, post)),
     };
   });
