@@ -38,7 +38,7 @@ export interface Deployment {
   /** What `work` costs, up to the end of every job that it causes. */
   costOf(work: () => Promise<unknown>): Promise<Cost>;
   /** Makes the hourly sync due now. */
-  requestSync(): Promise<void>;
+  requestSync(): Promise<unknown>;
   /** As if the last sync were some minutes ago, so that a launch refreshes the course at once. */
   skipRest(): Promise<void>;
   isBusy(): Promise<boolean>;

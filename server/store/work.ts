@@ -16,12 +16,12 @@ const REST = 3 * MINUTE;
 /** What students enter within this time shares one class-wide rescore. */
 const BATCH = MINUTE;
 
-/** Asks for work soon. Requests made while a job waits merge into it. */
+/** Asks for work soon. Requests made while a job waits merge into it. Gives the course as it then is. */
 export async function requestWork(
   key: string,
   work: Exclude<Work, 'none'>,
   { batched = false } = {},
-): Promise<void> {
+): Promise<StoredCourse | null> {
   const level = WORK_LEVELS.indexOf(work);
   const now = Date.now();
   const byLaunch = work === 'active';
@@ -40,7 +40,9 @@ export async function requestWork(
     ],
     { updatePipeline: true, returnDocument: 'after' },
   ).lean();
-  if (stored) await wakeJob(stored, stored.work.dueAt);
+  if (!stored) return findCourse(key);
+  await wakeJob(stored, stored.work.dueAt);
+  return stored;
 }
 
 /** Whether a job is running or due, or has yet to take in something that was entered. */

@@ -1,4 +1,5 @@
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { greatest } from 'd3-array';
 import mongoose from 'mongoose';
 import type { BrowserContext, Page } from 'playwright-core';
 import { post } from '../../server/demo/world/discussions.ts';
@@ -19,9 +20,6 @@ beforeAll(async () => {
   browser.setDefaultTimeout(30_000);
   page = await browser.newPage();
 });
-afterEach(() => {
-  stack.sim.behaviour.fault = () => null;
-});
 afterAll(async () => {
   await browser.close();
   await stack.stop();
@@ -32,9 +30,9 @@ const shot = (name) => process.env.SHOT && page.screenshot({ path: `/tmp/pages-$
 /** Someone posts in Canvas, and the next launch is free to look. */
 async function postInCanvas(text: string) {
   const { key } = await stack.settled();
-  const topic = [...stack.course.topics.values()].at(-1)!;
+  const topic = greatest(stack.course.topics.values(), ({ lastReplyAt }) => lastReplyAt ?? 0)!;
   post(topic, { authorId: stack.ordinaryIds[1], text, at: Date.now() });
-  await Courses.updateOne({ key }, { 'work.restedAt': 0 });
+  await Courses.updateOne({ key }, { 'work.restedAt': 0, 'work.wanted': 0, 'work.dueAt': null });
 }
 
 const placeOf = (field) =>
@@ -51,7 +49,9 @@ test("a launch offers what its own refresh found, and moves nobody's typing", as
   const note = kith.locator('textarea:visible').first();
   await note.fill('Spoke after class');
   const before = await placeOf(note);
-  const pulse = await kith.locator('main').textContent();
+  const waiting = async () =>
+    Number(/posts waiting\s*(\d+)/.exec(await kith.locator('main').textContent())![1]);
+  const waitingBefore = await waiting();
   const refresh = kith.getByRole('button', { name: 'Refresh' });
   await refresh.waitFor();
   await shot('staff'); // SHOT
@@ -65,7 +65,7 @@ test("a launch offers what its own refresh found, and moves nobody's typing", as
   await refresh.click();
   await refresh.waitFor({ state: 'hidden' });
   await kith.locator('h1:focus').waitFor();
-  expect(await kith.locator('main').textContent()).not.toBe(pulse);
+  expect(await waiting()).toBe(waitingBefore + 1);
   const { changedAt } = (await stack.stored()).generation!;
   expect(await kith.locator('#updates').getAttribute('data-url')).toContain(`=${changedAt}&`);
 });
@@ -100,14 +100,14 @@ test('"Sync now" ends in a failure or in a time, and leaves unsaved settings alo
   const syncNow = kith.getByRole('button', { name: 'Sync now' });
   const says = (text) => kith.locator('#sync', { hasText: text }).waitFor();
 
-  stack.sim.behaviour.fault = () => '5xx';
+  const courses = stack.world.courses.splice(0);
   await syncNow.click();
   await says('The last sync failed.');
   await shot('failed'); // SHOT
   expect(await kith.locator('#sync').textContent()).toContain((await stack.stored()).sync.error);
   expect(await kith.locator('#updates').textContent()).toContain('Could not check Canvas.');
 
-  stack.sim.behaviour.fault = () => null;
+  stack.world.courses.push(...courses);
   const askedAt = Date.now();
   await syncNow.click();
   await says('Kith last read the whole course');

@@ -8,7 +8,7 @@ import { findGrant } from '../../store/grants.ts';
 import { pinOnce } from '../../store/schools.ts';
 import type { School } from '../../store/schools.ts';
 import type { Session } from '../../store/sessions.ts';
-import { requestWork } from '../../store/work.ts';
+import { requestWork, WORK_LEVELS } from '../../store/work.ts';
 import { sectionLimitFor } from './section-limit.ts';
 
 async function enterCourse(
@@ -17,15 +17,15 @@ async function enterCourse(
   staffId: string | null,
 ): Promise<StoredCourse> {
   if (!launch.courseId) throw new LaunchError('fields');
-  const course = await noteLaunch({
+  const stored = await noteLaunch({
     schoolId: school.id,
     contextId: launch.context.id,
     canvasId: launch.courseId,
     name: launch.context.title,
     staffId,
   });
-  if (course.canvasId !== launch.courseId) throw new LaunchError('fields');
-  return course;
+  if (stored.canvasId !== launch.courseId) throw new LaunchError('fields');
+  return stored;
 }
 
 /** An edited custom field must not lend one staff member the token of another. */
@@ -34,19 +34,25 @@ async function checkGrantIsTheirs(school: School, { userId, subject }: Launch): 
   if (grant && grant.subject !== subject) throw new LaunchError('identity');
 }
 
-/** A launch refreshes the busy topics, and the roster too for staff who are not yet on it. */
-async function refreshFor(course: StoredCourse, session: Session): Promise<void> {
-  if (!course.connection || course.connection.dead) return;
-  const mayBeMissing = session.audience === 'staff' && course.generation !== null;
-  const seesNobody = mayBeMissing && (await sectionLimitFor(course, session))?.length === 0;
-  await requestWork(course.key, seesNobody ? 'routine' : 'active');
+/**
+ * A launch refreshes the busy topics, and the roster too for staff who are not yet on it. Gives the
+ * course with that request on it, so that the first page expects news.
+ */
+async function refreshFor(stored: StoredCourse, session: Session): Promise<StoredCourse> {
+  if (!stored.connection || stored.connection.dead) return stored;
+  const mayBeMissing = session.audience === 'staff' && stored.generation !== null;
+  const seesNobody = mayBeMissing && (await sectionLimitFor(stored, session))?.length === 0;
+  const work = seesNobody ? 'routine' : 'active';
+  // When a class launches at once, all but the first find it asked for.
+  if (work === 'active' && stored.work.wanted >= WORK_LEVELS.indexOf(work)) return stored;
+  return (await requestWork(stored.key, work)) ?? stored;
 }
 
 /** Turns a verified launch into what its person may do. */
 export async function admit(
   school: School,
   launch: Launch,
-): Promise<{ session: Session; course: StoredCourse | null }> {
+): Promise<{ session: Session; stored: StoredCourse | null }> {
   const { role, audience } = accessFor(launch);
   const { subject, name, timeZone, highContrast, deepLink } = launch;
   const isStaff = audience === 'staff';
@@ -60,33 +66,32 @@ export async function admit(
   }
   if (isStaff) await checkGrantIsTheirs(school, launch);
   const staffId = isStaff && !realUserId ? userId : null;
-  const course = audience === 'admin' ? null : await enterCourse(school, launch, staffId);
+  const stored = audience === 'admin' ? null : await enterCourse(school, launch, staffId);
   if (realUserId) {
     await audit({
       schoolId: school.id,
       action: 'act-as-user',
       actorId: realUserId,
       subjectId: userId,
-      courseId: course?.canvasId,
+      courseId: stored?.canvasId,
     });
   }
 
   const session: Session = {
     schoolId: school.id,
-    courseKey: course?.key ?? null,
+    courseKey: stored?.key ?? null,
     canvasOrigin: launch.canvasOrigin ?? school.canvasUrl,
     userId,
     subject,
     name,
     audience,
     role,
-    sectionLimit: isStaff ? launchLimitOf(launch, course?.connection?.userId === userId) : null,
+    sectionLimit: isStaff ? launchLimitOf(launch, stored?.connection?.userId === userId) : null,
     timeZone,
     highContrast,
     readOnly: realUserId !== null || role === 'test-student',
     realUserId,
     deepLink,
   };
-  if (course) await refreshFor(course, session);
-  return { session, course };
+  return { session, stored: stored && (await refreshFor(stored, session)) };
 }

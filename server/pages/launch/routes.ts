@@ -88,9 +88,8 @@ async function launch(request: Request, response: Response): Promise<void> {
   const login = await finishLogin(state, proof);
   const school = await registered(login.schoolId);
   const verified = await verifyLaunch(school, login, token);
-  const { session, course: stored } = await admit(school, verified);
-  const visitor = { school, session, stored };
-  launches.inc({ outcome: session.audience });
+  const visitor = { school, ...(await admit(school, verified)) };
+  launches.inc({ outcome: visitor.session.audience });
   await enter(request, response, visitor, firstPageFor(visitor, verified.cardStudentId));
 }
 
