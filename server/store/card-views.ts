@@ -1,6 +1,7 @@
 import type { CardView } from '../analysis/suggestions/types.ts';
 import type { Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
+import { batched } from './batched.ts';
 import type { StudentKey } from './goal-notes.ts';
 import { number, optional, text } from './fields.ts';
 import { courseCollection, isDuplicateKey } from './owned.ts';
@@ -11,12 +12,16 @@ const Views = courseCollection<CardView & { courseKey: string }>(
   [[{ courseKey: 1, studentId: 1, cardId: 1 }, { unique: true }]],
 );
 
+const insertViews = batched((_courseKey, rows: (StudentKey & Omit<CardView, 'openedAt'>)[]) =>
+  Views.collection.insertMany(rows, { ordered: false }),
+);
+
 /** For cards that are new to the student. Where two tabs race, the first time stands. */
 export async function recordShown(student: StudentKey, cardIds: Id[], now: Time): Promise<void> {
   if (cardIds.length === 0) return;
   const rows = cardIds.map((cardId) => ({ ...student, cardId, shownAt: now }));
   try {
-    await Views.collection.insertMany(rows, { ordered: false });
+    await insertViews(student.courseKey, rows);
   } catch (error) {
     if (!isDuplicateKey(error)) throw error;
   }
@@ -31,16 +36,30 @@ export async function wasShown(student: StudentKey, cardId: Id): Promise<boolean
   return (await Views.exists({ ...student, cardId })) !== null;
 }
 
-/** All of these students' cards, or only the named ones. */
-export function listCardViews(
-  courseKey: string,
-  studentIds: Id[],
-  cardIds?: Id[],
+const viewsAmong = batched(
+  (courseKey, cards: { studentId: Id; cardId: Id }[]): Promise<CardView[]> =>
+    Views.find(
+      {
+        courseKey,
+        studentId: { $in: [...new Set(cards.map(({ studentId }) => studentId))] },
+        cardId: { $in: cards.map(({ cardId }) => cardId) },
+      },
+      { _id: 0, courseKey: 0 },
+    ).lean(),
+);
+
+/** Those of these cards that the student has been shown. */
+export async function findCardViews(
+  { courseKey, studentId }: StudentKey,
+  cardIds: Id[],
 ): Promise<CardView[]> {
-  const filter = {
+  const views = await viewsAmong(
     courseKey,
-    studentId: { $in: studentIds },
-    ...(cardIds && { cardId: { $in: cardIds } }),
-  };
-  return Views.find(filter, { _id: 0, courseKey: 0 }).lean();
+    cardIds.map((cardId) => ({ studentId, cardId })),
+  );
+  return views.filter((view) => view.studentId === studentId && cardIds.includes(view.cardId));
+}
+
+export function listCardViews(courseKey: string, studentIds: Id[]): Promise<CardView[]> {
+  return Views.find({ courseKey, studentId: { $in: studentIds } }, { _id: 0, courseKey: 0 }).lean();
 }

@@ -5,6 +5,7 @@ import { DEFAULT_SETTINGS } from '../course/settings.ts';
 import type { CourseSettings } from '../course/settings.ts';
 import { HOUR } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
+import { batched } from './batched.ts';
 import { boolean, listOf, number, optional, record, schemaOf, text, texts } from './fields.ts';
 import type { Field, Fields } from './fields.ts';
 import { deleteJob, listScheduledKeys, wakeJob } from './jobs.ts';
@@ -141,6 +142,10 @@ export interface CourseLaunch extends Pick<
   staffId: Id | null;
 }
 
+const findByContext = batched((schoolId, contextIds: string[]): Promise<StoredCourse[]> =>
+  Courses.find({ schoolId, contextId: { $in: contextIds } }).lean(),
+);
+
 /** Finds the launch's course, making it on its first launch. */
 export async function noteLaunch({
   schoolId,
@@ -150,8 +155,10 @@ export async function noteLaunch({
   staffId,
 }: CourseLaunch): Promise<StoredCourse> {
   // A class launches all at once, and a student's launch seldom has anything to write.
-  const known = staffId === null && (await Courses.findOne({ schoolId, contextId, name }).lean());
-  if (known) return known;
+  const known =
+    staffId === null &&
+    (await findByContext(schoolId, [contextId])).find((each) => each.contextId === contextId);
+  if (known && known.name === name) return known;
 
   const now = Date.now();
   const launched = { staffLaunchAt: now };
@@ -188,9 +195,9 @@ export async function noteLaunch({
   return stored;
 }
 
-export function findCourse(key: string): Promise<StoredCourse | null> {
-  return Courses.findOne({ key }).lean();
-}
+export const findCourse: (key: string) => Promise<StoredCourse | null> = batched((key) =>
+  Courses.findOne({ key }).lean(),
+);
 
 export function listCourses(schoolId: string): Promise<StoredCourse[]> {
   return Courses.find({ schoolId }).sort({ name: 1 }).lean();

@@ -3,7 +3,7 @@ import type { Time } from '../course/time.ts';
 import { wasShown } from './card-views.ts';
 import { number, text } from './fields.ts';
 import type { StudentKey } from './goal-notes.ts';
-import { courseCollection } from './owned.ts';
+import { courseCollection, studentRows } from './owned.ts';
 
 /** A card on which the student chose "Not interested". */
 const Dismissals = courseCollection<StudentKey & { cardId: Id; at: Time }>(
@@ -24,9 +24,12 @@ export async function undoDismissal(student: StudentKey, cardId: Id): Promise<Ti
   return (await Dismissals.findOneAndDelete({ ...student, cardId }).lean())?.at ?? null;
 }
 
+const dismissalsOf = studentRows(Dismissals);
+
 /** A dismissed prompt is listed under its `cardIdOf`. */
 export async function listDismissals(courseKey: string, studentIds?: Id[]): Promise<Dismissal[]> {
-  const filter = { courseKey, ...(studentIds && { studentId: { $in: studentIds } }) };
-  const rows = await Dismissals.find(filter).lean();
+  const rows = await (studentIds
+    ? dismissalsOf(courseKey, studentIds)
+    : Dismissals.find({ courseKey }).lean());
   return rows.map(({ studentId, cardId: threadId, at }) => ({ studentId, threadId, at }));
 }

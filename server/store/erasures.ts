@@ -1,5 +1,6 @@
 import mongoose from 'mongoose';
 import type { Id } from '../course/record.ts';
+import { batched } from './batched.ts';
 import { schemaOf, text } from './fields.ts';
 
 /** All that is kept of an erased student: enough to leave them out of every later sync. */
@@ -16,8 +17,12 @@ export async function markErased(schoolId: string, userId: Id): Promise<void> {
   await Erasures.updateOne({ schoolId, userId }, { schoolId, userId }, { upsert: true });
 }
 
+const erasedAmong = batched((schoolId, userIds: Id[]) =>
+  Erasures.distinct('userId', { schoolId, userId: { $in: userIds } }),
+);
+
 export async function isErased(schoolId: string, userId: Id): Promise<boolean> {
-  return (await Erasures.exists({ schoolId, userId })) !== null;
+  return (await erasedAmong(schoolId, [userId])).includes(userId);
 }
 
 export async function listErasedIds(schoolId: string): Promise<Set<Id>> {

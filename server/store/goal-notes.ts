@@ -1,7 +1,7 @@
 import type { GoalNote, Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
 import { number, optional, text } from './fields.ts';
-import { courseCollection } from './owned.ts';
+import { courseCollection, studentRows } from './owned.ts';
 
 /** Picks out one student's rows in one course. */
 export interface StudentKey {
@@ -44,17 +44,21 @@ const Drafts = courseCollection<StudentKey & Draft>(
   [[{ courseKey: 1, studentId: 1, replacesId: 1 }, { unique: true }]],
 );
 
+const [notesOf, draftsOf] = [studentRows(Notes), studentRows(Drafts)];
+
 /** The course's notes, or one student's, oldest first. */
 export async function listGoalNotes(courseKey: string, studentId?: Id): Promise<GoalNote[]> {
-  const rows = await Notes.find({ courseKey, ...(studentId !== undefined && { studentId }) })
-    .sort({ createdAt: 1 })
-    .lean();
-  return rows.map((row) => ({
-    id: row.noteId,
-    authorId: row.studentId,
-    createdAt: row.createdAt,
-    text: row.text,
-  }));
+  const rows = await (studentId === undefined
+    ? Notes.find({ courseKey }).lean()
+    : notesOf(courseKey, [studentId]));
+  return rows
+    .sort((a, b) => a.createdAt - b.createdAt)
+    .map((row) => ({
+      id: row.noteId,
+      authorId: row.studentId,
+      createdAt: row.createdAt,
+      text: row.text,
+    }));
 }
 
 /**
@@ -91,8 +95,9 @@ export function isKithNoteId(noteId: Id): boolean {
   return noteId.startsWith('note-');
 }
 
-export function listDrafts(student: StudentKey): Promise<Draft[]> {
-  return Drafts.find(student, { _id: 0, courseKey: 0, studentId: 0 }).lean();
+export async function listDrafts({ courseKey, studentId }: StudentKey): Promise<Draft[]> {
+  const rows = await draftsOf(courseKey, [studentId]);
+  return rows.map(({ noteId, replacesId, text }) => ({ noteId, replacesId, text }));
 }
 
 export async function saveDraft(

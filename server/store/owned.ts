@@ -1,5 +1,6 @@
 import mongoose from 'mongoose';
 import type { IndexDefinition, IndexOptions, Model } from 'mongoose';
+import { batched } from './batched.ts';
 import { schemaOf, text } from './fields.ts';
 import type { Fields } from './fields.ts';
 
@@ -66,4 +67,22 @@ export async function findOwnedRows(
     if (rows.length > 0) found[collection.name] = rows;
   }
   return found;
+}
+
+/** Reads the rows of some students of a course, in one query with whoever else is asking. */
+export function studentRows<Row extends { studentId: string }>(
+  model: Model<Row>,
+): (courseKey: string, studentIds: string[]) => Promise<Row[]> {
+  const find = batched((courseKey, studentIds: string[]) =>
+    model.collection
+      .find<Row>(
+        { courseKey, studentId: { $in: [...new Set(studentIds)] } },
+        { projection: { _id: 0 } },
+      )
+      .toArray(),
+  );
+  return async (courseKey, studentIds) => {
+    const own = new Set(studentIds);
+    return (await find(courseKey, studentIds)).filter(({ studentId }) => own.has(studentId));
+  };
 }

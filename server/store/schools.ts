@@ -1,4 +1,5 @@
 import mongoose from 'mongoose';
+import { batched } from './batched.ts';
 import { boolean, optional, record, schemaOf, text, texts } from './fields.ts';
 import type { Sealed } from './secrets.ts';
 
@@ -68,9 +69,9 @@ export async function insertSchool(school: School): Promise<void> {
   await Schools.create(school);
 }
 
-export function findSchool(id: string): Promise<School | null> {
-  return Schools.findOne({ id }, { _id: 0 }).lean();
-}
+export const findSchool: (id: string) => Promise<School | null> = batched((id) =>
+  Schools.findOne({ id }, { _id: 0 }).lean(),
+);
 
 export function listSchools(): Promise<School[]> {
   return Schools.find({}, { _id: 0 }).sort({ name: 1 }).lean();

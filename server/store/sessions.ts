@@ -1,5 +1,6 @@
 import mongoose from 'mongoose';
 import { HOUR, MINUTE, SECOND, WEEK } from '../course/time.ts';
+import { batched } from './batched.ts';
 import { fingerprint, randomToken } from './secrets.ts';
 
 /** Which pages a launch opens. An editor is placing Kith in a Canvas page, and sees no student. */
@@ -73,19 +74,25 @@ const Sessions = mongoose.model(
   ).index({ expiresAt: 1 }, { expireAfterSeconds: AFTERLIFE / SECOND }),
 );
 
+const insertSessions = batched((_schoolId, rows: StoredSession[]) =>
+  Sessions.insertMany(rows, { lean: true }),
+);
+
 /** Returns the token that the page holds in memory. */
 export async function startSession(session: Session): Promise<string> {
   const token = randomToken();
   const startedAt = new Date();
   const expiresAt = new Date(startedAt.getTime() + IDLE_LIMIT);
-  await Sessions.create({
-    _id: fingerprint(token),
-    courseKey: session.courseKey,
-    studentId: session.audience === 'student' ? session.userId : null,
-    session,
-    startedAt,
-    expiresAt,
-  });
+  await insertSessions(session.schoolId, [
+    {
+      _id: fingerprint(token),
+      courseKey: session.courseKey,
+      studentId: session.audience === 'student' ? session.userId : null,
+      session,
+      startedAt,
+      expiresAt,
+    },
+  ]);
   return token;
 }
 

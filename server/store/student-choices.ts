@@ -1,7 +1,7 @@
 import type { Id } from '../course/record.ts';
 import type { StudentKey } from './goal-notes.ts';
 import { boolean, optional, text } from './fields.ts';
-import { courseCollection } from './owned.ts';
+import { courseCollection, studentRows } from './owned.ts';
 
 export interface Preferences {
   optedOut: boolean;
@@ -19,16 +19,14 @@ export function listOptedOutIds(courseKey: string): Promise<Id[]> {
   return PreferenceRows.distinct('studentId', { courseKey, optedOut: true });
 }
 
+const preferencesOf = studentRows(PreferenceRows);
+
 /** The student's own, and who has opted out among them and these classmates. */
 export async function findPreferences(
   { courseKey, studentId }: StudentKey,
   classmateIds: Id[],
 ): Promise<Preferences & { optedOutIds: Id[] }> {
-  const rows = await PreferenceRows.find({
-    courseKey,
-    studentId: { $in: [studentId, ...classmateIds] },
-    $or: [{ studentId }, { optedOut: true }],
-  }).lean();
+  const rows = await preferencesOf(courseKey, [studentId, ...classmateIds]);
   const own = rows.find((row) => row.studentId === studentId);
   return {
     optedOut: own?.optedOut ?? false,

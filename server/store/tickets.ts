@@ -1,4 +1,5 @@
 import mongoose from 'mongoose';
+import { batched } from './batched.ts';
 import { fingerprint, randomToken } from './secrets.ts';
 
 interface StoredTicket {
@@ -14,6 +15,10 @@ const Tickets = mongoose.model(
     { _id: String, kind: String, value: Object, expiresAt: Date },
     { versionKey: false },
   ).index({ expiresAt: 1 }, { expireAfterSeconds: 0 }),
+);
+
+const insertTickets = batched((_kind, rows: StoredTicket[]) =>
+  Tickets.insertMany(rows, { lean: true }),
 );
 
 export interface TicketBook<Value> {
@@ -38,7 +43,7 @@ export function ticketBook<Value extends object>(
     async issue(value) {
       const token = randomToken();
       const expiresAt = new Date(Date.now() + lifetime);
-      await Tickets.create({ _id: fingerprint(token), kind, value, expiresAt });
+      await insertTickets(kind, [{ _id: fingerprint(token), kind, value, expiresAt }]);
       return token;
     },
     peek: (token) => Tickets.findOne(live(token)).lean().then(valueOf),

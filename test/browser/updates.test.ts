@@ -1,5 +1,4 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { greatest } from 'd3-array';
 import mongoose from 'mongoose';
 import type { BrowserContext, Page } from 'playwright-core';
 import { post } from '../../server/demo/world/discussions.ts';
@@ -30,7 +29,8 @@ const shot = (name) => process.env.SHOT && page.screenshot({ path: `/tmp/pages-$
 /** Someone posts in Canvas, and the next launch is free to look. */
 async function postInCanvas(text: string) {
   const { key } = await stack.settled();
-  const topic = greatest(stack.course.topics.values(), ({ lastReplyAt }) => lastReplyAt ?? 0)!;
+  const prompts = [...stack.course.topics.values()];
+  const topic = prompts.findLast(({ title, entries }) => /^Week/.test(title) && entries.size > 0)!;
   post(topic, { authorId: stack.ordinaryIds[1], text, at: Date.now() });
   await Courses.updateOne({ key }, { 'work.restedAt': 0, 'work.wanted': 0, 'work.dueAt': null });
 }

@@ -7,7 +7,7 @@ import { cardIdOf } from '../../analysis/suggestions/types.ts';
 import { AUDIENCE_LIFETIME } from '../../course/audience.ts';
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
-import { listCardViews } from '../../store/card-views.ts';
+import { findCardViews } from '../../store/card-views.ts';
 import type { CardView } from '../../analysis/suggestions/types.ts';
 import { listDismissals } from '../../store/dismissals.ts';
 import type { StoredCourse } from '../../store/courses.ts';
@@ -60,7 +60,7 @@ export async function contentsFor(subject: PageOwner, reader: Reader): Promise<C
   const needsVerdicts = notes.length > 0 || suggested.some(({ affinity }) => affinity === 'goal');
   const [{ optedOutIds, ...preferences }, views, details] = await Promise.all([
     findPreferences(student, peopleIds),
-    listCardViews(stored.key, [studentId], targets.map(cardIdOf)),
+    findCardViews(student, targets.map(cardIdOf)),
     needsVerdicts ? loadDetails(stored, [studentId], ['notes']) : null,
   ]);
 

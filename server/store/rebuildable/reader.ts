@@ -1,4 +1,6 @@
+import { memo } from '../../course/memo.ts';
 import { compareIds } from '../../course/people.ts';
+import { batched } from '../batched.ts';
 import type { Generation } from '../courses.ts';
 import { ONLY } from './collection.ts';
 import type { Rebuildable, Stamp } from './collection.ts';
@@ -16,6 +18,15 @@ export class GenerationReader {
   readonly #courseKey: string;
   readonly #contents: Contents;
   readonly #rows = new Map<string, Map<string, unknown>>();
+
+  readonly #loaderOf = memo((collection: Rebuildable<never>) =>
+    batched(async (name, keys: string[]) => {
+      const kept = this.#keptOf(name);
+      const lacking = keys.filter((key) => !kept.has(key));
+      for (const [key, row] of await this.fields(collection, lacking, collection.fieldNames))
+        kept.set(key, row);
+    }),
+  );
 
   private constructor(courseKey: string, contents: Contents) {
     this.#courseKey = courseKey;
@@ -45,12 +56,9 @@ export class GenerationReader {
     keys: Iterable<string> | null = null,
   ): Promise<Map<string, Row>> {
     const wanted = this.#keysIn(collection.name, keys);
-    const kept = (this.#rows.get(collection.name) ?? new Map()) as Map<string, Row>;
-    this.#rows.set(collection.name, kept);
+    const kept = this.#keptOf(collection.name) as Map<string, Row>;
     const lacking = wanted.filter((key) => !kept.has(key));
-    for (const [key, row] of await this.fields(collection, lacking, collection.fieldNames)) {
-      kept.set(key, row as Row);
-    }
+    if (lacking.length > 0) await this.#loaderOf(collection)(collection.name, lacking);
     return new Map(wanted.map((key) => [key, kept.get(key) as Row]));
   }
 
@@ -90,6 +98,12 @@ export class GenerationReader {
     if (filters.length === 0) return [];
     const $or = filters.map((filter) => ({ courseKey: this.#courseKey, ...filter }));
     return (await model.collection.distinct('key', { $or })) as string[];
+  }
+
+  #keptOf(name: string): Map<string, unknown> {
+    const kept = this.#rows.get(name) ?? new Map<string, unknown>();
+    this.#rows.set(name, kept);
+    return kept;
   }
 
   #keysIn(name: string, keys: Iterable<string> | null): string[] {
