@@ -24,8 +24,6 @@ afterAll(async () => {
   await stack.stop();
 });
 
-const shot = (name) => process.env.SHOT && page.screenshot({ path: `/tmp/pages-${name}.png` }); // SHOT
-
 /** Someone posts in Canvas, and the next launch is free to look. */
 async function postInCanvas(text: string) {
   const { key } = await stack.settled();
@@ -54,7 +52,6 @@ test("a launch offers what its own refresh found, and moves nobody's typing", as
   const waitingBefore = await waiting();
   const refresh = kith.getByRole('button', { name: 'Refresh' });
   await refresh.waitFor();
-  await shot('staff'); // SHOT
   expect(await kith.locator('#updates [role=status]').textContent()).toBe('There is an update.');
   expect(await placeOf(note)).toEqual(before);
   expect(await violationsIn(page)).toEqual([]);
@@ -80,8 +77,6 @@ test("on a phone, a student's cards wait to be refreshed, which keeps their note
   const refresh = kith.getByRole('button', { name: 'Refresh' });
   await refresh.waitFor();
   expect(await placeOf(note)).toEqual(before);
-  await refresh.scrollIntoViewIfNeeded();
-  await shot('student'); // SHOT
   expect(await kith.locator('html').evaluate((root) => root.scrollWidth - root.clientWidth)).toBe(
     0,
   );
@@ -103,7 +98,6 @@ test('"Sync now" ends in a failure or in a time, and leaves unsaved settings alo
   const courses = stack.world.courses.splice(0);
   await syncNow.click();
   await says('The last sync failed.');
-  await shot('failed'); // SHOT
   expect(await kith.locator('#sync').textContent()).toContain((await stack.stored()).sync.error);
   expect(await kith.locator('#updates').textContent()).toContain('Could not check Canvas.');
 
@@ -111,7 +105,6 @@ test('"Sync now" ends in a failure or in a time, and leaves unsaved settings alo
   const askedAt = Date.now();
   await syncNow.click();
   await says('Kith last read the whole course');
-  await shot('synced'); // SHOT
   expect((await stack.stored()).generation!.fullAt).toBeGreaterThan(askedAt);
   expect(await kith.locator('#listLength').inputValue()).toBe('7');
   expect(await kith.locator('button:focus').textContent()).toBe('Sync now');

@@ -14,7 +14,7 @@ import { limitedSectionIds } from '../../server/demo/world/access.ts';
 import { addTopic, post, deleteTopic } from '../../server/demo/world/discussions.ts';
 import { idsWithRole } from '../../server/demo/world/roster.ts';
 import { listAudit } from '../../server/store/audit.ts';
-import { listCardViews, recordShown } from '../../server/store/card-views.ts';
+import { findCardViews, listCardViews, recordShown } from '../../server/store/card-views.ts';
 import { Courses, saveSettings } from '../../server/store/courses.ts';
 import { listGoalNotes } from '../../server/store/goal-notes.ts';
 import { findOwnedRows } from '../../server/store/owned.ts';
@@ -98,10 +98,8 @@ describe('cards', () => {
     // A second tab that raced with the first.
     const [first] = await listCardViews(courseKey, [key.studentId]);
     await recordShown(key, [first.cardId, 'another'], first.shownAt + 1);
-    expect(await listCardViews(courseKey, [key.studentId], [first.cardId, 'another'])).toHaveLength(
-      2,
-    );
-    expect(await listCardViews(courseKey, [key.studentId], [first.cardId])).toEqual([first]);
+    expect(await findCardViews(key, [first.cardId, 'another'])).toHaveLength(2);
+    expect(await findCardViews(key, [first.cardId])).toEqual([first]);
   });
 
   test('a mention names neither the opted out, nor another section’s student to a limited TA', async () => {
