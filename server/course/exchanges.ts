@@ -80,7 +80,9 @@ export function partnerIn({ fromId, toId }: Exchange, studentId: Id): Id | null 
 /** The classmates with whom a student has a tie. */
 export function partnerIdsOf(course: Course, studentId: Id): Set<Id> {
   const exchanges = exchangesByStudent(course).get(studentId) ?? [];
-  return new Set(exchanges.flatMap((exchange) => partnerIn(exchange, studentId) ?? []));
+  return new Set(
+    exchanges.map((exchange) => partnerIn(exchange, studentId)).filter((id) => id !== null),
+  );
 }
 
 /** The exchange that a post makes with the one that it answers, if both are by classmates. */

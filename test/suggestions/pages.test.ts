@@ -268,7 +268,8 @@ describe('privacy', () => {
   });
 
   test('a preview, "Act as user" and Student View count nothing and show no draft', async () => {
-    const id = stack.ordinaryIds[taken++];
+    const seen = await listCardViews(courseKey, stack.ordinaryIds);
+    const id = stack.ordinaryIds.findLast((each) => !seen.some((view) => view.studentId === each))!;
     const acting = () => stack.launch(id, { realUserId: stack.cast.admin });
     const preview = await teacher.get(`/students/${id}/preview`);
     expect(cardIds(preview)).toHaveLength(5);

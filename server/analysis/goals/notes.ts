@@ -19,16 +19,19 @@ export const goalTopicsOf = memo((course: CourseOutline): Topic[] => {
 const postedNotesOf = memo((course: CoursePart): Note[] => {
   const kinds = new Map(goalTopicsOf(course).map(({ id, kind }) => [id, kind]));
   if (kinds.size === 0) return [];
-  return course.posts.flatMap(({ id, topicId, parentId, authorId, createdAt, text }) => {
-    const kind = kinds.get(topicId);
-    if (kind === undefined || authorId === null) return [];
-    // In an open topic, the top-level entries hang under the topic's own text.
-    const topLevel =
-      parentId === null || (kind === 'open' && postsById(course).get(parentId)?.parentId === null);
-    return topLevel
-      ? { id, authorId, createdAt, text, source: { kind: 'topic', id: topicId } }
-      : [];
-  });
+  return course.posts
+    .filter(({ topicId }) => kinds.has(topicId))
+    .flatMap(({ id, topicId, parentId, authorId, createdAt, text }) => {
+      const kind = kinds.get(topicId);
+      if (authorId === null) return [];
+      // In an open topic, the top-level entries hang under the topic's own text.
+      const topLevel =
+        parentId === null ||
+        (kind === 'open' && postsById(course).get(parentId)?.parentId === null);
+      return topLevel
+        ? { id, authorId, createdAt, text, source: { kind: 'topic', id: topicId } }
+        : [];
+    });
 });
 
 const submittedNotesOf = memo(({ duties, settings }: CoursePart): Note[] =>

@@ -2,9 +2,7 @@
 // students belong together when their embeddings add up to that of a well-connected student.
 import { maxIndex, range, sort } from 'd3-array';
 import type { Id } from '../../course/record.ts';
-
-/** Each place in a group is filled from this many students, which keeps the work linear. */
-const CHOICE = 50;
+import { STUDENTS_TRIED_PER_PLACE } from './thresholds.ts';
 
 type Vector = readonly number[];
 
@@ -63,7 +61,7 @@ export function balancedGroups<T extends Peer>(peers: T[], size: number, beacon:
   for (const waiting of kinds) {
     while (waiting.length > 0) {
       const group = groups[place++ % count]!;
-      const choice = waiting.slice(-CHOICE);
+      const choice = waiting.slice(-STUDENTS_TRIED_PER_PLACE);
       const best = maxIndex(choice, (peer) => alignment(group.total, peer, beacon));
       const [peer] = waiting.splice(waiting.length - choice.length + best, 1);
       group.members.push(peer!);

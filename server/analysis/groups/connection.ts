@@ -5,9 +5,11 @@ import { partnerIdsOf } from '../../course/exchanges.ts';
 import { studentsOf } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import type { StudentAttention } from '../flags/types.ts';
-
-const TOP_FIFTH = 0.8;
-const FEWEST_TIES = 3;
+import {
+  FEWEST_TIES_WELL_CONNECTED,
+  ISOLATED_ABOVE_RISK,
+  WELL_CONNECTED_QUANTILE,
+} from './thresholds.ts';
 
 /** The fifth of the class who have had exchanges with the most classmates. */
 export const wellConnectedIds = memo((course: Course): Set<Id> => {
@@ -15,11 +17,14 @@ export const wellConnectedIds = memo((course: Course): Set<Id> => {
     id,
     ties: partnerIdsOf(course, id).size,
   }));
-  const least = Math.max(FEWEST_TIES, quantile(students, TOP_FIFTH, ({ ties }) => ties) ?? 0);
+  const least = Math.max(
+    FEWEST_TIES_WELL_CONNECTED,
+    quantile(students, WELL_CONNECTED_QUANTILE, ({ ties }) => ties) ?? 0,
+  );
   return new Set(students.filter(({ ties }) => ties >= least).map(({ id }) => id));
 });
 
 /** Flagged, or more likely than not to have no exchange in the next two weeks. */
 export function isIsolated({ flags, risk }: StudentAttention): boolean {
-  return flags.length > 0 || risk > 0.5;
+  return flags.length > 0 || risk > ISOLATED_ABOVE_RISK;
 }

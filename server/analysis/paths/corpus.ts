@@ -7,7 +7,7 @@ import { classifyGoals } from '../goals/classes.ts';
 import { CONNECTION_CLASSES } from '../goals/types.ts';
 import { DOCUMENT_TYPES, documentsOf } from './documents.ts';
 import type { Document } from './documents.ts';
-import type { Week } from './model.ts';
+import type { EncodedWeek } from './model.ts';
 import {
   FEWEST_WRITERS,
   LARGEST_VOCABULARY,
@@ -18,7 +18,7 @@ import {
 /** Stands for the whole of a document that has little of the course's vocabulary. It is word 0. */
 export const OFF_TOPIC = '(off topic)';
 
-export interface ActiveWeek extends Week {
+export interface ActiveWeek extends EncodedWeek {
   /** Its place in `weeksOf`. */
   index: number;
   /** The discussion of each of its posts. */

@@ -11,7 +11,7 @@ import type { StateDescription } from './describe.ts';
 import { DOCUMENT_TYPES } from './documents.ts';
 import type { DocumentType } from './documents.ts';
 import { estimate, rowLeaving, START_ROW } from './model.ts';
-import type { Sizes, Tables, Week } from './model.ts';
+import type { Sizes, Tables, EncodedWeek } from './model.ts';
 import { MOST_TOPICS } from './sampler.ts';
 import { train } from './train.ts';
 import { viterbi } from './viterbi.ts';
@@ -71,7 +71,7 @@ export function learnPaths(course: Course): Paths {
   return present(corpus, model, states);
 }
 
-function wordsIn(weeks: Week[]): number {
+function wordsIn(weeks: EncodedWeek[]): number {
   return sum(weeks, ({ words }) => words.length);
 }
 

@@ -1,5 +1,5 @@
 /** One active week of one student. Words, document types and classes are small integers. */
-export interface Week {
+export interface EncodedWeek {
   connection: number;
   /** How many documents of each type. */
   types: number[];
@@ -7,7 +7,7 @@ export interface Week {
 }
 
 /** A student's active weeks, oldest first. */
-export type Sequence = Week[];
+export type Sequence = EncodedWeek[];
 
 export interface Sizes {
   states: number;

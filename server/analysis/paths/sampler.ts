@@ -2,13 +2,13 @@ import { range, sum } from 'd3-array';
 import { createKernel, layOut, setGlobals } from './kernel.ts';
 import type { ArraysOf, TopicKernel } from './kernel.ts';
 import { PRIORS } from './model.ts';
-import type { Sequence, Sizes, Tables, Week } from './model.ts';
+import type { Sequence, Sizes, Tables, EncodedWeek } from './model.ts';
 
 /** The width of the kernel's rows of topic counts. */
 export const MOST_TOPICS = 20;
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the table is the type
-function layoutFor(weeks: Week[], { states, types, classes, vocabulary }: Sizes) {
+function layoutFor(weeks: EncodedWeek[], { states, types, classes, vocabulary }: Sizes) {
   const tokens = sum(weeks, (week) => week.words.length);
   const documents = sum(weeks, (week) => sum(week.types));
   return {

@@ -1,6 +1,6 @@
 import { maxIndex, sum } from 'd3-array';
 import { rowLeaving, START_ROW } from './model.ts';
-import type { Sequence, Tables, Week } from './model.ts';
+import type { Sequence, Tables, EncodedWeek } from './model.ts';
 
 const { log } = Math;
 
@@ -18,7 +18,7 @@ export function viterbi({ topics, words, types, moves }: Tables): (sequence: Seq
       log(sum(mix, (share, k) => share * words[k]![word]!)),
     ),
   );
-  const emit = (week: Week): number[] =>
+  const emit = (week: EncodedWeek): number[] =>
     logWords.map((ofWord, state) => {
       let total = sum(week.types, (count, type) => count * log(types[state]![type]!));
       for (const word of week.words) total += ofWord[word] ?? 0;

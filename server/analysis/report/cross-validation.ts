@@ -1,5 +1,6 @@
 import { mean, range, shuffler } from 'd3-array';
 import { randomLcg } from 'd3-random';
+import { FOLDS } from './thresholds.ts';
 
 export interface Example {
   inputs: number[];
@@ -9,7 +10,6 @@ export interface Example {
 export type Predictor = (inputs: number[]) => number;
 export type Learner = (training: Example[]) => Predictor;
 
-const FOLDS = 4;
 const SEED = 0.25;
 
 /** The baseline of the study. */

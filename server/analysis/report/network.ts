@@ -2,16 +2,18 @@ import { mean } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import type { Example } from './cross-validation.ts';
 import { standardized } from './standardize.ts';
+import {
+  BATCH_SIZE,
+  HIDDEN_UNITS,
+  LEARNING_RATE,
+  MOST_CHECKS,
+  PATIENCE,
+  STEPS_PER_CHECK,
+  VALIDATION_SHARE,
+} from './thresholds.ts';
 
 const { sqrt } = Math;
 
-const HIDDEN_UNITS = 8;
-const VALIDATION_SHARE = 0.2;
-const BATCH = 32;
-const RATE = 0.01;
-const STEPS_PER_CHECK = 10;
-const MOST_CHECKS = 80;
-const PATIENCE = 8;
 const SEED = 0.75;
 
 /**
@@ -34,7 +36,7 @@ export const learnNetwork = standardized((examples) => {
     )!;
     if (error < best.error) best = { weights: weights.slice(), error, check };
     for (let step = 0; step < STEPS_PER_CHECK; step++) {
-      for (let i = 0; i < BATCH; i++)
+      for (let i = 0; i < BATCH_SIZE; i++)
         addSlopes(weights, training[next++ % training.length]!, hidden, slopes);
       descend(slopes);
       slopes.fill(0);
@@ -94,7 +96,7 @@ function adam(weights: Float64Array): (slopes: Float64Array) => void {
   let step = 0;
   return (slopes) => {
     step++;
-    const rate = (RATE * sqrt(1 - 0.999 ** step)) / (1 - 0.9 ** step);
+    const rate = (LEARNING_RATE * sqrt(1 - 0.999 ** step)) / (1 - 0.9 ** step);
     for (let i = 0; i < weights.length; i++) {
       means[i] = 0.9 * means[i]! + 0.1 * slopes[i]!;
       squares[i] = 0.999 * squares[i]! + 0.001 * slopes[i]! ** 2;

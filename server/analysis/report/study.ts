@@ -26,10 +26,10 @@ const WINDOWS = [5, 20, 40];
 /** Five to a fold. With fewer, one student decides the result. */
 export const FEWEST_STUDENTS = 20;
 
-export type Model = 'network' | 'regression';
+export type PredictorKind = 'network' | 'regression';
 
 /** One target under one setting. */
-export interface Trial extends Record<Model, { rmse: number; gain: number }> {
+export interface Trial extends Record<PredictorKind, { rmse: number; gain: number }> {
   setting: EmbeddingSetting;
   baselineRmse: number;
 }
@@ -99,7 +99,7 @@ export function runStudy(course: Course, grades: Map<Id, Grades> | null): Study 
 function predict(cases: [Id, number][], embedding: Embedding): Omit<Trial, 'setting'> {
   const examples = cases.map(([id, target]) => ({ inputs: embedding.get(id)!, target }));
   const baselineRmse = crossValidate(examples, learnMean);
-  const judge = (learn: Learner): Trial[Model] => {
+  const judge = (learn: Learner): Trial[PredictorKind] => {
     const rmse = crossValidate(examples, learn);
     return { rmse, gain: gainOver(baselineRmse, rmse) };
   };

@@ -14,8 +14,10 @@ import {
   DUE_PROMPT_REWARDS,
   FIRST_CARD_REWARD,
   LARGEST_USUAL_AUDIENCE,
+  LEAST_AFFINITY,
   SPARE_COUNT,
 } from './thresholds.ts';
+import { AFFINITIES } from './types.ts';
 import type { Profiles, Suggestion, Suggestions } from './types.ts';
 
 /** A shortlist, with the prompts that go before and after its threads, and the places left. */
@@ -83,8 +85,10 @@ function inOrder(
   const spares = cards.length < places ? [] : dueFirst.filter((offer) => !chosen.has(offer));
 
   const forPrompt = (topic: Topic): Suggestion => promptSuggestion(course, studentId, topic);
-  const forThread = ({ threadId, affinity }: ThreadOffer): Suggestion =>
-    threadSuggestion(course, studentId, threadId, affinity);
+  const forThread = ({ candidate }: ThreadOffer): Suggestion => {
+    const affinity = AFFINITIES.find((name) => candidate[name] >= LEAST_AFFINITY[name]);
+    return threadSuggestion(course, studentId, candidate.thread.id, affinity);
+  };
   return [
     ...before.map(forPrompt),
     ...cards.map(forThread),

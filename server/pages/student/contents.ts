@@ -21,7 +21,7 @@ import type { NotesView } from './notes.ts';
 type Lack = 'off' | 'opted-out' | 'not-ready' | 'stale' | 'new-here' | 'updating' | 'caught-up';
 
 /** All that is on one student's page, for them or for staff who preview it. */
-export interface Contents extends NotesView, Preferences {
+export interface StudentPageContents extends NotesView, Preferences {
   cards: Card[];
   /** How many more the student has, which the reader may not see. */
   withheld: number;
@@ -45,7 +45,10 @@ interface Reader {
 }
 
 /** A class opens this page all at once, so it reads each collection once, and only rows it needs. */
-export async function contentsFor(subject: PageOwner, reader: Reader): Promise<Contents> {
+export async function contentsFor(
+  subject: PageOwner,
+  reader: Reader,
+): Promise<StudentPageContents> {
   const { stored, studentId, now } = subject;
   const student = { courseKey: stored.key, studentId };
   const [published, notes, drafts, dismissals] = await Promise.all([

@@ -2,9 +2,9 @@ import type { DateFormats } from '../format/dates.ts';
 import type { PersonView } from '../format/person.ts';
 import type { Following } from '../updates/news.ts';
 import type { StudentCard } from './cards.ts';
-import type { Contents } from './contents.ts';
+import type { StudentPageContents } from './contents.ts';
 
-interface CardsAndNotes extends Omit<Contents, 'cards'> {
+interface CardsAndNotes extends Omit<StudentPageContents, 'cards'> {
   cards: (StudentCard & { opened: boolean })[];
   example: StudentCard | null;
   readOnly: boolean;

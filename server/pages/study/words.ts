@@ -1,12 +1,12 @@
 import { FEWEST_STUDENTS } from '../../analysis/report/study.ts';
-import type { Model, TargetResult } from '../../analysis/report/study.ts';
+import type { PredictorKind, TargetResult } from '../../analysis/report/study.ts';
 import type { TargetName } from '../../analysis/report/targets.ts';
 
 interface TargetWords {
   label: string;
   meaning: string;
   /** The gains that Yu, Pardos and Scott (2020) report at their best setting. */
-  paper: Record<Model, number>;
+  paper: Record<PredictorKind, number>;
 }
 
 export const TARGET_WORDS: Record<TargetName, TargetWords> = {
@@ -42,7 +42,7 @@ export const TARGET_WORDS: Record<TargetName, TargetWords> = {
   },
 };
 
-export const MODELS: { model: Model; label: string; colour: string }[] = [
+export const MODELS: { model: PredictorKind; label: string; colour: string }[] = [
   { model: 'network', label: 'Network', colour: 'var(--network)' },
   { model: 'regression', label: 'Regression', colour: 'var(--regression)' },
 ];

@@ -1,7 +1,7 @@
 import { FlowNetwork } from './min-cost-flow.ts';
 
-/** Values are rounded to this many parts, so that the flow's arithmetic is exact. */
-const PARTS = 1e4;
+/** Values are rounded to this many parts. The flow is optimal to within a part on each arc. */
+const PARTS = 2e4;
 
 /** A student or a thread. */
 export interface Quota {

@@ -5,9 +5,9 @@ import type { Arc, ResidualGraph } from './residual-graph.ts';
 const SHRINK = 4;
 
 /**
- * Sends every node's supply to one sink at the least total cost, exactly, by cost scaling (Goldberg
- * and Tarjan, 1990). Costs are integers and may be negative. Shortest paths, one unit at a time,
- * would search the whole class for each of the last places.
+ * Sends every node's supply to one sink at the least total cost, by cost scaling (Goldberg and
+ * Tarjan, 1990). Costs are integers and may be negative. No rerouting would save more than 1 for each
+ * arc that it changes. Shortest paths would search the whole class for each of the last places.
  */
 export class FlowNetwork {
   static readonly SINK = 0;

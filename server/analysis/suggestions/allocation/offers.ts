@@ -1,5 +1,5 @@
 import { greatest } from 'd3-array';
-import type { Id, Topic } from '../../../course/record.ts';
+import type { Topic } from '../../../course/record.ts';
 import { topOf } from '../../maths/top.ts';
 import type { Candidate } from '../ranking/features.ts';
 import type { ForumThread } from '../ranking/forum.ts';
@@ -11,22 +11,12 @@ import {
   ROLE_MODEL_ANSWERER_BONUS,
   UNLIKELY_ANSWERER_PENALTY,
 } from '../thresholds.ts';
-import { AFFINITIES } from '../types.ts';
-import type { Affinity } from '../types.ts';
 import type { Offer } from './assignment.ts';
 import { meetsNeed } from './needs.ts';
 import type { StudentTraits, ThreadTraits } from './needs.ts';
 
-export interface RankedCandidate {
-  candidate: Candidate;
-  traits: ThreadTraits;
-  /** The probability of its being the student's next thread. */
-  relevance: number;
-}
-
 export interface ThreadOffer extends Offer {
-  threadId: Id;
-  affinity: Affinity | undefined;
+  candidate: Candidate;
 }
 
 interface Recipient {
@@ -37,39 +27,43 @@ interface Recipient {
   reserved: Set<ForumThread>;
 }
 
-export function relevanceOf({ relevance }: RankedCandidate): number {
-  return relevance;
-}
-
 /** The offers that the flow may choose from, the most relevant first. */
-export function offersFor(student: Recipient, ranked: RankedCandidate[]): ThreadOffer[] {
-  const timely = ranked.filter(({ traits }) => !traits.stale);
+export function offersFor(
+  student: Recipient,
+  candidates: Candidate[],
+  threads: ThreadTraits[],
+): ThreadOffer[] {
+  const timely = candidates.filter(({ thread }) => !threads[thread.index]!.stale);
   const preferred = [
-    student.traits.isolated ? invitationAmong(timely) : undefined,
+    student.traits.isolated ? invitationAmong(timely, threads) : undefined,
     closestToGoal(timely),
   ].filter((each) => each !== undefined);
   const kept = new Set([
-    ...topOf(timely, OFFERS_BY_RELEVANCE, relevanceOf),
-    ...timely.filter(({ candidate }) => student.reserved.has(candidate.thread)),
+    ...mostRelevant(timely, OFFERS_BY_RELEVANCE),
+    ...timely.filter(({ thread }) => student.reserved.has(thread)),
     ...preferred,
   ]);
-  return topOf([...kept], kept.size, relevanceOf).map((each) => {
-    const { candidate, traits } = each;
-    const isDue = student.due.includes(candidate.thread.topic);
+  return mostRelevant([...kept], kept.size).map((candidate) => {
+    const { id, index, topic } = candidate.thread;
+    const isDue = student.due.includes(topic);
+    const reward = preferred.includes(candidate) ? PREFERRED_CARD_REWARD : 0;
     return {
       student: student.index,
-      thread: candidate.thread.index,
-      value: valueOf(each, student.traits) + (preferred.includes(each) ? PREFERRED_CARD_REWARD : 0),
+      thread: index,
+      value: valueOf(candidate, threads[index]!, student.traits) + reward,
       meetsStudentNeed: isDue,
-      meetsThreadNeed: meetsNeed(traits, student.traits, isDue),
-      threadId: candidate.thread.id,
-      affinity: AFFINITIES.find((affinity) => candidate[affinity] >= LEAST_AFFINITY[affinity]),
+      meetsThreadNeed: meetsNeed(threads[index]!, student.traits, isDue),
+      candidate,
     };
   });
 }
 
+export function mostRelevant(candidates: Candidate[], count: number): Candidate[] {
+  return topOf(candidates, count, ({ relevance }) => relevance);
+}
+
 /** Any card is worth 1 more than an empty place. */
-function valueOf({ relevance, traits }: RankedCandidate, student: StudentTraits): number {
+function valueOf({ relevance }: Candidate, traits: ThreadTraits, student: StudentTraits): number {
   const value = 1 + relevance * (student.active ? 1 : INACTIVE_RELEVANCE_WEIGHT);
   if (traits.needs !== 'answerer') return value;
   // A penalty on the unlikely, because a bonus would fill the likely ones' pages with these.
@@ -79,17 +73,19 @@ function valueOf({ relevance, traits }: RankedCandidate, student: StudentTraits)
 }
 
 /** The most relevant lively thread with a goal setter, or failing that with a role model, or any. */
-function invitationAmong(ranked: RankedCandidate[]): RankedCandidate | undefined {
+function invitationAmong(candidates: Candidate[], threads: ThreadTraits[]): Candidate | undefined {
   return greatest(
-    ranked.filter(({ traits }) => traits.lively),
-    ({ traits, relevance }) =>
-      Number(traits.hasGoalSetter) + Number(traits.hasRoleModel) + relevance,
+    candidates.filter(({ thread }) => threads[thread.index]!.lively),
+    ({ thread, relevance }) => {
+      const { hasGoalSetter, hasRoleModel } = threads[thread.index]!;
+      return Number(hasGoalSetter) + Number(hasRoleModel) + relevance;
+    },
   );
 }
 
-function closestToGoal(ranked: RankedCandidate[]): RankedCandidate | undefined {
+function closestToGoal(candidates: Candidate[]): Candidate | undefined {
   return greatest(
-    ranked.filter(({ candidate }) => candidate.goal >= LEAST_AFFINITY.goal),
-    ({ candidate }) => candidate.goal,
+    candidates.filter(({ goal }) => goal >= LEAST_AFFINITY.goal),
+    ({ goal }) => goal,
   );
 }

@@ -49,9 +49,8 @@ export function residualGraph(supplies: number[], arcs: Arc[]): ResidualGraph {
     graph.twin[forth] = back;
     graph.twin[back] = forth;
     graph.residual[forth] = capacity;
-    // No cycle has this many arcs, so a tolerance of 1 on each hides no whole unit of cost.
-    graph.cost[forth] = cost * first.length;
-    graph.cost[back] = -cost * first.length;
+    graph.cost[forth] = cost;
+    graph.cost[back] = -cost;
   });
   return graph;
 }

@@ -2,7 +2,6 @@ import { group } from 'd3-array';
 import type { Course } from '../../../course/course.ts';
 import type { Id, Topic } from '../../../course/record.ts';
 import type { Attention } from '../../flags/types.ts';
-import { topOf } from '../../maths/top.ts';
 import { offerAccess, offerContextOf } from '../cards/eligibility.ts';
 import { pendingPromptsOf } from '../cards/prompts.ts';
 import type { PendingPrompts } from '../cards/prompts.ts';
@@ -19,7 +18,7 @@ import { CANDIDATES_FOR_NEEDS, RELEVANT_COUNT } from '../thresholds.ts';
 import type { Profiles } from '../types.ts';
 import { meetsNeed, studentTraitsOf, threadTraitsOf } from './needs.ts';
 import type { ThreadTraits } from './needs.ts';
-import { offersFor, relevanceOf } from './offers.ts';
+import { mostRelevant, offersFor } from './offers.ts';
 import type { ThreadOffer } from './offers.ts';
 
 /** One student's side of the problem, before the constraints. */
@@ -76,19 +75,14 @@ export function shortlistsOf(
     }
 
     const { candidates, rows } = rowsFor(student, mayJoin, [...reserved]);
-    const probabilities = probabilitiesOf(model.blend, rows);
-    const ranked = candidates.map((candidate, row) => ({
-      candidate,
-      traits: threads[candidate.thread.index]!,
-      relevance: probabilities[row]!,
-    }));
+    probabilitiesOf(model.blend, rows).forEach((probability, row) => {
+      candidates[row]!.relevance = probability;
+    });
     return {
       studentId: student.id,
       prompts,
-      relevant: topOf(ranked, RELEVANT_COUNT, relevanceOf).map(
-        ({ candidate }) => candidate.thread.id,
-      ),
-      offers: offersFor({ index, traits, due, reserved }, ranked),
+      relevant: mostRelevant(candidates, RELEVANT_COUNT).map(({ thread }) => thread.id),
+      offers: offersFor({ index, traits, due, reserved }, candidates, threads),
     };
   });
   return { shortlists, threads };

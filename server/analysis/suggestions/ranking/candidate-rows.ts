@@ -4,7 +4,7 @@ import type { ThreadFilter } from './candidates.ts';
 import { scoreOf } from './combination.ts';
 import type { Factorisation } from './factorisation.ts';
 import { describeThread, FEATURES, writeRow } from './features.ts';
-import type { Candidate, ThreadFeatures } from './features.ts';
+import type { Candidate, ThreadRankingFeatures } from './features.ts';
 import type { ForumReplay, ForumStudent, ForumThread } from './forum.ts';
 import { studentDescriber } from './student-features.ts';
 
@@ -26,9 +26,9 @@ export function candidateRowsIn(
   const findCandidates = candidateFinder(forum, latestFirst);
   const describeStudent = studentDescriber(forum, profiles);
   // Most threads of a long course are nobody's candidate, so each is described when first needed.
-  const described = new Array<{ features: ThreadFeatures; vector: Float64Array } | undefined>(
-    latestFirst.length,
-  );
+  const described = new Array<
+    { features: ThreadRankingFeatures; vector: Float64Array } | undefined
+  >(latestFirst.length);
 
   return (student, mayJoin, given = []) => {
     const ofStudent = describeStudent(student);

@@ -10,7 +10,7 @@ import {
 } from '../thresholds.ts';
 import type { ForumReplay, ForumThread } from './forum.ts';
 import { SparseVector } from './sparse-vector.ts';
-import type { StudentFeatures } from './student-features.ts';
+import type { StudentRankingFeatures } from './student-features.ts';
 import { vocabularyOf } from './wording.ts';
 
 export type ThreadFilter = (thread: ForumThread) => boolean;
@@ -19,7 +19,11 @@ export type ThreadFilter = (thread: ForumThread) => boolean;
 export function candidateFinder(
   forum: ForumReplay,
   latestFirst: ForumThread[],
-): (features: StudentFeatures, mayJoin: ThreadFilter, given: ForumThread[]) => ForumThread[] {
+): (
+  features: StudentRankingFeatures,
+  mayJoin: ThreadFilter,
+  given: ForumThread[],
+) => ForumThread[] {
   const { course, now, threads } = forum;
   const latest = listsByGroup(course, latestFirst, ({ topic }) => topic);
   const others = latestFirst.slice(LATEST_CANDIDATES).filter(({ lastAt }) => now - lastAt <= WEEK);

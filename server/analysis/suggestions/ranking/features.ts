@@ -10,7 +10,7 @@ import {
 import { isJoin, joinCountOf } from './forum.ts';
 import type { ForumReplay, ForumThread } from './forum.ts';
 import { logDays } from './student-features.ts';
-import type { StudentFeatures } from './student-features.ts';
+import type { StudentRankingFeatures } from './student-features.ts';
 import { cosine, vocabularyOf } from './wording.ts';
 import type { TermVector } from './wording.ts';
 
@@ -29,7 +29,7 @@ export const FEATURES = [
 ] as const;
 
 /** What matters about a thread, whoever looks at it. */
-export interface ThreadFeatures {
+export interface ThreadRankingFeatures {
   thread: ForumThread;
   age: number;
   quietDays: number;
@@ -48,7 +48,7 @@ export function describeThread(
   { course, now }: ForumReplay,
   thread: ForumThread,
   place: number,
-): ThreadFeatures {
+): ThreadRankingFeatures {
   const { opening, opener, participations } = thread;
   const joins = joinCountOf(thread);
   return {
@@ -75,14 +75,16 @@ export interface Candidate {
   goal: number;
   writing: number;
   joinedNext: number;
+  /** The probability of its being their next thread, once the rows have been weighed. */
+  relevance: number;
 }
 
 /** Writes the `FEATURES` of one student and one thread, starting at `rows[at]`. */
 export function writeRow(
   rows: Float32Array,
   at: number,
-  ofStudent: StudentFeatures,
-  ofThread: ThreadFeatures,
+  ofStudent: StudentRankingFeatures,
+  ofThread: ThreadRankingFeatures,
   factorisation: number,
 ): Candidate {
   const { thread } = ofThread;
@@ -125,5 +127,5 @@ export function writeRow(
 
   rows[at++] = writing + GOAL_WEIGHT * goal;
   rows[at] = factorisation;
-  return { thread, goal, writing, joinedNext };
+  return { thread, goal, writing, joinedNext, relevance: NaN };
 }

@@ -11,7 +11,7 @@ export interface ForumStudent {
   index: number;
   posts: Post[];
   /** Oldest first. */
-  participations: Participation[];
+  participations: ThreadParticipation[];
   threads: Set<ForumThread>;
   /** Everyone they have had an exchange with, and how often they answered each. */
   ties: Map<ForumStudent, number>;
@@ -31,11 +31,11 @@ export interface ForumThread {
   byStaff: boolean;
   lastAt: Time;
   /** Oldest first, the opener's included. */
-  participations: Participation[];
+  participations: ThreadParticipation[];
 }
 
 /** A student's earliest post in a thread. It is a join if someone else opened the thread. */
-export interface Participation {
+export interface ThreadParticipation {
   student: ForumStudent;
   thread: ForumThread;
   at: Time;
@@ -45,7 +45,7 @@ export interface Participation {
   joinsBefore: number;
 }
 
-export function isJoin({ student, thread }: Participation): boolean {
+export function isJoin({ student, thread }: ThreadParticipation): boolean {
   return student !== thread.opener;
 }
 
@@ -59,7 +59,7 @@ export class ForumReplay {
   readonly students = new Map<Id, ForumStudent>();
   readonly threads: ForumThread[] = [];
   readonly threadsById = new Map<Id, ForumThread>();
-  readonly joins: Participation[] = [];
+  readonly joins: ThreadParticipation[] = [];
   now: Time = -Infinity;
   #postsPlayed = 0;
   #exchangesPlayed = 0;

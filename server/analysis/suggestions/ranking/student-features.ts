@@ -10,12 +10,12 @@ import {
 } from '../thresholds.ts';
 import type { Profiles } from '../types.ts';
 import { isJoin } from './forum.ts';
-import type { ForumReplay, ForumStudent, Participation } from './forum.ts';
+import type { ForumReplay, ForumStudent, ThreadParticipation } from './forum.ts';
 import { SparseVector } from './sparse-vector.ts';
 import { goalVectors, setToSum, vocabularyOf } from './wording.ts';
 
 /** What matters about a student, whichever thread they look at. */
-export interface StudentFeatures {
+export interface StudentRankingFeatures {
   student: ForumStudent;
   lastAt: Time;
   /** How far through the course they are, in threads. */
@@ -40,7 +40,7 @@ export function logDays(span: Time): number {
 export function studentDescriber(
   forum: ForumReplay,
   { goals }: Profiles,
-): (student: ForumStudent) => StudentFeatures {
+): (student: ForumStudent) => StudentRankingFeatures {
   const { course, now } = forum;
   const vocabulary = vocabularyOf(course);
   const ties = new SparseVector(forum.students.size);
@@ -60,7 +60,7 @@ export function studentDescriber(
     setToSum(goal, goalVectors(course, id, goals.get(id)?.notes ?? [], now));
 
     const joins = participations.filter(isJoin).slice(-JOINS_IN_HABITS);
-    const habit = (of: (join: Participation) => number): number =>
+    const habit = (of: (join: ThreadParticipation) => number): number =>
       sum(joins, (join) => of(join) - 1) / (joins.length + 2);
     return {
       student,
