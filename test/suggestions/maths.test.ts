@@ -124,11 +124,11 @@ describe('the factorisation', () => {
       range(2 + (t % 3)).map((i) => `${'ab'[t % 2]}${((t >> 1) + i) % 5}`),
     );
     const past = forumOf(threads);
-    const trained = new Factorisation(past, past, profiles);
+    const trained = new Factorisation(past, profiles);
     trained.learn(6000, randomLcg(1));
 
     const now = forumOf([...threads, ['a1', 'a2'], ['b1', 'b2', 'newcomer']]);
-    const model = new Factorisation(now, now, profiles, trained.factors);
+    const model = new Factorisation(now, profiles, trained.factors);
     const scores = (id) =>
       now.threads
         .slice(-2)
@@ -145,7 +145,7 @@ describe('the factorisation', () => {
       ['opener', 'joiner'],
       ['opener', 'joiner'],
     ]);
-    const model = new Factorisation(forum, forum, profiles);
+    const model = new Factorisation(forum, profiles);
     const biasOf = (name) => model.factors.table[9 * model.factors.names.indexOf(name) + 8];
     model.learn(100, randomLcg(1));
     expect(biasOf('participant opener')).toBeGreaterThan(0);

@@ -27,7 +27,8 @@ export function beaconOf(peers: Peer[]): Vector {
 
 /** The cosine between the beacon and `total` with the peer added. */
 function alignment(total: Vector, { embedding }: Peer, beacon: Vector): number {
-  let [product, squares] = [0, 0];
+  let product = 0;
+  let squares = 0;
   for (let axis = 0; axis < beacon.length; axis++) {
     const value = (total[axis] ?? 0) + (embedding?.[axis] ?? 0);
     product += value * beacon[axis]!;

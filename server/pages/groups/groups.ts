@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { sort } from 'd3-array';
 import { balancedGroups, beaconOf } from '../../analysis/groups/beacon.ts';
 import type { Peer } from '../../analysis/groups/beacon.ts';
@@ -30,12 +31,12 @@ export const poolOf = memo(async (scope: Scope): Promise<GroupPool> => {
     const summary = scope.summaries.get(student.id);
     if (!summary) return [];
     return {
-      ...personView(student),
       place,
       embedding: details.get(student.id)?.embedding ?? null,
       wellConnected: summary.wellConnected,
       isolated: isIsolated(summary),
       goalSetter: summary.goalClass === 'setter',
+      ...personView(student),
     };
   });
   return {
@@ -47,10 +48,13 @@ export const poolOf = memo(async (scope: Scope): Promise<GroupPool> => {
 
 /** Groups and members go by name. The order of placing would tell students who is isolated. */
 export const groupsIn = memo(
-  ({ members, beacon, namePrefix }: GroupPool, size: number): ProposedGroup[] => {
+  async ({ members, beacon, namePrefix }: GroupPool, size: number): Promise<ProposedGroup[]> => {
+    // In a large class this is too slow to share a turn of the event loop with loading or drawing.
+    await setImmediate();
     const groups = balancedGroups(members, size, beacon).map((group) =>
       group.sort((a, b) => a.place - b.place),
     );
+    await setImmediate();
     return sort(groups, (group) => group[0]?.place).map((group, index) => ({
       name: `${namePrefix}Group ${index + 1}`,
       members: group,

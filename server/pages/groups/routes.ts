@@ -42,7 +42,7 @@ async function pairingIn(staff: Staff): Promise<GroupsLocals['pairing']> {
 async function groupsPage(staff: Staff): Promise<PageReply> {
   const { size } = parse(groupsQuery, staff.query);
   const pool = await poolOf(staff.scope);
-  const groups = groupsIn(pool, size);
+  const groups = await groupsIn(pool, size);
   return staffPage(staff, 'groups/index', {
     title: 'Partners and groups',
     students: pool.members,
@@ -59,7 +59,7 @@ async function groupsPage(staff: Staff): Promise<PageReply> {
 /** In the columns of Canvas's group import, which ignores `name`. */
 async function groupsFile(staff: Staff): Promise<PageReply> {
   const { size } = parse(groupsQuery, staff.query);
-  const rows = groupsIn(await poolOf(staff.scope), size).flatMap((group) =>
+  const rows = (await groupsIn(await poolOf(staff.scope), size)).flatMap((group) =>
     group.members.map(({ id, name }) => [name, id, group.name]),
   );
   await auditStaff(staff, { action: 'export', detail: `groups of ${size}` });

@@ -4,25 +4,35 @@ import { loadDetails } from '../../actions/published/load.ts';
 import { addImpact, noImpact } from '../../analysis/suggestions/cards/impact.ts';
 import type { Impact } from '../../analysis/suggestions/cards/impact.ts';
 import { weekAt } from '../../course/calendar.ts';
+import { memo } from '../../course/memo.ts';
 import { listCardViews } from '../../store/card-views.ts';
 import { chunksOf } from '../../store/rebuildable/collection.ts';
 import { weeklyChart } from '../charts/weekly.ts';
 import { weekLabelsOf } from '../format/dates.ts';
 import { staffPage } from '../frame/frame.ts';
+import type { Scope } from '../scope/scope.ts';
 import { withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { allow } from '../shell/guards.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
 
-/** Few enough that counting their cards does not hold up other requests. */
-const STUDENTS_PER_LOAD = 200;
+/** Few enough that their cards are counted and freed without holding up other requests. */
+const STUDENTS_PER_LOAD = 40;
+/** A larger class is counted once for each sync, and not at every visit. */
+const MOST_STUDENTS_COUNTED_AFRESH = 200;
 
-async function impactFor({ stored, scope, overall: { calendar } }: Staff): Promise<Impact> {
+const keptImpact = memo(countImpact);
+
+async function countImpact(scope: Scope): Promise<Impact> {
+  const {
+    source,
+    overall: { calendar },
+  } = scope;
   const impact = noImpact(calendar);
   for (const ids of chunksOf([...scope.ids], STUDENTS_PER_LOAD)) {
-    const views = group(await listCardViews(stored.key, ids), ({ studentId }) => studentId);
-    for (const [id, { joins }] of await loadDetails(stored, [...views.keys()], ['joins'])) {
+    const views = group(await listCardViews(source.key, ids), ({ studentId }) => studentId);
+    for (const [id, { joins }] of await loadDetails(source, [...views.keys()], ['joins'])) {
       addImpact(impact, calendar, views.get(id)!, joins);
     }
   }
@@ -30,7 +40,10 @@ async function impactFor({ stored, scope, overall: { calendar } }: Staff): Promi
 }
 
 async function impactPage(staff: Staff): Promise<PageReply> {
-  const impact = await impactFor(staff);
+  const classSize = staff.scope.students.length;
+  const impact = await (classSize > MOST_STUDENTS_COUNTED_AFRESH ? keptImpact : countImpact)(
+    staff.scope,
+  );
   const first = Math.max(
     0,
     impact.weeks.findIndex(({ shown }) => shown > 0),
@@ -49,7 +62,6 @@ async function impactPage(staff: Staff): Promise<PageReply> {
         { name: 'Joined', values: weeks.map(({ joined }) => joined) },
       ],
     });
-  const classSize = staff.scope.students.length;
   const weekUnderWay = weekAt(staff.overall.calendar, staff.now) >= 0;
   return staffPage(staff, 'impact/index', {
     title: 'Did it help?',

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { Router } from 'express';
 import { loadSurvey } from '../../actions/published/load.ts';
 import { counted } from '../format/labels.ts';
@@ -13,6 +14,8 @@ const title = 'Learning paths';
 
 async function showPaths(staff: Staff): Promise<PageReply> {
   const paths = await loadSurvey(staff.stored, 'paths');
+  // A large class's paths take long enough to parse that counting them waits for the next turn.
+  await setImmediate();
   return paths?.status === 'learned'
     ? staffPage(staff, 'paths/index', { title, counted, ...pathsView(paths)(staff.scope) })
     : staffPage(staff, 'paths/too-little', { title });

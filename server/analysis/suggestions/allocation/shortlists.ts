@@ -53,11 +53,7 @@ export function shortlistsOf(
   });
   const searchInTurn = roundRobin<ForumThread>();
   const filterFor = threadFilters(forum, threads);
-  const rowsFor = candidateRowsIn(
-    forum,
-    known,
-    new Factorisation(forum, forum, known, model.factors),
-  );
+  const rowsFor = candidateRowsIn(forum, known, new Factorisation(forum, known, model.factors));
 
   const shortlists = Array.from(students, ([student, traits], index): Shortlist => {
     const prompts = pending[index]!;

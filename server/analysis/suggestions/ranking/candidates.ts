@@ -52,8 +52,8 @@ export function candidateFinder(
   };
 }
 
-function indexByTerm({ course }: ForumReplay, threads: ForumThread[]): ForumThread[][] {
-  const { size, vectorOfPost } = vocabularyOf(course);
+function indexByTerm(forum: ForumReplay, threads: ForumThread[]): ForumThread[][] {
+  const { size, vectorOfPost } = vocabularyOf(forum);
   const index = Array.from({ length: size }, (): ForumThread[] => []);
   for (const thread of threads) {
     for (const term of vectorOfPost(thread.opening).terms) index[term]!.push(thread);

@@ -32,17 +32,16 @@ export function replay(
   profiles: Profiles,
   limits: { since: Time; mostExamples: number },
 ): { examples: RankingExample[]; factors: Factors } {
-  const whole = new ForumReplay(course).advanceTo(course.asOf);
   const random = randomLcg(SEED);
-  const cases = casesIn(whole, limits.since);
+  const { cases, joinCount } = casesIn(course, limits.since);
   const keptShare = Math.min(1, limits.mostExamples / cases.length);
   const kept = cases.filter(() => random() < keptShare);
   // One week's joins are seen from several moments, and must count once.
   const caseWeight = Math.min(1, EXAMPLE_INTERVAL / WEEK / keptShare);
 
   const forum = new ForumReplay(course);
-  const factorisation = new Factorisation(forum, whole, profiles);
-  const stepsPerJoin = Math.min(STEPS_PER_JOIN, MOST_STEPS / whole.joins.length);
+  const factorisation = new Factorisation(forum, profiles);
+  const stepsPerJoin = Math.min(STEPS_PER_JOIN, MOST_STEPS / joinCount);
   const learnUntil = (now: Time): void => {
     const before = forum.joins.length;
     const steps = stepsPerJoin * (forum.advanceTo(now).joins.length - before);
@@ -71,7 +70,8 @@ export function replay(
 }
 
 /** Oldest first. */
-function casesIn({ joins, now }: ForumReplay, since: Time): JoinCase[] {
+function casesIn(course: Course, since: Time): { cases: JoinCase[]; joinCount: number } {
+  const { joins, now } = new ForumReplay(course).advanceTo(course.asOf);
   const cases = new Map<string, JoinCase>();
   for (const { student, thread, at: joinedAt } of joins) {
     const earliest = Math.max(
@@ -88,5 +88,5 @@ function casesIn({ joins, now }: ForumReplay, since: Time): JoinCase[] {
       else cases.set(key, { at, studentId: student.id, threadIds: new Set([thread.id]) });
     }
   }
-  return sort(cases.values(), ({ at }) => at);
+  return { cases: sort(cases.values(), ({ at }) => at), joinCount: joins.length };
 }

@@ -4,6 +4,7 @@
 import { max } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import { termOf } from '../../../course/term.ts';
+import { threadsOf } from '../../../course/threads.ts';
 import { WEEK } from '../../../course/time.ts';
 import { sigmoid } from '../../maths/logistic.ts';
 import type { Profiles } from '../types.ts';
@@ -41,10 +42,10 @@ export class Factorisation {
   readonly #firstWeekEnd: number;
   #largest = { posts: 1, ties: 1, size: 1, length: 1 };
 
-  /** `whole` is the forum at its end, and `forum` may be on its way there. */
-  constructor(forum: ForumReplay, whole: ForumReplay, profiles: Profiles, learned?: Factors) {
+  /** It has a row for every thread of the course, including those that `forum` has yet to reach. */
+  constructor(forum: ForumReplay, profiles: Profiles, learned?: Factors) {
     const [anyVector = []] = profiles.embedding.values();
-    const studentIds = [...whole.students.keys()];
+    const studentIds = [...forum.students.keys()];
     const names = Object.keys(ROW);
     const addRun = (kind: string, ids: unknown[]): number => {
       for (const id of ids) names.push(`${kind} ${String(id)}`);
@@ -54,10 +55,7 @@ export class Factorisation {
       axis: addRun('axis', [...anyVector.keys()]),
       student: addRun('student', studentIds),
       participant: addRun('participant', studentIds),
-      thread: addRun(
-        'thread',
-        whole.threads.map(({ id }) => id),
-      ),
+      thread: addRun('thread', [...threadsOf(forum.course).keys()]),
     };
     this.#names = names;
     this.#table = learned ? carriedOver(learned, names) : startingTable(names);

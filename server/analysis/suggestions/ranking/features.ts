@@ -45,10 +45,11 @@ export interface ThreadRankingFeatures {
 }
 
 export function describeThread(
-  { course, now }: ForumReplay,
+  forum: ForumReplay,
   thread: ForumThread,
   place: number,
 ): ThreadRankingFeatures {
+  const { now } = forum;
   const { opening, opener, participations } = thread;
   const joins = joinCountOf(thread);
   return {
@@ -64,7 +65,7 @@ export function describeThread(
     openerDraw: opener ? log((opener.joinsReceived - joins + 1) / opener.threadsOpened) : 0,
     firstTimers: sum(participations, (each) => Number(each.threadsBefore === 0)) / (joins + 2),
     stage: mean(participations, ({ threadsBefore }) => log1p(threadsBefore)) ?? 1,
-    wording: vocabularyOf(course).vectorOfPost(opening),
+    wording: vocabularyOf(forum).vectorOfPost(opening),
   };
 }
 

@@ -41,8 +41,8 @@ export function studentDescriber(
   forum: ForumReplay,
   { goals }: Profiles,
 ): (student: ForumStudent) => StudentRankingFeatures {
-  const { course, now } = forum;
-  const vocabulary = vocabularyOf(course);
+  const { now } = forum;
+  const vocabulary = vocabularyOf(forum);
   const ties = new SparseVector(forum.students.size);
   const joinedNext = new SparseVector(forum.threads.length);
   const writing = new SparseVector(vocabulary.size);
@@ -57,7 +57,7 @@ export function studentDescriber(
       writing,
       posts.slice(-POSTS_IN_INTERESTS).map((post) => vocabulary.vectorOfPost(post)),
     );
-    setToSum(goal, goalVectors(course, id, goals.get(id)?.notes ?? [], now));
+    setToSum(goal, goalVectors(forum, id, goals.get(id)?.notes ?? []));
 
     const joins = participations.filter(isJoin).slice(-JOINS_IN_HABITS);
     const habit = (of: (join: ThreadParticipation) => number): number =>

@@ -2,11 +2,11 @@ import { group } from 'd3-array';
 import type { Course } from '../../../course/course.ts';
 import { memo } from '../../../course/memo.ts';
 import type { Id, Post } from '../../../course/record.ts';
-import type { Time } from '../../../course/time.ts';
 import { notesOf } from '../../goals/notes.ts';
 import type { NoteVerdict } from '../../goals/types.ts';
 import { contentWords, postWords } from '../../text/words.ts';
 import { MOST_TERMS_OF_A_TEXT, POSTS_IN_VOCABULARY } from '../thresholds.ts';
+import type { ForumReplay } from './forum.ts';
 import { SparseVector } from './sparse-vector.ts';
 
 const { log, log1p, sqrt } = Math;
@@ -27,7 +27,8 @@ interface Vocabulary {
   vectorOfPost: (post: Post) => TermVector;
 }
 
-export const vocabularyOf = memo((course: Course): Vocabulary => {
+/** It is large, so it is kept with the replay and not with the course. */
+export const vocabularyOf = memo(({ course }: ForumReplay): Vocabulary => {
   const sample = new Map(
     course.posts.slice(-POSTS_IN_VOCABULARY).map((post) => [post, postWords(course, post)]),
   );
@@ -70,19 +71,15 @@ function normalise(vector: SparseVector, indexes: number[]): void {
 
 const notesByAuthor = memo((course: Course) => group(notesOf(course), (note) => note.authorId));
 
-/** The sentences in which a student had stated a goal by `now`. */
-export function goalVectors(
-  course: Course,
-  id: Id,
-  verdicts: NoteVerdict[],
-  now: Time,
-): TermVector[] {
+/** The sentences in which a student had stated a goal by the replay's present. */
+export function goalVectors(forum: ForumReplay, id: Id, verdicts: NoteVerdict[]): TermVector[] {
+  const { course, now } = forum;
   return (notesByAuthor(course).get(id) ?? []).flatMap((note) => {
     const verdict = verdicts.find(({ noteId }) => noteId === note.id);
     if (note.createdAt > now || !verdict?.hasGoal) return [];
     const sentence = note.text.slice(...(verdict.sentence ?? [0]));
     const words = contentWords(course, sentence).filter((word) => !AIM_WORDS.test(word));
-    return [vocabularyOf(course).vectorOfWords(words)];
+    return [vocabularyOf(forum).vectorOfWords(words)];
   });
 }
 
