@@ -14,10 +14,8 @@ export const CANDIDATES_FOR_NEEDS = { answerer: 10, 'role model': 5, due: 8 };
 export const MOST_THREADS_SEARCHED = 2000;
 
 // Wording
-/** Word frequencies come from this many of the latest posts. */
+/** Word frequencies come from at most this many posts, spread over the course. */
 export const POSTS_IN_VOCABULARY = 10_000;
-/** A goal's words are looked for in this many of the most recently active threads. */
-export const THREADS_SEARCHED_FOR_GOALS = 5000;
 export const MOST_TERMS_OF_A_TEXT = 30;
 export const POSTS_IN_INTERESTS = 10;
 /** The training forums have no goal notes, so this is set against past posts, and not learned. */

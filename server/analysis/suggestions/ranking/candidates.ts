@@ -6,7 +6,6 @@ import {
   GOAL_TERMS_SEARCHED,
   LATEST_CANDIDATES,
   OTHER_CANDIDATES_OF_THE_WEEK,
-  THREADS_SEARCHED_FOR_GOALS,
 } from '../thresholds.ts';
 import type { ForumReplay, ForumThread } from './forum.ts';
 import { SparseVector } from './sparse-vector.ts';
@@ -30,7 +29,6 @@ export function candidateFinder(
   const ofTheWeek = listsByGroup(course, others, ({ topic }) => topic);
   const searchInTurn = roundRobin<ForumThread>();
   const found = new SparseVector(threads.length);
-  let byTerm: ForumThread[][] | undefined;
 
   return ({ student, joinedNext, goal }, mayJoin, given) => {
     found.clear();
@@ -44,19 +42,9 @@ export function candidateFinder(
       searchInTurn(list, OTHER_CANDIDATES_OF_THE_WEEK, take);
     for (const index of joinedNext.strongest(CANDIDATES_JOINED_NEXT)) take(threads[index]!);
     for (const term of goal.strongest(GOAL_TERMS_SEARCHED)) {
-      byTerm ??= indexByTerm(forum, latestFirst.slice(0, THREADS_SEARCHED_FOR_GOALS));
-      search(byTerm[term]!, CANDIDATES_PER_GOAL_TERM, take);
+      search(vocabularyOf(forum).threadsWith(term).toReversed(), CANDIDATES_PER_GOAL_TERM, take);
     }
     given.forEach(take);
     return found.indexes.map((index) => threads[index]!);
   };
-}
-
-function indexByTerm(forum: ForumReplay, threads: ForumThread[]): ForumThread[][] {
-  const { size, vectorOfPost } = vocabularyOf(forum);
-  const index = Array.from({ length: size }, (): ForumThread[] => []);
-  for (const thread of threads) {
-    for (const term of vectorOfPost(thread.opening).terms) index[term]!.push(thread);
-  }
-  return index;
 }

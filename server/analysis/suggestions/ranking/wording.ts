@@ -6,7 +6,7 @@ import { notesOf } from '../../goals/notes.ts';
 import type { NoteVerdict } from '../../goals/types.ts';
 import { contentWords, postWords } from '../../text/words.ts';
 import { MOST_TERMS_OF_A_TEXT, POSTS_IN_VOCABULARY } from '../thresholds.ts';
-import type { ForumReplay } from './forum.ts';
+import type { ForumReplay, ForumThread } from './forum.ts';
 import { SparseVector } from './sparse-vector.ts';
 
 const { log, log1p, sqrt } = Math;
@@ -25,12 +25,17 @@ interface Vocabulary {
   size: number;
   vectorOfWords: (words: string[]) => TermVector;
   vectorOfPost: (post: Post) => TermVector;
+  /** The threads opened so far whose opening has the term, oldest first. */
+  threadsWith: (term: number) => ForumThread[];
 }
 
 /** It is large, so it is kept with the replay and not with the course. */
-export const vocabularyOf = memo(({ course }: ForumReplay): Vocabulary => {
+export const vocabularyOf = memo(({ course, threads }: ForumReplay): Vocabulary => {
+  const stride = Math.ceil(course.posts.length / POSTS_IN_VOCABULARY);
   const sample = new Map(
-    course.posts.slice(-POSTS_IN_VOCABULARY).map((post) => [post, postWords(course, post)]),
+    course.posts
+      .filter((_, index) => index % stride === 0)
+      .map((post) => [post, postWords(course, post)]),
   );
   const entries = new Map<string, { term: number; posts: number; lastSeenIn: string[] }>();
   for (const words of sample.values()) {
@@ -57,10 +62,19 @@ export const vocabularyOf = memo(({ course }: ForumReplay): Vocabulary => {
     normalise(counts, terms);
     return { terms, weights: terms.map((term) => values[term]!) };
   };
-  const vectorOfPost = memo((post: Post) =>
-    vectorOfWords(sample.get(post) ?? postWords(course, post)),
-  );
-  return { size: entries.size, vectorOfWords, vectorOfPost };
+  const vectorOfPost = (post: Post): TermVector =>
+    vectorOfWords(sample.get(post) ?? postWords(course, post));
+
+  const byTerm = rarities.map((): ForumThread[] => []);
+  let indexed = 0;
+  const threadsWith = (term: number): ForumThread[] => {
+    for (; indexed < threads.length; indexed++) {
+      const thread = threads[indexed]!;
+      for (const each of vectorOfPost(thread.opening).terms) byTerm[each]!.push(thread);
+    }
+    return byTerm[term]!;
+  };
+  return { size: entries.size, vectorOfWords, vectorOfPost, threadsWith };
 });
 
 function normalise(vector: SparseVector, indexes: number[]): void {
