@@ -1,4 +1,5 @@
 import type { PublishedClass } from '../../actions/published/load.ts';
+import { memo } from '../../course/memo.ts';
 import { DAY, HOUR, MINUTE, WEEK } from '../../course/time.ts';
 import type { Span, Time } from '../../course/time.ts';
 
@@ -28,14 +29,13 @@ const UNITS = [
 const relative = new Intl.RelativeTimeFormat('en-US');
 
 // Making a formatter costs far more than using one, and a page shows dozens of dates.
-const formatters = new Map<string, Intl.DateTimeFormat>();
+const formatterFor = memo(
+  (style: Intl.DateTimeFormatOptions, timeZone: string) =>
+    new Intl.DateTimeFormat('en-US', { ...style, timeZone }),
+);
 
 function format(at: Time, timeZone: string, style: keyof typeof STYLES): string {
-  const key = `${style} ${timeZone}`;
-  const formatter =
-    formatters.get(key) ?? new Intl.DateTimeFormat('en-US', { ...STYLES[style], timeZone });
-  formatters.set(key, formatter);
-  return formatter.format(at);
+  return formatterFor(STYLES[style], timeZone).format(at);
 }
 
 export function datesFor(readerZone: string, courseZone: string, now: Time): DateFormats {

@@ -14,7 +14,7 @@ const STRONG_GAIN = 0.4;
 
 const list = new Intl.ListFormat('en');
 
-type Model = (typeof MODELS)[number];
+type ModelWords = (typeof MODELS)[number];
 
 interface ShadedCell {
   text: string;
@@ -31,7 +31,12 @@ interface TestedView {
   meaning: string;
   count: string;
   baseline: string;
-  results: (Omit<Model, 'model'> & { rmse: string; gain: string; paper: string; length: number })[];
+  results: (Omit<ModelWords, 'model'> & {
+    rmse: string;
+    gain: string;
+    paper: string;
+    length: number;
+  })[];
   best: EmbeddingSetting & { gain: string };
   histogram: string;
 }
