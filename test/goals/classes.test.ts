@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { range } from 'd3-array';
 import { classifyGoals } from '../../server/analysis/goals/classes.ts';
-import { measureFavouring } from '../../server/analysis/goals/favouring.ts';
+import { countFavouring } from '../../server/analysis/goals/favouring.ts';
 import { notesOf } from '../../server/analysis/goals/notes.ts';
 import { compareOutcomes, measureLaterActivity } from '../../server/analysis/goals/outcomes.ts';
 import { proposeGoalPrompts } from '../../server/analysis/goals/prompts.ts';
@@ -134,8 +134,9 @@ test.each([
     goalNotes: ids.slice(0, 20).map((id) => note(id, 0, GOAL)),
     posts: ids.flatMap((id, i) => [post(id, id, inWeek(0)), reply(id, String(answered(i + 3)), 0)]),
   });
-  const favouring = measureFavouring(calendarOf(course), detailsOf(course), new Set(ids));
-  expect(favouring).toMatchObject({ verdict, pairs: 40, expected: expect.closeTo(20) });
+  const favouring = countFavouring(calendarOf(course), detailsOf(course));
+  ids.forEach(favouring.add);
+  expect(favouring.result()).toMatchObject({ verdict, pairs: 40, expected: expect.closeTo(20) });
 });
 
 test('outcomes count only what came after the ties were read', () => {

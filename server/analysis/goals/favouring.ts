@@ -18,12 +18,17 @@ export interface Favouring {
 type FavouringEvidence = Pick<StudentGoals, 'weeks'> &
   Pick<ParticipationDetail, 'given' | 'weeklyPosts'>;
 
-/** Whether `answererIds` turn to goal setters more than chance would. Only `classmates` are counted. */
-export function measureFavouring(
+/** Takes one answerer at a time, so that a page can let other requests run between them. */
+interface FavouringCount {
+  add: (answererId: Id) => void;
+  result: () => Favouring;
+}
+
+/** Whether the added students turn to goal setters more than chance would. Only `classmates` are counted. */
+export function countFavouring(
   calendar: ClassCalendar,
   classmates: ReadonlyMap<Id, FavouringEvidence>,
-  answererIds: ReadonlySet<Id>,
-): Favouring {
+): FavouringCount {
   const isSetter = ({ weeks }: FavouringEvidence, week: number): boolean =>
     weeks[week]?.goalClass === 'setter';
   const pools = calendar.weeks.map((_, week) => ({
@@ -34,8 +39,9 @@ export function measureFavouring(
   let [pairs, withSetters, expected] = [0, 0, 0];
   // One popular classmate draws many answers, which are then not separate pieces of evidence.
   const excess = new Map<FavouringEvidence, number>();
-  for (const [id, answerer] of classmates) {
-    if (!answererIds.has(id)) continue;
+  const add = (answererId: Id): void => {
+    const answerer = classmates.get(answererId);
+    if (!answerer) return;
     const { times, partnerIds, kinds } = answerer.given;
     const met = new Set<FavouringEvidence>();
     times.forEach((at, index) => {
@@ -52,9 +58,16 @@ export function measureFavouring(
       expected += chance;
       excess.set(partner, (excess.get(partner) ?? 0) + hit - chance);
     });
-  }
+  };
+  const result = (): Favouring =>
+    judge({ pairs, withSetters, expected }, Math.sqrt(sum(excess.values(), (value) => value ** 2)));
+  return { add, result };
+}
 
-  const error = Math.sqrt(sum(excess.values(), (value) => value ** 2));
+function judge(
+  { pairs, withSetters, expected }: Omit<Favouring, 'verdict'>,
+  error: number,
+): Favouring {
   const side = withSetters > expected ? 'more' : 'less';
   const clear = Math.abs(withSetters - expected) > FAVOURING_ERRORS * error;
   const tooFew = pairs < FEWEST_PAIRS_COMPARED || expected === 0;

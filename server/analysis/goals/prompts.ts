@@ -1,6 +1,7 @@
 import type { CourseOutline } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import type { Id, Topic } from '../../course/record.ts';
+import { discussionIdOf } from '../../course/threads.ts';
 
 const GOALS = '(?:goals?|objectives|aspirations|intentions|hopes|ambitions)';
 const PERSONAL = '(?:learning|course|personal|career|study|semester|term|smart|weekly)';
@@ -42,6 +43,10 @@ function asksForGoals({ kind, title, text }: Topic): boolean {
  * The ids of staff prompts that seem to ask for goals. A group discussion is named by its root.
  * A topic that a student opened is never one, whatever its title.
  */
-export const proposeGoalPrompts = memo((course: CourseOutline): Id[] => [
-  ...new Set(course.topics.filter(asksForGoals).map(({ id, group }) => group?.rootTopicId ?? id)),
+export function proposeGoalPrompts({ topics }: CourseOutline): Id[] {
+  return proposedAmong(topics);
+}
+
+const proposedAmong = memo((topics: Topic[]): Id[] => [
+  ...new Set(topics.filter(asksForGoals).map(discussionIdOf)),
 ]);

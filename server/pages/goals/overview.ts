@@ -1,7 +1,6 @@
-import { setImmediate } from 'node:timers/promises';
 import { rollup } from 'd3-array';
 import { summaryOf } from '../../actions/published/load.ts';
-import { measureFavouring } from '../../analysis/goals/favouring.ts';
+import { countFavouring } from '../../analysis/goals/favouring.ts';
 import type { Favouring } from '../../analysis/goals/favouring.ts';
 import { compareOutcomes } from '../../analysis/goals/outcomes.ts';
 import type { TieOutcomes } from '../../analysis/goals/outcomes.ts';
@@ -10,6 +9,7 @@ import type { TieClass } from '../../analysis/goals/ties.ts';
 import { GOAL_CLASSES } from '../../analysis/goals/types.ts';
 import type { StudentGoals } from '../../analysis/goals/types.ts';
 import { memo } from '../../course/memo.ts';
+import { forEachInTurns } from '../../system/turns.ts';
 import type { Chart } from '../charts/plot.ts';
 import { weeklyChart } from '../charts/weekly.ts';
 import { weekLabelsOf } from '../format/dates.ts';
@@ -39,8 +39,8 @@ export const overviewFor = memo(async (scope: Scope): Promise<Overview> => {
   const { calendar } = scope.overall;
   const fields = ['weeks', 'given', 'weeklyPosts', 'laterActivity'] as const;
   const classmates = await loadManyDetails(scope.source, scope.unfiltered().ids, fields);
-  const favouring = measureFavouring(calendar, classmates, scope.ids);
-  await setImmediate();
+  const favouring = countFavouring(calendar, classmates);
+  await forEachInTurns(scope.ids, favouring.add);
   const details = scope.students.flatMap(({ id }) => classmates.get(id) ?? []);
   const students = scope.students.map(({ id }) => summaryOf(scope.summaries, id));
   const weeks = weekLabelsOf(scope);
@@ -75,7 +75,7 @@ export const overviewFor = memo(async (scope: Scope): Promise<Overview> => {
       chartOf('Who has set a goal', GOAL_CLASS_WORDS, GOAL_CLASSES, (week) => week.goalClass),
       chartOf('Whom they talk with', TIE_WORDS, TIES, (week) => TIE_OF[week.connectionClass]),
     ],
-    favouring,
+    favouring: favouring.result(),
     outcomes: compareOutcomes(calendar, details),
   };
 });
