@@ -33,7 +33,7 @@ async function countImpact(scope: Scope): Promise<Impact> {
   for (const ids of chunksOf([...scope.ids], STUDENTS_PER_LOAD)) {
     const views = group(await listCardViews(source.key, ids), ({ studentId }) => studentId);
     for (const [id, { joins }] of await loadDetails(source, [...views.keys()], ['joins'])) {
-      addImpact(impact, calendar, views.get(id)!, joins);
+      addImpact(impact, calendar, views.get(id) ?? [], joins);
     }
   }
   return impact;

@@ -58,13 +58,15 @@ export const pathsView = memo(({ states, students }: LearnedPaths) =>
   memo(({ course, ids }: Scope): PathsView => {
     const paths = students.filter(({ id }) => ids.has(id)).map(({ steps }) => steps);
     const isTied = ({ connectionClass }: Step): boolean => TIE_OF[connectionClass] === 'setter';
-    const counts = states.map(() => ({ weeks: 0, students: 0 }));
-    for (const steps of paths) {
-      for (const { state } of steps) counts[state]!.weeks++;
-      for (const state of new Set(steps.map((step) => step.state))) counts[state]!.students++;
-    }
     return {
-      states: states.map((state, index) => ({ ...describe(course, state), ...counts[index]! })),
+      states: states.map((state, index) => {
+        const weeks = paths.map((steps) => sum(steps, (step) => Number(step.state === index)));
+        return {
+          ...describe(course, state),
+          weeks: sum(weeks),
+          students: weeks.filter(Boolean).length,
+        };
+      }),
       groups: [
         movesView('While talking with a goal setter', states, paths, isTied),
         movesView('While not talking with one', states, paths, (step) => !isTied(step)),
@@ -107,7 +109,8 @@ function movesView(
   for (const steps of paths) {
     steps.forEach((from, index) => {
       const to = steps[index + 1];
-      if (to && holds(from)) counts[from.state]![to.state]!++;
+      const row = counts[from.state];
+      if (row && to && holds(from)) row[to.state] = (row[to.state] ?? 0) + 1;
     });
   }
   return {

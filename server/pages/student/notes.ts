@@ -60,7 +60,7 @@ const noteForm = whichNote.extend({
   text: typed.pipe(
     z.string().max(LONGEST_NOTE, {
       error: ({ input }) =>
-        `A note can have ${LONGEST_NOTE} characters, and this has ${String(input).length}.`,
+        `A note can have ${LONGEST_NOTE} characters, and this has ${(input as string).length}.`,
     }),
   ),
 });

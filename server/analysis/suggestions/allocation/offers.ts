@@ -44,7 +44,7 @@ export function offersFor(
     ...preferred,
   ]);
   return mostRelevant([...kept], kept.size).map((candidate) => {
-    const { id, index, topic } = candidate.thread;
+    const { index, topic } = candidate.thread;
     const isDue = student.due.includes(topic);
     const reward = preferred.includes(candidate) ? PREFERRED_CARD_REWARD : 0;
     return {
