@@ -127,6 +127,7 @@ test('the page opens with the flags really raised, within the reader’s section
     key: 'k',
     kind: 'contacted',
     at: raisedAt + DAY,
+    ...{ until: null, flagKinds: ['fading'], note: '', staffId: stack.cast.teacher, staffName: '' },
   });
   expect(await leadOf(teacher)).toMatch(
     'Of the 6 students flagged as fading and not contacted, 5 then',

@@ -168,7 +168,14 @@ describe('messages', () => {
   test('after a crash, the one being sent is unknown and only the rest go out', async () => {
     const [caught, waiting] = stack.ordinaryIds;
     const form = await draftTo([caught, waiting]);
-    const row = { courseKey: (await stack.stored()).key, key: form.get('key'), at: 1 };
+    const row = {
+      courseKey: (await stack.stored()).key,
+      key: form.get('key'),
+      at: 1,
+      senderId: stack.cast.teacher,
+      subject: '',
+      why: '',
+    };
     await collection('messages').insertMany([
       { ...row, studentId: caught, status: 'sending' },
       { ...row, studentId: waiting, status: 'waiting' },

@@ -43,7 +43,7 @@ function sentenceFor(scope: Scope, connected: number[]): Pulse['sentence'] {
   const when = latest === undefined ? 'so far this week' : weekInWords(scope, latest);
   const comparison = before === undefined ? '' : change(count - (connected[before] ?? 0));
   return {
-    when: when.charAt(0).toUpperCase() + when.slice(1),
+    when: `${when.charAt(0).toUpperCase()}${when.slice(1)},`,
     count: `${count.toLocaleString('en-US')} of ${counted(students.length, 'student')}`,
     rest: `had an exchange with a classmate${comparison}.`,
   };
