@@ -7,7 +7,7 @@ import { measureLaunches } from './live/launches.ts';
 import { sideBySide } from './live/measurement.ts';
 import type { Measurement } from './live/measurement.ts';
 import { measureNotes } from './live/notes.ts';
-import { requireProc } from './live/process-tree.ts';
+import { requireProc } from './support/process-tree.ts';
 import { measureSyncs } from './live/syncs.ts';
 import { baselineVersion, PRESENT } from './live/versions.ts';
 import type { Version } from './live/versions.ts';

@@ -11,7 +11,7 @@ import type { Campus } from '../../test/support/stack.ts';
 import type { HttpPage, Tab } from '../../test/support/tab.ts';
 import { until } from '../support/processes.ts';
 import { addNewPosts } from './new-posts.ts';
-import { cpuSecondsOf, watchMemory } from './process-tree.ts';
+import { cpuSecondsOf, watchMemory } from '../support/process-tree.ts';
 import { registerSchool, startServer } from './server.ts';
 import type { EndedJob, KithServer } from './server.ts';
 import type { Version } from './versions.ts';

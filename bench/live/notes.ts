@@ -5,7 +5,7 @@ import type { Tab } from '../../test/support/tab.ts';
 import { checked } from './deployment.ts';
 import type { Cost, Deployment } from './deployment.ts';
 import type { Measurement } from './measurement.ts';
-import { cpuSecondsOf } from './process-tree.ts';
+import { cpuSecondsOf } from '../support/process-tree.ts';
 
 const NOTES = 20;
 

@@ -44,7 +44,7 @@ export async function timeJobs(): Promise<Figure[]> {
       { sample: { students, seed: 43 }, behaviour: { throttleStatus: null } },
       costsOf,
     );
-    // One process ran every job, so the peak is put down to the heaviest.
+    // One server ran every job, so the peak is put down to the heaviest.
     runs.push({ ...result, 'nightly pass': { ...result['nightly pass']!, megabytes } });
   }
   const sizes = STUDENTS.map((students) => `${students} students`);

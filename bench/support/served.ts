@@ -6,9 +6,10 @@ import { closeDatabase, openDatabase } from '../../server/store/database.ts';
 import type { Config } from '../../server/system/config.ts';
 import { startCampus } from '../../test/support/stack.ts';
 import type { Campus, CampusOptions } from '../../test/support/stack.ts';
+import { watchMemory } from './process-tree.ts';
 import { serve, stop } from './processes.ts';
 
-/** Runs `work` against `npm start` in a process of its own. Also gives that process's peak memory. */
+/** Runs `work` against `npm start` in a process of its own. Also gives the peak memory of all its processes. */
 export async function withServedKith<T>(
   options: CampusOptions,
   work: (campus: Campus, config: Config) => Promise<T>,
@@ -18,9 +19,10 @@ export async function withServedKith<T>(
   await openDatabase(config.mongodbUri);
   const campus = await startCampus(config, options);
   const kith = await serve(config);
+  const peakMemory = watchMemory(kith.child.pid!);
   try {
     const result = await work(campus, config);
-    return { result, megabytes: (await stop(kith)).megabytes };
+    return { result, megabytes: peakMemory() };
   } finally {
     await stop(kith);
     await campus.sim.stop();

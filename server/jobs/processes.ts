@@ -22,11 +22,7 @@ function startPool(): Tinypool {
     maxThreads: MOST_PROCESSES,
     idleTimeout: 5 * MINUTE,
     env: process.env as Record<string, string>,
-    execArgv: [
-      // Left to itself, V8 lets the heap grow to several times what a large course needs.
-      '--heap-growing-percent=20',
-      ...(EXTENSION === '.ts' ? ['--import', 'tsx'] : []),
-    ],
+    execArgv: EXTENSION === '.ts' ? ['--import', 'tsx'] : [],
   });
   return started.on('error', (error: unknown) => {
     log.warn({ err: error }, 'an idle job process ended');
@@ -42,10 +38,16 @@ export async function runInProcess<Task extends (...args: never[]) => unknown>(
   module: URL,
   name: string,
   args: Parameters<Task>,
-  signal?: AbortSignal,
+  { signal, savesMemory = true }: { signal?: AbortSignal; savesMemory?: boolean } = {},
 ): Promise<Awaited<ReturnType<Task>>> {
   pool ??= startPool();
-  const call: TaskCall = { uri: databaseUri(), module: module.href + EXTENSION, name, args };
+  const call: TaskCall = {
+    uri: databaseUri(),
+    module: module.href + EXTENSION,
+    name,
+    args,
+    savesMemory,
+  };
   const answer = (await pool.run(call, { signal })) as TaskAnswer;
   if ('refusal' in answer) throw new UserError(answer.refusal);
   return answer.result as Awaited<ReturnType<Task>>;

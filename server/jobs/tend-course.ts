@@ -21,6 +21,8 @@ import { digestWeek, nextVisit, workDue } from './schedule.ts';
 const REFRESH = new URL('../actions/sync/refresh-course', import.meta.url);
 const DIGESTS = new URL('../actions/messages/digests', import.meta.url);
 
+/** Past this, a job's memory matters more than its CPU. */
+const HUGE_COURSE_STUDENTS = 2500;
 const DEADLINE_MINUTES = 30;
 const TOO_SLOW = `Reading this course took over ${DEADLINE_MINUTES} minutes, so Kith stopped. It will try again.`;
 const UNEXPECTED =
@@ -87,7 +89,10 @@ async function refresh(job: CourseJob, signal: AbortSignal): Promise<StoredCours
     REFRESH,
     'refreshCourse',
     [job],
-    AbortSignal.any([signal, deadline]),
+    {
+      signal: AbortSignal.any([signal, deadline]),
+      savesMemory: (held.generation?.students ?? Infinity) > HUGE_COURSE_STUDENTS,
+    },
   ).catch((error: unknown) => {
     stopTimer();
     throw deadline.aborted ? new UserError(TOO_SLOW) : error;
