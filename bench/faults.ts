@@ -5,8 +5,8 @@ import { addSampleCourse, generateWorld } from '../server/demo/sample/generate.t
 import type { Sample } from '../server/demo/sample/generate.ts';
 import { idsWithRole } from '../server/demo/world/roster.ts';
 import { Courses } from '../server/store/courses.ts';
-import { listFollowUps } from '../server/store/follow-ups.ts';
-import { listGoalNotes } from '../server/store/goal-notes.ts';
+import { listFollowUps } from '../server/store/entered/follow-ups.ts';
+import { listGoalNotes } from '../server/store/entered/goal-notes.ts';
 import { requestWork } from '../server/store/work.ts';
 import { startCampus } from '../test/support/stack.ts';
 import type { Campus } from '../test/support/stack.ts';

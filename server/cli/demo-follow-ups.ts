@@ -4,8 +4,8 @@ import type { Planted } from '../demo/sample/options.ts';
 import { contextIdOf } from '../demo/simulator/lti/claims.ts';
 import { userOf } from '../demo/world/world.ts';
 import { noteLaunch } from '../store/courses.ts';
-import { addFollowUp } from '../store/follow-ups.ts';
-import type { FollowUp } from '../store/follow-ups.ts';
+import { addFollowUp } from '../store/entered/follow-ups.ts';
+import type { FollowUp } from '../store/entered/follow-ups.ts';
 
 type Story = Pick<FollowUp, 'kind' | 'at' | 'until' | 'flagKinds' | 'note'>;
 

@@ -6,7 +6,7 @@ import type { AudienceRule, CourseFacts, Topic } from '../course/record.ts';
 import { withoutPeople } from '../course/redaction.ts';
 import { Courses } from './courses.ts';
 import type { Generation, StoredCourse } from './courses.ts';
-import { listErasedIds } from './erasures.ts';
+import { listErasedIds } from './entered/erasures.ts';
 import { findObserved, saveObserved } from './observed/attendance.ts';
 import { factRows } from './rebuildable/facts.ts';
 import { Publication } from './rebuildable/publication.ts';

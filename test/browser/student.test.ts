@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import type { BrowserContext, Page } from 'playwright-core';
-import { listCardViews } from '../../server/store/card-views.ts';
+import { listCardViews } from '../../server/store/observed/card-views.ts';
 import {
   openChromium,
   openKith,

@@ -7,8 +7,12 @@ import { courseAt } from '../../server/course/course.ts';
 import { DAY, WEEK } from '../../server/course/time.ts';
 import { calendarOf } from '../../server/course/weeks.ts';
 import { replayView } from '../../server/pages/accuracy/replay.ts';
-import { readFlagChanges, readFlagHistory, saveEpisodes } from '../../server/store/flag-history.ts';
-import { addFollowUp } from '../../server/store/follow-ups.ts';
+import {
+  readFlagChanges,
+  readFlagHistory,
+  saveEpisodes,
+} from '../../server/store/observed/flag-history.ts';
+import { addFollowUp } from '../../server/store/entered/follow-ups.ts';
 import { startStack } from '../support/stack.ts';
 import { at, IDS, tidyClass } from './courses.ts';
 

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { randomUUID } from 'node:crypto';
 import { loadCourse } from '../../server/actions/published/load-course.ts';
-import { listGoalNotes } from '../../server/store/goal-notes.ts';
+import { listGoalNotes } from '../../server/store/entered/goal-notes.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 import type { HttpPage, Tab } from '../support/tab.ts';

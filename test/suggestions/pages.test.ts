@@ -14,11 +14,15 @@ import { limitedSectionIds } from '../../server/demo/world/access.ts';
 import { addTopic, post, deleteTopic } from '../../server/demo/world/discussions.ts';
 import { idsWithRole } from '../../server/demo/world/roster.ts';
 import { listAudit } from '../../server/store/audit.ts';
-import { findCardViews, listCardViews, recordShown } from '../../server/store/card-views.ts';
+import {
+  findCardViews,
+  listCardViews,
+  recordShown,
+} from '../../server/store/observed/card-views.ts';
 import { Courses, saveSettings } from '../../server/store/courses.ts';
-import { listGoalNotes } from '../../server/store/goal-notes.ts';
+import { listGoalNotes } from '../../server/store/entered/goal-notes.ts';
 import { findOwnedRows } from '../../server/store/owned.ts';
-import { savePreferences } from '../../server/store/student-choices.ts';
+import { savePreferences } from '../../server/store/entered/student-choices.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 

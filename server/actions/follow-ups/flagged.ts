@@ -1,7 +1,7 @@
 import type { Id } from '../../course/record.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import type { School } from '../../store/schools.ts';
-import { listOptedOutIds } from '../../store/student-choices.ts';
+import { listOptedOutIds } from '../../store/entered/student-choices.ts';
 import type { PublishedClass } from '../published/load.ts';
 
 /** The published order of flagged students, less those whose flags an opt-out has stopped since. */

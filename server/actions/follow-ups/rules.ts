@@ -4,7 +4,7 @@ import type { FlagKind } from '../../analysis/flags/types.ts';
 import type { Id } from '../../course/record.ts';
 import { WEEK } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
-import type { FollowUp } from '../../store/follow-ups.ts';
+import type { FollowUp } from '../../store/entered/follow-ups.ts';
 import type { PublishedClass } from '../published/load.ts';
 
 const SHORTEST_DISMISSAL = 4 * WEEK;

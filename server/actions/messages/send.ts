@@ -9,8 +9,8 @@ import {
   finishDelivery,
   listDeliveries,
   queueDeliveries,
-} from '../../store/messages.ts';
-import type { Delivery } from '../../store/messages.ts';
+} from '../../store/entered/messages.ts';
+import type { Delivery } from '../../store/entered/messages.ts';
 import type { School } from '../../store/schools.ts';
 import type { Config } from '../../system/config.ts';
 import { UserError } from '../../system/user-error.ts';

@@ -9,8 +9,8 @@ import {
   listCourses,
 } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
-import { deleteDraftsTo } from '../../store/drafts.ts';
-import { forgetErasures, listErasedIds, markErased } from '../../store/erasures.ts';
+import { deleteDraftsTo } from '../../store/entered/drafts.ts';
+import { forgetErasures, listErasedIds, markErased } from '../../store/entered/erasures.ts';
 import { deleteOwnedRows } from '../../store/owned.ts';
 import { factRows } from '../../store/rebuildable/facts.ts';
 import { discardUnpublished, Publication } from '../../store/rebuildable/publication.ts';

@@ -1,7 +1,7 @@
 import type { Id } from '../../course/record.ts';
 import { listCourses } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
-import { isErased } from '../../store/erasures.ts';
+import { isErased } from '../../store/entered/erasures.ts';
 import { courseKeysObserving, findObserved } from '../../store/observed/attendance.ts';
 import { courseKeysListing } from '../../store/rebuildable/facts.ts';
 import { UserError } from '../../system/user-error.ts';

@@ -8,10 +8,10 @@ import { cardIdOf } from '../../analysis/suggestions/types.ts';
 import type { GoalNote, Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import type { StoredCourse } from '../../store/courses.ts';
-import { listDismissals } from '../../store/dismissals.ts';
-import { isKithNoteId, listGoalNotes } from '../../store/goal-notes.ts';
+import { listDismissals } from '../../store/entered/dismissals.ts';
+import { isKithNoteId, listGoalNotes } from '../../store/entered/goal-notes.ts';
 import { chunksOf } from '../../store/rebuildable/collection.ts';
-import { listOptedOutIds } from '../../store/student-choices.ts';
+import { listOptedOutIds } from '../../store/entered/student-choices.ts';
 import { loadDetails, loadSuggestions } from '../published/load.ts';
 import type { PublishedSuggestions } from '../published/load.ts';
 

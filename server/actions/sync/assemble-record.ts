@@ -1,11 +1,11 @@
 import type { CourseFacts, CourseRecord } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
-import { listDismissals } from '../../store/dismissals.ts';
+import { listDismissals } from '../../store/entered/dismissals.ts';
 import type { StoredCourse } from '../../store/courses.ts';
-import { listGoalCorrections } from '../../store/goal-corrections.ts';
-import { listGoalNotes } from '../../store/goal-notes.ts';
+import { listGoalCorrections } from '../../store/entered/goal-corrections.ts';
+import { listGoalNotes } from '../../store/entered/goal-notes.ts';
 import type { School } from '../../store/schools.ts';
-import { listOptedOutIds } from '../../store/student-choices.ts';
+import { listOptedOutIds } from '../../store/entered/student-choices.ts';
 
 /** Joins Canvas's facts with what people have entered. Entries since `asOf` count as made then. */
 export async function assembleRecord(

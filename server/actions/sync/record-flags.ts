@@ -1,6 +1,6 @@
 import type { RaisedFlag } from '../../analysis/flags/types.ts';
 import type { Snapshot } from '../../analysis/score.ts';
-import { readFlagHistory, saveEpisodes } from '../../store/flag-history.ts';
+import { readFlagHistory, saveEpisodes } from '../../store/observed/flag-history.ts';
 
 const keyOf = ({ studentId, kind }: RaisedFlag): string => `${kind} ${studentId}`;
 

@@ -3,7 +3,7 @@ import type { CanvasReading, ReadChoices } from '../../canvas/reading.ts';
 import { withoutPeople } from '../../course/redaction.ts';
 import { SECOND } from '../../course/time.ts';
 import type { Generation, StoredCourse } from '../../store/courses.ts';
-import { listErasedIds } from '../../store/erasures.ts';
+import { listErasedIds } from '../../store/entered/erasures.ts';
 import type { ObservedFacts } from '../../store/observed/attendance.ts';
 import { readingOfObserved } from '../../store/rebuildable/reading.ts';
 import { QuotedTopics } from '../../store/rebuildable/results.ts';

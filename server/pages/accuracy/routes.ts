@@ -1,8 +1,8 @@
 import { Router } from 'express';
 import { loadSurvey } from '../../actions/published/load.ts';
 import { judgeFlags, OUTCOME_FIELDS } from '../../analysis/flags/outcomes.ts';
-import { readFlagHistory } from '../../store/flag-history.ts';
-import { listFollowUps } from '../../store/follow-ups.ts';
+import { readFlagHistory } from '../../store/observed/flag-history.ts';
+import { listFollowUps } from '../../store/entered/follow-ups.ts';
 import { staffPage } from '../frame/frame.ts';
 import { loadManyDetails } from '../scope/details.ts';
 import { withClass } from '../scope/staff.ts';

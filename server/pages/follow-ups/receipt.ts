@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { peopleById } from '../../course/people.ts';
-import type { FollowUp } from '../../store/follow-ups.ts';
+import type { FollowUp } from '../../store/entered/follow-ups.ts';
 import { counted } from '../format/labels.ts';
 import { profilePath } from '../format/person.ts';
 import { knownPage } from '../frame/frame.ts';

@@ -1,5 +1,5 @@
 import type { ContactOutcome } from '../../actions/follow-ups/rules.ts';
-import type { FollowUp } from '../../store/follow-ups.ts';
+import type { FollowUp } from '../../store/entered/follow-ups.ts';
 import type { Badge } from '../format/labels.ts';
 import type { Staff } from '../scope/staff.ts';
 import type { JudgedFollowUp } from './state.ts';

@@ -1,7 +1,7 @@
 import type { FlagKind } from '../../analysis/flags/types.ts';
 import type { Person } from '../../course/record.ts';
 import { isWithin } from '../../course/staff-scope.ts';
-import type { DeliveryStatus } from '../../store/messages.ts';
+import type { DeliveryStatus } from '../../store/entered/messages.ts';
 import type { Staff } from '../scope/staff.ts';
 
 export const FLAG_LABELS: Record<FlagKind, string> = {

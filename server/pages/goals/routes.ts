@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { goalTopicsOf } from '../../analysis/goals/notes.ts';
 import type { NoteVerdict } from '../../analysis/goals/types.ts';
 import type { CourseOutline } from '../../course/course.ts';
-import { saveGoalCorrection } from '../../store/goal-corrections.ts';
+import { saveGoalCorrection } from '../../store/entered/goal-corrections.ts';
 import { requestWork } from '../../store/work.ts';
 import { counted } from '../format/labels.ts';
 import { staffPage } from '../frame/frame.ts';

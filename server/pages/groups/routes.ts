@@ -3,7 +3,7 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { partnersFor } from '../../analysis/groups/beacon.ts';
 import { toCsv } from '../../files/csv-out.ts';
-import { listOptedOutIds } from '../../store/student-choices.ts';
+import { listOptedOutIds } from '../../store/entered/student-choices.ts';
 import { staffPage } from '../frame/frame.ts';
 import { auditStaff, withClass, studentFor } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';

@@ -5,7 +5,7 @@ import { addImpact, noImpact } from '../../analysis/suggestions/cards/impact.ts'
 import type { Impact } from '../../analysis/suggestions/cards/impact.ts';
 import { weekAt } from '../../course/calendar.ts';
 import { memo } from '../../course/memo.ts';
-import { listCardViews } from '../../store/card-views.ts';
+import { listCardViews } from '../../store/observed/card-views.ts';
 import { chunksOf } from '../../store/rebuildable/collection.ts';
 import { weeklyChart } from '../charts/weekly.ts';
 import { weekLabelsOf } from '../format/dates.ts';

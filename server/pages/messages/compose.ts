@@ -1,6 +1,6 @@
 import { hasGrant } from '../../actions/connection/canvas-access.ts';
 import { peopleById } from '../../course/people.ts';
-import type { Delivery, DeliveryStatus } from '../../store/messages.ts';
+import type { Delivery, DeliveryStatus } from '../../store/entered/messages.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
 import { followUpView } from '../follow-ups/view.ts';
 import { counted, DELIVERY_BADGES } from '../format/labels.ts';

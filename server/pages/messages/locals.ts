@@ -1,4 +1,4 @@
-import type { Delivery } from '../../store/messages.ts';
+import type { Delivery } from '../../store/entered/messages.ts';
 import type { LabelledFlag } from '../follow-ups/state.ts';
 import type { FollowUpView } from '../follow-ups/view.ts';
 import type { Badge } from '../format/labels.ts';

@@ -1,5 +1,5 @@
-import { findDraft, saveDraft } from '../../store/drafts.ts';
-import { listDeliveries } from '../../store/messages.ts';
+import { findDraft, saveDraft } from '../../store/entered/drafts.ts';
+import { listDeliveries } from '../../store/entered/messages.ts';
 import type { Staff } from '../scope/staff.ts';
 import { messagePath } from './compose.ts';
 

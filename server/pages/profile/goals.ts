@@ -2,7 +2,7 @@ import { loadSurvey, summaryOf } from '../../actions/published/load.ts';
 import { canvasNotesOf } from '../../analysis/goals/notes.ts';
 import type { CoursePart } from '../../course/course.ts';
 import type { GoalNote, Id } from '../../course/record.ts';
-import { listGoalNotes } from '../../store/goal-notes.ts';
+import { listGoalNotes } from '../../store/entered/goal-notes.ts';
 import { weekLabelsOf } from '../format/dates.ts';
 import { CONNECTION_WORDS, GOAL_CLASS_WORDS } from '../goals/words.ts';
 import { pathInWords } from '../paths/words.ts';

@@ -1,5 +1,5 @@
 import type { Time } from '../../course/time.ts';
-import type { Delivery } from '../../store/messages.ts';
+import type { Delivery } from '../../store/entered/messages.ts';
 import type { Chart } from '../charts/plot.ts';
 import type { Receipt } from '../follow-ups/receipt.ts';
 import type { LabelledFlag } from '../follow-ups/state.ts';

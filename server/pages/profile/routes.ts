@@ -2,7 +2,7 @@ import { Router } from 'express';
 import { loadDetails, loadObserved, loadPart, summaryOf } from '../../actions/published/load.ts';
 import { isWaiting } from '../../course/answers.ts';
 import { isExcluded, threadsOf } from '../../course/threads.ts';
-import { listDeliveries } from '../../store/messages.ts';
+import { listDeliveries } from '../../store/entered/messages.ts';
 import { receiptFor } from '../follow-ups/receipt.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
 import { followUpView } from '../follow-ups/view.ts';

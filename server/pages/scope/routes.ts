@@ -1,6 +1,6 @@
 import { Router } from 'express';
 import { z } from 'zod';
-import { saveFilter } from '../../store/staff-filters.ts';
+import { saveFilter } from '../../store/entered/staff-filters.ts';
 import { choicesIn, knownPage } from '../frame/frame.ts';
 import { parse, text } from '../shell/fields.ts';
 import { allow } from '../shell/guards.ts';

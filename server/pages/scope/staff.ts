@@ -4,7 +4,7 @@ import { peopleById } from '../../course/people.ts';
 import type { Id, Person } from '../../course/record.ts';
 import { audit } from '../../store/audit.ts';
 import type { AuditEntry } from '../../store/audit.ts';
-import { findFilter } from '../../store/staff-filters.ts';
+import { findFilter } from '../../store/entered/staff-filters.ts';
 import { datesFor } from '../format/dates.ts';
 import type { DateFormats } from '../format/dates.ts';
 import type { CourseContext } from '../shell/context.ts';

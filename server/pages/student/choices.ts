@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { SPARE_COUNT } from '../../analysis/suggestions/thresholds.ts';
-import { recordOpened } from '../../store/card-views.ts';
-import { listDismissals, saveDismissal, undoDismissal } from '../../store/dismissals.ts';
-import type { StudentKey } from '../../store/goal-notes.ts';
-import { savePreferences } from '../../store/student-choices.ts';
+import { recordOpened } from '../../store/observed/card-views.ts';
+import { listDismissals, saveDismissal, undoDismissal } from '../../store/entered/dismissals.ts';
+import type { StudentKey } from '../../store/entered/goal-notes.ts';
+import { savePreferences } from '../../store/entered/student-choices.ts';
 import { requestWork } from '../../store/work.ts';
 import type { CourseContext } from '../shell/context.ts';
 import { parse, text } from '../shell/fields.ts';

@@ -7,13 +7,13 @@ import { cardIdOf } from '../../analysis/suggestions/types.ts';
 import { AUDIENCE_LIFETIME } from '../../course/audience.ts';
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
-import { findCardViews } from '../../store/card-views.ts';
+import { findCardViews } from '../../store/observed/card-views.ts';
 import type { CardView } from '../../analysis/suggestions/types.ts';
-import { listDismissals } from '../../store/dismissals.ts';
+import { listDismissals } from '../../store/entered/dismissals.ts';
 import type { StoredCourse } from '../../store/courses.ts';
-import { listDrafts, listGoalNotes } from '../../store/goal-notes.ts';
-import { findPreferences } from '../../store/student-choices.ts';
-import type { Preferences } from '../../store/student-choices.ts';
+import { listDrafts, listGoalNotes } from '../../store/entered/goal-notes.ts';
+import { findPreferences } from '../../store/entered/student-choices.ts';
+import type { Preferences } from '../../store/entered/student-choices.ts';
 import { notesView } from './notes.ts';
 import type { NotesView } from './notes.ts';
 

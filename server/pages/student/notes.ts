@@ -9,8 +9,8 @@ import {
   listGoalNotes,
   saveDraft,
   saveGoalNote,
-} from '../../store/goal-notes.ts';
-import type { Draft, NoteForm, StudentKey } from '../../store/goal-notes.ts';
+} from '../../store/entered/goal-notes.ts';
+import type { Draft, NoteForm, StudentKey } from '../../store/entered/goal-notes.ts';
 import { requestWork } from '../../store/work.ts';
 import { UserError } from '../../system/user-error.ts';
 import type { CourseContext } from '../shell/context.ts';

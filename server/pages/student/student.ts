@@ -1,5 +1,5 @@
-import { isErased } from '../../store/erasures.ts';
-import type { StudentKey } from '../../store/goal-notes.ts';
+import { isErased } from '../../store/entered/erasures.ts';
+import type { StudentKey } from '../../store/entered/goal-notes.ts';
 import type { CourseContext } from '../shell/context.ts';
 import { PageError } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';

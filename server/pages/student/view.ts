@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Id } from '../../course/record.ts';
-import { recordShown } from '../../store/card-views.ts';
-import { isErased } from '../../store/erasures.ts';
+import { recordShown } from '../../store/observed/card-views.ts';
+import { isErased } from '../../store/entered/erasures.ts';
 import { datesFor } from '../format/dates.ts';
 import type { CourseContext } from '../shell/context.ts';
 import { optional, parse, text } from '../shell/fields.ts';

@@ -1,8 +1,8 @@
-import type { Id } from '../course/record.ts';
-import { MINUTE } from '../course/time.ts';
-import type { Time } from '../course/time.ts';
-import { number, text } from './fields.ts';
-import { courseCollection } from './owned.ts';
+import type { Id } from '../../course/record.ts';
+import { MINUTE } from '../../course/time.ts';
+import type { Time } from '../../course/time.ts';
+import { number, text } from '../fields.ts';
+import { courseCollection } from '../owned.ts';
 
 /** `failed` is certain, so it may be tried again. `unknown` may have arrived, so it never is. */
 export type DeliveryStatus = 'waiting' | 'sending' | 'sent' | 'failed' | 'unknown';

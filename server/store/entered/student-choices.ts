@@ -1,7 +1,7 @@
-import type { Id } from '../course/record.ts';
+import type { Id } from '../../course/record.ts';
 import type { StudentKey } from './goal-notes.ts';
-import { boolean, optional, text } from './fields.ts';
-import { courseCollection, studentRows } from './owned.ts';
+import { boolean, optional, text } from '../fields.ts';
+import { courseCollection, studentRows } from '../owned.ts';
 
 export interface Preferences {
   optedOut: boolean;

@@ -1,10 +1,10 @@
-import type { CardView } from '../analysis/suggestions/types.ts';
-import type { Id } from '../course/record.ts';
-import type { Time } from '../course/time.ts';
-import { batched } from './batched.ts';
-import type { StudentKey } from './goal-notes.ts';
-import { number, optional, text } from './fields.ts';
-import { courseCollection, isDuplicateKey } from './owned.ts';
+import type { CardView } from '../../analysis/suggestions/types.ts';
+import type { Id } from '../../course/record.ts';
+import type { Time } from '../../course/time.ts';
+import { batched } from '../batched.ts';
+import type { StudentKey } from '../entered/goal-notes.ts';
+import { number, optional, text } from '../fields.ts';
+import { courseCollection, isDuplicateKey } from '../owned.ts';
 
 const Views = courseCollection<CardView & { courseKey: string }>(
   'cardViews',

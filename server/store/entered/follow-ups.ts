@@ -1,8 +1,8 @@
-import type { FlagKind } from '../analysis/flags/types.ts';
-import type { Id } from '../course/record.ts';
-import type { Time } from '../course/time.ts';
-import { number, optional, text, texts } from './fields.ts';
-import { courseCollection } from './owned.ts';
+import type { FlagKind } from '../../analysis/flags/types.ts';
+import type { Id } from '../../course/record.ts';
+import type { Time } from '../../course/time.ts';
+import { number, optional, text, texts } from '../fields.ts';
+import { courseCollection } from '../owned.ts';
 
 /** What a staff member did about a student. All of the course's staff share these. */
 export interface FollowUp {

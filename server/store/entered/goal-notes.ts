@@ -1,7 +1,7 @@
-import type { GoalNote, Id } from '../course/record.ts';
-import type { Time } from '../course/time.ts';
-import { number, optional, text } from './fields.ts';
-import { courseCollection, studentRows } from './owned.ts';
+import type { GoalNote, Id } from '../../course/record.ts';
+import type { Time } from '../../course/time.ts';
+import { number, optional, text } from '../fields.ts';
+import { courseCollection, studentRows } from '../owned.ts';
 
 /** Picks out one student's rows in one course. */
 export interface StudentKey {

@@ -1,9 +1,9 @@
-import type { Dismissal, Id } from '../course/record.ts';
-import type { Time } from '../course/time.ts';
-import { wasShown } from './card-views.ts';
-import { number, text } from './fields.ts';
+import type { Dismissal, Id } from '../../course/record.ts';
+import type { Time } from '../../course/time.ts';
+import { wasShown } from '../observed/card-views.ts';
+import { number, text } from '../fields.ts';
 import type { StudentKey } from './goal-notes.ts';
-import { courseCollection, studentRows } from './owned.ts';
+import { courseCollection, studentRows } from '../owned.ts';
 
 /** A card on which the student chose "Not interested". */
 const Dismissals = courseCollection<StudentKey & { cardId: Id; at: Time }>(

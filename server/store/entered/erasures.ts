@@ -1,7 +1,7 @@
 import mongoose from 'mongoose';
-import type { Id } from '../course/record.ts';
-import { batched } from './batched.ts';
-import { schemaOf, text } from './fields.ts';
+import type { Id } from '../../course/record.ts';
+import { batched } from '../batched.ts';
+import { schemaOf, text } from '../fields.ts';
 
 /** All that is kept of an erased student: enough to leave them out of every later sync. */
 const Erasures = mongoose.model(

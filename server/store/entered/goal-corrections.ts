@@ -1,6 +1,6 @@
-import type { GoalCorrection, Id } from '../course/record.ts';
-import { boolean, number, text } from './fields.ts';
-import { courseCollection } from './owned.ts';
+import type { GoalCorrection, Id } from '../../course/record.ts';
+import { boolean, number, text } from '../fields.ts';
+import { courseCollection } from '../owned.ts';
 
 const Corrections = courseCollection<GoalCorrection & { courseKey: string; studentId: Id }>(
   'goalCorrections',

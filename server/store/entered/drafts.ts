@@ -1,6 +1,6 @@
-import type { Id } from '../course/record.ts';
-import { date, text } from './fields.ts';
-import { courseCollection } from './owned.ts';
+import type { Id } from '../../course/record.ts';
+import { date, text } from '../fields.ts';
+import { courseCollection } from '../owned.ts';
 
 interface DraftId {
   courseKey: string;

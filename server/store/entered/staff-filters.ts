@@ -1,6 +1,6 @@
-import type { Id } from '../course/record.ts';
-import { text } from './fields.ts';
-import { courseCollection } from './owned.ts';
+import type { Id } from '../../course/record.ts';
+import { text } from '../fields.ts';
+import { courseCollection } from '../owned.ts';
 
 const StaffFilters = courseCollection<{ courseKey: string; staffId: Id; value: string }>(
   'staffFilters',

@@ -1,9 +1,9 @@
 import { group, min } from 'd3-array';
-import type { FlagKind, RaisedFlag } from '../analysis/flags/types.ts';
-import type { Id } from '../course/record.ts';
-import type { Time } from '../course/time.ts';
-import { number, optional, text } from './fields.ts';
-import { courseCollection } from './owned.ts';
+import type { FlagKind, RaisedFlag } from '../../analysis/flags/types.ts';
+import type { Id } from '../../course/record.ts';
+import type { Time } from '../../course/time.ts';
+import { number, optional, text } from '../fields.ts';
+import { courseCollection } from '../owned.ts';
 
 /** One unbroken stretch in which a student had one kind of flag. */
 interface FlagEpisode extends RaisedFlag {
