@@ -13,6 +13,7 @@ export interface Launch {
   canvasOrigin: string | null;
   subject: string;
   name: string;
+  locale: string | null;
   roles: string[];
   context: { id: string; title: string; isCourse: boolean; isRootAccount: boolean };
   placement: string | null;
@@ -72,6 +73,7 @@ const idToken = z.object({
   nonce: z.string(),
   sub: z.string(),
   name: text,
+  locale: orNull(z.string().regex(/^[a-z]{2,3}(-[a-z\d]{1,8}){0,4}$/i)),
   [`${LTI}message_type` as const]: z.string(),
   [`${LTI}deployment_id` as const]: z.string(),
   [`${LTI}roles` as const]: z.array(z.string()),
@@ -116,6 +118,7 @@ export function readClaims(payload: unknown): Launch {
     canvasOrigin: presentation && new URL(presentation.return_url).origin,
     subject: token.sub,
     name: token.name,
+    locale: token.locale,
     roles: token[`${LTI}roles`],
     context: { id: context.id, title: context.title, isCourse, isRootAccount },
     placement: token[`${CANVAS}placement`],

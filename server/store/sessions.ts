@@ -36,6 +36,8 @@ export interface Session {
   /** An IANA name, or null when Canvas sent none. */
   timeZone: string | null;
   highContrast: boolean;
+  /** Canvas's language tag, such as `es` or `en-GB-x-ukhe`, or null when it sent none. */
+  locale: string | null;
   /** Nothing may be stored: this is "Act as user" or Student View. */
   readOnly: boolean;
   /** Who is really at the keyboard under "Act as user". */

@@ -54,7 +54,7 @@ export async function admit(
   launch: Launch,
 ): Promise<{ session: Session; stored: StoredCourse | null }> {
   const { role, audience } = accessFor(launch);
-  const { subject, name, timeZone, highContrast, deepLink } = launch;
+  const { subject, name, timeZone, highContrast, locale, deepLink } = launch;
   const isStaff = audience === 'staff';
   // Student View is a masquerade too, but of nobody's account, whatever its custom fields say.
   const { userId, realUserId } =
@@ -89,6 +89,7 @@ export async function admit(
     sectionLimit: isStaff ? launchLimitOf(launch, stored?.connection?.userId === userId) : null,
     timeZone,
     highContrast,
+    locale,
     readOnly: realUserId !== null || role === 'test-student',
     realUserId,
     deepLink,
