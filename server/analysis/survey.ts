@@ -1,6 +1,8 @@
 import type { Course } from '../course/course.ts';
 import { layOutClass } from './class-map/layout.ts';
 import type { ClassLayout } from './class-map/layout.ts';
+import { findWorkingTimes } from './embedding/working-times.ts';
+import type { StudentWorkingTimes } from './embedding/working-times.ts';
 import type { Models } from './fit.ts';
 import { backtest } from './flags/backtest.ts';
 import type { Backtest } from './flags/backtest.ts';
@@ -13,6 +15,7 @@ export interface Survey {
   backtest: Backtest;
   paths: Paths;
   layout: ClassLayout;
+  workingTimes: StudentWorkingTimes[];
 }
 
 export function survey(course: Course, models: Models, weights: Weights): Survey {
@@ -20,5 +23,6 @@ export function survey(course: Course, models: Models, weights: Weights): Survey
     backtest: backtest(course, weights.risk),
     paths: learnPaths(course),
     layout: layOutClass(course, models.embedding),
+    workingTimes: findWorkingTimes(course),
   };
 }

@@ -360,6 +360,27 @@ describe('staff pages', () => {
     ).toHaveLength(5);
   });
 
+  test('the map, the partners and the groups say when students work', async () => {
+    const { workingTimes } = (await loaded()).survey;
+    const timesOf = (link) =>
+      workingTimes.find(({ id }) => link.href === `/students/${id}`)?.times ?? [];
+    const map = (await teacher.get('/class-map?arrange=similarity')).document;
+    const counts = [...map.querySelectorAll('#working-times strong')].map(({ textContent }) =>
+      parseInt(textContent),
+    );
+    expect(counts.reduce((a, b) => a + b)).toBe(workingTimes.length);
+
+    const { document } = await teacher.get(`/groups?size=15&student=${workingTimes[0].id}`);
+    for (const partner of document.querySelectorAll('#partners li')) {
+      const isKnown = timesOf(partner.querySelector('a')).length > 0;
+      expect(partner.querySelector('.when') !== null).toBe(isKnown);
+    }
+    const sentence = document.querySelector('.grid .when');
+    const [, count, time] = /^(\d+) of \d+ work (.+)$/.exec(sentence.textContent);
+    const members = [...sentence.parentElement.querySelectorAll('a')];
+    expect(members.filter((link) => timesOf(link).includes(time))).toHaveLength(Number(count));
+  });
+
   test('the groups page says when a group holds only isolated students', async () => {
     expect((await teacher.get('/groups')).text).not.toContain('So many');
     const sample = { students: 8, weeks: 4, groupSize: 0, plantedShare: 0.75, habits: ['absent'] };

@@ -30,7 +30,7 @@ document.addEventListener('pointermove', (event) => {
   if (!student) return;
   const across = student.x / map.viewBox.baseVal.width;
   pointer.setAttribute('transform', `translate(${student.x} ${student.y})`);
-  pointer.setAttribute('text-anchor', across < 0.15 ? 'start' : across > 0.85 ? 'end' : 'middle');
+  pointer.setAttribute('text-anchor', across < 0.25 ? 'start' : across > 0.75 ? 'end' : 'middle');
   pointer.querySelector('text').textContent = student.name;
 });
 

@@ -58,13 +58,14 @@ export function loadSnapshot(stored: StoredCourse, ids: Id[] | null): Promise<Sn
 export function loadCourse(stored: StoredCourse): Promise<LoadedCourse | null> {
   return readWhole(stored, async (reader, asOf) => {
     const observed = await findObserved(stored.key);
-    const [snapshot, overall, reading, backtest, paths, layout] = await Promise.all([
+    const [snapshot, overall, reading, backtest, paths, layout, workingTimes] = await Promise.all([
       readSnapshot(reader, asOf, null),
       reader.only(Overall),
       readReading(reader, observed),
       SURVEY_READERS.backtest(reader),
       SURVEY_READERS.paths(reader),
       SURVEY_READERS.layout(reader),
+      SURVEY_READERS.workingTimes(reader),
     ]);
     if (!snapshot || !overall || !reading || !backtest || !paths || !layout) return null;
     const { settings } = overall;
@@ -72,7 +73,7 @@ export function loadCourse(stored: StoredCourse): Promise<LoadedCourse | null> {
       course: courseAt({ ...emptyRecord(), ...reading.facts, settings }, snapshot.asOf),
       snapshot,
       results: new Map(snapshot.students.map((student) => [student.id, student])),
-      survey: { backtest, paths, layout },
+      survey: { backtest, paths, layout, workingTimes: workingTimes ?? [] },
     };
   });
 }

@@ -14,3 +14,7 @@ export const SQUARE_DECAY = 0.95;
 export const LARGEST_EXACT_CLASS = 128;
 export const SMALLEST_BLOCK = 64;
 export const PRODUCTS_PER_TOKEN = 4;
+
+// A student works at some time of the week if it holds this share of their active hours, on so many days.
+export const LEAST_WORKING_SHARE = 0.6;
+export const FEWEST_WORKING_DAYS = 5;

@@ -5,6 +5,7 @@ import { spreadOut } from '../../analysis/class-map/layout.ts';
 import type { Position } from '../../analysis/class-map/layout.ts';
 import { strongestTies } from '../../analysis/class-map/ties.ts';
 import type { Tie } from '../../analysis/class-map/ties.ts';
+import type { WorkingTime } from '../../analysis/embedding/working-times.ts';
 import type { Id, Person } from '../../course/record.ts';
 import { clip } from '../format/labels.ts';
 import type { ClassNetwork } from './network.ts';
@@ -42,6 +43,7 @@ export async function drawMap(
   students: Person[],
   places: Position[],
   network: ClassNetwork,
+  workingTimes?: Map<Id, WorkingTime[]>,
 ): Promise<Drawing> {
   const labelled = places.length <= MOST_LABELLED;
   const dotSize = Math.round(Math.min(16, Math.max(5, 170 / Math.sqrt(students.length))));
@@ -62,7 +64,10 @@ export async function drawMap(
   const names = new Map(students.map(({ id, name }) => [id, name.replace(/\s+/g, ' ')]));
   const all = [...onMap, ...shelf.places];
   const named = [...(labelled ? onMap : []), ...(shelf.labelled ? shelf.places : [])];
-  const index = all.map(({ id, x, y }) => [x, y, id, clip(names.get(id) ?? '', 32)].join('\t'));
+  const index = all.map(({ id, x, y }) => {
+    const time = workingTimes?.get(id)?.[0];
+    return [x, y, id, clip(names.get(id) ?? '', 32) + (time ? `, ${time}` : '')].join('\t');
+  });
   return {
     width: WIDTH,
     height: shelf.bottom,

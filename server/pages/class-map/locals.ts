@@ -1,5 +1,6 @@
 import type { PersonView } from '../format/person.ts';
 import type { Drawing } from './drawing.ts';
+import type { WorkingTimeRow } from './working-times.ts';
 
 export type Arrangement = 'network' | 'similarity';
 
@@ -26,4 +27,6 @@ export interface ClassMapLocals {
   summary: string;
   isolates: PersonView[];
   isolateCount: number;
+  /** Null on the map of who talks with whom. */
+  workingTimes: WorkingTimeRow[] | null;
 }

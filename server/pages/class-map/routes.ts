@@ -13,6 +13,7 @@ import { staffPage } from '../frame/frame.ts';
 import type { Scope } from '../scope/scope.ts';
 import { withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
+import { loadWorkingTimes } from '../scope/working-times.ts';
 import { parse, text } from '../shell/fields.ts';
 import { allow } from '../shell/guards.ts';
 import type { PageReply } from '../shell/reply.ts';
@@ -21,6 +22,8 @@ import { drawMap } from './drawing.ts';
 import type { Drawing } from './drawing.ts';
 import type { Arrangement, DotPath, Period } from './locals.ts';
 import { loadNetwork, placeNetwork } from './network.ts';
+import { listByWorkingTime } from './working-times.ts';
+import type { WorkingTimeRow } from './working-times.ts';
 
 const ISOLATES_NAMED = 12;
 /** The map opens on this many finished weeks of class, and the week under way. */
@@ -30,6 +33,7 @@ interface ClassMap {
   drawing: Drawing;
   isolates: Person[];
   pairs: number;
+  workingTimes: WorkingTimeRow[] | null;
 }
 
 const classMapOf = memo(
@@ -44,8 +48,10 @@ const classMapOf = memo(
         : (layout?.similarity ?? []).filter(({ id }) => scope.ids.has(id));
     // Ties have no bearing on similarity's places, and would only hide them.
     const ties = arrangement === 'network' ? network.ties : [];
+    const times = arrangement === 'network' ? undefined : await loadWorkingTimes(scope);
     return {
-      drawing: await drawMap(scope.students, places, { ...network, ties }),
+      drawing: await drawMap(scope.students, places, { ...network, ties }, times),
+      workingTimes: times ? listByWorkingTime(scope.students, times) : null,
       isolates: scope.students.filter(({ id }) => !network.connectedIds.has(id)),
       pairs: network.ties.length,
     };
@@ -91,7 +97,7 @@ async function showClassMap(staff: Staff): Promise<PageReply> {
   const { period: chosen, arrange: arrangement } = parse(mapQuery, staff.query);
   const periods = periodsOf(staff);
   const period = periods.find(({ value }) => value === chosen) ?? periods[0];
-  const { drawing, isolates, pairs } = await classMapOf(scope, arrangement, period);
+  const { drawing, isolates, pairs, workingTimes } = await classMapOf(scope, arrangement, period);
   const { flaggedIds } = await loadFlags(staff);
   const connected = (scope.students.length - isolates.length).toLocaleString('en-US');
   return staffPage(staff, 'class-map/index', {
@@ -105,6 +111,7 @@ async function showClassMap(staff: Staff): Promise<PageReply> {
     summary: `${connected} of ${counted(scope.students.length, 'student')} had an exchange, in ${counted(pairs, 'pair')}.`,
     isolates: isolates.slice(0, ISOLATES_NAMED).map(personView),
     isolateCount: isolates.length,
+    workingTimes,
   });
 }
 

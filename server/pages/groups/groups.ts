@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { sort } from 'd3-array';
+import type { WorkingTime } from '../../analysis/embedding/working-times.ts';
 import { balancedGroups, beaconOf } from '../../analysis/groups/beacon.ts';
 import type { Peer } from '../../analysis/groups/beacon.ts';
 import { isIsolated } from '../../analysis/groups/connection.ts';
@@ -8,8 +9,9 @@ import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
 import { loadManyDetails } from '../scope/details.ts';
 import type { Scope } from '../scope/scope.ts';
+import { loadWorkingTimes } from '../scope/working-times.ts';
 
-export type GroupCandidate = Peer & PersonView & { place: number };
+export type GroupCandidate = Peer & PersonView & { place: number; workingTimes: WorkingTime[] };
 
 export interface ProposedGroup {
   name: string;
@@ -27,11 +29,13 @@ interface GroupPool {
 /** The students in the reader's scope, as the beacon sees them. */
 export const poolOf = memo(async (scope: Scope): Promise<GroupPool> => {
   const details = await loadManyDetails(scope.source, scope.ids, ['embedding']);
+  const workingTimes = await loadWorkingTimes(scope);
   const members = scope.students.flatMap((student, place): GroupCandidate | [] => {
     const summary = scope.summaries.get(student.id);
     if (!summary) return [];
     return {
       place,
+      workingTimes: workingTimes.get(student.id) ?? [],
       embedding: details.get(student.id)?.embedding ?? null,
       wellConnected: summary.wellConnected,
       isolated: isIsolated(summary),

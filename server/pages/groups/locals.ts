@@ -1,11 +1,14 @@
 import type { GroupCandidate, ProposedGroup } from './groups.ts';
 
+/** With a sentence on when they work, where one is true. */
+type Timed<Subject> = Subject & { when: string | null };
+
 export interface GroupsLocals {
   students: GroupCandidate[];
-  pairing: { student?: GroupCandidate; partners: GroupCandidate[] } | null;
+  pairing: { student?: GroupCandidate; partners: Timed<GroupCandidate>[] } | null;
   size: number;
   sizes: number[];
-  groups: ProposedGroup[];
+  groups: Timed<ProposedGroup>[];
   groupCount: number;
   whollyIsolated: number;
 }

@@ -14,6 +14,7 @@ import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
 import { groupsIn, poolOf } from './groups.ts';
 import type { GroupsLocals } from './locals.ts';
+import { whenPartnerWorks, whenTheyWork } from './words.ts';
 
 const SIZE = { least: 2, usual: 4, most: 30 };
 const PARTNERS = 5;
@@ -35,8 +36,11 @@ async function pairingIn(staff: Staff): Promise<GroupsLocals['pairing']> {
   const student = everyone.members.find((member) => member.id === id);
   const optedOut = new Set(await listOptedOutIds(staff.stored.key));
   const willing = (await poolOf(staff.scope)).members.filter((member) => !optedOut.has(member.id));
-  const partners = student ? partnersFor(student, willing, everyone.beacon) : [];
-  return { student, partners: partners.slice(0, PARTNERS) };
+  if (!student) return { partners: [] };
+  const partners = partnersFor(student, willing, everyone.beacon)
+    .slice(0, PARTNERS)
+    .map((partner) => ({ ...partner, when: whenPartnerWorks(student, partner) }));
+  return { student, partners };
 }
 
 async function groupsPage(staff: Staff): Promise<PageReply> {
@@ -49,7 +53,9 @@ async function groupsPage(staff: Staff): Promise<PageReply> {
     pairing: await pairingIn(staff),
     size,
     sizes: range(SIZE.least, SIZE.most + 1),
-    groups: groups.slice(0, MOST_STUDENTS_SHOWN / size),
+    groups: groups
+      .slice(0, MOST_STUDENTS_SHOWN / size)
+      .map((group) => ({ ...group, when: whenTheyWork(group.members) })),
     groupCount: groups.length,
     whollyIsolated: groups.filter(({ members }) => members.every(({ isolated }) => isolated))
       .length,

@@ -21,6 +21,10 @@ const places = listOf(record({ id: text, x: number, y: number }));
 
 const Layouts = rebuildable<Survey['layout']>('layouts', { network: places, similarity: places });
 
+const WorkingTimes = rebuildable<{ students: Survey['workingTimes'] }>('workingTimes', {
+  students: listOf(record({ id: text, times: texts })),
+});
+
 const PathShortfalls = rebuildable<Exclude<Paths, LearnedPaths>>('pathShortfalls', {
   status: text,
   weeks: number,
@@ -53,12 +57,13 @@ const PathSteps = rebuildable<Pick<LearnedPaths, 'students'>>('pathSteps', {
   ),
 });
 
-export function surveyRows({ backtest, layout, paths }: Survey): RowSet[] {
+export function surveyRows({ backtest, layout, paths, workingTimes }: Survey): RowSet[] {
   const isLearned = paths.status === 'learned';
   const steps = chunksOf(isLearned ? paths.students : [], STUDENTS_PER_ROW);
   return [
     rowsFor(Backtests, [backtest]),
     rowsFor(Layouts, [layout]),
+    rowsFor(WorkingTimes, [{ students: workingTimes }]),
     rowsFor(PathShortfalls, isLearned ? [] : [paths]),
     rowsFor(PathStates, isLearned ? [paths] : []),
     rowsFor(
@@ -74,6 +79,7 @@ export const SURVEY_READERS: {
 } = {
   backtest: (reader) => reader.only(Backtests),
   layout: (reader) => reader.only(Layouts),
+  workingTimes: async (reader) => (await reader.only(WorkingTimes))?.students ?? null,
   async paths(reader) {
     const states = await reader.only(PathStates);
     if (!states) return reader.only(PathShortfalls);
