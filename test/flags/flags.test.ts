@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { range } from 'd3-array';
-import { shortList } from '../../server/analysis/flags/flags.ts';
+import { attentionList } from '../../server/analysis/flags/list.ts';
 import { emptyRecord } from '../../server/course/record.ts';
 import { DAY } from '../../server/course/time.ts';
 import { post, student, topic } from '../course/records.ts';
@@ -34,9 +34,12 @@ describe('each kind', () => {
     }
   });
 
-  test('fading takes two finished cycles, and ends with the next post', () => {
+  test('one missed cycle is slipping, two are fading, and the next post ends both', () => {
     const record = fadingClass();
-    expect(flaggedAt(record, at(4, 6))).toEqual([]);
+    expect(flaggedAt(record, at(3, 3))).toEqual([]);
+    expect(reasonsAt(record, at(4))).toEqual({
+      's3 slipping': 'Has not posted for 9 days, after posting in 3 recent weeks',
+    });
     expect(reasonsAt(record, at(5))).toEqual({
       's3 fading': 'Has not posted for 16 days, after 9 posts',
     });
@@ -44,12 +47,45 @@ describe('each kind', () => {
     expect(flaggedAt(record, at(5, 1))).toEqual([]);
   });
 
-  test('one missed cycle is enough after a week in which they stopped answering', () => {
-    const record = fadingClass({ answers: (id, _, week) => id !== 's3' || week < 2 });
-    expect(flaggedAt(record, at(4))).toEqual(['s3 fading']);
+  describe('in a class that often skips', () => {
+    /** Two others skip each week, and s3 stops at the week at index 3. */
+    const skipping = (answers) =>
+      tidyClass({
+        posts: (id, week) =>
+          id === 's3' ? week < 3 : ![`s${4 + 2 * week}`, `s${5 + 2 * week}`].includes(id),
+        answers,
+      });
+    const slippingAt = (record) => reasonsAt(record, at(4))['s3 slipping'];
+
+    test('one miss is no flag', () => {
+      expect(flaggedAt(skipping(), at(4))).toEqual([]);
+    });
+
+    test('unless there is a second sign', () => {
+      expect(slippingAt(skipping((id, _, week) => id !== 's3' || week < 2))).toBe(
+        'Has not posted for 12 days, and had been answering fewer classmates than usual',
+      );
+      expect(slippingAt(skipping((_, authorId, week) => authorId !== 's3' || week < 2))).toBe(
+        'Has not posted for 9 days, and no classmate replied to them in the last week that they did',
+      );
+      const record = skipping();
+      personOf(record, 's3').visits = [at(2, 6)];
+      expect(slippingAt(record)).toBe(
+        'Has not posted for 9 days, and has not been seen in the course for 8 days',
+      );
+      personOf(record, 's3').visits.push(at(3, 5));
+      expect(slippingAt(record)).toBeUndefined();
+    });
   });
 
-  test('a quiet reader is told from an absent student, and comes first', () => {
+  test('week two names those who have not started', () => {
+    const record = tidyClass({ posts: (id) => id !== 's3' });
+    expect(flaggedAt(record, at(0, 6))).toEqual([]);
+    expect(flaggedAt(record, at(1))).toEqual(['s3 not-started']);
+    expect(flaggedAt(record, at(2))).toEqual(['s3 never-posted']);
+  });
+
+  test('the newly silent come first, then a quiet reader, and the long gone stand apart', () => {
     const record = tidyClass({
       posts: (id, week) => !['s1', 's2'].includes(id) && (id !== 's3' || week < 2),
     });
@@ -63,9 +99,18 @@ describe('each kind', () => {
         'Has not posted in 4 weeks of discussion, but still visits (last seen 2 days ago)',
       's3 fading': 'Has not posted for 16 days, and has not been seen in the course since',
     });
-    const { overall } = attentionAt(record, at(4));
-    expect(overall.order).toEqual(['s2', 's3', 's1']);
-    expect(shortList(overall, { ...record.settings, listLength: 2 })).toEqual(['s2', 's3']);
+    const { overall, students } = attentionAt(record, at(4));
+    expect(overall.order).toEqual(['s3', 's2', 's1']);
+    expect(attentionList(overall.order, students, { listLength: 1 })).toEqual({
+      listedIds: ['s3'],
+      furtherIds: ['s2'],
+      longGoneIds: ['s1'],
+      kinds: [
+        { kind: 'never-posted', studentIds: ['s2', 's1'], listed: 0 },
+        { kind: 'fading', studentIds: ['s3'], listed: 1 },
+      ],
+    });
+    expect(attentionList(['s1'], students, record.settings).listedIds).toEqual([]);
   });
 
   test('someone whom nobody answers has a low risk and a flag, whatever staff reply', () => {
@@ -174,8 +219,8 @@ describe('what is not silence', () => {
       },
     ],
   ])('%s', (_, change) => {
-    const record = fadingClass();
-    expect(flaggedAt(record, at(5))).toEqual(['s3 fading']);
+    const record = tidyClass({ posts: (id, week) => id !== 's3' || week < 4 });
+    expect(flaggedAt(record, at(5))).toEqual(['s3 slipping']);
     change(record);
     expect(flaggedAt(record, at(5))).toEqual([]);
   });
@@ -189,7 +234,10 @@ describe('what is not silence', () => {
   test('a late joiner is judged from their start', () => {
     const record = tidyClass({ posts: (id) => id !== 's3' });
     personOf(record, 's3').enrolments = [{ from: at(3, 4), to: null }];
-    expect(flaggedAt(record, at(5))).toEqual([]);
+    expect(flaggedAt(record, at(4, 3))).toEqual([]);
+    expect(reasonsAt(record, at(5))).toEqual({
+      's3 not-started': 'Has not posted in a week of discussion',
+    });
     expect(reasonsAt(record, at(6))).toEqual({
       's3 never-posted': 'Has not posted in 2 weeks of discussion',
     });
@@ -202,7 +250,6 @@ describe('quiet times', () => {
     for (const [asOf, why] of [
       [at(-1), /not started/],
       [at(0, 3), /too early/],
-      [at(1, 3), /too early/],
       [at(11), /stopped/],
       [at(15), /finished/],
     ]) {
@@ -227,7 +274,7 @@ describe('quiet times', () => {
 
   test('where nobody else ever misses, a break does not delay a flag', () => {
     const record = tidyClass({ posts: (id, week) => week !== 4 && (id !== 's3' || week < 5) });
-    expect(flaggedAt(record, at(6))).toEqual(['s3 fading']);
+    expect(flaggedAt(record, at(6))).toEqual(['s3 slipping']);
   });
 
   test('a course that hardly uses discussions', () => {
@@ -253,7 +300,8 @@ describe('without due dates', () => {
       const record = fadingClass();
       for (const one of record.posts) one.createdAt += shift * DAY;
       const file = await asPostsFile(record, 'entries');
-      expect(flaggedAt(file, at(4, 3 + shift))).toEqual([]);
+      expect(flaggedAt(file, at(3, 3 + shift))).toEqual([]);
+      expect(flaggedAt(file, at(4, 3 + shift))).toEqual(['s3 slipping']);
       expect(flaggedAt(file, at(5, shift))).toEqual(['s3 fading']);
     },
   );

@@ -185,6 +185,8 @@ describe.each([1, 3, 5])('random course %i', (seed) => {
         const days = Number(/(\d+) days/.exec(reason)?.[1]);
         const holds = {
           'never-posted': () => posts.length === 0,
+          'not-started': () => posts.length === 0,
+          slipping: () => !posts.some(({ createdAt }) => asOf - createdAt < days * DAY),
           fading: () => posts.every(({ createdAt }) => asOf - createdAt >= days * DAY),
           unanswered: () => !counted.some(oracle.isAnswered) && noneSince(oracle.receivedBy(id)),
           'answers-nobody': () => noneSince(oracle.givenBy(id)),

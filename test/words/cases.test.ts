@@ -161,6 +161,8 @@ describe('reconnected', () => {
     [['never-posted'], ['posts', 'answers their usual partner', 'answers another']],
     [['fading'], ['posts', 'answers their usual partner', 'answers another']],
     [[], ['posts', 'answers their usual partner', 'answers another']],
+    [['not-started'], ['posts', 'answers their usual partner', 'answers another']],
+    [['slipping'], ['answers their usual partner', 'answers another']],
     [['unanswered'], ['mentioned']],
     [['answers-nobody'], ['answers their usual partner', 'answers another']],
     [['one-tie'], ['answers another']],

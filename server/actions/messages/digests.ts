@@ -1,4 +1,4 @@
-import { shortList } from '../../analysis/flags/flags.ts';
+import { attentionList } from '../../analysis/flags/list.ts';
 import { peopleById, studentsOf } from '../../course/people.ts';
 import { mayViewPerson, sectionLimitOf } from '../../course/staff-scope.ts';
 import { HOUR } from '../../course/time.ts';
@@ -67,7 +67,7 @@ async function staffLetters(school: School, stored: StoredCourse, now: Time): Pr
   return stored.staffIds.flatMap((recipientId) => {
     const limit = sectionLimitOf(people.get(recipientId));
     const order = open.filter((id) => mayViewPerson(course, limit, id));
-    const lines = shortList({ order }, stored.settings).map(
+    const lines = attentionList(order, summaries, stored.settings).listedIds.map(
       (id) => `- ${people.get(id)?.name ?? ''}: ${summaryOf(summaries, id).flags[0]?.reason ?? ''}`,
     );
     if (lines.length === 0) return [];

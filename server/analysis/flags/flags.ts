@@ -1,42 +1,51 @@
-import { sort } from 'd3-array';
-import { classDayAt } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
 import { studentsOf } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
-import type { CourseSettings } from '../../course/settings.ts';
-import type { Time } from '../../course/time.ts';
-import { calendarOf } from '../../course/weeks.ts';
 import { oneTie } from './one-tie.ts';
 import { whyNoFlags, whyPaused } from './quiet.ts';
+import { byReach, isLongGone } from './reach.ts';
 import { answersNobody, unanswered } from './replies.ts';
 import { risksOf } from './risk.ts';
 import type { RiskModel } from './risk.ts';
-import { fading, neverPosted } from './silence.ts';
+import { fading, neverPosted, notStarted } from './silence.ts';
 import { silentGroups } from './silent-groups.ts';
-import { REACHABLE_DAYS } from './thresholds.ts';
-import { lastSignOf, timelinesOf } from './timelines.ts';
+import { idsAtRisk, slipping } from './slipping.ts';
+import { timelinesOf } from './timelines.ts';
 import type { Timeline } from './timelines.ts';
 import { FLAG_KINDS } from './types.ts';
-import type { Attention, ClassAttention, Flag, FlagKind, StudentAttention } from './types.ts';
+import type { Attention, Flag, FlagKind, StudentAttention } from './types.ts';
 
-/** Each gives the observed reason for its kind of flag, or null. */
-const EVIDENCE: Record<FlagKind, (course: Course, timeline: Timeline) => string | null> = {
+/** Gives the observed reason for one kind of flag, or null. */
+type Evidence = (course: Course, timeline: Timeline, isAtRisk: boolean) => string | null;
+
+const EVIDENCE: Record<FlagKind, Evidence> = {
   'never-posted': neverPosted,
+  'not-started': notStarted,
   fading,
+  slipping,
   unanswered,
   'answers-nobody': answersNobody,
   'one-tie': oneTie,
 };
 
+/** An early warning gives way to the flag that it warned of. */
+const GIVES_WAY_TO: Partial<Record<FlagKind, FlagKind>> = {
+  'not-started': 'never-posted',
+  slipping: 'fading',
+};
+
 export function raiseFlags(course: Course, model: RiskModel): Attention {
   const risks = risksOf(course, model);
+  const atRiskIds = idsAtRisk(course, risks);
   const noFlags = whyNoFlags(course);
   const unflaggedIds = new Set(course.unflaggedIds);
   const students = new Map<Id, StudentAttention>(
-    studentsOf(course).map(({ id }) => [
-      id,
-      { risk: risks.get(id)!, flags: noFlags || unflaggedIds.has(id) ? [] : flagsOf(course, id) },
-    ]),
+    studentsOf(course).map(({ id }) => {
+      const timeline = timelinesOf(course).get(id)!;
+      const flags =
+        noFlags || unflaggedIds.has(id) ? [] : flagsOf(course, timeline, atRiskIds.has(id));
+      return [id, { risk: risks.get(id)!, flags, longGone: isLongGone(course, timeline) }];
+    }),
   );
   const overall = noFlags
     ? { order: [], silentGroups: [], quiet: noFlags }
@@ -48,28 +57,12 @@ export function raiseFlags(course: Course, model: RiskModel): Attention {
   return { students, overall };
 }
 
-/** The head of the order, short enough to act on. */
-export function shortList(
-  { order }: Pick<ClassAttention, 'order'>,
-  { listLength }: CourseSettings,
-): Id[] {
-  return order.slice(0, listLength);
-}
-
-function flagsOf(course: Course, id: Id): Flag[] {
-  const timeline = timelinesOf(course).get(id)!;
-  return FLAG_KINDS.flatMap((kind) => {
-    const reason = EVIDENCE[kind](course, timeline);
-    return reason === null ? [] : [{ kind, reason }];
-  });
-}
-
-/** Those still around come first, the most at risk leading. Then the absent, the likeliest to return leading. */
-function byReach(course: Course, students: Map<Id, StudentAttention>): Id[] {
-  const dayOf = (at: Time): number => classDayAt(calendarOf(course), at);
-  const since = dayOf(course.asOf) - REACHABLE_DAYS;
-  const flagged = [...students].filter(([, { flags }]) => flags.length > 0);
-  return sort(flagged, ([id, { risk }]) =>
-    dayOf(lastSignOf(timelinesOf(course).get(id)!)) > since ? -risk : risk,
-  ).map(([id]) => id);
+function flagsOf(course: Course, timeline: Timeline, isAtRisk: boolean): Flag[] {
+  const flags: Flag[] = [];
+  for (const kind of FLAG_KINDS) {
+    if (flags.some((flag) => flag.kind === GIVES_WAY_TO[kind])) continue;
+    const reason = EVIDENCE[kind](course, timeline, isAtRisk);
+    if (reason !== null) flags.push({ kind, reason });
+  }
+  return flags;
 }

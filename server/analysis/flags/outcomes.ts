@@ -15,7 +15,12 @@ export type OutcomeEvidence = Pick<ParticipationDetail, (typeof OUTCOME_FIELDS)[
 /** The times after `from` that may supply what a flag found missing. All but one are the student's own acts. */
 const SUPPLIED_AT: Record<FlagKind, (evidence: OutcomeEvidence, from: Time) => Time[]> = {
   'never-posted': ({ writingTimes }) => writingTimes,
+  'not-started': ({ writingTimes }) => writingTimes,
   fading: ({ writingTimes }) => writingTimes,
+  slipping: ({ given, received, writingTimes }, from) => {
+    const backAt = writingTimes.find((at) => at > from) ?? Infinity;
+    return [...given.times, ...received.times.filter((at) => at >= backAt)];
+  },
   unanswered: ({ received, answerTimes }) => [...received.times, ...answerTimes],
   'answers-nobody': ({ given }) => given.times,
   'one-tie': (evidence, from) => {

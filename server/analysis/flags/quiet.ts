@@ -12,11 +12,13 @@ export function whyNoFlags(course: Course): string | null {
   const { startAt, endAt } = termOf(course);
   if (course.asOf < startAt) return 'The course has not started yet.';
   if (course.asOf > (endAt ?? Infinity)) return 'The course has finished, so nobody is flagged.';
-  const isShort = cyclesOf(course).length < FEWEST_CYCLES;
-  if (isShort && course.asOf - startAt < OPENING_TIME) {
-    return 'It is too early to tell. Flags begin after two full weeks of discussion.';
+  const cycles = cyclesOf(course).length;
+  const isShort = cycles < FEWEST_CYCLES;
+  const isOpening = isShort && course.asOf - startAt < OPENING_TIME;
+  if (isOpening && (cycles === 0 || isHardlyUsed(course))) {
+    return 'It is too early to tell. Flags begin after a full week of discussion.';
   }
-  if (isShort || isHardlyUsed(course)) {
+  if ((isShort && !isOpening) || isHardlyUsed(course)) {
     return 'This course makes little use of discussions that Kith can read, so silence in them says nothing about a student.';
   }
   return weeksOfLull(course) > LONGEST_LULL

@@ -1,24 +1,15 @@
 import { mean } from 'd3-array';
-import { classDayAt } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import { studentsOf } from '../../course/people.ts';
-import { DAY, WEEK } from '../../course/time.ts';
+import { DAY } from '../../course/time.ts';
 import { cyclesOf, isRegular, retentionOver } from '../../course/turnout.ts';
 import type { Turnout } from '../../course/turnout.ts';
-import { calendarOf } from '../../course/weeks.ts';
 import { missedCycles, unreadTopicsOf } from './owed.ts';
-import { replyRatesOf, writingsInCycles } from './reply-rates.ts';
-import {
-  HIGHEST_CHANCE,
-  LONG_ABSENCE,
-  NEAR_FULL_RETENTION,
-  RECENT_VISIT,
-  VOLUNTARY,
-} from './thresholds.ts';
+import { HIGHEST_CHANCE, LONG_ABSENCE, RECENT_VISIT, VOLUNTARY } from './thresholds.ts';
 import { lastSignOf, timelinesOf } from './timelines.ts';
 import type { Timeline } from './timelines.ts';
-import { countDays, countPosts } from './words.ts';
+import { countDays, countPosts, daysAgo } from './words.ts';
 
 /** The share of the enrolled students who have written anything. */
 export const shareWhoWrote = memo(
@@ -32,6 +23,14 @@ export function neverPosted(course: Course, timeline: Timeline): string | null {
   const missed = missedCycles(course, timeline).length;
   if (missed < 2) return null;
   return `${notPosted(course)} in ${missed} weeks of discussion${presence(course, timeline)}`;
+}
+
+export function notStarted(course: Course, timeline: Timeline): string | null {
+  if (timeline.wrote.length > 0) return null;
+  const [first, second] = missedCycles(course, timeline);
+  // Where most of the class wrote in that one week, posting is evidently required.
+  if (!first || second || first.writerIds.size <= studentsOf(course).length / 2) return null;
+  return `${notPosted(course)} in a week of discussion${presence(course, timeline)}`;
 }
 
 export function fading(course: Course, timeline: Timeline): string | null {
@@ -55,31 +54,10 @@ function hasStopped(course: Course, timeline: Timeline, missed: Turnout[]): bool
   if (timeline.student.visits !== null && course.asOf - lastSignOf(timeline) >= LONG_ABSENCE)
     return true;
   const lapseIn = (cycle: Turnout): number => 1 - retentionOver([cycle]);
-  if (second) return lapseIn(first) * lapseIn(second) <= HIGHEST_CHANCE.twoMissed;
-  const slowed = cycleOfSlowing(course, timeline);
-  const chance = slowed && replyRatesOf(course).get(slowed)!.notAnswering * lapseIn(first);
-  if (chance !== null && chance <= HIGHEST_CHANCE.slowedThenMissed) return true;
-  return retentionOver(cyclesOf(course)) >= NEAR_FULL_RETENTION && spansBreak(course, timeline);
+  return !!second && lapseIn(first) * lapseIn(second) <= HIGHEST_CHANCE.twoMissed;
 }
 
-/** The last cycle in which they posted, if by then they had given up answering classmates. */
-function cycleOfSlowing(course: Course, { wrote }: Timeline): Turnout | null {
-  const cycle = writingsInCycles(course, wrote.slice(-1))[0]?.cycle;
-  const lastAnswer = wrote.findLast(({ mayAnswer }) => mayAnswer);
-  return cycle && lastAnswer && lastAnswer.at < cycle.from ? cycle : null;
-}
-
-/** Two weeks of silence that take in a break hold only one cycle, and waiting for another is late. */
-function spansBreak(course: Course, { wrote }: Timeline): boolean {
-  // What samples like a break may be a week of talk that is hidden from Kith, or excluded.
-  if (unreadTopicsOf(course).size + course.settings.excludedTopicIds.length > 0) return false;
-  const lastAt = wrote.at(-1)!.at;
-  const calendar = calendarOf(course);
-  const classTime = (classDayAt(calendar, course.asOf) - classDayAt(calendar, lastAt)) * DAY;
-  return course.asOf - lastAt - classTime > WEEK - DAY;
-}
-
-function notPosted(course: Course): string {
+export function notPosted(course: Course): string {
   return unreadTopicsOf(course).size > 0 ? 'No post that Kith can see' : 'Has not posted';
 }
 
@@ -87,9 +65,8 @@ function notPosted(course: Course): string {
 function presence(course: Course, timeline: Timeline): string {
   const seenAt = lastSignOf(timeline);
   if (seenAt > (timeline.wrote.at(-1)?.at ?? -Infinity) + DAY) {
-    const away = course.asOf - seenAt;
-    const ago = away < DAY ? 'within the last day' : `${countDays(seenAt, course.asOf)} ago`;
-    return away < RECENT_VISIT
+    const ago = daysAgo(seenAt, course.asOf);
+    return course.asOf - seenAt < RECENT_VISIT
       ? `, but still visits (last seen ${ago})`
       : `, and was last seen ${ago}`;
   }

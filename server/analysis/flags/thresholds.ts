@@ -3,7 +3,7 @@ import { DAY, WEEK } from '../../course/time.ts';
 
 /** Risk, a flag's outcome and a follow-up all look this many days of class ahead. */
 export const HORIZON_DAYS = 14;
-/** Someone seen within this many days of class is likely to read a message. */
+/** Someone who wrote or visited within this many days of class is likely to read a message. */
 export const REACHABLE_DAYS = 14;
 
 // When anyone can be flagged
@@ -27,7 +27,6 @@ export const LONGEST_IDLE_GROUP_CYCLES = 4;
 /** A run that is likelier than this, by the class's own rates, raises no flag. */
 export const HIGHEST_CHANCE = {
   twoMissed: 0.03,
-  slowedThenMissed: 0.005,
   unanswered: 0.025,
   // A student has only one run from their first post, but a new run every week.
   neverAnswered: 0.1,
@@ -35,10 +34,14 @@ export const HIGHEST_CHANCE = {
   // Where posting is voluntary, few post often enough for a run to be less likely.
   voluntary: 0.25,
 };
+/** A risk stands out above this value, and above this quantile of the recent writers' risks. */
+export const STANDS_OUT = { risk: 0.5, quantile: 0.5 };
+/** A class often skips if more than this share of its writers miss a week. */
+export const RARE_MISS = 0.04;
+/** A record is steady with no more misses than this in the cycles before. */
+export const STEADY = { cycles: 4, mostMissed: 1 };
 /** Where posting is voluntary, fewer posts mean a passer-by, and a longer silence that they have left. */
 export const VOLUNTARY = { fewestPosts: 3, mostMissed: 4 };
-/** With this retention, almost nobody ever misses a cycle. */
-export const NEAR_FULL_RETENTION = 0.98;
 /** After this long without a visit, one missed cycle is enough. */
 export const LONG_ABSENCE = 2 * WEEK;
 export const RECENT_VISIT = 10 * DAY;

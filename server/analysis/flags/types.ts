@@ -4,7 +4,9 @@ import type { Time } from '../../course/time.ts';
 /** The most pressing first. */
 export const FLAG_KINDS = [
   'never-posted',
+  'not-started',
   'fading',
+  'slipping',
   'unanswered',
   'answers-nobody',
   'one-tie',
@@ -23,10 +25,12 @@ export interface StudentAttention {
   risk: number;
   /** The most pressing first. Empty when nothing is the matter. */
   flags: Flag[];
+  /** No post for four weeks of class, and no visit for two. They are kept off the short list. */
+  longGone: boolean;
 }
 
 export interface ClassAttention {
-  /** Every flagged student, those who can still be reached first. The short list is its head. */
+  /** Every flagged student, by where a message can still help. `attentionList` divides it. */
   order: Id[];
   /** A silent group is flagged once. Its members are not flagged for the same silence. */
   silentGroups: { groupId: Id; reason: string }[];

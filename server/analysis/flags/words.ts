@@ -3,7 +3,7 @@ import type { Time } from '../../course/time.ts';
 import { postsAmong } from '../../course/writings.ts';
 import type { Writing } from '../../course/writings.ts';
 
-function counted(count: number, noun: string): string {
+export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
@@ -17,4 +17,8 @@ export function countPosts(writings: Writing[]): string {
 /** Whole days, rounded down, so that the sentence is true in any time zone. */
 export function countDays(from: Time, to: Time): string {
   return counted(Math.floor((to - from) / DAY), 'day');
+}
+
+export function daysAgo(at: Time, now: Time): string {
+  return now - at < DAY ? 'within the last day' : `${countDays(at, now)} ago`;
 }

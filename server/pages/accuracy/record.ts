@@ -5,6 +5,8 @@ import { counted, FLAG_LABELS } from '../format/labels.ts';
 
 const WORDS: Record<FlagKind, { flagged: string; wentOn: string }> = {
   'never-posted': { flagged: 'for never posting', wentOn: 'posted nothing' },
+  'not-started': { flagged: 'as not started', wentOn: 'posted nothing' },
+  slipping: { flagged: 'as slipping', wentOn: 'wrote nothing that led to an exchange' },
   fading: { flagged: 'as fading', wentOn: 'posted nothing' },
   unanswered: { flagged: 'as unanswered', wentOn: 'had no reply from a classmate' },
   'answers-nobody': { flagged: 'for answering nobody', wentOn: 'answered nobody' },

@@ -9,6 +9,8 @@ export const FLAG_LABELS: Record<FlagKind, string> = {
   unanswered: 'Nobody answers',
   'answers-nobody': 'Answers nobody',
   fading: 'Fading',
+  'not-started': 'Not started',
+  slipping: 'Slipping',
   'one-tie': 'Relies on one classmate',
 };
 

@@ -8,6 +8,14 @@ const OPENINGS: Record<FlagKind | 'general', { subject: string; text: string }> 
     subject: 'We’d like to hear from you',
     text: 'I haven’t seen you in our discussions yet, and I’d really like to hear what you think. It isn’t too late to start, and a few sentences are plenty.\n\nIf something is getting in the way, just reply here and we’ll work it out.',
   },
+  'not-started': {
+    subject: 'Getting started in our discussions',
+    text: 'I haven’t seen you in our discussions yet, and I’d really like to hear what you think. A few sentences are plenty.\n\nIf something is getting in the way, just reply here and we’ll work it out.',
+  },
+  slipping: {
+    subject: 'This week’s discussion',
+    text: 'I’m glad that you’ve posted in our discussions, and I’d like to hear more from you. Answering a classmate’s post is a good way in.\n\nIf something has come up, just reply here and we’ll find a way forward.',
+  },
   unanswered: {
     subject: 'Thank you for your posts',
     text: 'Thank you for what you’ve been adding to our discussions. Good posts can get lost in a busy thread, so please keep going.\n\nEnding a post with a question, or answering a classmate directly, is often all it takes to start a conversation.',

@@ -1,6 +1,6 @@
 import { setsAside } from '../../actions/follow-ups/rules.ts';
 import { summaryOf } from '../../actions/published/load.ts';
-import { shortList } from '../../analysis/flags/flags.ts';
+import { attentionList } from '../../analysis/flags/list.ts';
 import { weeksOfClass } from '../../course/calendar.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
@@ -45,7 +45,7 @@ export async function shortListFor(staff: Staff, standing: FollowUpState): Promi
     return setsAside(staff, followUp, now);
   };
   const order = standing.flaggedIds.filter((id) => !isSetAside(id, now - TICKED_FOR));
-  const ids = shortList({ order }, stored.settings);
+  const ids = attentionList(order, staff.summaries, stored.settings).listedIds;
   const changes = await readFlagChanges(stored.key, course.asOf - WEEK, ids);
   const entries = ids.map((id): ShortListRow => {
     const followUp = standing.latestFollowUps.get(id);

@@ -39,6 +39,7 @@ export const Summaries = rebuildable<StudentSummary>('summaries', {
   id: text,
   risk: number,
   flags: listOf(record({ kind: text, reason: text })),
+  longGone: boolean,
   goalClass: text,
   connectionClass: text,
   sociality: record({
