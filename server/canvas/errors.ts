@@ -25,10 +25,12 @@ export type CanvasErrorKind = keyof typeof MESSAGES;
 export class CanvasError extends UserError {
   override name = 'CanvasError';
   readonly kind: CanvasErrorKind;
+  readonly detail: string | undefined;
 
   constructor(kind: CanvasErrorKind, detail?: string) {
     super(detail ? `${MESSAGES[kind]} (${detail})` : MESSAGES[kind]);
     this.kind = kind;
+    this.detail = detail;
   }
 }
 

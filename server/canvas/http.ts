@@ -15,6 +15,10 @@ export async function send(url: URL, request: HttpRequest): Promise<HttpReply> {
   }
 }
 
+export function isTimeout(error: unknown): boolean {
+  return error instanceof CanvasError && error.detail === 'ETIMEDOUT';
+}
+
 export function isThrottled({ status, body }: HttpReply): boolean {
   return status === 429 || (status === 403 && body.includes('Rate Limit Exceeded'));
 }

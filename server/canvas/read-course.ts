@@ -33,7 +33,7 @@ export async function readCourse(
     return await read({
       ...options,
       depth: depthFor(options),
-      client: client.until(finished.signal),
+      client: client.until(finished.signal).observedBy(options.observer ?? {}),
     });
   } finally {
     finished.abort();

@@ -3,6 +3,7 @@ import type { Permitted } from '../course/redaction.ts';
 import type { Time } from '../course/time.ts';
 import type { CanvasClient } from './client.ts';
 import type { Mark } from './marks.ts';
+import type { Observer } from './observer.ts';
 
 export interface TopicMarks {
   /** Null when the entries must be read again whatever the list says. */
@@ -49,6 +50,7 @@ export interface ReadOptions extends ReadChoices {
   previous: CanvasReading | null;
   /** The topics from which some student's cards quote. */
   quotedTopicIds: Id[];
+  observer?: Observer;
   onProgress?: (fraction: number, step: string) => void;
 }
 
