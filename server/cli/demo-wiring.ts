@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import type { AddressInfo } from 'node:net';
 import mongoose from 'mongoose';
-import { oauthRedirectUri } from '../actions/connection/connect.ts';
+import { oauthRedirectUri } from '../actions/connection/canvas-access.ts';
 import { addSchool } from '../actions/schools/register.ts';
 import type { NewSchool } from '../actions/schools/register.ts';
 import { scopesFor } from '../canvas/scopes.ts';

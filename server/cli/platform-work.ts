@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline';
-import { hasGrant, revokeGrant } from '../actions/connection/canvas-access.ts';
-import { oauthRedirectUri } from '../actions/connection/connect.ts';
+import { hasGrant, oauthRedirectUri, revokeGrant } from '../actions/connection/canvas-access.ts';
 import { eraseSchool } from '../actions/records/erase.ts';
-import { addSchool, invite } from '../actions/schools/register.ts';
+import { invite } from '../actions/schools/invitations.ts';
+import { addSchool, schoolAt } from '../actions/schools/register.ts';
 import { rotateKey } from '../actions/schools/rotate-key.ts';
 import { setApiKey } from '../actions/schools/set-api-key.ts';
 import { scopesFor } from '../canvas/scopes.ts';
@@ -44,12 +44,15 @@ async function apply(config: Config, school: School, options: SchoolOptions): Pr
   const listed = deployments?.split(/[\s,]+/).filter((id) => id && id !== 'any');
   const changes = { name, clientId, deploymentIds: listed ?? school.deploymentIds };
   if (apiKeyId) {
-    await setApiKey(
+    // A first key may be entered before `show` has told its redirect URI and scopes.
+    const fault = await setApiKey(
       config,
       { ...school, clientId },
       { clientId: apiKeyId, secret: await askSecret() },
       null,
+      { mayBeUnfinished: !school.apiKey },
     );
+    if (fault) console.error(`Teachers cannot connect yet. ${fault}`);
   }
   await updateSchool(school.id, changes);
 }
@@ -79,6 +82,12 @@ export function show(schoolId: string): Promise<void> {
 export function add(canvasUrl: string, options: SchoolOptions): Promise<void> {
   return withDatabase(async (config) => {
     const { name, selfHosted, issuer } = options;
+    const known = await schoolAt(canvasUrl);
+    if (known && (options.clientId ?? known.clientId) === known.clientId) {
+      throw new UserError(
+        `${known.canvasUrl} is school ${known.id} already. See \`kith platform show ${known.id}\`.`,
+      );
+    }
     const school = await addSchool(config, { canvasUrl, name, selfHosted, issuer });
     try {
       await apply(config, school, options);
@@ -104,6 +113,12 @@ export function printInvitation(canvasUrl: string): Promise<void> {
   return withDatabase(async (config) => {
     console.log(await invite(config, canvasUrl));
     console.error("Send this link to the school's Canvas admin. It works once, within a week.");
+    const known = await schoolAt(canvasUrl);
+    if (known) {
+      console.error(
+        `That Canvas is school ${known.id} already. The link replaces its LTI key, and keeps its courses and API key.`,
+      );
+    }
   });
 }
 

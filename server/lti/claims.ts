@@ -76,8 +76,13 @@ const idToken = z.object({
   locale: orNull(z.string().regex(/^[a-z]{2,3}(-[a-z\d]{1,8}){0,4}$/i)),
   [`${LTI}message_type` as const]: z.string(),
   [`${LTI}deployment_id` as const]: z.string(),
+  [`${LTI}target_link_uri` as const]: text,
   [`${LTI}roles` as const]: z.array(z.string()),
-  [`${LTI}tool_platform` as const]: z.object({ guid: z.string(), name: text }),
+  [`${LTI}tool_platform` as const]: z.object({
+    guid: z.string(),
+    name: text,
+    product_family_code: text,
+  }),
   [`${LTI}context` as const]: z.object({ id: z.string(), title: text, type: z.array(z.string()) }),
   [`${LTI}launch_presentation` as const]: orNull(z.object({ return_url: safeUrl })),
   [`${LTI}custom` as const]: orNull(customFields),
@@ -100,13 +105,20 @@ function deepLinkOf(token: IdToken): DeepLinkRequest | null {
   };
 }
 
+/** A card that was opened again in a window of its own names its student in the address. */
+function cardStudentOf(token: IdToken): string | null {
+  const address = URL.parse(token[`${LTI}target_link_uri`]);
+  return token[`${CANVAS}lti_student_id`] ?? id.parse(address?.searchParams.get('student'));
+}
+
 export function readClaims(payload: unknown): Launch {
   const token = idToken.safeParse(payload).data;
   if (!token) throw new LaunchError('malformed');
+  const platform = token[`${LTI}tool_platform`];
+  if (!['canvas', ''].includes(platform.product_family_code)) throw new LaunchError('platform');
   const custom = token[`${LTI}custom`];
   if (!custom?.user_id) throw new LaunchError('fields');
   const context = token[`${LTI}context`];
-  const platform = token[`${LTI}tool_platform`];
   const isCourse = context.type.includes(COURSE);
   // Canvas gives the platform the root account's name, and marks that account in no other way.
   const isRootAccount = !isCourse && context.title === platform.name;
@@ -122,7 +134,7 @@ export function readClaims(payload: unknown): Launch {
     roles: token[`${LTI}roles`],
     context: { id: context.id, title: context.title, isCourse, isRootAccount },
     placement: token[`${CANVAS}placement`],
-    cardStudentId: token[`${CANVAS}lti_student_id`],
+    cardStudentId: cardStudentOf(token),
     deepLink: deepLinkOf(token),
     userId: custom.user_id,
     courseId: custom.course_id,

@@ -1,12 +1,13 @@
 import { createPublicKey, generateKeyPair, KeyObject, randomUUID } from 'node:crypto';
 import type { JsonWebKey } from 'node:crypto';
 import { promisify } from 'node:util';
-import { createRemoteJWKSet } from 'jose';
+import { createRemoteJWKSet, customFetch } from 'jose';
 import { LRUCache } from 'lru-cache';
 import { HOUR, SECOND } from '../course/time.ts';
 import type { School } from '../store/schools.ts';
 import { seal } from '../store/secrets.ts';
 import type { Config } from '../system/config.ts';
+import { httpFetch } from '../system/http.ts';
 
 /** The key with which Kith signs its answers to one school. */
 export async function newSigningKey(config: Config): Promise<School['signingKey']> {
@@ -29,7 +30,11 @@ type KeySet = ReturnType<typeof createRemoteJWKSet>;
 const keySets = new LRUCache<string, KeySet>({
   max: 1000,
   memoMethod: (url) =>
-    createRemoteJWKSet(new URL(url), { cacheMaxAge: HOUR, cooldownDuration: 5 * SECOND }),
+    createRemoteJWKSet(new URL(url), {
+      cacheMaxAge: HOUR,
+      cooldownDuration: 5 * SECOND,
+      [customFetch]: httpFetch,
+    }),
 });
 
 /** The key of this school's Canvas with that id. */

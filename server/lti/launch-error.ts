@@ -17,6 +17,7 @@ const EXPLANATIONS = {
   client: `The launch is for another developer key than the one registered for your school. ${TELL_ADMIN}`,
   deployment: `The launch comes from an install (deployment) that Kith does not accept. ${TELL_ADMIN}`,
   institution: `The launch comes from another Canvas than the one registered for this school. ${TELL_ADMIN}`,
+  platform: "Kith works only in Canvas, since it reads discussions through Canvas's own API.",
   fields: `The custom fields of Kith's developer key are missing or have been changed. Your Canvas admin can restore them from Kith's configuration.`,
   identity:
     'Another LTI identity has connected Canvas under your user id, as can happen when accounts are merged. Whoever runs Kith can clear that with "kith platform revoke".',

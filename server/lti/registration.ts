@@ -1,14 +1,18 @@
 import { z } from 'zod';
 import { SECOND } from '../course/time.ts';
 import type { School } from '../store/schools.ts';
+import { isSafeUrl } from '../system/config.ts';
 import { httpRequest } from '../system/http.ts';
 import { UserError } from '../system/user-error.ts';
 import { endpointsOf } from './endpoints.ts';
 import type { Endpoints } from './endpoints.ts';
 import type { ToolConfig } from './tool-config.ts';
+import { unverifiedClaims } from './unverified.ts';
 
 const CANVAS = 'https://canvas.instructure.com/lti/';
 const PLATFORM = 'https://purl.imsglobal.org/spec/lti-platform-configuration';
+
+const START_AGAIN = 'Start again in Canvas with the same link.';
 
 /** What Canvas adds to the invitation's link when an admin pastes it. */
 export interface RegistrationRequest {
@@ -21,20 +25,23 @@ export type Platform = Endpoints &
 
 const openIdConfiguration = z.object({
   issuer: z.string(),
-  authorization_endpoint: z.url(),
+  authorization_endpoint: z.string().refine(isSafeUrl),
   jwks_uri: z.url(),
   registration_endpoint: z.url(),
-  [PLATFORM]: z.object({
-    [`${CANVAS}account_name` as const]: z.string().optional(),
-    [`${CANVAS}account_lti_guid` as const]: z.string().optional(),
-  }),
+  [PLATFORM]: z
+    .object({
+      product_family_code: z.string().optional(),
+      [`${CANVAS}account_name` as const]: z.string().optional(),
+      [`${CANVAS}account_lti_guid` as const]: z.string().optional(),
+    })
+    .catch({}),
 });
 
 async function ask<Answer>(
   url: string,
   token: string,
   answer: z.ZodType<Answer>,
-  json?: object,
+  { json, advice = START_AGAIN }: { json?: object; advice?: string },
 ): Promise<Answer> {
   let what = 'gave no usable answer';
   try {
@@ -49,7 +56,7 @@ async function ask<Answer>(
   } catch {
     // The cause may quote the reply, so it is not shown.
   }
-  throw new UserError(`${new URL(url).origin} ${what}. Start again in Canvas with the same link.`);
+  throw new UserError(`${new URL(url).origin} ${what}. ${advice}`);
 }
 
 function requireOrigin(url: string, allowed: string[]): void {
@@ -61,6 +68,16 @@ function requireOrigin(url: string, allowed: string[]): void {
   );
 }
 
+/** Canvas's token names the school's host. Unchecked, it serves only to explain a failure. */
+function adviceFor(canvasUrl: string, token: string): string {
+  const claims = z.object({ root_account_domain: z.string().regex(/^[\w.:-]{1,255}$/) });
+  const host = claims.safeParse(unverifiedClaims(token)).data?.root_account_domain;
+  if (host === new URL(canvasUrl).host) return START_AGAIN;
+  return host
+    ? `This invitation is for that address, but your Canvas is at ${host}. Ask for an invitation made out to ${host}.`
+    : `This invitation is for that address only. If your Canvas is elsewhere, ask for another invitation. If not, start again in Canvas with the same link.`;
+}
+
 /**
  * Reads a Canvas's endpoints. Canvas gives its configuration's URL on the issuer's host, even when
  * self-hosted, so Kith keeps the path and asks only the invited host.
@@ -70,7 +87,13 @@ export async function discoverPlatform(
   { configurationUrl, token }: RegistrationRequest,
 ): Promise<Platform> {
   const { pathname, search } = new URL(configurationUrl);
-  const found = await ask(canvasUrl + pathname + search, token, openIdConfiguration);
+  const advice = adviceFor(canvasUrl, token);
+  const found = await ask(canvasUrl + pathname + search, token, openIdConfiguration, { advice });
+  if (found[PLATFORM].product_family_code !== 'canvas') {
+    throw new UserError(
+      `${canvasUrl} is not Canvas, so nothing was registered. Kith reads discussions through Canvas's own API, and works with no other platform.`,
+    );
+  }
   const sharedOrigin = new URL(endpointsOf(canvasUrl, false).keysUrl).origin;
   requireOrigin(found.registration_endpoint, [canvasUrl]);
   requireOrigin(found.jwks_uri, [canvasUrl, sharedOrigin]);
@@ -123,12 +146,13 @@ function registrationOf(tool: ToolConfig): object {
   };
 }
 
-/** Has Canvas make the LTI key, and returns its client id. */
+/** Has Canvas make the LTI key, which newer versions also deploy in the root account. */
 export async function registerTool(
   { registrationUrl }: Platform,
   { token }: RegistrationRequest,
   tool: ToolConfig,
-): Promise<string> {
-  const answer = z.object({ client_id: z.string() });
-  return (await ask(registrationUrl, token, answer, registrationOf(tool))).client_id;
+): Promise<{ clientId: string; deploymentId: string | null }> {
+  const answer = z.object({ client_id: z.string(), deployment_id: z.string().nullish() });
+  const made = await ask(registrationUrl, token, answer, { json: registrationOf(tool) });
+  return { clientId: made.client_id, deploymentId: made.deployment_id ?? null };
 }

@@ -1,5 +1,6 @@
 // The locals of each template under `views/`. A partial sees those of the template that includes it,
 // and what it is passed. `scripts/check-templates.ts` holds the templates to these types.
+import type { Registered } from '../actions/schools/invitations.ts';
 import type { AccuracyLocals } from './accuracy/locals.ts';
 import type {
   AdminLocals,
@@ -63,9 +64,10 @@ export type Pages = Titled<{
   'connect/declined': { message: string; courseUrl: string; hasDraft: boolean };
   'connect/index': { stage: ConnectionStage; updates: Following };
   'deep-link/index': { defaultTitle: string; longestTitle: number };
-  'register/done': { name: string; clientId: string | null };
+  'register/done': Registered;
   'register/invited': { canvasUrl: string; link: string };
   'shell/failure': FailureLocals;
+  'shell/not-for-you': unknown;
   'shell/onward': { to: string };
   'shell/relay': RelayLocals;
   'student/erased': unknown;

@@ -22,7 +22,8 @@ const insertTickets = batched((_kind, rows: StoredTicket[]) =>
 );
 
 export interface TicketBook<Value> {
-  issue(value: Value): Promise<string>;
+  /** `token` reuses one that has been redeemed. */
+  issue(value: Value, token?: string): Promise<string>;
   peek(token: string): Promise<Value | null>;
   /** Of any number of callers, in any process, exactly one gets the value. */
   redeem(token: string): Promise<Value | null>;
@@ -40,8 +41,7 @@ export function ticketBook<Value extends object>(
   });
   const valueOf = (ticket: StoredTicket | null): Value | null => ticket && (ticket.value as Value);
   return {
-    async issue(value) {
-      const token = randomToken();
+    async issue(value, token = randomToken()) {
       const expiresAt = new Date(Date.now() + lifetime);
       await insertTickets(kind, [{ _id: fingerprint(token), kind, value, expiresAt }]);
       return token;

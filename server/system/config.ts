@@ -40,6 +40,10 @@ function wholeNumber(min: number, max: number): z.ZodType<number> {
   return z.coerce.number(error).int(error).min(min, error).max(max, error);
 }
 
+const proxy = z
+  .url({ protocol: /^https?$/, error: 'must be an address such as http://proxy.example.edu:3128' })
+  .optional();
+
 const environment = z.object({
   KITH_URL: z
     .string('is not set. Give the public address, such as https://kith.example.edu')
@@ -56,6 +60,8 @@ const environment = z.object({
   KITH_PROXIES: wholeNumber(0, 10).default(1),
   KITH_RETENTION_DAYS: wholeNumber(30, 3650).default(180),
   KITH_METRICS_TOKEN: secret.optional(),
+  HTTPS_PROXY: proxy,
+  https_proxy: proxy,
 });
 
 /** Checks every setting, and names all the faults at once. */

@@ -1,6 +1,6 @@
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import { Agent } from 'undici';
+import { EnvHttpProxyAgent } from 'undici';
 import type { Dispatcher } from 'undici';
 
 export interface HttpRequest {
@@ -36,7 +36,9 @@ export class NoReplyError extends Error {
 
   /** The request never left, so even a message may be sent again. */
   get wasNeverSent(): boolean {
-    return /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/.test(this.code);
+    return /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_(CONNECT_TIMEOUT|PRX_\w+)|PROXY_\d+)$/.test(
+      this.code,
+    );
   }
 }
 
@@ -44,7 +46,8 @@ export class NoReplyError extends Error {
 export const LARGEST_REPLY_MB = 100;
 const maxOutputLength = LARGEST_REPLY_MB * 1e6;
 
-const agent = new Agent({ maxResponseSize: maxOutputLength });
+// Made at first use, once the settings have been checked.
+let agent: Dispatcher | undefined;
 const unpack = promisify(gunzip);
 
 /** Makes one request. Follows no redirect, so a credential reaches no other address. */
@@ -64,12 +67,25 @@ export async function httpRequest(
     return await exchange(new URL(url), request, stop.signal);
   } catch (error) {
     signal?.throwIfAborted();
-    const { code, name } = error as NodeJS.ErrnoException;
-    throw new NoReplyError(stop.signal.aborted ? 'ETIMEDOUT' : (code ?? name));
+    throw new NoReplyError(stop.signal.aborted ? 'ETIMEDOUT' : codeOf(error as Error));
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener('abort', abort);
   }
+}
+
+/** For a library that takes its own `fetch`, and only gets. */
+export async function httpFetch(
+  url: string,
+  { signal }: { signal: AbortSignal },
+): Promise<Response> {
+  const { status, ok, body } = await httpRequest(url, { signal });
+  return new Response(ok ? body.toString() : null, { status });
+}
+
+function codeOf({ code, name, message }: NodeJS.ErrnoException): string {
+  const proxyStatus = /^Proxy response \((\d+)\)/.exec(message)?.[1];
+  return proxyStatus ? `PROXY_${proxyStatus}` : (code ?? name);
 }
 
 async function exchange(
@@ -77,6 +93,8 @@ async function exchange(
   { method = 'GET', headers: own, json, form }: HttpRequest,
   signal: AbortSignal,
 ): Promise<HttpReply> {
+  // Follows HTTPS_PROXY and NO_PROXY. Plain HTTP is only ever spoken to this machine.
+  agent ??= new EnvHttpProxyAgent({ httpProxy: '', maxResponseSize: maxOutputLength });
   const { statusCode, headers, body } = await agent.request({
     origin,
     path: pathname + search,

@@ -53,7 +53,10 @@ test("the admin guide's steps lead from an invitation to a teacher's first flags
       expect(await violationsIn(page)).toEqual([]);
       await press(frame, 'Continue');
     },
-    'Install the app': () => press(page, 'Turn on and install'),
+    async 'Install the app'() {
+      await press(page, 'Turn on');
+      await press(page, 'Add By Client ID');
+    },
     async 'Add the API key'() {
       await openKith(page, stack, cast.admin, { path: '/accounts/1/external_tools/1' });
       expect(await violationsIn(page)).toEqual([]);

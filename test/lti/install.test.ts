@@ -4,10 +4,11 @@ import { afterAll, beforeAll, describe, expect, jest, test } from '@jest/globals
 import mongoose from 'mongoose';
 import request from 'supertest';
 import { hasGrant } from '../../server/actions/connection/canvas-access.ts';
-import { invite } from '../../server/actions/schools/register.ts';
+import { invite } from '../../server/actions/schools/invitations.ts';
 import { examine } from '../../server/cli/doctor-work.ts';
 import { doctorCommand } from '../../server/cli/doctor.ts';
 import { platformCommand } from '../../server/cli/platform.ts';
+import { installByClientId } from '../../server/demo/simulator/lti/installs.ts';
 import { endpointsOf } from '../../server/lti/endpoints.ts';
 import { createApp } from '../../server/pages/app.ts';
 import { findSchool, listSchools } from '../../server/store/schools.ts';
@@ -131,10 +132,12 @@ describe('an invitation', () => {
   test('leads the admin to the API key, which is kept only if Canvas accepts it', async () => {
     const { sim, cast } = stack;
     sim.tool!.on = true;
+    installByClientId(sim);
     expect((await stack.launch(cast.teacher)).landing.text).toMatch(/admin has one step left/);
     const admin = await stack.launch(cast.admin, { placement: 'account_navigation' });
     expect(admin.landing.text).toContain('url:GET|/api/v1/courses/:id');
 
+    sim.apiKey.redirectUris = [admin.landing.document.querySelector('#redirect-uri')!.textContent!];
     const save = (clientId, secret) => admin.post('/admin/api-key', { clientId, secret });
     expect((await save(sim.apiKey.clientId, 'mistyped')).text).toMatch(/does not accept/);
     expect((await save(sim.ltiKey.clientId, 'x')).text).toMatch(/id of the LTI key/);
@@ -191,7 +194,11 @@ describe('the command line', () => {
     const command = ['--import', 'tsx', 'server/cli/main.ts', 'platform', 'set', id, ...keys];
     const setting = promisify(execFile)('node', command, { env: envWith() });
     setting.child.stdin!.end(`${sim.apiKey.secret}\n`);
-    expect((await setting).stdout).toMatch(/Saved/);
+    expect(await setting).toMatchObject({
+      stdout: expect.stringMatching(/Saved/),
+      stderr: expect.stringMatching(/redirect URI/),
+    });
+    await expect(kith(`platform add ${sim.url}`)).rejects.toThrow(`is school ${id} already`);
     tab = await launch(cast.teacher);
     expect(tab.landing.document.querySelector('form[action="/connect"]')).not.toBeNull();
   });

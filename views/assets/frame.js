@@ -25,8 +25,7 @@ document.addEventListener('click', ({ target }) => {
   if (link && !link.target && link.origin !== location.origin) link.target = '_top';
   if (target.id === 'close-registration') tellCanvas({ subject: 'org.imsglobal.lti.close' });
   if (target.id === 'own-window') {
-    const url = `${location.origin}/lti/launch`;
-    const data = { url, placement: 'course_navigation', launchType: 'new_window' };
+    const data = { ...JSON.parse(target.dataset.relaunch), launchType: 'new_window' };
     tellCanvas({ subject: 'requestFullWindowLaunch', data });
   }
 });

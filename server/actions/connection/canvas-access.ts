@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { probeApiKey } from '../../canvas/api-key.ts';
 import { createCanvasClient } from '../../canvas/client.ts';
 import type { CanvasClient } from '../../canvas/client.ts';
 import { CanvasError, isCanvasError } from '../../canvas/errors.ts';
 import { refreshAccessToken, revokeToken } from '../../canvas/oauth.ts';
 import type { ApiKey } from '../../canvas/oauth.ts';
+import { scopesFor } from '../../canvas/scopes.ts';
 import { MINUTE, SECOND } from '../../course/time.ts';
 import {
   deleteGrant,
@@ -25,6 +27,10 @@ import { UserError } from '../../system/user-error.ts';
 /** Longer than a request to Canvas may take. */
 const REFRESH_LOCK = 75 * SECOND;
 const LOCK_POLL = 100;
+
+export function oauthRedirectUri({ url }: Config): string {
+  return `${url}/oauth/callback`;
+}
 
 export async function apiKeyOf(config: Config, school: School | null): Promise<ApiKey> {
   if (!school?.apiKey) {
@@ -64,6 +70,14 @@ async function liveToken(
   }
 }
 
+/** While its key is OFF, Canvas renews a token and then rejects it, as if the grant were dead. */
+async function requireKeyOn(config: Config, key: ApiKey): Promise<void> {
+  // A missing scope would be reported first, so this asks for one that every key has.
+  const scopes = scopesFor({ grades: false, submissions: false, messaging: false }).slice(0, 1);
+  const { fault } = await probeApiKey(key, { redirectUri: oauthRedirectUri(config), scopes });
+  if (fault === 'off') throw new CanvasError('key', 'it is OFF');
+}
+
 /** The Canvas API, as one staff member. Its calls fail with `reconnect` if they have no grant. */
 export async function canvasFor(
   config: Config,
@@ -78,7 +92,10 @@ export async function canvasFor(
     signal,
     tokens: {
       current: () => liveToken(config, key, grantor, { signal }),
-      renew: (rejected) => liveToken(config, key, grantor, { rejected, signal }),
+      async renew(rejected) {
+        await requireKeyOn(config, key);
+        return liveToken(config, key, grantor, { rejected, signal });
+      },
     },
   });
 }

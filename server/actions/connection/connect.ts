@@ -14,7 +14,7 @@ import { ticketBook } from '../../store/tickets.ts';
 import { requestWork } from '../../store/work.ts';
 import type { Config } from '../../system/config.ts';
 import { UserError } from '../../system/user-error.ts';
-import { apiKeyOf, canvasFor, revokeInCanvas } from './canvas-access.ts';
+import { apiKeyOf, canvasFor, oauthRedirectUri, revokeInCanvas } from './canvas-access.ts';
 
 /** What Kith remembers while a staff member is on Canvas's consent page. */
 export interface Consent {
@@ -27,10 +27,6 @@ export interface Consent {
 }
 
 export const consents = ticketBook<Consent>('consent', 30 * MINUTE);
-
-export function oauthRedirectUri({ url }: Config): string {
-  return `${url}/oauth/callback`;
-}
 
 /** The address of Canvas's consent page, on the host where the person is logged in. */
 export async function askConsent(

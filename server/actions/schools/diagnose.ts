@@ -8,13 +8,14 @@ import { unseal } from '../../store/secrets.ts';
 import type { Config } from '../../system/config.ts';
 import { httpRequest } from '../../system/http.ts';
 import { UserError } from '../../system/user-error.ts';
+import { apiKeyFault } from '../connection/api-key-fault.ts';
 import { apiKeyOf } from '../connection/canvas-access.ts';
-import { checkApiKey } from './set-api-key.ts';
 
 /** Gives what it found in order, or throws a `UserError` that names the fix. */
 export type Check = () => Promise<string>;
 
 const QUICK = { timeout: 10 * SECOND };
+const LET_OUT = 'Allow outgoing HTTPS to that host, or check HTTPS_PROXY.';
 const MOST_CLOCK_SKEW = 2 * MINUTE;
 
 function failWith(fix: string): (cause: Error) => never {
@@ -68,7 +69,7 @@ async function checkLtiKey(config: Config, school: School): Promise<string> {
 }
 
 async function checkCanvasKeys(school: School): Promise<string> {
-  const fix = `Kith cannot fetch ${school.keysUrl}. Allow outgoing HTTPS to that host.`;
+  const fix = `Kith cannot fetch ${school.keysUrl}. ${LET_OUT}`;
   if ((await countPlatformKeys(school).catch(failWith(fix))) === 0) {
     throw new UserError(`${school.keysUrl} lists no key. Set up LTI signing keys in Canvas.`);
   }
@@ -76,7 +77,7 @@ async function checkCanvasKeys(school: School): Promise<string> {
 }
 
 async function checkClock({ canvasUrl }: School): Promise<string> {
-  const fix = `Kith cannot reach ${canvasUrl}. Allow outgoing HTTPS to that host.`;
+  const fix = `Kith cannot reach ${canvasUrl}. ${LET_OUT}`;
   const { headers } = await httpRequest(canvasUrl, { ...QUICK, method: 'HEAD' }).catch(
     failWith(fix),
   );
@@ -89,14 +90,15 @@ async function checkClock({ canvasUrl }: School): Promise<string> {
   return Number.isNaN(skew) ? 'Canvas does not tell its time' : "agrees with Canvas's";
 }
 
-async function checkApi(config: Config, school: School): Promise<string> {
+export async function checkApiKey(config: Config, school: School): Promise<string> {
   if (!school.apiKey) {
     throw new UserError(
-      `There is none. Open Kith in the account's navigation, or run \`kith platform set ${school.id} --api-key-id ID\`.`,
+      `There is none. \`kith platform show ${school.id}\` says how to make and add it.`,
     );
   }
-  await checkApiKey(await apiKeyOf(config, school));
-  return `Canvas accepts key ${school.apiKey.clientId}`;
+  const fault = await apiKeyFault(config, school, await apiKeyOf(config, school));
+  if (fault) throw new UserError(fault);
+  return `key ${school.apiKey.clientId} is ON, with Kith's redirect URI and scopes`;
 }
 
 async function checkCourses({ id }: School): Promise<string> {
@@ -118,7 +120,7 @@ export function checksOf(config: Config, school: School): Record<string, Check> 
     'LTI key': () => checkLtiKey(config, school),
     "Canvas's keys": () => checkCanvasKeys(school),
     Clock: () => checkClock(school),
-    'API key': () => checkApi(config, school),
+    'API key': () => checkApiKey(config, school),
     Courses: () => checkCourses(school),
   };
 }

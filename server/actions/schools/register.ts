@@ -1,14 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { WEEK } from '../../course/time.ts';
 import { endpointsOf } from '../../lti/endpoints.ts';
 import { newSigningKey } from '../../lti/keys.ts';
-import { discoverPlatform, registerTool } from '../../lti/registration.ts';
-import type { RegistrationRequest } from '../../lti/registration.ts';
-import { toolConfig } from '../../lti/tool-config.ts';
-import { DEFAULT_SWITCHES, insertSchool } from '../../store/schools.ts';
+import { DEFAULT_SWITCHES, insertSchool, listSchools } from '../../store/schools.ts';
 import type { School } from '../../store/schools.ts';
 import { seal } from '../../store/secrets.ts';
-import { ticketBook } from '../../store/tickets.ts';
 import { isSafeUrl } from '../../system/config.ts';
 import type { Config } from '../../system/config.ts';
 import { UserError } from '../../system/user-error.ts';
@@ -22,13 +17,13 @@ export type NewSchool = Pick<School, 'canvasUrl'> &
   Partial<Omit<School, 'signingKey' | 'apiKey'>> & { selfHosted?: boolean; apiKey?: GivenApiKey };
 
 /** Takes a Canvas address as people copy it: with a path, or without `https://`. */
-function canvasOriginOf(address: string): string {
+export function canvasOriginOf(address: string): string {
   const url = address.includes('://') ? address : `https://${address}`;
   if (isSafeUrl(url)) return new URL(url).origin;
   throw new UserError(`"${address}" is not an address such as https://school.instructure.com`);
 }
 
-function newSchoolId(): string {
+export function newSchoolId(): string {
   return randomBytes(6).toString('hex');
 }
 
@@ -61,33 +56,7 @@ export async function addSchool(config: Config, given: NewSchool): Promise<Schoo
   return school;
 }
 
-const invitations = ticketBook<{ canvasUrl: string }>('invitation', WEEK);
-
-/** A link that registers one Canvas, once. */
-export async function invite(config: Config, address: string): Promise<string> {
-  const token = await invitations.issue({ canvasUrl: canvasOriginOf(address) });
-  return `${config.url}/lti/register/${token}`;
-}
-
-const NO_INVITATION =
-  'This invitation has been used or is over a week old. Ask whoever runs Kith for a new one.';
-
-export async function invitedCanvas(token: string): Promise<string> {
-  const invitation = await invitations.peek(token);
-  if (!invitation) throw new UserError(NO_INVITATION);
-  return invitation.canvasUrl;
-}
-
-/** LTI Dynamic Registration. An attempt that Canvas turns down leaves the invitation usable. */
-export async function acceptInvitation(
-  config: Config,
-  token: string,
-  request: RegistrationRequest,
-): Promise<School> {
-  const canvasUrl = await invitedCanvas(token);
-  const platform = await discoverPlatform(canvasUrl, request);
-  const id = newSchoolId();
-  const clientId = await registerTool(platform, request, toolConfig(config, id));
-  if (!(await invitations.redeem(token))) throw new UserError(NO_INVITATION);
-  return addSchool(config, { ...platform, id, canvasUrl, clientId });
+export async function schoolAt(address: string): Promise<School | null> {
+  const origin = canvasOriginOf(address);
+  return (await listSchools()).find(({ canvasUrl }) => canvasUrl === origin) ?? null;
 }

@@ -6,7 +6,7 @@ import { isRegistered, isTrue, parametersOf } from './parameters.ts';
 import { toCanvasJson } from './rest/json.ts';
 import { SimRefusal } from './rest/refusal.ts';
 import { randomSecret } from './school.ts';
-import type { SimSchool, Token } from './school.ts';
+import type { SimApiKey, SimSchool, Token } from './school.ts';
 import { signedIn } from './session.ts';
 import type { SignIn } from './session.ts';
 import { renderBare } from './shell/render.ts';
@@ -30,9 +30,12 @@ export function oauthRoutes(school: SimSchool): Router {
 
   router.get('/login/oauth2/auth', async (req, res) => {
     const { scopes, error, back } = readRequest(school, req);
-    const who = signedIn(school, req);
-    if (error) res.redirect(back({ error }));
+    // Only a browser is taken for whoever signed in last.
+    const who = req.accepts('html') ? signedIn(school, req) : null;
+    if (error) res.redirect(back(error));
     else if (!who) res.redirect(`/?next=${encodeURIComponent(req.originalUrl)}`);
+    else if (school.apiKey.barredIds.includes(who.userId))
+      res.redirect(back({ error: 'client_not_allowed_for_user' }));
     else {
       const user = userOf(school.world, who.userId);
       await renderBare(res, 'consent', { title: 'Authorize', user, scopes, url: req.originalUrl });
@@ -43,7 +46,7 @@ export function oauthRoutes(school: SimSchool): Router {
     const { scopes, redirectUri, error, back } = readRequest(school, req);
     const who = signedIn(school, req);
     if (error || !who || parametersOf(req).has('cancel')) {
-      res.redirect(back({ error: error ?? 'access_denied' }));
+      res.redirect(back(error ?? { error: 'access_denied' }));
       return;
     }
     const code = randomSecret();
@@ -73,7 +76,7 @@ export function oauthRoutes(school: SimSchool): Router {
 interface AuthorisationRequest {
   scopes: string[] | null;
   redirectUri: string;
-  error: string | null;
+  error: Record<string, string> | null;
   back: (answer: Record<string, string>) => string;
 }
 
@@ -86,14 +89,11 @@ function readRequest({ apiKey }: SimSchool, req: Request): AuthorisationRequest 
   if (!isRegistered(redirectUri, apiKey.redirectUris)) {
     throw oauthError(400, 'invalid_request', 'redirect_uri does not match client settings');
   }
-  const allowed = apiKey.scopes;
   const asked = (query.get('scope') ?? '').split(' ').filter(Boolean);
-  const badScope = !!allowed && (!asked.length || asked.some((scope) => !allowed.includes(scope)));
-  const badType = query.get('response_type') !== 'code';
   return {
-    scopes: allowed && asked,
+    scopes: apiKey.scopes && asked,
     redirectUri,
-    error: badType ? 'unsupported_response_type' : badScope ? 'invalid_scope' : null,
+    error: errorFor(apiKey, asked, query.get('response_type')),
     back(answer) {
       const url = new URL(redirectUri);
       const values = { ...answer, state: query.get('state') ?? '' };
@@ -101,6 +101,20 @@ function readRequest({ apiKey }: SimSchool, req: Request): AuthorisationRequest 
       return url.href;
     },
   };
+}
+
+function errorFor(
+  { scopes, on }: SimApiKey,
+  asked: string[],
+  responseType: string | null,
+): AuthorisationRequest['error'] {
+  const missing = asked.filter((scope) => !scopes?.includes(scope));
+  if (scopes && (asked.length === 0 || missing.length > 0)) {
+    const list = new Intl.ListFormat('en').format(missing);
+    return { error: 'invalid_scope', error_description: `Requested, but not granted: ${list}` };
+  }
+  if (!on) return { error: 'unauthorized_client' };
+  return responseType === 'code' ? null : { error: 'unsupported_response_type' };
 }
 
 function redeem(

@@ -20,6 +20,13 @@ export interface Behaviour {
   /** Stops rebuilding views: later entries come as `new_entries`, edits and deletions not at all. */
   staleViews: boolean;
   maxPerPage: number;
+  /**
+   * Under `apps`, registering installs the key in the root account, unavailable. A locked app
+   * cannot also be installed by its client id.
+   */
+  installFlow: 'client-id' | 'apps' | 'locked-apps';
+  /** How late the frame that forwards to platform storage loads. */
+  storageDelayMs: number;
   /** Asked before each REST request. `lost-reply` does the work and then drops the connection. */
   fault: (request: { method: string; path: string }) => Fault | null;
 }
@@ -32,6 +39,8 @@ export const DEFAULT_BEHAVIOUR: Behaviour = {
   viewBuildMs: 0,
   staleViews: false,
   maxPerPage: 100,
+  installFlow: 'client-id',
+  storageDelayMs: 0,
   fault: () => null,
 };
 
@@ -39,6 +48,10 @@ export const DEFAULT_BEHAVIOUR: Behaviour = {
 export interface SimApiKey {
   clientId: string;
   secret: string;
+  /** Checked at consent and on each API call, but not by the token route. */
+  on: boolean;
+  /** Users who may not authorize this key. */
+  barredIds: Id[];
   redirectUris: string[];
   /** Null when "Enforce Scopes" is off. */
   scopes: string[] | null;
@@ -75,7 +88,7 @@ export interface SimSchool {
   issuer: string;
   guid: string;
   signer: Signer;
-  /** The ids that the LTI key has, or will have once a tool is installed. */
+  /** The ids that the LTI key and its install in the root account have, or will have. */
   ltiKey: { clientId: string; deploymentId: string };
   tool: Tool | null;
   apiKey: SimApiKey;

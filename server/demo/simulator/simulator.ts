@@ -31,7 +31,7 @@ export interface Simulator extends Site {
   authorizeUrl: string;
   jwksUrl: string;
   tokenUrl: string;
-  /** What an admin does by pasting the tool's JSON into a developer key and installing it. */
+  /** What an admin does by pasting the tool's JSON into a developer key and installing it in the account. */
   installTool(json: unknown, redirectUris?: string[]): void;
   /** A token such as OAuth gives. It has the key's scopes unless given fewer. */
   issueToken(userId: Id, scopes?: string[]): Token;
@@ -58,11 +58,13 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
     issuer: 'https://canvas.instructure.com',
     guid: `${opaqueId(randomSecret())}:canvas-lms`,
     signer,
-    ltiKey: { clientId: '10000000000001', deploymentId: `1:${opaqueId('deployment')}` },
+    ltiKey: { clientId: '10000000000001', deploymentId: `1:${opaqueId('account')}` },
     tool: null,
     apiKey: {
       clientId: '10000000000002',
       secret: randomSecret(),
+      on: true,
+      barredIds: [],
       redirectUris: [],
       scopes: null,
       allowIncludes: true,
@@ -91,7 +93,8 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
     jwksUrl: url + JWKS_PATH,
     tokenUrl: url + TOKEN_PATH,
     installTool(json: unknown, redirectUris?: string[]) {
-      school.tool = toolFromJson(json, redirectUris);
+      school.tool = { ...toolFromJson(json, redirectUris), on: true };
+      school.tool.installs.account = 'available';
     },
     issueToken: (userId: Id, scopes?: string[]) => issueToken(school, userId, scopes),
     cookieFor: (userId: Id, realUserId?: Id) => cookieFor(school, userId, realUserId),

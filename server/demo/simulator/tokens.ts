@@ -38,6 +38,7 @@ export function authenticate(school: SimSchool, req: Request): Token {
   if (!bearer) throw refuse('user authorization required', { status: 'unauthenticated' });
   const token = school.tokens.find(({ accessToken }) => accessToken === bearer);
   if (token && !isAlive(school, token)) throw refuse('Revoked access token.');
-  if (!token || token.expiresAt <= school.world.clock.now()) throw refuse('Invalid access token.');
+  if (!token || !school.apiKey.on || token.expiresAt <= school.world.clock.now())
+    throw refuse('Invalid access token.');
   return token;
 }

@@ -14,6 +14,7 @@ export interface ApiKeyLocals {
   redirectUri: string;
   scopes: string[];
   keyId: string | undefined;
+  fault: string | null;
 }
 
 export interface AuditLocals {

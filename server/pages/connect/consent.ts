@@ -15,6 +15,12 @@ function whyDeclined(error: string | null): UserError {
   if (error === 'access_denied') {
     return new UserError('You chose not to authorize Kith, so it can read nothing as you.');
   }
+  if (error === 'client_not_allowed_for_user') {
+    return new UserError(
+      'Canvas does not let your account authorize Kith. Ask your Canvas admin, or a colleague who teaches the course.',
+    );
+  }
+  if (error === 'unauthorized_client') return new CanvasError('key', 'it is OFF');
   return new CanvasError(error === 'invalid_scope' ? 'scope' : 'key');
 }
 

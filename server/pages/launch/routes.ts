@@ -22,8 +22,8 @@ import { enter } from '../shell/serve.ts';
 import { firstPageFor } from './first-page.ts';
 
 // A partitioned cookie survives the blocking of third-party cookies. The prefix keeps the school's
-// other hosts from planting one.
-const COOKIE: CookieOptions = { secure: true, httpOnly: true, sameSite: 'none', partitioned: true };
+// other hosts from planting one. `relay.js` reads it to learn whether the browser kept it.
+const COOKIE: CookieOptions = { secure: true, sameSite: 'none', partitioned: true };
 const cookieName = (state: string): string => `__Host-kith-${state}`;
 
 async function registered(schoolId: unknown): Promise<School> {
@@ -32,10 +32,10 @@ async function registered(schoolId: unknown): Promise<School> {
   return school;
 }
 
-function storageOf(school: School, frame: string, state: string): Omit<CanvasStorage, 'subject'> {
+function storageOf(school: School, frame: string, state: string): CanvasStorage {
   const origins = [new URL(school.authorizeUrl).origin, school.canvasUrl];
-  // Canvas allows a tool 4,096 characters and expires nothing, so launches take turns at 64 keys.
-  return { frame, origins, key: `kith-${state.charAt(0)}` };
+  // Keys count against the 4,096 characters that the tools on a page share.
+  return { frame, origins, key: `kith-${state.slice(0, 12)}` };
 }
 
 async function logIn(request: Request, response: Response): Promise<void> {
@@ -48,8 +48,8 @@ async function logIn(request: Request, response: Response): Promise<void> {
     response.redirect(authorizeUrl);
     return;
   }
-  const storage = { ...storageOf(school, storageTarget, state), value: proof };
-  sendReply(request, response, relay(authorizeUrl, null, { ...storage, subject: 'lti.put_data' }));
+  const storage = { ...storageOf(school, storageTarget, state), proof };
+  sendReply(request, response, relay(authorizeUrl, null, storage));
 }
 
 /** With no cookie, a page fetches the proof from Canvas's storage and posts the launch again. */
@@ -59,7 +59,7 @@ async function askStorage(config: Config, state: string, token: string): Promise
   if (!login.storageTarget) throw new LaunchError('browser');
   const storage = storageOf(await registered(login.schoolId), login.storageTarget, state);
   const fields = { state, id_token: token, proof: '' };
-  return relay(launchUrl(config), fields, { ...storage, subject: 'lti.get_data' });
+  return relay(launchUrl(config), fields, storage);
 }
 
 const launchForm = z.object({ error: present, state: text, id_token: text, proof: optional });

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { NextFunction, Request, Response } from 'express';
 import { LaunchError } from '../../lti/launch-error.ts';
+import { relaunchOf } from '../../lti/unverified.ts';
 import { log } from '../../system/log.ts';
 import { UserError } from '../../system/user-error.ts';
 import { PageError, page } from './reply.ts';
@@ -46,8 +47,14 @@ export function showFailure(
   }
   const { status, title, message } = refusalFor(error);
   response.set('Kith-Notice', new URLSearchParams({ text: message.slice(0, 400) }).toString());
-  // In a window of its own, Kith's cookie is no longer a third party's.
-  const needsCookie = error instanceof LaunchError && error.fault === 'browser';
-  const locals = { title, message, status, needsCookie };
+  const fault = error instanceof LaunchError ? error.fault : null;
+  const { id_token: token } = (request.body ?? {}) as Record<string, unknown>;
+  const relaunch = fault && relaunchOf(request.app.locals.config, token);
+  // Whoever reads a page with Kith in it has not asked for Kith, and has made no mistake.
+  if (relaunch && !relaunch.placement && (fault === 'role' || fault === 'anonymous')) {
+    sendReply(request, response, page('shell/not-for-you', { title: 'Class Connections' }));
+    return;
+  }
+  const locals = { title, message, status, relaunch: fault === 'browser' ? relaunch : null };
   sendReply(request, response, page('shell/failure', locals, status));
 }

@@ -1,3 +1,4 @@
+import type { Relaunch } from '../../lti/unverified.ts';
 import type { School } from '../../store/schools.ts';
 import type { Session } from '../../store/sessions.ts';
 import type { StoredCourse } from '../../store/courses.ts';
@@ -23,16 +24,17 @@ export interface DocumentLocals {
 export interface FailureLocals {
   message: string;
   status: number;
-  needsCookie: boolean;
+  /** Offered for want of a cookie, which in a window of its own is no longer a third party's. */
+  relaunch: Relaunch | null;
 }
 
 /** What `relay.js` does with Canvas's storage before it sends the form. */
 export interface CanvasStorage {
-  subject: 'lti.put_data' | 'lti.get_data';
   frame: string;
   origins: string[];
   key: string;
-  value?: string;
+  /** Left there at the login. Without it, the page takes the proof out again. */
+  proof?: string;
 }
 
 export interface RelayLocals {

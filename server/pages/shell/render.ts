@@ -53,6 +53,13 @@ function renderView(view: string, locals: object): string {
   return compiled(ejs, view)(locals);
 }
 
+/** `allow` refuses every post of a read-only session, so no form offers one. Users' text has no `<`. */
+function withPostsDisabled(html: string): string {
+  return html.replace(/<form\b[^>]* method="post"[^]*?<\/form>/g, (form) =>
+    form.replace(/<(button|input|select|textarea)\b/g, '<$1 disabled'),
+  );
+}
+
 /** Tells htmx that this is a whole page, whatever asked for it, and whether Back should stop here. */
 function steerHtmx(request: Request, response: Response): void {
   if (!request.get('HX-Request')) return;
@@ -68,6 +75,7 @@ export function sendReply(request: Request, response: Response, reply: PageReply
   const { visitor, entry } = response.locals;
   const { path, url } = entry ?? request;
   const shared: SharedLocals = { session: null, school: null, stored: null, ...visitor, path };
+  const offered = visitor?.session.readOnly ? withPostsDisabled : String;
   switch (reply.kind) {
     case 'page': {
       const locals = { ...shared, ...reply.locals };
@@ -83,11 +91,13 @@ export function sendReply(request: Request, response: Response, reply: PageReply
       const html = renderView('shell/document', { ...frame, content });
       contentSecurityPolicy(request, response, () => undefined);
       steerHtmx(request, response);
-      response.status(reply.status).send(html);
+      response.status(reply.status).send(offered(html));
       return;
     }
     case 'fragment':
-      response.status(reply.status).send(renderView(reply.view, { ...shared, ...reply.locals }));
+      response
+        .status(reply.status)
+        .send(offered(renderView(reply.view, { ...shared, ...reply.locals })));
       return;
     case 'download':
       response.attachment(reply.filename).send(Buffer.from(reply.body));

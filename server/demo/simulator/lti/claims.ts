@@ -34,7 +34,7 @@ export function claimsOf(school: SimSchool, launch: SimLaunch, nonce: string): J
     ...messageClaims(school, launch),
     [`${LTI}message_type`]: placement.messageType,
     [`${LTI}version`]: '1.3.0',
-    [`${LTI}deployment_id`]: ltiKey.deploymentId,
+    [`${LTI}deployment_id`]: launch.deploymentId,
     [`${LTI}target_link_uri`]: placement.targetLinkUri,
     [`${LTI}roles`]: rolesClaim(world, course, user),
     [`${LTI}custom`]: { ...expandVariables(school, launch), ...launch.custom },

@@ -7,6 +7,7 @@ import { found, SimRefusal } from '../rest/refusal.ts';
 import type { SimSchool } from '../school.ts';
 import { renderBare } from '../shell/render.ts';
 import { DEEP_LINKING, LTI } from './claims.ts';
+import { deploymentIn } from './installs.ts';
 import { customFields } from './tool.ts';
 
 const link = z.object({
@@ -22,7 +23,8 @@ export function deepLinkingRoutes(school: SimSchool): Router {
   return Router().post('/courses/:id/deep_linking_response', async (req, res) => {
     const course = found(school.world.courses.find(({ id }) => id === req.params.id));
     const tool = found(school.tool);
-    const links = await verifiedLinks(school, parameter(req, 'JWT')).catch((error: unknown) => {
+    const jwt = parameter(req, 'JWT');
+    const links = await verifiedLinks(school, course.id, jwt).catch((error: unknown) => {
       throw new SimRefusal(400, { errors: { jwt: String(error) } });
     });
     const page =
@@ -35,8 +37,12 @@ export function deepLinkingRoutes(school: SimSchool): Router {
   });
 }
 
-async function verifiedLinks(school: SimSchool, jwt: string): Promise<z.infer<typeof link>[]> {
-  const { clientId, deploymentId } = school.ltiKey;
+async function verifiedLinks(
+  school: SimSchool,
+  courseId: string,
+  jwt: string,
+): Promise<z.infer<typeof link>[]> {
+  const { clientId } = school.ltiKey;
   const keys = createRemoteJWKSet(new URL(found(school.tool).jwksUrl));
   const { payload } = await jwtVerify(jwt, keys, {
     issuer: clientId,
@@ -44,6 +50,6 @@ async function verifiedLinks(school: SimSchool, jwt: string): Promise<z.infer<ty
     requiredClaims: ['exp', 'iat', 'nonce'],
   });
   z.literal('LtiDeepLinkingResponse').parse(payload[`${LTI}message_type`]);
-  z.literal(deploymentId).parse(payload[`${LTI}deployment_id`]);
+  z.literal(found(deploymentIn(school, courseId))).parse(payload[`${LTI}deployment_id`]);
   return z.array(link).parse(payload[`${DEEP_LINKING}content_items`] ?? []);
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Router } from 'express';
 import { LRUCache } from 'lru-cache';
 import { MINUTE } from '../../../course/time.ts';
@@ -49,7 +50,7 @@ export function createOidc(school: SimSchool): Oidc {
         iss: school.issuer,
         login_hint: opaqueId('user', launch.userId),
         client_id: school.ltiKey.clientId,
-        lti_deployment_id: school.ltiKey.deploymentId,
+        lti_deployment_id: launch.deploymentId,
         target_link_uri: launch.placement.targetLinkUri,
         lti_message_hint: hint,
         canvas_environment: 'prod',
@@ -105,7 +106,8 @@ export function oidcRoutes(school: SimSchool, oidc: Oidc): Router {
       const form = await oidc.authorize(parametersOf(req));
       await renderBare(res, 'form-post', { title: 'Launching', form });
     })
-    .get('/post_message_forwarding', (_req, res) =>
-      renderBare(res, 'storage', { title: 'Platform storage' }),
-    );
+    .get('/post_message_forwarding', async (_req, res) => {
+      await sleep(school.behaviour.storageDelayMs);
+      await renderBare(res, 'storage', { title: 'Platform storage' });
+    });
 }

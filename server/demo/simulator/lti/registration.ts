@@ -1,12 +1,13 @@
 import { Router } from 'express';
 import type { Request } from 'express';
+import { UnsecuredJWT } from 'jose';
 import { z } from 'zod';
 import { SimRefusal } from '../rest/refusal.ts';
 import { randomSecret } from '../school.ts';
 import type { SimSchool } from '../school.ts';
 import { bearerOf } from '../tokens.ts';
 import { AUTHORIZE_PATH, JWKS_PATH, TOKEN_PATH } from './oidc.ts';
-import { customFields, privacyLevel } from './tool.ts';
+import { customFields, noInstalls, privacyLevel } from './tool.ts';
 import type { Tool } from './tool.ts';
 
 const CONFIGURATION_PATH = '/api/lti/security/openid-configuration';
@@ -74,13 +75,21 @@ export function createRegistrar(school: SimSchool): Registrar {
       if (error) throw new SimRefusal(422, { errors: z.prettifyError(error) });
       tokens.delete(token);
       school.tool = toolOf(data);
-      res.json({ ...(req.body as object), client_id: school.ltiKey.clientId });
+      const { clientId, deploymentId } = school.ltiKey;
+      const deploys = school.behaviour.installFlow !== 'client-id';
+      if (deploys) school.tool.installs.account = 'unavailable';
+      res.json({
+        ...(req.body as object),
+        client_id: clientId,
+        ...(deploys && { deployment_id: deploymentId }),
+      });
     });
 
   return {
     routes,
     beginRegistration(toolUrl) {
-      const token = randomSecret();
+      const claims = { uuid: randomSecret(), root_account_domain: new URL(school.url).host };
+      const token = new UnsecuredJWT(claims).encode();
       tokens.add(token);
       const url = new URL(toolUrl);
       // Canvas names the issuer's host here, which for a self-hosted school is not its own.
@@ -121,6 +130,7 @@ function toolOf(body: z.infer<typeof registration>): Tool {
   return {
     title: body.client_name,
     on: false,
+    installs: noInstalls(),
     loginUrl: body.initiate_login_uri,
     targetLinkUri: tool.target_link_uri,
     redirectUris: body.redirect_uris,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Id } from '../../../course/record.ts';
 
 export const privacyLevel = z.enum(['anonymous', 'name_only', 'email_only', 'public']);
 export const customFields = z.record(z.string(), z.string()).default({});
@@ -12,10 +13,25 @@ export interface SimPlacement {
   visibility: string;
 }
 
-/** An LTI key, installed in the whole account. */
+/** Where an LTI key is installed. Each install has its own deployment id. */
+export interface Installs {
+  account: 'none' | 'unavailable' | 'available';
+  /** The courses in which the account's install has the other availability. */
+  exceptionIds: Set<Id>;
+  /** The account has been given the key by its client id as well. */
+  hasSecondCopy: boolean;
+  courseIds: Set<Id>;
+}
+
+export function noInstalls(): Installs {
+  return { account: 'none', exceptionIds: new Set(), hasSecondCopy: false, courseIds: new Set() };
+}
+
+/** An LTI key. */
 export interface Tool {
   title: string;
   on: boolean;
+  installs: Installs;
   loginUrl: string;
   targetLinkUri: string;
   redirectUris: string[];
@@ -57,7 +73,8 @@ export function toolFromJson(json: unknown, redirectUris?: string[]): Tool {
   const [{ privacy_level, settings }] = key.extensions;
   return {
     title: key.title,
-    on: true,
+    on: false,
+    installs: noInstalls(),
     loginUrl: key.oidc_initiation_url,
     targetLinkUri: key.target_link_uri,
     redirectUris: redirectUris ?? [key.target_link_uri],

@@ -1,6 +1,7 @@
+import { installByClientId } from '../lti/installs.ts';
 import { toolFromJson } from '../lti/tool.ts';
 import { parameter } from '../parameters.ts';
-import { toolScreen } from './launches.ts';
+import { ownWindowScreen, toolScreen } from './launches.ts';
 import { Denial, present } from './visit.ts';
 import type { SimPages, Screen, SimVisit } from './visit.ts';
 
@@ -15,8 +16,10 @@ function forAdmin(handle: SimPages[string]): SimPages[string] {
   };
 }
 
-function showKeys({ site: { tool, ltiKey, apiKey } }: SimVisit): Screen {
-  return { view: 'keys', title: 'Developer Keys', tab: 'keys', locals: { tool, ltiKey, apiKey } };
+function showKeys({ site: { tool, ltiKey, apiKey, world, behaviour } }: SimVisit): Screen {
+  const hasApps = behaviour.installFlow !== 'client-id';
+  const locals = { tool, ltiKey, apiKey, hasApps, courses: world.courses };
+  return { view: 'keys', title: 'Developer Keys', tab: 'keys', locals };
 }
 
 function register({ site, req }: SimVisit): Screen {
@@ -28,7 +31,7 @@ function register({ site, req }: SimVisit): Screen {
 
 function pasteLtiKey({ site, req }: SimVisit): string {
   try {
-    site.tool = { ...toolFromJson(JSON.parse(parameter(req, 'json'))), on: false };
+    site.tool = toolFromJson(JSON.parse(parameter(req, 'json')));
   } catch (error) {
     throw new Denial(`Canvas would refuse that configuration. ${String(error)}`);
   }
@@ -41,8 +44,23 @@ function switchLtiKey({ site }: SimVisit): string {
   return KEYS;
 }
 
+function install({ site, req }: SimVisit): string {
+  present(site.tool, 'key');
+  installByClientId(site, parameter(req, 'course') || undefined);
+  return KEYS;
+}
+
+function makeAvailable({ site, req }: SimVisit): string {
+  const { installs } = present(site.tool, 'key');
+  const courseId = parameter(req, 'course');
+  if (courseId) installs.exceptionIds.add(courseId);
+  else Object.assign(installs, { account: 'available', exceptionIds: new Set() });
+  return KEYS;
+}
+
 function saveApiKey({ site, req }: SimVisit): string {
   Object.assign(site.apiKey, {
+    on: parameter(req, 'on') !== '',
     redirectUris: wordsOf(parameter(req, 'redirect_uris')),
     scopes: parameter(req, 'enforce') ? wordsOf(parameter(req, 'scopes')) : null,
     allowIncludes: parameter(req, 'allow_includes') !== '',
@@ -53,6 +71,9 @@ function saveApiKey({ site, req }: SimVisit): string {
 export const accountPages: SimPages = {
   [`GET ${KEYS}`]: forAdmin(showKeys),
   [`GET ${KEYS}/external_tools/1`]: forAdmin((visit) => toolScreen(visit, 'account_navigation')),
+  [`GET ${KEYS}/external_tools/retrieve`]: forAdmin((visit) => ownWindowScreen(visit)),
+  [`POST ${KEYS}/installs`]: forAdmin(install),
+  [`POST ${KEYS}/availability`]: forAdmin(makeAvailable),
   [`POST ${KEYS}/registration`]: forAdmin(register),
   [`POST ${KEYS}/lti_key`]: forAdmin(pasteLtiKey),
   [`POST ${KEYS}/lti_key/state`]: forAdmin(switchLtiKey),

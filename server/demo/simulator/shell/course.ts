@@ -55,7 +55,7 @@ export const coursePages: SimPages = {
     const course = staffCourseOf(visit);
     const page = pageOf(visit, course);
     const placement = 'editor_button';
-    const inserting = parameter(visit.req, 'tool') && placementOf(visit.site, placement);
+    const inserting = parameter(visit.req, 'tool') && placementOf(visit.site, placement, course);
     const form =
       inserting && launchForm(visit, { placement, courseId: course.id, pageId: page.id });
     const title = `Edit ${page.title}`;

@@ -5,9 +5,11 @@ import type { Time } from '../../../course/time.ts';
 import { isMember, isStaff } from '../../world/access.ts';
 import type { SimCourse, User } from '../../world/types.ts';
 import { userOf } from '../../world/world.ts';
+import { deploymentIn } from '../lti/installs.ts';
 import type { Oidc } from '../lti/oidc.ts';
 import type { Registrar } from '../lti/registration.ts';
 import type { SimPlacement } from '../lti/tool.ts';
+import { SimRefusal } from '../rest/refusal.ts';
 import type { SimSchool } from '../school.ts';
 import { signedIn } from '../session.ts';
 import { renderView } from './render.ts';
@@ -26,6 +28,8 @@ export interface SimVisit {
 /** A view to show inside Canvas's menus. `tab` names the menu item to mark. */
 export interface Screen {
   view: string;
+  /** Leaves Canvas's menus out. */
+  isBare?: boolean;
   title: string;
   course?: SimCourse;
   tab?: string;
@@ -55,8 +59,14 @@ export function staffCourseOf(visit: SimVisit): SimCourse {
   return course;
 }
 
-export function placementOf({ tool }: SimSchool, name: string): SimPlacement | undefined {
-  return tool?.on ? tool.placements.find((placement) => placement.name === name) : undefined;
+export function placementOf(
+  school: SimSchool,
+  name: string,
+  course?: SimCourse,
+): SimPlacement | undefined {
+  const { tool } = school;
+  const isHere = tool?.on && deploymentIn(school, course?.id ?? null) !== null;
+  return isHere ? tool.placements.find((placement) => placement.name === name) : undefined;
 }
 
 export function servePage(site: Site, handle: SimPages[string]): RequestHandler {
@@ -73,14 +83,15 @@ export function servePage(site: Site, handle: SimPages[string]): RequestHandler 
       if (typeof screen === 'string') res.redirect(303, screen);
       else await show(visit, screen);
     } catch (error) {
-      if (!(error instanceof Denial)) throw error;
+      if (!(error instanceof Denial || error instanceof SimRefusal)) throw error;
       res.status(403);
       await show(visit, { view: 'denied', title: 'Not available', locals: { why: error.message } });
     }
   };
 }
 
-async function show(visit: SimVisit, { view, title, course, tab, locals }: Screen): Promise<void> {
+async function show(visit: SimVisit, screen: Screen): Promise<void> {
+  const { view, title, course, tab, locals, isBare } = screen;
   const { site, req, res, user, realUserId } = visit;
   const shared = {
     title,
@@ -93,9 +104,9 @@ async function show(visit: SimVisit, { view, title, course, tab, locals }: Scree
     staff: !!course && isStaff(course, user.id),
     nameOf: (id: Id | null) => (id === null ? 'Anonymous' : userOf(site.world, id).name),
     when: (at: Time) => DateTime.fromMillis(at, { zone: user.timeZone }).toFormat("MMM d 'at' t"),
-    toolLabel: (name: string) => placementOf(site, name)?.label,
+    toolLabel: (name: string) => placementOf(site, name, course)?.label,
   };
   const content = await renderView(view, { ...shared, ...locals });
-  const body = await renderView('frame', { ...shared, content });
+  const body = isBare ? content : await renderView('frame', { ...shared, content });
   res.send(await renderView('document', { title, body, highContrast: user.highContrast }));
 }
