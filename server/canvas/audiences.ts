@@ -1,6 +1,6 @@
 import { greatest, groups as groupBy, max, min, rollups } from 'd3-array';
 import { isEnrolled } from '../course/people.ts';
-import type { AudienceRule, Id, Person } from '../course/record.ts';
+import type { AudienceRule, Deadlines, Id, Person } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
 import { assignedToAll, datesFor, isExplained, isInModule, readAssignTo } from './assign-to.ts';
 import type { AssignTo, AssignedDates } from './assign-to.ts';
@@ -8,7 +8,7 @@ import type { CourseAccess } from './course-details.ts';
 import { readMembers } from './members.ts';
 import { readReachedItemIds } from './modules.ts';
 import type { ModulePlacement } from './modules.ts';
-import { lastCheckpointAt } from './overrides.ts';
+import { deadlinesIn, lastCheckpointAt } from './overrides.ts';
 import type { Assignee } from './overrides.ts';
 import type { Sync, TrackProgress } from './reading.ts';
 import type { Roster } from './roster.ts';
@@ -18,6 +18,7 @@ import type { ListedTopic, CanvasTopic } from './topic-list.ts';
 export interface Assigned {
   rules: AudienceRule[];
   dueAt: Time | null;
+  checkpoints?: Deadlines;
   /** False when Canvas withheld something that the answer depends on. */
   resolved: boolean;
 }
@@ -72,7 +73,8 @@ export async function readAssigned(
       const assigned = readable
         ? resolve({ row: topic.row, tray, placements }, context.access, students, sync.now)
         : { rules: [], dueAt: listedDueDate(topic.row), resolved: false };
-      return [topic.row.id, assigned];
+      const checkpoints = deadlinesIn((tray ?? topic.row.assignment)?.checkpoints ?? []);
+      return [topic.row.id, { ...assigned, checkpoints }];
     }),
   );
 }

@@ -14,7 +14,7 @@ import type { Sync, TopicMarks, TrackProgress } from './reading.ts';
 import { isAnonymous } from './topic-list.ts';
 import type { ListedTopic, CanvasTopic } from './topic-list.ts';
 
-export interface Discussion {
+export interface TopicReading {
   topic: Topic;
   posts: Post[];
   likes: CourseEvent[];
@@ -45,7 +45,7 @@ export async function readDiscussions(
   context: AudienceContext,
   listed: ListedTopic[],
   checkedRootIds: Set<Id>,
-): Promise<Discussion[]> {
+): Promise<TopicReading[]> {
   const known = knownFrom(sync);
   const track = progressTracker(sync);
   // An erased student is no longer among the people, but their topic must not become a prompt.
@@ -188,6 +188,7 @@ function topicFrom(
 ): Topic {
   const { row, root, groupId } = listed;
   const anonymous = isAnonymous(listed);
+  const checkpoints = (checked ?? known)?.checkpoints;
   return {
     id: row.id,
     kind: open ? 'open' : 'prompt',
@@ -195,6 +196,9 @@ function topicFrom(
     text: open || anonymous ? '' : promptOf(root),
     createdAt: row.created_at,
     dueAt: (checked ?? known)?.dueAt ?? null,
+    ...(checkpoints && {
+      checkpoints: { ...checkpoints, replies: root.reply_to_entry_required_count },
+    }),
     url: row.html_url,
     group: groupId === null ? null : { id: groupId, rootTopicId: root.id },
     assignmentId: root.assignment_id,

@@ -1,8 +1,8 @@
 import { max } from 'd3-array';
 import { z } from 'zod';
-import type { Id } from '../course/record.ts';
+import type { Deadlines, Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
-import { flag, id, listOf, optionalId, optionalTime, time } from './fields.ts';
+import { flag, id, listOf, optionalId, optionalTime, text, time } from './fields.ts';
 
 export const overrideRow = z.object({
   /** Null for a section-specific topic's sections, which Canvas lists among the overrides. */
@@ -20,7 +20,11 @@ export const overrideRow = z.object({
 });
 
 /** A discussion with checkpoints has no due date of its own: its post and its replies each have one. */
-export const checkpointRow = z.object({ due_at: optionalTime, overrides: listOf(overrideRow) });
+export const checkpointRow = z.object({
+  tag: text,
+  due_at: optionalTime,
+  overrides: listOf(overrideRow),
+});
 
 export type Override = z.infer<typeof overrideRow>;
 type Checkpoint = z.infer<typeof checkpointRow>;
@@ -67,7 +71,21 @@ export function lenientDate(
 
 /** When the last checkpoint is due: for the student, or for anyone whom no override names. */
 export function lastCheckpointAt(checkpoints: Checkpoint[], member?: Assignee): Time | null {
-  const dueAt = ({ due_at, overrides }: Checkpoint): Time | null =>
-    lenientDate('due_at', member ? ranksFor(overrides, member) : [], due_at);
-  return max(checkpoints, dueAt) ?? null;
+  return max(checkpoints, (checkpoint) => checkpointAt(checkpoint, member)) ?? null;
+}
+
+/** When each is due, in the same way. Undefined for a discussion without checkpoints. */
+export function deadlinesIn(checkpoints: Checkpoint[], member?: Assignee): Deadlines | undefined {
+  const [firstPost, replies] = ['reply_to_topic', 'reply_to_entry'].map((tag) =>
+    checkpoints.find((checkpoint) => checkpoint.tag === tag),
+  );
+  if (!firstPost || !replies) return undefined;
+  return {
+    firstPostDueAt: checkpointAt(firstPost, member),
+    repliesDueAt: checkpointAt(replies, member),
+  };
+}
+
+function checkpointAt({ due_at, overrides }: Checkpoint, member?: Assignee): Time | null {
+  return lenientDate('due_at', member ? ranksFor(overrides, member) : [], due_at);
 }

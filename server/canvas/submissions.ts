@@ -3,7 +3,7 @@ import type { CourseEvent, Duty, Id } from '../course/record.ts';
 import type { AssignmentRow } from './assignment-row.ts';
 import { flag, id, optionalId, optionalTime, orElse, text, time } from './fields.ts';
 import { fromHtml } from './html.ts';
-import { lastCheckpointAt } from './overrides.ts';
+import { deadlinesIn, lastCheckpointAt } from './overrides.ts';
 import type { Assignee } from './overrides.ts';
 import type { Sync } from './reading.ts';
 import type { Roster } from './roster.ts';
@@ -37,10 +37,12 @@ export function dutyFrom(
   const keepsText =
     sync.submissions && takesText(assignment) && sync.goalAssignmentIds.includes(assignment.id);
   const keepsScore = sync.gradeAssignmentIds.includes(assignment.id);
+  const checkpoints = deadlinesIn(assignment.checkpoints, student);
   return {
     studentId: row.user_id,
     assignmentId: assignment.id,
     dueAt: lastCheckpointAt(assignment.checkpoints, student) ?? row.cached_due_date,
+    ...(checkpoints && { checkpoints }),
     excused: row.excused,
     submittedAt: row.submitted_at,
     ...(keepsText && row.body !== '' && { text: fromHtml(row.body).text }),

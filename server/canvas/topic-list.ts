@@ -21,6 +21,7 @@ const topicRow = z.object({
   locked: flag,
   comments_disabled: flag,
   require_initial_post: flag,
+  reply_to_entry_required_count: orElse(z.number(), 0),
   delayed_post_at: optionalTime,
   lock_at: optionalTime,
   todo_date: optionalTime,

@@ -53,10 +53,24 @@ function isOpen({ closed }: Audience, { closesAt }: AudienceRule, now: Time): bo
 }
 
 /** Whether the topic had been set for the student by `at`, though it may have closed since. */
-export function isAssigned(course: CoursePart, topic: Topic, student: Person, at: Time): boolean {
+export function isAssigned(
+  course: CourseOutline,
+  topic: Topic,
+  student: Person,
+  at: Time,
+): boolean {
   return (
     isTheirCopy(course, topic, student.id) &&
     topic.audience.rules.some((rule) => (rule.opensAt ?? at) <= at && covers(course, rule, student))
+  );
+}
+
+/** Whether the student may post in their copy at `now`, by the audience as last read. */
+export function isOpenTo(course: CourseOutline, topic: Topic, student: Person, now: Time): boolean {
+  const { audience } = topic;
+  return audience.rules.some(
+    (rule) =>
+      (rule.opensAt ?? now) <= now && isOpen(audience, rule, now) && covers(course, rule, student),
   );
 }
 

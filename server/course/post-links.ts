@@ -43,6 +43,18 @@ export function linkedPost(course: CoursePart, id: Id): LinkedPost | undefined {
   return linksOf(course).byId.get(id);
 }
 
+/** It opens a thread, or answers staff's opening of one, which is their prompt. */
+export function opensThread({ post, parent }: LinkedPost): boolean {
+  return post.parentId === null || (parent?.writer === 'staff' && parent.post.parentId === null);
+}
+
+/** It answers a classmate, or a post that has gone and may have been one's. */
+export function mayAnswerClassmate({ post, parent }: LinkedPost): boolean {
+  return (
+    post.parentId !== null && parent?.writer !== 'staff' && parent?.post.authorId !== post.authorId
+  );
+}
+
 /** It is live, and by a student or someone anonymous. */
 export function mayBeClassmates({ writer }: LinkedPost): boolean {
   return writer === 'student' || writer === 'anonymous';

@@ -55,6 +55,12 @@ export interface Audience {
   postFirst: boolean;
 }
 
+/** The two dates of a requirement. */
+export interface Deadlines {
+  firstPostDueAt: Time | null;
+  repliesDueAt: Time | null;
+}
+
 export interface Topic {
   id: Id;
   /** Each top-level entry under a `prompt` is a thread. An `open` topic is one thread. */
@@ -65,6 +71,8 @@ export interface Topic {
   createdAt: Time;
   /** The due date for most students. `Duty` has each student's own. */
   dueAt: Time | null;
+  /** Canvas's own requirement, with the dates of those whom no override names. */
+  checkpoints?: Deadlines & { replies: number };
   url: string | null;
   /** In a group discussion each group has a topic of its own, under one root. */
   group: { id: Id; rootTopicId: Id } | null;
@@ -111,6 +119,8 @@ export interface Duty {
   studentId: Id;
   assignmentId: Id;
   dueAt: Time | null;
+  /** Their own dates, in a discussion with checkpoints. */
+  checkpoints?: Deadlines;
   excused: boolean;
   submittedAt: Time | null;
   /** Present only for an assignment that is a goal prompt. */

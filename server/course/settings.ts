@@ -1,4 +1,20 @@
+import type { Deadlines, Id } from './record.ts';
 import type { Span, Time } from './time.ts';
+
+/** What a course asks in each discussion. A day is 1 for Monday, or null for Canvas's due date. */
+export interface RequirementRule {
+  firstPostDay: number | null;
+  replies: number;
+  repliesDay: number | null;
+}
+
+/** What staff set for one discussion, in place of the rule. */
+export interface OwnRequirement extends Deadlines {
+  discussionId: Id;
+  /** False if it asks nothing. */
+  required: boolean;
+  replies: number;
+}
 
 /** What the staff of one course have chosen. */
 export interface CourseSettings {
@@ -13,6 +29,11 @@ export interface CourseSettings {
   goalAssignmentIds: string[];
   /** The two assessments whose difference is the grade gain. Null keeps grades out of Kith. */
   grades: { firstAssignmentId: string; secondAssignmentId: string } | null;
+  /** Null until staff confirm one. */
+  requirementRule: RequirementRule | null;
+  /** Staff have chosen to have no rule, so Kith proposes none. */
+  ruleDeclined: boolean;
+  ownRequirements: OwnRequirement[];
   listLength: number;
   suggestions: boolean;
   staffDigest: boolean;
@@ -27,6 +48,9 @@ export const DEFAULT_SETTINGS: CourseSettings = {
   goalTopicIds: null,
   goalAssignmentIds: [],
   grades: null,
+  requirementRule: null,
+  ruleDeclined: false,
+  ownRequirements: [],
   listLength: 10,
   suggestions: true,
   staffDigest: false,

@@ -36,3 +36,15 @@ export const SHORTEST_BREAK = 3 * DAY;
 export const LEAST_RETENTION = 0.75;
 /** A class is regular if this share of one week's writers come back for the next. */
 export const REGULAR_RETENTION = 0.7;
+
+// Requirements
+/** Nobody is held to a deadline that comes sooner than this after they join. */
+export const SHORTEST_NOTICE = 2 * DAY;
+/** The week's discussion is due this far `ahead`, else this far `behind`, else has `opened` this lately. */
+export const CURRENT_DISCUSSION = {
+  ahead: 10 * DAY,
+  behind: WEEK,
+  opened: 2 * WEEK,
+  /** Others that are due this close to it are the week's too. */
+  together: 3 * DAY,
+};

@@ -3,7 +3,7 @@ import { answerTimesOf } from './answers.ts';
 import type { Course } from './course.ts';
 import { exchangesOf } from './exchanges.ts';
 import { memo } from './memo.ts';
-import { linkedPostsOf } from './post-links.ts';
+import { linkedPostsOf, mayAnswerClassmate, opensThread } from './post-links.ts';
 import type { LinkedPost } from './post-links.ts';
 import type { CourseEvent, Id, Post } from './record.ts';
 import type { Time } from './time.ts';
@@ -65,15 +65,14 @@ export function postsAmong(writings: readonly Writing[]): Writing[] {
   return writings.filter(({ isPost }) => isPost);
 }
 
-function writingFromPost({ post, parent }: LinkedPost, answeredAt: Time | null): Writing {
-  const isOpening = post.parentId === null;
-  const answersStaff = parent?.writer === 'staff';
+function writingFromPost(linked: LinkedPost, answeredAt: Time | null): Writing {
+  const { post, parent } = linked;
   return {
     at: post.createdAt,
     isPost: true,
     post,
-    opens: isOpening || (answersStaff && parent.post.parentId === null),
-    mayAnswer: !isOpening && !answersStaff && parent?.post.authorId !== post.authorId,
+    opens: opensThread(linked),
+    mayAnswer: mayAnswerClassmate(linked),
     parentAt: parent?.writer === 'student' ? parent.post.createdAt : null,
     answeredAt,
   };

@@ -18,7 +18,7 @@ export interface Demo {
 
 /** Starts the simulator with the forum as its course, or else with the sample course. */
 export async function startDemo(forum: Course | null, port: number): Promise<Demo> {
-  const sample = forum ? null : generateWorld({ silentGroup: true });
+  const sample = forum ? null : generateWorld({ silentGroup: true, checkpoints: true });
   const world = forum ? worldFromForum(forum) : required(sample, 'sample');
   try {
     const simulator = await startSimulator({ world, port, latencyMs: LATENCY_MS });

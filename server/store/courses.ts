@@ -84,6 +84,19 @@ export const settingsField: Field<CourseSettings> = record({
   goalTopicIds: optional(texts),
   goalAssignmentIds: texts,
   grades: optional(record({ firstAssignmentId: text, secondAssignmentId: text })),
+  requirementRule: optional(
+    record({ firstPostDay: optional(number), replies: number, repliesDay: optional(number) }),
+  ),
+  ruleDeclined: boolean,
+  ownRequirements: listOf(
+    record({
+      discussionId: text,
+      required: boolean,
+      firstPostDueAt: optional(number),
+      replies: number,
+      repliesDueAt: optional(number),
+    }),
+  ),
   listLength: number,
   suggestions: boolean,
   staffDigest: boolean,

@@ -35,6 +35,7 @@ type Format1Generation = Omit<Generation, 'epoch' | 'changedAt' | 'scoredAt' | '
 /** A course's blobs go only once all courses have their documents, so every step can be repeated. */
 export async function toFormat2(connection: Connection): Promise<void> {
   await moveDismissals(connection);
+  await addRequirementSettings();
   const parts = connection.collection<Format1Part>('parts');
   for (const key of await Courses.distinct('key', { 'work.leaseUntil': { $exists: true } })) {
     await moveCourse(parts, key);
@@ -46,6 +47,15 @@ export async function toFormat2(connection: Connection): Promise<void> {
   for (const name of ['parts', 'rosters']) await connection.dropCollection(name);
   // Format 1's queue was an index on the courses.
   await Courses.syncIndexes();
+}
+
+async function addRequirementSettings(): Promise<void> {
+  const $set = {
+    'settings.requirementRule': null,
+    'settings.ruleDeclined': false,
+    'settings.ownRequirements': [],
+  };
+  await Courses.collection.updateMany({ 'settings.ownRequirements': { $exists: false } }, { $set });
 }
 
 /** "Not interested" was a field of the card's view, though it is entered and a view is observed. */

@@ -1,8 +1,11 @@
 import { min } from 'd3-array';
 import { analyse } from '../../analysis/analyse.ts';
+import { tallyDiscussions } from '../../analysis/discussions.ts';
+import { findQuestions } from '../../analysis/questions.ts';
 import type { Snapshot } from '../../analysis/score.ts';
 import type { Course } from '../../course/course.ts';
 import { studentsOf } from '../../course/people.ts';
+import { nextDeadline } from '../../course/progress.ts';
 import type { CourseFacts, Id } from '../../course/record.ts';
 import { HOUR } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
@@ -10,6 +13,7 @@ import { termOf } from '../../course/term.ts';
 import { weeksOf } from '../../course/weeks.ts';
 import type { Generation } from '../../store/courses.ts';
 import type { RowSet } from '../../store/rebuildable/collection.ts';
+import { discussionRows } from '../../store/rebuildable/discussions.ts';
 import { modelRows, readModels } from '../../store/rebuildable/models.ts';
 import { Details, resultRows } from '../../store/rebuildable/results.ts';
 import { surveyRows } from '../../store/rebuildable/survey.ts';
@@ -45,6 +49,7 @@ export async function scoreCourse(
     snapshot,
     rows: [
       ...resultRows(snapshot, record.settings, quotedTopicIds(course, snapshot)),
+      ...discussionRows(tallyDiscussions(course), findQuestions(course)),
       ...(learned ? [...modelRows(learned.models), ...surveyRows(learned.survey)] : []),
     ],
     outline: {
@@ -78,6 +83,7 @@ function nextDate(course: Course): Time {
     ...duties.map(({ dueAt }) => dueAt),
     ...[...settings.breaks, ...weeksOf(course)].flatMap(({ from, to }) => [from, to]),
     termOf(course).endAt,
+    nextDeadline(course),
   ];
   return min(dates, (at) => (at !== null && at > asOf ? at : null)) ?? Infinity;
 }

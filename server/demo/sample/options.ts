@@ -31,6 +31,8 @@ export const SAMPLE = {
   /** `some` makes every third prompt a group discussion. */
   groupWeeks: 'some' as 'some' | 'all',
   postFirst: false,
+  /** Each weekly prompt outside groups has Canvas's checkpoints. */
+  checkpoints: false,
   /** The index of a week with no prompt. */
   breakWeek: null as number | null,
   /** Students open topics until the course has this many. Null gives a few. */

@@ -1,7 +1,8 @@
 import { range } from 'd3-array';
+import { DateTime } from 'luxon';
 import { MINUTE, WEEK } from '../../course/time.ts';
 import { assignedToEveryone } from '../world/assigning.ts';
-import { addModule } from '../world/coursework.ts';
+import { addModule, setCheckpoints } from '../world/coursework.ts';
 import { addTopic } from '../world/discussions.ts';
 import type { SimTopic } from '../world/types.ts';
 import { playRound } from './round.ts';
@@ -12,7 +13,7 @@ import { fill, givenName, inTurn, themeOf } from './wording.ts';
 import { writeIntroduction, writePost, writeReply } from './wording.ts';
 import type { Theme } from './wording.ts';
 
-const RULE = 'Post once by the fourth day, then reply to two classmates before the week ends.';
+const DAYS_TO_POST = 5;
 const REPLY_TWICE = [3, 10, 66, 16, 5];
 const REPLY_IF_YOU_LIKE = [25, 45, 25, 5];
 const GOAL_SHARE = 0.35;
@@ -64,10 +65,14 @@ export function addWeeklyPrompts(stage: Stage): void {
 }
 
 function addWeeklyPrompt(stage: Stage, week: number, theme: Theme): SimTopic {
-  const { options, studyGroups, weekStart } = stage;
+  const { course, options, studyGroups, weekStart } = stage;
   const inGroups = options.groupWeeks === 'all' || (options.weeks - week) % 3 === 2;
-  return addPrompt(stage, `Week ${week + 1}: ${theme.title}`, {
-    text: `${theme.prompt}\n\n${RULE}`,
+  const opening = DateTime.fromMillis(weekStart(week), { zone: course.timeZone, locale: 'en' });
+  const firstPostDue = opening.plus({ days: DAYS_TO_POST }).minus(MINUTE);
+  const repliesDue = opening.plus({ weeks: 1 }).minus(MINUTE);
+  const rule = `Post once by ${firstPostDue.toFormat('cccc')}, then reply to two classmates by ${repliesDue.toFormat('cccc')}.`;
+  const topic = addPrompt(stage, `Week ${week + 1}: ${theme.title}`, {
+    text: `${theme.prompt}\n\n${rule}`,
     graded: true,
     postFirst: options.postFirst,
     groupSetId: (inGroups ? studyGroups?.id : null) ?? null,
@@ -77,6 +82,11 @@ function addWeeklyPrompt(stage: Stage, week: number, theme: Theme): SimTopic {
       lockAt: weekStart(week + 2) - MINUTE,
     }),
   });
+  if (options.checkpoints && topic.assignment && topic.groupSetId === null) {
+    const [firstPostDueAt, repliesDueAt] = [firstPostDue.toMillis(), repliesDue.toMillis()];
+    setCheckpoints(topic.assignment, { firstPostDueAt, replies: 2, repliesDueAt });
+  }
+  return topic;
 }
 
 function scriptOn({ wordChance: chance }: Stage, { angles }: Theme, author: SampleStudent): Script {

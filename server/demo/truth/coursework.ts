@@ -1,5 +1,8 @@
-import type { Assignment, CourseEvent, Duty, Id } from '../../course/record.ts';
+import { max } from 'd3-array';
+import type { Assignment, CourseEvent, Deadlines, Duty, Id } from '../../course/record.ts';
+import type { Time } from '../../course/time.ts';
 import { assignmentDatesFor } from '../world/access.ts';
+import { datesFor } from '../world/assigning.ts';
 import { submissionOf } from '../world/coursework.ts';
 import { enrolmentsOf, groupsInSet, idsWithRole } from '../world/roster.ts';
 import type { SimAssignment, SimCourse, Submission } from '../world/types.ts';
@@ -8,12 +11,24 @@ const publishedIn = ({ assignments }: SimCourse): SimAssignment[] =>
   assignments.filter(({ published }) => published);
 
 export function trueAssignments(course: SimCourse): Assignment[] {
-  return publishedIn(course).map(({ id, name, assigning, submissionType }) => ({
-    id,
-    title: name,
-    dueAt: assigning.dueAt,
-    takesText: submissionType === 'online_text_entry',
+  return publishedIn(course).map((assignment) => ({
+    id: assignment.id,
+    title: assignment.name,
+    dueAt: lastOf(trueDeadlines(assignment)) ?? assignment.assigning.dueAt,
+    takesText: assignment.submissionType === 'online_text_entry',
   }));
+}
+
+/** The checkpoints' dates for a student, or for anyone whom no override names. */
+export function trueDeadlines(assignment: SimAssignment, studentId?: Id): Deadlines | undefined {
+  const [firstPostDueAt = null, repliesDueAt = null] = (assignment.checkpoints ?? []).map(
+    (each) => (studentId ? datesFor(assignment.course, each, studentId) : each)?.dueAt,
+  );
+  return assignment.checkpoints && { firstPostDueAt, repliesDueAt };
+}
+
+export function lastOf(deadlines: Deadlines | undefined): Time | undefined {
+  return max([deadlines?.firstPostDueAt, deadlines?.repliesDueAt], (at) => at);
 }
 
 export function trueDuties(course: SimCourse): Duty[] {
@@ -23,7 +38,12 @@ export function trueDuties(course: SimCourse): Duty[] {
       const dates = assignmentDatesFor(assignment, studentId);
       if (!dates) return [];
       const { excused, submittedAt } = submissionOf(assignment, studentId);
-      return { studentId, assignmentId: assignment.id, dueAt: dates.dueAt, excused, submittedAt };
+      const checkpoints = trueDeadlines(assignment, studentId);
+      const owed = {
+        dueAt: lastOf(checkpoints) ?? dates.dueAt,
+        ...(checkpoints && { checkpoints }),
+      };
+      return { studentId, assignmentId: assignment.id, ...owed, excused, submittedAt };
     }),
   );
 }

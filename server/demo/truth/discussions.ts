@@ -5,6 +5,7 @@ import { topicPath } from '../simulator/rest/topics.ts';
 import { isReached, modulesHolding, topicDatesFor } from '../world/access.ts';
 import { enrolmentsOf, idsWithRole } from '../world/roster.ts';
 import type { SimCourse, SimTopic } from '../world/types.ts';
+import { lastOf, trueDeadlines } from './coursework.ts';
 
 /** Stands for the simulator's address, which a world does not have. */
 const TRUTH_ORIGIN = 'https://canvas.example.edu';
@@ -21,13 +22,17 @@ function isOpenedByStudent({ course, authorId, anonymous }: SimTopic): boolean {
 export function trueTopic(topic: SimTopic): Topic {
   const { id, group, root } = topic;
   const open = isOpenedByStudent(topic);
+  const deadlines = topic.assignment ? trueDeadlines(topic.assignment) : undefined;
   return {
     id,
     kind: open ? 'open' : 'prompt',
     title: topic.title,
     text: open ? '' : topic.text,
     createdAt: topic.createdAt,
-    dueAt: topic.assigning.dueAt,
+    dueAt: lastOf(deadlines) ?? topic.assigning.dueAt,
+    ...(deadlines && {
+      checkpoints: { ...deadlines, replies: topic.assignment?.requiredReplies ?? 1 },
+    }),
     url: TRUTH_ORIGIN + topicPath(topic),
     group: group && { id: group.id, rootTopicId: root?.id ?? id },
     assignmentId: topic.assignment?.id ?? null,

@@ -1,4 +1,4 @@
-import type { Id } from '../../course/record.ts';
+import type { Deadlines, Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { assignedToEveryone } from './assigning.ts';
 import { groupsInSet } from './roster.ts';
@@ -25,6 +25,18 @@ export function addAssignment(
   };
   course.assignments.push(assignment);
   return assignment;
+}
+
+/** The two checkpoints take the place of the assignment's own due date. */
+export function setCheckpoints(
+  assignment: SimAssignment,
+  { firstPostDueAt, replies, repliesDueAt }: Deadlines & { replies: number },
+): void {
+  assignment.assigning.dueAt = null;
+  assignment.checkpoints = [firstPostDueAt, repliesDueAt].map((dueAt) =>
+    assignedToEveryone({ dueAt }),
+  );
+  assignment.requiredReplies = replies;
 }
 
 /** The student's row, which exists before they hand anything in. */

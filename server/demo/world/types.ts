@@ -189,6 +189,8 @@ export interface SimAssignment {
   peerReviews: 'named' | 'anonymous' | null;
   /** A graded discussion's post and replies, which have the due dates in its place. */
   checkpoints?: Assigning[];
+  /** How many replies the second checkpoint asks for. */
+  requiredReplies?: number;
   /** By student. */
   submissions: Map<Id, Submission>;
 }

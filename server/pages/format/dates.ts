@@ -10,6 +10,8 @@ export interface DateFormats {
   day(at: Time): string;
   /** "Mar 4, 2:05 PM EST" */
   moment(at: Time): string;
+  /** "Wednesday, Mar 4, 11:59 PM EST" */
+  deadline(at: Time): string;
   /** "3 days ago" */
   ago(at: Time): string;
   /** The day that a course's week starts. It is in the course's zone, wherever one reads it. */
@@ -19,6 +21,7 @@ export interface DateFormats {
 const STYLES = {
   monthDay: { month: 'short', day: 'numeric' },
   day: { month: 'short', day: 'numeric', year: 'numeric' },
+  weekday: { weekday: 'long' },
   time: { hour: 'numeric', minute: '2-digit', timeZoneName: 'short' },
 } satisfies Record<string, Intl.DateTimeFormatOptions>;
 
@@ -41,9 +44,11 @@ function format(at: Time, timeZone: string, style: keyof typeof STYLES): string 
 export function datesFor(readerZone: string, courseZone: string, now: Time): DateFormats {
   const day = (at: Time): string =>
     format(at, readerZone, Math.abs(at - now) < HALF_A_YEAR ? 'monthDay' : 'day');
+  const moment = (at: Time): string => `${day(at)}, ${format(at, readerZone, 'time')}`;
   return {
     day,
-    moment: (at) => `${day(at)}, ${format(at, readerZone, 'time')}`,
+    moment,
+    deadline: (at) => `${format(at, readerZone, 'weekday')}, ${moment(at)}`,
     ago: (at) => {
       const [unit, length] = UNITS.find(([, span]) => Math.abs(at - now) >= span) ?? [
         'minute',

@@ -16,6 +16,7 @@ const THREADS_PER_ROW = 15;
 const MOST_POSTS_PER_ROW = 200;
 
 const time = optional(number);
+const deadlines = { firstPostDueAt: time, repliesDueAt: time };
 
 export const Outlines = rebuildable<
   Pick<CourseFacts, 'name' | 'calendar' | 'sections' | 'assignments' | 'gaps'>
@@ -60,6 +61,7 @@ export const Topics = rebuildable<TopicRow>('topics', {
   text,
   createdAt: number,
   dueAt: time,
+  checkpoints: optional(record({ ...deadlines, replies: number })),
   url: optional(text),
   group: optional(record({ id: text, rootTopicId: text })),
   assignmentId: optional(text),
@@ -110,6 +112,7 @@ export const Duties = rebuildable<{ duties: Duty[] }>('duties', {
       studentId: text,
       assignmentId: text,
       dueAt: time,
+      checkpoints: optional(record(deadlines)),
       excused: boolean,
       submittedAt: time,
       text: optional(text),

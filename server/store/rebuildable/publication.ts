@@ -6,6 +6,7 @@ import type { RowSet, Stamp } from './collection.ts';
 import { deleteContents, findContents, saveContents } from './contents.ts';
 import type { Contents } from './contents.ts';
 // A publication deletes from every rebuildable collection, so each must have been declared.
+import './discussions.ts';
 import './models.ts';
 import './reading.ts';
 import './results.ts';

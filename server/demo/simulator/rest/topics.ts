@@ -113,6 +113,10 @@ function topicJson(call: ApiCall, topic: SimTopic): object {
     ...(assignment
       ? { assignment: { ...assignmentJson(call, assignment), overrides } }
       : { ungraded_discussion_overrides: hasOwnOverrides ? ownOverridesJson(topic) : null }),
+    ...(assignment?.checkpoints && {
+      is_checkpointed: true,
+      reply_to_entry_required_count: assignment.requiredReplies ?? 1,
+    }),
     group_category_id: topic.groupSetId,
     root_topic_id: topic.root?.id ?? null,
     topic_children: children.map(({ id }) => id),

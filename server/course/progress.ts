@@ -1,0 +1,204 @@
+// One student against one requirement, by their own dates.
+import { min } from 'd3-array';
+import { DateTime } from 'luxon';
+import { contributionsTo } from './contributions.ts';
+import type { CourseOutline, CoursePart } from './course.ts';
+import { discussionsOf, isUnread, topicFor } from './discussions.ts';
+import type { Discussion } from './discussions.ts';
+import { dutyOf } from './duties.ts';
+import { memo } from './memo.ts';
+import { peopleById, studentsOf } from './people.ts';
+import type { Deadlines, Id, Person, Topic } from './record.ts';
+import { currentDiscussions, requirementOf } from './requirements.ts';
+import type { Requirement } from './requirements.ts';
+import { SHORTEST_NOTICE } from './thresholds.ts';
+import { DAY, MINUTE } from './time.ts';
+import type { Time } from './time.ts';
+
+/** What a student has done in a discussion, and their dates in Canvas. No rule bears on it. */
+export interface Tally {
+  firstPostAt: Time | null;
+  replyTimes: Time[];
+  /** That of the replies, where it has checkpoints. */
+  dueAt: Time | null;
+  /** Null without checkpoints. */
+  firstPostDueAt: Time | null;
+  excused: boolean;
+  /** False where they may have an extension or excusal that Kith could not read. */
+  hasOwnDates: boolean;
+}
+
+export interface Step {
+  /** The student's own. */
+  dueAt: Time | null;
+  doneAt: Time | null;
+  state: 'on-time' | 'late' | 'due' | 'missed';
+}
+
+export const OWED = ['first-post', 'replies'] as const;
+export type Owed = (typeof OWED)[number];
+
+export interface Progress {
+  discussion: Discussion;
+  /** Their own copy. */
+  topic: Topic;
+  firstPost: Step;
+  replies: Step & { count: number; required: number };
+  /** Why they are not held to it. Null once they have done it all. */
+  exemption: 'excused' | 'joined-late' | 'unread' | null;
+  /** What comes next. Null when they are exempt. */
+  owes: Owed | null;
+  /** That of the step which is furthest behind. */
+  status: Step['state'] | 'exempt';
+}
+
+const FURTHEST_BEHIND_FIRST = ['missed', 'due', 'late', 'on-time'] as const;
+
+export function tallyOf(course: CoursePart, discussion: Discussion, studentId: Id): Tally {
+  const { root } = discussion;
+  const own = contributionsTo(course, discussion).get(studentId);
+  const duty = dutyOf(course, root, studentId);
+  const checkpoints = root.checkpoints && (duty?.checkpoints ?? root.checkpoints);
+  return {
+    firstPostAt: own?.firstPosts[0]?.createdAt ?? null,
+    replyTimes: own?.replies.map(({ createdAt }) => createdAt) ?? [],
+    dueAt: checkpoints ? checkpoints.repliesDueAt : (duty ?? root).dueAt,
+    firstPostDueAt: checkpoints?.firstPostDueAt ?? null,
+    excused: duty?.excused ?? false,
+    hasOwnDates: root.assignmentId === null || !!(root.checkpoints ? duty?.checkpoints : duty),
+  };
+}
+
+/** Null if it has no requirement, or is not set for them. `course` holds their threads and duties. */
+export function progressOf(
+  course: CoursePart,
+  discussion: Discussion,
+  studentId: Id,
+): Progress | null {
+  const requirement = requirementOf(course, discussion);
+  const student = peopleById(course).get(studentId);
+  if (!requirement || !student) return null;
+  return progressFrom(
+    course,
+    discussion,
+    requirement,
+    student,
+    tallyOf(course, discussion, studentId),
+  );
+}
+
+/** Their progress on each discussion that has been required of them so far, oldest first. */
+export function recordOf(course: CoursePart, studentId: Id): Progress[] {
+  return openedIn(course).flatMap((discussion) => progressOf(course, discussion, studentId) ?? []);
+}
+
+const openedIn = memo(discussionsOf);
+
+/** Their progress on the week's discussions, by their own dates. */
+export function currentProgress(course: CoursePart, studentId: Id, now: Time): Progress[] {
+  const record = new Map(recordOf(course, studentId).map((each) => [each.discussion, each]));
+  const endOf = (discussion: Discussion): Time | null => {
+    const { firstPost, replies } = record.get(discussion)!;
+    return replies.dueAt ?? firstPost.dueAt;
+  };
+  return currentDiscussions(course, [...record.keys()], now, endOf).map((one) => record.get(one)!);
+}
+
+/** When someone can next become overdue. */
+export function nextDeadline(course: CoursePart): Time | null {
+  const dates = openedIn(course).flatMap((discussion) => {
+    const requirement = requirementOf(course, discussion);
+    if (!requirement) return [];
+    return min(studentsOf(course), ({ id }) => {
+      const own = deadlinesFor(course, discussion, requirement, tallyOf(course, discussion, id));
+      const ends = [own.firstPostDueAt, own.repliesDueAt].map((at) => (at ?? -Infinity) + MINUTE);
+      return ends.find((at) => at > course.asOf);
+    });
+  });
+  return min(dates, (at) => at) ?? null;
+}
+
+/** Null if the discussion is not set for them. With no requirement, it says only who has posted. */
+export function progressFrom(
+  course: CourseOutline,
+  discussion: Discussion,
+  requirement: Requirement | null,
+  student: Person,
+  tally: Tally,
+): Progress | null {
+  const topic = topicFor(course, discussion, student);
+  if (!topic) return null;
+  const required = requirement?.replies ?? 0;
+  const own = requirement ? deadlinesFor(course, discussion, requirement, tally) : UNDATED;
+  const repliesDueAt = required > 0 ? own.repliesDueAt : null;
+  const earliest = student.enrolments.at(-1)!.from + SHORTEST_NOTICE;
+  const isTooSoon = (at: Time | null): boolean => at !== null && at < earliest;
+  // Who joined just before the first post was due has until the end.
+  const firstPostDueAt = isTooSoon(own.firstPostDueAt)
+    ? (repliesDueAt ?? own.firstPostDueAt)
+    : own.firstPostDueAt;
+
+  let exemption: Progress['exemption'] = null;
+  if (isUnread(course, topic)) exemption = 'unread';
+  if (isTooSoon(requirement ? firstPostDueAt : tally.dueAt)) exemption = 'joined-late';
+  if (tally.excused) exemption = 'excused';
+  const isHeld = exemption === null && tally.hasOwnDates;
+  const step = (dueAt: Time | null, doneAt: Time | null): Step => {
+    // "By 11:59" takes in the whole of that minute.
+    const isOver = isHeld && dueAt !== null && (doneAt ?? course.asOf) >= dueAt + MINUTE;
+    if (doneAt === null) return { dueAt, doneAt, state: isOver ? 'missed' : 'due' };
+    return { dueAt, doneAt, state: isOver ? 'late' : 'on-time' };
+  };
+  const firstPost = step(firstPostDueAt, tally.firstPostAt);
+  const replies =
+    required === 0 ? NOTHING_ASKED : step(repliesDueAt, tally.replyTimes[required - 1] ?? null);
+
+  const count = tally.replyTimes.length;
+  const undone = firstPost.doneAt === null ? 'first-post' : count < required ? 'replies' : null;
+  if (undone === null) exemption = null;
+  return {
+    discussion,
+    topic,
+    firstPost,
+    replies: { ...replies, count, required },
+    exemption,
+    owes: exemption ? null : undone,
+    status: exemption
+      ? 'exempt'
+      : FURTHEST_BEHIND_FIRST.find(
+          (state) => firstPost.state === state || replies.state === state,
+        )!,
+  };
+}
+
+const UNDATED: Deadlines = { firstPostDueAt: null, repliesDueAt: null };
+const NOTHING_ASKED: Step = { dueAt: null, doneAt: null, state: 'on-time' };
+
+function deadlinesFor(
+  { calendar }: CourseOutline,
+  { root }: Discussion,
+  requirement: Requirement,
+  { dueAt, firstPostDueAt }: Tally,
+): Deadlines {
+  if (requirement.source === 'checkpoints') return { firstPostDueAt, repliesDueAt: dueAt };
+  if (dueAt === root.dueAt) return requirement;
+  // No date of their own, where the class has one, is an extension without end.
+  return dueAt === null ? UNDATED : moved(requirement, root.dueAt, dueAt, calendar.timeZone);
+}
+
+/** Canvas has one date for each student. Both deadlines move by as many days as it has. */
+const moved = memo(
+  (deadlines: Deadlines, classDueAt: Time | null, ownDueAt: Time, zone: string): Deadlines => {
+    const move = (at: Time | null): Time | null => {
+      if (at === classDueAt) return ownDueAt;
+      if (at === null) return null;
+      if (classDueAt === null) return Math.max(at, ownDueAt);
+      const days = Math.round((ownDueAt - classDueAt) / DAY);
+      return DateTime.fromMillis(at, { zone }).plus({ days }).toMillis();
+    };
+    return {
+      firstPostDueAt: move(deadlines.firstPostDueAt),
+      repliesDueAt: move(deadlines.repliesDueAt),
+    };
+  },
+);

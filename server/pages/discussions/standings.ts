@@ -1,0 +1,126 @@
+import { mode } from 'd3-array';
+import { loadTallies } from '../../actions/published/discussions.ts';
+import type { StudentTally } from '../../analysis/discussions.ts';
+import type { CourseOutline } from '../../course/course.ts';
+import { discussionsOf, topicFor } from '../../course/discussions.ts';
+import type { Discussion } from '../../course/discussions.ts';
+import { memo } from '../../course/memo.ts';
+import { progressFrom } from '../../course/progress.ts';
+import type { Progress } from '../../course/progress.ts';
+import type { Deadlines, Id, Person } from '../../course/record.ts';
+import { currentDiscussions, requirementOf } from '../../course/requirements.ts';
+import type { Requirement } from '../../course/requirements.ts';
+import type { CourseSettings } from '../../course/settings.ts';
+import type { Time } from '../../course/time.ts';
+import type { Scope } from '../scope/scope.ts';
+import type { Staff } from '../scope/staff.ts';
+import { notFound } from '../shell/reply.ts';
+
+/** Enough of `Staff` to count by. A designer has it too. */
+export type Reader = Pick<Staff, 'scope' | 'stored' | 'now'>;
+
+export interface Standing {
+  student: Person;
+  progress: Progress;
+  tally: StudentTally;
+}
+
+/** The ways of narrowing a discussion's students. */
+const TESTS = {
+  all: () => true,
+  /** Every "of 58" is of these. */
+  expected: ({ exemption }) => exemption === null,
+  posted: ({ exemption, firstPost }) => exemption === null && firstPost.doneAt !== null,
+  done: ({ exemption, owes }) => exemption === null && owes === null,
+  'first-post': ({ owes }) => owes === 'first-post',
+  replies: ({ owes }) => owes === 'replies',
+  short: ({ owes }) => owes !== null,
+  late: ({ firstPost, replies }) => firstPost.state === 'late' || replies.state === 'late',
+  exempt: ({ exemption }) => exemption !== null,
+} satisfies Record<string, (progress: Progress) => boolean>;
+
+export type Subset = keyof typeof TESTS;
+export const SUBSETS = Object.keys(TESTS) as Subset[];
+
+/** One discussion, for the students in one reader's scope. */
+export interface Standings {
+  discussion: Discussion;
+  requirement: Requirement | null;
+  /** Those of most of these students. */
+  deadlines: Deadlines;
+  /** Each is ordered by name. */
+  students: Record<Subset, Standing[]>;
+  byStudent: ReadonlyMap<Id, Standing>;
+}
+
+type RequirementSettings = Pick<
+  CourseSettings,
+  'requirementRule' | 'ownRequirements' | 'excludedTopicIds'
+>;
+
+const underSettings = memo(
+  (course: CourseOutline, settings: RequirementSettings): CourseOutline => ({
+    ...course,
+    settings: { ...course.settings, ...settings },
+  }),
+);
+
+/** The published course under today's requirements, so that a change shows before the next analysis. */
+export function courseNow({ scope, stored }: Reader): CourseOutline {
+  const { requirementRule, ownRequirements, excludedTopicIds } = stored.settings;
+  return underSettings(scope.course, { requirementRule, ownRequirements, excludedTopicIds });
+}
+
+/** A title can belong to another section, so a narrowed reader has only their students' discussions. */
+export const discussionsIn = memo(({ course, students, limited, filter }: Scope): Discussion[] =>
+  discussionsOf(course).filter(
+    (discussion) =>
+      (!limited && !filter) || students.some((student) => topicFor(course, discussion, student)),
+  ),
+);
+
+export function discussionFor({ scope }: Reader, id: Id | undefined): Discussion {
+  const discussion = discussionsIn(scope.unfiltered()).find((each) => each.id === id);
+  if (discussion) return discussion;
+  throw notFound('This is not a discussion you can see. It may have been deleted or unpublished.');
+}
+
+export function currentDiscussionsFor(reader: Reader): Discussion[] {
+  return currentDiscussions(courseNow(reader), discussionsIn(reader.scope), reader.now);
+}
+
+/** How many replies the week's discussion requires. Null if it has no requirement. */
+export function repliesAskedFor(reader: Reader): number | null {
+  const [discussion] = currentDiscussionsFor(reader);
+  return (discussion && requirementOf(courseNow(reader), discussion)?.replies) ?? null;
+}
+
+export function loadStandings(reader: Reader, discussion: Discussion): Promise<Standings> {
+  return standingsUnder(courseNow(reader))(reader.scope)(discussion);
+}
+
+const standingsUnder = memo((course: CourseOutline) =>
+  memo((scope: Scope) =>
+    memo(async (discussion: Discussion): Promise<Standings> => {
+      const tallies = await loadTallies(scope.source, discussion.id);
+      const requirement = requirementOf(course, discussion);
+      const all = scope.students.flatMap((student) => {
+        const tally = tallies.get(student.id);
+        const progress = tally && progressFrom(course, discussion, requirement, student, tally);
+        return progress ? { student, progress, tally } : [];
+      });
+      const students = Object.fromEntries(
+        SUBSETS.map((name) => [name, all.filter(({ progress }) => TESTS[name](progress))]),
+      ) as Standings['students'];
+      const commonest = (step: 'firstPost' | 'replies'): Time | null =>
+        all.length === 0 ? null : mode(all, ({ progress }) => progress[step].dueAt ?? 0) || null;
+      return {
+        discussion,
+        requirement,
+        deadlines: { firstPostDueAt: commonest('firstPost'), repliesDueAt: commonest('replies') },
+        students,
+        byStudent: new Map(all.map((standing) => [standing.student.id, standing])),
+      };
+    }),
+  ),
+);
