@@ -104,7 +104,7 @@ test('dismissing with a note, searching, selecting many and choosing a dot', asy
   await kith.getByLabel('Select everyone on this page').check();
   await kith.getByRole('button', { name: 'Message selected' }).click();
   await kith.getByRole('button', { name: /Send \d private messages/ }).waitFor();
-  await kith.getByRole('link', { name: 'Cancel' }).click();
+  await kith.getByRole('link', { name: 'Close' }).click();
   await kith.getByLabel('Showing').selectOption('');
   await kith.getByText(/^\d\d students$/).waitFor();
   await kith.getByRole('searchbox').fill('hyperlink');
@@ -191,6 +191,30 @@ describe('inside the frame', () => {
 
     await page.reload();
     await heading(kith, 'This week').waitFor();
+    await page.close();
+  });
+
+  test('a typed message outlasts a link, Back and a reload, until it is discarded', async () => {
+    const { page, kith } = await teacherTab();
+    const body = kith.getByRole('textbox', { name: 'Message' });
+    await link(kith, 'Everyone').click();
+    await kith.locator(`a[href="/students/${stack.ordinaryIds[3]}"]`).click();
+    await link(kith, 'Message').click();
+    await body.fill('Typed with care');
+    await link(kith, 'Settings').click();
+    await heading(kith, 'Settings').waitFor();
+    await page.evaluate(() => history.back());
+    expect(await body.inputValue()).toBe('Typed with care');
+
+    await body.fill('Typed at the last moment');
+    await page.reload();
+    await kith.getByRole('link', { name: /^Open the draft/ }).click();
+    expect(await body.inputValue()).toBe('Typed at the last moment');
+    await kith.getByRole('button', { name: 'Discard' }).click();
+    await link(kith, 'Preview their page').waitFor();
+    expect(
+      await mongoose.connection.collection('messageDrafts').findOne({ form: /moment/ }),
+    ).toBeNull();
     await page.close();
   });
 

@@ -96,6 +96,8 @@ test('a note typed after the session has ended is there after the relaunch, and 
   await button('Delete').click();
   await kith.getByText('Your note is deleted').waitFor();
   expect(await kith.locator('#goal-notes li').count()).toBe(0);
+  await button('Undo').click();
+  await kith.locator('li p', { hasText: 'plan two' }).waitFor();
 });
 
 test('a teacher embeds the page in a Canvas page, where a student finds their cards', async () => {

@@ -57,12 +57,10 @@ test("a launch offers what its own refresh found, and moves nobody's typing", as
   expect(await violationsIn(page)).toEqual([]);
 
   await refresh.click();
-  expect(await note.evaluate((field) => field.validationMessage)).toMatch(/would lose it/);
-  await note.fill('');
-  await refresh.click();
   await refresh.waitFor({ state: 'hidden' });
   await kith.locator('h1:focus').waitFor();
   expect(await waiting()).toBe(waitingBefore + 1);
+  expect(await note.inputValue()).toBe('Spoke after class');
   const { changedAt } = (await stack.stored()).generation!;
   expect(await kith.locator('#updates').getAttribute('data-url')).toContain(`=${changedAt}&`);
 });

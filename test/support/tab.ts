@@ -25,6 +25,17 @@ export async function pageOf(response: Response) {
 
 export type HttpPage = Awaited<ReturnType<typeof pageOf>>;
 
+/** The fields that a browser would post from the page's first form with this action. */
+export function formIn({ document }: HttpPage, action: string) {
+  const fields = new URLSearchParams();
+  const form = document.querySelector(`form[action="${action}"]`);
+  for (const field of form.querySelectorAll('input[name], textarea[name]')) {
+    if (field.type !== 'checkbox') fields.append(field.name, field.value ?? '');
+    else if (field.hasAttribute('checked')) fields.append(field.name, field.value || 'on');
+  }
+  return fields;
+}
+
 export function postForm({ url, fields }: { url: string; fields: Fields }, headers = {}) {
   const body = new URLSearchParams(fields);
   return fetch(url, { method: 'POST', body, headers, redirect: 'manual' });

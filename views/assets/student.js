@@ -1,8 +1,4 @@
-// Reports that must reach Kith even if the reader leaves: an opened card, and a half-typed note.
-
-const TYPING_PAUSE = 600;
-const unsent = new Set();
-let timer;
+// Reports an opened card, which must reach Kith even if the reader leaves.
 
 function report(path, values) {
   // A source of its own, so that it neither waits for a form's request nor takes over its target.
@@ -26,30 +22,3 @@ function reportOpening({ target, button }) {
 
 document.addEventListener('click', reportOpening);
 document.addEventListener('auxclick', reportOpening);
-
-function sendDrafts() {
-  clearTimeout(timer);
-  timer = undefined;
-  for (const form of unsent) report('/student/draft', Object.fromEntries(new FormData(form)));
-  unsent.clear();
-}
-
-document.addEventListener('input', ({ target }) => {
-  if (!target.form?.matches('.note-form')) return;
-  unsent.add(target.form);
-  timer ??= setTimeout(sendDrafts, TYPING_PAUSE);
-});
-
-// The answer to a save empties the box, and with it anything typed while a slow network carried it.
-for (const [type, readOnly] of [
-  ['htmx:before:request', true],
-  ['htmx:finally:request', false],
-]) {
-  document.addEventListener(type, ({ detail: { ctx } }) => {
-    const form = ctx.sourceElement.closest('.note-form');
-    if (form) form.elements.text.readOnly = readOnly;
-  });
-}
-
-document.addEventListener('focusout', sendDrafts);
-document.addEventListener('visibilitychange', sendDrafts);

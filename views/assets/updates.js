@@ -63,7 +63,8 @@ function redraw(line) {
 }
 
 function unsavedFieldIn(region) {
-  return [...region.querySelectorAll('form[method=post] :is(textarea, input[name])')].find(
+  const fields = 'form[method=post]:not([data-draft]) :is(textarea, input[name])';
+  return [...region.querySelectorAll(fields)].find(
     (field) =>
       field.checkVisibility() &&
       (field.type === 'checkbox'

@@ -38,7 +38,11 @@ export function setsAside(
   return !outdated && flags.every((flag) => flagKinds.includes(flag.kind));
 }
 
-/** Only a student's latest follow-up counts. `followUps` are oldest first. */
+/** Only a student's latest follow-up counts, notes aside. `followUps` are oldest first. */
 export function latestByStudent<One extends FollowUp>(followUps: One[]): Map<Id, One> {
-  return new Map(followUps.map((followUp) => [followUp.studentId, followUp]));
+  return new Map(
+    followUps
+      .filter(({ kind }) => kind !== 'noted')
+      .map((followUp) => [followUp.studentId, followUp]),
+  );
 }

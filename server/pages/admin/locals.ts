@@ -45,4 +45,6 @@ export interface PrivacyLocals {
   switches: { name: string; on: boolean; label: string; hint: string }[];
   retentionDays: number;
   saved: boolean;
+  replaced: string[];
+  drawn: string;
 }

@@ -1,7 +1,9 @@
+import { stringify } from 'node:querystring';
 import { z } from 'zod';
 import { setSwitches, SWITCH_NAMES } from '../../actions/schools/set-switches.ts';
 import { updateSchool } from '../../store/schools.ts';
-import type { Switches } from '../../store/schools.ts';
+import type { School, Switches } from '../../store/schools.ts';
+import { changesIn } from '../shell/changes.ts';
 import type { PageContext } from '../shell/context.ts';
 import { parse, present, typed } from '../shell/fields.ts';
 import { redirect } from '../shell/reply.ts';
@@ -27,8 +29,13 @@ const SWITCH_WORDS: Record<keyof Switches, { label: string; hint: string }> = {
   },
 };
 
+function privacyOf({ switches, policyUrl }: School): Switches & { policyUrl: string } {
+  return { ...switches, policyUrl: policyUrl ?? '' };
+}
+
 export function showSwitches(context: PageContext): PageReply {
   const { school, config, query } = context;
+  const { saved, replaced } = parse(z.object({ saved: present, replaced: present }), query);
   return adminPage(context, 'admin/privacy', {
     title: 'Privacy',
     switches: SWITCH_NAMES.map((name) => ({
@@ -37,7 +44,10 @@ export function showSwitches(context: PageContext): PageReply {
       ...SWITCH_WORDS[name],
     })),
     retentionDays: config.retentionDays,
-    saved: parse(z.object({ saved: present }), query).saved,
+    saved,
+    // Two changes of one switch can only agree.
+    replaced: replaced ? ['the privacy policy'] : [],
+    drawn: JSON.stringify(privacyOf(school)),
   });
 }
 
@@ -53,8 +63,9 @@ const privacyForm = z.object({
 });
 
 export async function saveSwitches({ school, session, form }: PageContext): Promise<PageReply> {
-  const { policyUrl, ...switches } = parse(privacyForm, form);
-  await setSwitches(school, switches, session.userId);
-  await updateSchool(school.id, { policyUrl: policyUrl || null });
-  return redirect('/admin/privacy?saved');
+  const { changes, replaced } = changesIn(form, parse(privacyForm, form), privacyOf(school));
+  const { policyUrl, ...switches } = changes;
+  await setSwitches(school, { ...school.switches, ...switches }, session.userId);
+  if (policyUrl !== undefined) await updateSchool(school.id, { policyUrl: policyUrl || null });
+  return redirect(`/admin/privacy?${stringify({ saved: '', replaced })}`);
 }

@@ -27,6 +27,8 @@ export async function rosterCsv(
   const zone = session.timeZone ?? course.calendar.timeZone;
   const day = (at: Time | null | undefined): string | null =>
     at ? DateTime.fromMillis(at, { zone }).toISODate() : null;
+  const noted = standing.followUps.filter(({ note }) => note !== '');
+  const latestNotes = new Map(noted.map(({ studentId, note }) => [studentId, note]));
   const rowOf = (student: Person): CsvRow => {
     const { id, name } = student;
     const summary = summaryOf(summaries, id);
@@ -40,7 +42,7 @@ export async function rosterCsv(
       Math.round(100 * summary.risk) / 100,
       ...[day(lastExchangeAt), posts, given, received, summary.points],
       ...SOCIALITY_MEASURES.map(({ valueOf }) => valueOf(summary)),
-      ...[followUp?.kind ?? null, day(followUp?.at), followUp?.note ?? null],
+      ...[followUp?.kind ?? null, day(followUp?.at), latestNotes.get(id) ?? null],
       followUp?.outcome ?? null,
     ];
   };

@@ -2,10 +2,9 @@ import { z } from 'zod';
 import { peopleById } from '../../course/people.ts';
 import type { FollowUp } from '../../store/entered/follow-ups.ts';
 import { counted } from '../format/labels.ts';
-import { profilePath } from '../format/person.ts';
-import { knownPage } from '../frame/frame.ts';
 import type { Staff } from '../scope/staff.ts';
 import { optional, parse } from '../shell/fields.ts';
+import { withQuery } from '../shell/places.ts';
 import { redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import type { FollowUpState } from './state.ts';
@@ -18,16 +17,16 @@ export interface Receipt {
   undo: FollowUp | null;
 }
 
-const VERBS = { contacted: 'Marked as contacted:', snoozed: 'Snoozed:', dismissed: 'Dismissed:' };
-
-/** The page that a form names as `back`: one of the navigation, or a student's profile. */
-export function backPath(back: string | null, studentId: string | undefined): string {
-  return studentId !== undefined && back === profilePath(studentId) ? back : knownPage(back);
-}
+const VERBS = {
+  contacted: 'Marked as contacted:',
+  snoozed: 'Snoozed:',
+  dismissed: 'Dismissed:',
+  noted: 'Note added for',
+};
 
 /** Returns to a page, which then confirms the follow-ups that have this key. */
 export function returnWithReceipt(path: string, what: 'sent' | 'marked', key: string): PageReply {
-  return redirect(`${path}?${what}=${encodeURIComponent(key)}`);
+  return redirect(withQuery(path, { [what]: key }));
 }
 
 const receiptQuery = z.object({ sent: optional, marked: optional });

@@ -2,19 +2,24 @@ import { Router } from 'express';
 import { z } from 'zod';
 import type { Id } from '../../course/record.ts';
 import { WEEK } from '../../course/time.ts';
+import { saveNoteDraft } from '../../store/entered/drafts.ts';
 import { addFollowUp, removeFollowUp } from '../../store/entered/follow-ups.ts';
 import type { FollowUp } from '../../store/entered/follow-ups.ts';
+import { findMessageKeys } from '../../store/entered/messages.ts';
+import { UserError } from '../../system/user-error.ts';
 import { formKey } from '../messages/draft.ts';
-import { studentFor, withClass } from '../scope/staff.ts';
+import { studentFor, withClass, writerOf } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { parse, text, typed } from '../shell/fields.ts';
 import { allow } from '../shell/guards.ts';
-import { redirect } from '../shell/reply.ts';
+import { backPath } from '../shell/places.ts';
+import { nothing, redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
-import { backPath, returnWithReceipt } from './receipt.ts';
+import { loadNoteDrafts } from './drafts.ts';
+import { returnWithReceipt } from './receipt.ts';
 
-const KINDS = ['contacted', 'snoozed', 'dismissed'] as const;
+const KINDS = ['contacted', 'snoozed', 'dismissed', 'noted'] as const;
 const LONGEST_NOTE = 500;
 
 export function recordFollowUp(
@@ -49,17 +54,39 @@ async function markStudent(staff: Staff): Promise<PageReply> {
   const { student, back } = parse(subjectForm, staff.form);
   const { id } = studentFor(staff, student);
   const mark = parse(markForm, staff.form);
+  if (mark.kind === 'noted' && mark.note === '') throw new UserError('Write the note first.');
   await recordFollowUp(staff, id, mark);
-  return returnWithReceipt(backPath(back, id), 'marked', mark.key);
+  await saveNoteDraft({ ...writerOf(staff), studentId: id }, '');
+  return returnWithReceipt(backPath(back), 'marked', mark.key);
 }
 
 async function undoMark(staff: Staff): Promise<PageReply> {
   const { student, back } = parse(subjectForm, staff.form);
   const { id } = studentFor(staff, student);
-  await removeFollowUp(staff.stored.key, id, parse(markForm.pick({ key: true }), staff.form).key);
-  return redirect(backPath(back, id));
+  const { key } = parse(markForm.pick({ key: true }), staff.form);
+  if ((await findMessageKeys(staff.stored.key, [key])).size > 0)
+    throw new UserError('A message that has been sent cannot be taken back.');
+  const removed = await removeFollowUp(staff.stored.key, id, key);
+  // Its note returns to the box, from where it can be saved again.
+  if (removed?.note) {
+    const notes = [removed.note, (await loadNoteDrafts(staff)).get(id) ?? ''];
+    await saveNoteDraft({ ...writerOf(staff), studentId: id }, notes.join('\n').trim());
+  }
+  return redirect(backPath(back));
+}
+
+async function keepNote(staff: Staff): Promise<PageReply> {
+  const { id } = studentFor(staff, parse(subjectForm, staff.form).student);
+  const { note } = parse(markForm.pick({ note: true }), staff.form);
+  await saveNoteDraft({ ...writerOf(staff), studentId: id }, note);
+  return nothing();
 }
 
 export const followUpRoutes = Router()
   .post('/follow-ups', allow('staff'), serve(withClass(markStudent, { filtered: false })))
+  .post(
+    '/follow-ups/draft',
+    allow('staff', { outlivesSession: true }),
+    serve(withClass(keepNote, { filtered: false })),
+  )
   .post('/follow-ups/undo', allow('staff'), serve(withClass(undoMark, { filtered: false })));

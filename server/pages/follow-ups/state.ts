@@ -7,6 +7,7 @@ import type { Flag } from '../../analysis/flags/types.ts';
 import type { Id } from '../../course/record.ts';
 import { listFollowUps } from '../../store/entered/follow-ups.ts';
 import type { FollowUp } from '../../store/entered/follow-ups.ts';
+import { findMessageKeys } from '../../store/entered/messages.ts';
 import { FLAG_LABELS } from '../format/labels.ts';
 import { loadManyDetails } from '../scope/details.ts';
 import type { Staff } from '../scope/staff.ts';
@@ -23,6 +24,8 @@ export interface Flags {
 export interface JudgedFollowUp extends FollowUp {
   /** Null unless it was a contact. */
   outcome: ContactOutcome | null;
+  /** It records a message, which cannot be taken back. */
+  isMessage: boolean;
 }
 
 /** The flags, and what staff have done about them. */
@@ -52,13 +55,28 @@ export async function loadFollowUpState(staff: Staff, studentIds?: Id[]): Promis
     listFollowUps(staff.stored.key, studentIds),
   ]);
   const inScope = stored.filter(({ studentId }) => staff.scope.ids.has(studentId));
-  const contactedIds = inScope.flatMap(({ kind, studentId }) =>
-    kind === 'contacted' ? studentId : [],
-  );
-  const details = await loadManyDetails(staff.stored, contactedIds, OUTCOME_FIELDS);
+  const contacts = inScope.filter(({ kind }) => kind === 'contacted');
+  const [details, messageKeys] = await Promise.all([
+    loadManyDetails(
+      staff.stored,
+      contacts.map(({ studentId }) => studentId),
+      OUTCOME_FIELDS,
+    ),
+    findMessageKeys(
+      staff.stored.key,
+      contacts.map(({ key }) => key),
+    ),
+  ]);
+  const outcomes = new Map<Id, ContactOutcome>();
   const followUps = inScope.map((followUp) => {
-    const evidence = followUp.kind === 'contacted' && details.get(followUp.studentId);
-    return { ...followUp, outcome: evidence ? outcomeOf(staff, followUp, evidence) : null };
+    const { kind, key, studentId, flagKinds } = followUp;
+    const evidence = kind === 'contacted' && details.get(studentId);
+    if (!evidence) return { ...followUp, outcome: null, isMessage: messageKeys.has(key) };
+    // A word to someone who is back, and no longer flagged, starts no new wait.
+    const stands = flagKinds.length === 0 && outcomes.get(studentId) === 'reconnected';
+    const outcome = stands ? 'reconnected' : outcomeOf(staff, followUp, evidence);
+    outcomes.set(studentId, outcome);
+    return { ...followUp, outcome, isMessage: messageKeys.has(key) };
   });
   return { ...flags, followUps, latestFollowUps: latestByStudent(followUps) };
 }

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
 import { HOUR } from '../../course/time.ts';
 import type { DateFormats } from '../format/dates.ts';
 import type { PersonView } from '../format/person.ts';
 import type { Filter, Scope } from '../scope/scope.ts';
 import type { Staff } from '../scope/staff.ts';
-import { optional, parse } from '../shell/fields.ts';
+import { placeOf } from '../shell/places.ts';
 import type { PageReply } from '../shell/reply.ts';
 import type { StaffPages } from '../templates.ts';
 import { following } from '../updates/news.ts';
@@ -38,13 +37,6 @@ const TABS: (NavigationItem & { within?: NavigationItem[] })[] = [
 /** Syncs are hourly, so data this old means that something has stopped. */
 const STALE_AFTER = 3 * HOUR;
 const MOST_GAPS = 12;
-const choiceFields = z.object({
-  arrange: optional,
-  period: optional,
-  show: optional,
-  sort: optional,
-  order: optional,
-});
 
 type NavigationLink = NavigationItem & { current: boolean };
 
@@ -54,8 +46,6 @@ export interface StaffFrame {
   subTabs: NavigationLink[];
   filters: Filter[];
   filter: Filter | null;
-  /** The page's own choices, such as its sorting, which a change of filter keeps. */
-  choices: [string, string][];
   limited: boolean;
   asOf: string | null;
   staleSince: string | null;
@@ -69,6 +59,8 @@ export interface StaffLocals {
   dates: DateFormats;
   /** By this a form that is posted twice can be known. */
   formKey: string;
+  /** This page's address, for a form's `back`. */
+  here: string;
   updates: Following;
   /** A person whose avatar stands beside the title. */
   portrait: PersonView | null;
@@ -85,6 +77,7 @@ export function staffPage<View extends keyof StaffPages>(
     frame: frameFor(staff),
     dates: staff.dates,
     formKey: randomUUID(),
+    here: placeOf(staff),
     updates: following(staff),
     portrait: null,
   };
@@ -92,7 +85,7 @@ export function staffPage<View extends keyof StaffPages>(
 }
 
 function frameFor(staff: Staff): StaffFrame {
-  const { stored, sectionLimit, path, query, now, scope, dates, filtered } = staff;
+  const { stored, sectionLimit, path, now, scope, dates, filtered } = staff;
   const { generation, purgeAt } = stored;
   const limited = sectionLimit !== null;
   const isAt = (place: NavigationItem): boolean => `${path}/`.startsWith(`${place.path}/`);
@@ -106,24 +99,12 @@ function frameFor(staff: Staff): StaffFrame {
     subTabs: INSIGHTS.some(isAt) ? links(INSIGHTS) : [],
     filters: filtered ? scope.filters : [],
     filter: scope.filter,
-    choices: choicesIn(query),
     limited,
     asOf: generation && dates.moment(generation.syncedAt),
     staleSince: isStale ? dates.ago(generation.syncedAt) : null,
     purgeOn: purgeAt === null ? null : dates.day(purgeAt),
     gaps: scope.students.length > 0 ? gapsFor(scope) : [],
   };
-}
-
-/** The page of the navigation that a form came from, or else the first. */
-export function knownPage(path: string | null): string {
-  return [...TABS, ...INSIGHTS].find((place) => place.path === path)?.path ?? '/this-week';
-}
-
-export function choicesIn(fields: unknown): [string, string][] {
-  return Object.entries(parse(choiceFields, fields)).filter(
-    (choice): choice is [string, string] => choice[1] !== null,
-  );
 }
 
 function gapsFor({ course, limited }: Scope): string[] {

@@ -8,13 +8,13 @@ import { personView } from '../format/person.ts';
 import { staffPage } from '../frame/frame.ts';
 import type { Staff } from '../scope/staff.ts';
 import type { PageReply } from '../shell/reply.ts';
-import { LONGEST } from './draft.ts';
+import { LONGEST, messagePath, recipientsOf } from './draft.ts';
 import type { MessageDraft } from './draft.ts';
 import { linksFor } from './letters.ts';
 import type { MessageForm } from './locals.ts';
 import { FIRST_NAME } from './wording.ts';
 
-const UNDER_WAY: DeliveryStatus[] = ['waiting', 'sending'];
+export const UNDER_WAY: DeliveryStatus[] = ['waiting', 'sending'];
 
 interface Composition {
   /** Null once nobody is left to send it to. */
@@ -22,10 +22,12 @@ interface Composition {
   /** What has already come of sending it. */
   deliveries?: Delivery[];
   fault?: string | null;
+  /** The draft as it is kept, if it is. */
+  kept?: MessageDraft | null;
 }
 
 export async function composePage(staff: Staff, composition: Composition): Promise<PageReply> {
-  const { draft, deliveries = [], fault = null } = composition;
+  const { draft, deliveries = [], fault = null, kept = null } = composition;
   const underWay = deliveries.some(({ status }) => UNDER_WAY.includes(status));
   const results = deliveries.map(({ studentId: id, status, why }) => ({
     person: personView(peopleById(staff.course).get(id) ?? { id, name: '' }),
@@ -41,16 +43,14 @@ export async function composePage(staff: Staff, composition: Composition): Promi
     results,
     pollPath: underWay ? messagePath(deliveries[0]?.key ?? '') : null,
     fault,
+    kept,
+    mayReopen: kept !== null && !underWay && deliveries.some(({ status }) => status === 'unknown'),
   };
   return staffPage(staff, 'messages/index', locals, fault === null ? 200 : 422);
 }
 
-export function messagePath(key: string): string {
-  return `/messages?key=${key}`;
-}
-
 async function formFor(staff: Staff, draft: MessageDraft): Promise<MessageForm> {
-  const ids = draft.parts.flatMap(({ recipients }) => recipients.map(({ id }) => id));
+  const ids = recipientsOf(draft).map(({ id }) => id);
   const [standing, links, granted] = await Promise.all([
     loadFollowUpState(staff, ids),
     linksFor(staff, draft),

@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
+import type { ParsedUrlQuery } from 'node:querystring';
 import { group } from 'd3-array';
 import { z } from 'zod';
 import type { Id, Person } from '../../course/record.ts';
 import { UserError } from '../../system/user-error.ts';
-import { backPath } from '../follow-ups/receipt.ts';
 import type { Flags } from '../follow-ups/state.ts';
 import { studentFor } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { list, parse, present, text, tidy } from '../shell/fields.ts';
+import { backPath } from '../shell/places.ts';
 import { FIRST_NAME, firstNameOf, wordingFor } from './wording.ts';
 
 const MOST_RECIPIENTS = 100;
@@ -55,7 +56,7 @@ export function newDraft(staff: Staff, { flagsOf }: Flags): MessageDraft {
     const greeted = only && !another ? firstNameOf(only.name) : FIRST_NAME;
     return { recipients, ...wordingFor(kind, greeted, session.name) };
   });
-  const back = backPath(query.back, students[0]?.id);
+  const back = backPath(query.back);
   return { key: randomUUID(), back, withLinks: true, parts };
 }
 
@@ -74,7 +75,35 @@ export function draftAmong(students: Person[], form: unknown): MessageDraft {
     subject: tidy(subject[index] ?? ''),
     body: tidy(body[index] ?? ''),
   }));
-  return { key, back: backPath(back, parts[0]?.recipients[0]?.id), withLinks: links, parts };
+  return { key, back: backPath(back), withLinks: links, parts };
+}
+
+/** What `draftAmong` would read as this draft. */
+export function fieldsOf({ key, back, withLinks, parts }: MessageDraft): ParsedUrlQuery {
+  return {
+    key,
+    back,
+    ...(withLinks && { links: 'on' }),
+    to: parts.map(({ recipients }) => recipients.map(({ id }) => id).join(' ')),
+    subject: parts.map(({ subject }) => subject),
+    body: parts.map(({ body }) => body),
+  };
+}
+
+export function messagePath(key: string): string {
+  return `/messages?key=${key}`;
+}
+
+export function recipientsOf({ parts }: MessageDraft): Person[] {
+  return parts.flatMap(({ recipients }) => recipients);
+}
+
+/** The draft to only some of its recipients. Null if that leaves none. */
+export function narrowed(draft: MessageDraft, keeps: (id: Id) => boolean): MessageDraft | null {
+  const parts = draft.parts
+    .map((part) => ({ ...part, recipients: part.recipients.filter(({ id }) => keeps(id)) }))
+    .filter(({ recipients }) => recipients.length > 0);
+  return parts.length > 0 ? { ...draft, parts } : null;
 }
 
 /** Why it cannot be sent as it stands, or null. */

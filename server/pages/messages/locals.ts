@@ -27,4 +27,7 @@ export interface MessageLocals {
   results: { person: PersonView; badge: Badge; why: Delivery['why'] }[];
   pollPath: string | null;
   fault: string | null;
+  kept: MessageDraft | null;
+  /** Some deliveries are unknown, and the text is still there to send again by choice. */
+  mayReopen: boolean;
 }

@@ -1,32 +1,79 @@
-import { findDraft, saveDraft } from '../../store/entered/drafts.ts';
+import { decode, encode } from 'node:querystring';
+import { findDraft, listDraftForms, saveDraft } from '../../store/entered/drafts.ts';
 import { listDeliveries } from '../../store/entered/messages.ts';
+import type { Delivery } from '../../store/entered/messages.ts';
+import { counted } from '../format/labels.ts';
+import { writerOf } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
-import { messagePath } from './compose.ts';
+import { draftAmong, fieldsOf, messagePath, narrowed, recipientsOf } from './draft.ts';
+import type { MessageDraft } from './draft.ts';
 
-// Whoever cancels on Canvas's consent page comes back with no session, and so with no draft's key.
-// Those keys wait in one more of their drafts, which expires with the last of them.
-const PARKED = 'parked';
+const MOST_SHOWN = 5;
 
-async function parkedKeys({ stored, session }: Staff): Promise<string[]> {
-  const keys = await findDraft({ courseKey: stored.key, staffId: session.userId, key: PARKED });
-  return keys?.split(' ') ?? [];
+/** A message that the reader has begun, and what has come of sending it. */
+export interface KeptMessage {
+  draft: MessageDraft;
+  deliveries: Delivery[];
 }
 
-export async function parkDraft(staff: Staff, key: string): Promise<void> {
-  const keys = new Set([...(await parkedKeys(staff)), key]);
-  const id = { courseKey: staff.stored.key, staffId: staff.session.userId, key: PARKED };
-  await saveDraft(id, [...keys].join(' '));
+export interface UnsentMessage {
+  path: string;
+  /** Whom it is to. */
+  who: string;
+  /** Whether Send has been tried. */
+  tried: boolean;
 }
 
-/** The reader's drafts that a trip to Canvas interrupted, and that they have not sent since. */
-export async function unsentDraftPaths(staff: Staff): Promise<string[]> {
-  const paths: string[] = [];
-  for (const key of await parkedKeys(staff)) {
-    const id = { courseKey: staff.stored.key, key };
-    const isKept = (await findDraft({ ...id, staffId: staff.session.userId })) !== null;
-    const statuses = (await listDeliveries(id)).map(({ status }) => status);
-    const isUnsent = statuses.length === 0 || statuses.includes('failed');
-    if (isKept && isUnsent) paths.push(messagePath(key));
-  }
-  return paths;
+/** A form for trying again leaves out those who have been sent to, and the kept draft does not. */
+export async function keepMessage(staff: Staff, draft: MessageDraft): Promise<void> {
+  const earlier = await findMessage(staff, draft.key);
+  const triedIds = new Set(earlier?.deliveries.map(({ studentId }) => studentId));
+  for (const { id } of recipientsOf(draft)) triedIds.delete(id);
+  const tried = earlier && narrowed(earlier.draft, (id) => triedIds.has(id));
+  const parts = [...draft.parts, ...(tried?.parts ?? [])];
+  await saveDraft({ ...writerOf(staff), key: draft.key }, encode(fieldsOf({ ...draft, parts })));
+}
+
+export async function findMessage(staff: Staff, key: string): Promise<KeptMessage | null> {
+  // Someone who acts as the writer may not read what they have not sent.
+  const form = staff.session.readOnly ? null : await findDraft({ ...writerOf(staff), key });
+  return form === null ? null : messageIn(staff, form);
+}
+
+/** The reader's messages that some recipient does not have for certain, the newest first. */
+export async function listUnsent(staff: Staff): Promise<KeptMessage[]> {
+  const forms = staff.session.readOnly ? [] : await listDraftForms(writerOf(staff));
+  const messages = await Promise.all(forms.map((form) => messageIn(staff, form)));
+  return messages.filter((message) => remainderOf(message, ['sent']) !== null);
+}
+
+async function messageIn({ stored, scope }: Staff, form: string): Promise<KeptMessage> {
+  const draft = draftAmong(scope.unfiltered().students, decode(form));
+  const ids = new Set(recipientsOf(draft).map(({ id }) => id));
+  const deliveries = await listDeliveries({ courseKey: stored.key, key: draft.key });
+  return { draft, deliveries: deliveries.filter(({ studentId }) => ids.has(studentId)) };
+}
+
+/** The draft, less the recipients whose deliveries have one of these statuses. */
+export function remainderOf(
+  { draft, deliveries }: KeptMessage,
+  statuses: Delivery['status'][],
+): MessageDraft | null {
+  const settled = deliveries.filter(({ status }) => statuses.includes(status));
+  const settledIds = new Set(settled.map(({ studentId }) => studentId));
+  return narrowed(draft, (id) => !settledIds.has(id));
+}
+
+/** For `messages/unsent`. */
+export async function unsentMessages(staff: Staff): Promise<UnsentMessage[]> {
+  if (!staff.school.switches.messaging) return [];
+  return (await listUnsent(staff)).slice(0, MOST_SHOWN).map(({ draft, deliveries }) => {
+    const recipients = recipientsOf(draft);
+    const [only, another] = recipients;
+    return {
+      path: messagePath(draft.key),
+      who: only && !another ? only.name : counted(recipients.length, 'student'),
+      tried: deliveries.length > 0,
+    };
+  });
 }

@@ -1,15 +1,13 @@
 import type { Time } from '../../course/time.ts';
-import type { Delivery } from '../../store/entered/messages.ts';
 import type { Chart } from '../charts/plot.ts';
 import type { Receipt } from '../follow-ups/receipt.ts';
 import type { LabelledFlag } from '../follow-ups/state.ts';
-import type { FollowUpView } from '../follow-ups/view.ts';
-import type { Badge } from '../format/labels.ts';
 import type { PersonView } from '../format/person.ts';
 import type { PostView } from '../participation/posts.ts';
 import type { Partner } from './activity.ts';
 import type { Comparison } from './comparison.ts';
 import type { GoalsView } from './goals.ts';
+import type { HistoryEntry } from './history.ts';
 import type { Moment } from './timeline.ts';
 
 export interface ProfileLocals {
@@ -28,7 +26,7 @@ export interface ProfileLocals {
   waiting: PostView[];
   waitingCount: number;
   goals: GoalsView;
-  followUps: (FollowUpView & { subject: string | undefined })[];
-  undelivered: (Delivery & { badge: Badge })[];
+  history: HistoryEntry[];
+  noteDrafts: Map<string, string>;
   mayMessage: boolean;
 }

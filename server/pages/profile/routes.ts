@@ -3,10 +3,10 @@ import { loadDetails, loadObserved, loadPart, summaryOf } from '../../actions/pu
 import { isWaiting } from '../../course/answers.ts';
 import { isExcluded, threadsOf } from '../../course/threads.ts';
 import { listDeliveries } from '../../store/entered/messages.ts';
+import { loadNoteDrafts } from '../follow-ups/drafts.ts';
 import { receiptFor } from '../follow-ups/receipt.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
-import { followUpView } from '../follow-ups/view.ts';
-import { DELIVERY_BADGES, sectionNames } from '../format/labels.ts';
+import { sectionNames } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import { staffPage } from '../frame/frame.ts';
 import { postView } from '../participation/posts.ts';
@@ -19,6 +19,7 @@ import { serve } from '../shell/serve.ts';
 import { exchangeChart, partnersOf } from './activity.ts';
 import { compareWithClass } from './comparison.ts';
 import { goalsOf } from './goals.ts';
+import { historyOf } from './history.ts';
 import { timelineOf } from './timeline.ts';
 
 const PARTNERS_SHOWN = 6;
@@ -33,11 +34,12 @@ async function showProfile(staff: Staff): Promise<PageReply> {
   const threadIds = detail?.latestExchanges.flatMap(({ threadId }) => threadId ?? []);
   const part = await loadPart(stored, { studentId: id, threadIds });
   if (!detail || !part) throw notFound('This student has just left the course.');
-  const [standing, deliveries, goals, { visits }] = await Promise.all([
+  const [standing, deliveries, goals, { visits }, noteDrafts] = await Promise.all([
     loadFollowUpState(staff, [id]),
     listDeliveries({ courseKey: stored.key, studentId: id }),
     goalsOf(staff, part, id),
     loadObserved(stored, id),
+    loadNoteDrafts(staff),
     auditStaff(staff, { action: 'profile-view', subjectId: id }),
   ]);
   const partners = partnersOf(scope, detail);
@@ -47,10 +49,6 @@ async function showProfile(staff: Staff): Promise<PageReply> {
       isWaiting(part, thread, now) &&
       !isExcluded(part, thread.topic.id),
   );
-  const followUps = standing.followUps.map((followUp) => ({
-    ...followUpView(staff, followUp),
-    subject: deliveries.find(({ key }) => key === followUp.key)?.subject,
-  }));
   return staffPage(staff, 'profile/index', {
     title: student.name,
     portrait: personView(student),
@@ -70,10 +68,8 @@ async function showProfile(staff: Staff): Promise<PageReply> {
       .map(({ opening }) => postView(scope, part, opening)),
     waitingCount: waiting.length,
     goals,
-    followUps: followUps.reverse(),
-    undelivered: deliveries
-      .filter(({ status }) => status !== 'sent')
-      .map((delivery) => ({ ...delivery, badge: DELIVERY_BADGES[delivery.status] })),
+    history: historyOf(staff, standing.followUps, deliveries),
+    noteDrafts,
     mayMessage: school.switches.messaging,
   });
 }

@@ -1,9 +1,9 @@
 import { Router } from 'express';
 import { z } from 'zod';
 import { saveFilter } from '../../store/entered/staff-filters.ts';
-import { choicesIn, knownPage } from '../frame/frame.ts';
 import { parse, text } from '../shell/fields.ts';
 import { allow } from '../shell/guards.ts';
+import { backPath } from '../shell/places.ts';
 import { redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
@@ -16,8 +16,7 @@ async function chooseFilter({ form, scope, stored, session }: Staff): Promise<Pa
   const { filter: chosen, back } = parse(filterForm, form);
   const filter = scope.filters.find(({ value }) => value === chosen);
   await saveFilter(stored.key, session.userId, filter?.value ?? '');
-  const choices = new URLSearchParams(choicesIn(form)).toString();
-  return redirect(knownPage(back) + (choices && `?${choices}`));
+  return redirect(backPath(back));
 }
 
 export const scopeRoutes = Router().post('/filter', allow('staff'), serve(withClass(chooseFilter)));

@@ -48,6 +48,11 @@ export function studentFor({ course, scope }: Staff, id: Id | null | undefined):
   );
 }
 
+/** Picks out the reader's own drafts. */
+export function writerOf({ stored, session }: Staff): { courseKey: string; staffId: Id } {
+  return { courseKey: stored.key, staffId: session.userId };
+}
+
 export function auditStaff(
   { school, session, stored }: Staff,
   entry: Pick<AuditEntry, 'action' | 'subjectId' | 'detail'>,

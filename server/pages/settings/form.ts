@@ -1,14 +1,16 @@
 import { z } from 'zod';
-import { proposeGoalPrompts } from '../../analysis/goals/prompts.ts';
 import type { Id } from '../../course/record.ts';
 import type { CourseSettings } from '../../course/settings.ts';
 import { WEEK } from '../../course/time.ts';
 import type { Span } from '../../course/time.ts';
 import { UserError } from '../../system/user-error.ts';
+import { datesFor } from '../format/dates.ts';
 import type { Staff } from '../scope/staff.ts';
+import { changesIn } from '../shell/changes.ts';
+import type { FormChanges } from '../shell/changes.ts';
 import { list, parse, present, text } from '../shell/fields.ts';
 import { endOfDay, startOfDay } from './days.ts';
-import { LONGEST_LIST, pickableTopics } from './view.ts';
+import { LONGEST_LIST, pickableTopics, settingsInForce } from './view.ts';
 
 const MOST_BREAKS = 20;
 const LONGEST_COURSE_YEARS = 5;
@@ -40,9 +42,19 @@ const settingsForm = z.object({
 
 type SettingsForm = z.infer<typeof settingsForm>;
 
-/** The settings that the posted form asks for. Parts that the school has turned off stay as they were. */
-export function settingsFrom(staff: Staff): CourseSettings {
-  const { school, course, stored } = staff;
+/** What the posted form changes in the settings as they now stand. */
+export function settingsChanges(staff: Staff): FormChanges<CourseSettings> {
+  const current = settingsInForce(staff);
+  const { changes, replaced } = changesIn(staff.form, settingsFrom(staff), current);
+  if ('startAt' in changes || 'endAt' in changes) checkTerm(staff, { ...current, ...changes });
+  if (changes.breaks?.sort((a, b) => a.from - b.from).at(MOST_BREAKS))
+    refuse(`A course can have at most ${MOST_BREAKS} breaks.`);
+  return { changes, replaced };
+}
+
+/** It leaves out the parts that the school has turned off. */
+function settingsFrom(staff: Staff): Partial<CourseSettings> {
+  const { school, course } = staff;
   const form = parse(settingsForm, staff.form);
   const ticked = (ids: Id[], known: { id: Id }[]): Id[] => {
     const values = new Set(ids);
@@ -50,11 +62,12 @@ export function settingsFrom(staff: Staff): CourseSettings {
   };
   const topics = pickableTopics(course);
   return {
-    ...stored.settings,
     ...datesFrom(staff, form),
     excludedTopicIds: ticked(form.excludedTopicIds, topics),
-    goalTopicIds: chosenGoalTopics(staff, ticked(form.goalTopicIds, topics)),
-    goalAssignmentIds: ticked(form.goalAssignmentIds, course.assignments),
+    goalTopicIds: ticked(form.goalTopicIds, topics),
+    ...(school.switches.submissions && {
+      goalAssignmentIds: ticked(form.goalAssignmentIds, course.assignments),
+    }),
     listLength: form.listLength,
     suggestions: form.suggestions,
     ...(school.switches.messaging && {
@@ -65,27 +78,29 @@ export function settingsFrom(staff: Staff): CourseSettings {
   };
 }
 
-/** Leaving Kith's proposals as they are is no choice, so it goes on proposing new prompts. */
-function chosenGoalTopics({ course, stored }: Staff, tickedIds: Id[]): Id[] | null {
-  const proposed = proposeGoalPrompts(course);
-  const unchanged =
-    tickedIds.length === proposed.length && proposed.every((id) => tickedIds.includes(id));
-  return stored.settings.goalTopicIds === null && unchanged ? null : tickedIds;
-}
-
-function datesFrom(
-  { course, now }: Staff,
-  form: SettingsForm,
-): Pick<CourseSettings, 'startAt' | 'endAt' | 'breaks'> {
-  const zone = course.calendar.timeZone;
-  const startAt = startOfDay(form.start, zone);
-  const endAt = endOfDay(form.end, zone);
-  if (startAt !== null && endAt !== null && endAt <= startAt)
-    refuse('The last day comes before the first.');
+function checkTerm({ course, overall, now }: Staff, { startAt, endAt }: CourseSettings): void {
   if (startAt !== null && now - startAt > LONGEST_COURSE_YEARS * 52 * WEEK) {
     refuse(`The first day can be at most ${LONGEST_COURSE_YEARS} years ago.`);
   }
+  if (endAt === null) return;
+  if (startAt !== null) {
+    if (endAt <= startAt) refuse('The last day comes before the first.');
+    return;
+  }
+  // The published calendar may still go by a first day that has just been cleared.
+  const followed = (course.settings.startAt === null ? overall : course).calendar.startAt;
+  const { timeZone } = course.calendar;
+  if (followed !== null && endAt <= followed) {
+    const day = datesFor(timeZone, timeZone, now).day(followed);
+    refuse(`The last day comes before the course's start on ${day}.`);
+  }
+}
 
+function datesFrom(
+  { course }: Staff,
+  form: SettingsForm,
+): Pick<CourseSettings, 'startAt' | 'endAt' | 'breaks'> {
+  const zone = course.calendar.timeZone;
   const lastDays = form.breakTo;
   const breaks = form.breakFrom.flatMap((firstDay, index): Span[] => {
     const from = startOfDay(firstDay, zone);
@@ -95,8 +110,7 @@ function datesFrom(
     if (to <= from) refuse('A break ends before it starts.');
     return [{ from, to }];
   });
-  if (breaks.length > MOST_BREAKS) refuse(`A course can have at most ${MOST_BREAKS} breaks.`);
-  return { startAt, endAt, breaks: breaks.sort((a, b) => a.from - b.from) };
+  return { startAt: startOfDay(form.start, zone), endAt: endOfDay(form.end, zone), breaks };
 }
 
 function gradesFrom({ course }: Staff, form: SettingsForm): CourseSettings['grades'] {

@@ -19,4 +19,6 @@ export interface SettingsLocals {
   connectedName: string;
   syncing: boolean;
   saved: boolean;
+  replaced: string[];
+  drawn: string;
 }

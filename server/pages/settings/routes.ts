@@ -1,7 +1,6 @@
-import { isDeepStrictEqual } from 'node:util';
+import { stringify } from 'node:querystring';
 import { Router } from 'express';
 import { disconnectCourse } from '../../actions/connection/disconnect.ts';
-import type { CourseSettings } from '../../course/settings.ts';
 import { saveSettings } from '../../store/courses.ts';
 import { requestWork } from '../../store/work.ts';
 import { staffPage } from '../frame/frame.ts';
@@ -12,24 +11,17 @@ import { allow } from '../shell/guards.ts';
 import { nothing, redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { inCourse, serve } from '../shell/serve.ts';
-import { settingsFrom } from './form.ts';
+import { settingsChanges } from './form.ts';
 import { settingsView } from './view.ts';
 
 async function save(staff: Staff): Promise<PageReply> {
   const { stored } = staff;
-  const settings = settingsFrom(staff);
-  await saveSettings(stored.key, settings);
-  if (needsNewFacts(stored.settings, settings)) await requestWork(stored.key, 'full');
+  const { changes, replaced } = settingsChanges(staff);
+  await saveSettings(stored.key, changes);
+  // Scores and the text of submissions are read from Canvas only for the chosen assignments.
+  if ('grades' in changes || 'goalAssignmentIds' in changes) await requestWork(stored.key, 'full');
   await requestWork(stored.key, 'rescore');
-  return redirect('/settings?saved');
-}
-
-/** Scores and the text of submissions are read from Canvas only for the chosen assignments. */
-function needsNewFacts(before: CourseSettings, after: CourseSettings): boolean {
-  return !isDeepStrictEqual(
-    [before.grades, before.goalAssignmentIds],
-    [after.grades, after.goalAssignmentIds],
-  );
+  return redirect(`/settings?${stringify({ saved: '', replaced })}`);
 }
 
 async function syncNow({ stored }: CourseContext): Promise<PageReply> {

@@ -5,10 +5,11 @@ import type { CourseOutline } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id, Topic } from '../../course/record.ts';
+import type { CourseSettings } from '../../course/settings.ts';
 import { topicsById } from '../../course/threads.ts';
 import { datesFor } from '../format/dates.ts';
 import type { Staff } from '../scope/staff.ts';
-import { parse, present } from '../shell/fields.ts';
+import { list, parse, present } from '../shell/fields.ts';
 import { firstDayOf, lastDayOf } from './days.ts';
 import type { Picker, SettingsLocals } from './locals.ts';
 
@@ -45,9 +46,34 @@ export const pickableTopics = memo(
   },
 );
 
+/** Those that hold one value, which two people cannot both have their way with. */
+const SETTING_NAMES: Partial<Record<string, string>> = {
+  startAt: 'the first day',
+  endAt: 'the last day',
+  listLength: 'the length of the list',
+  grades: 'the grades comparison',
+};
+
+/** Leaving Kith's proposals as they are is thereby no change, so it goes on proposing new prompts. */
+export function settingsInForce({ course, stored: { settings } }: Staff): CourseSettings {
+  return { ...settings, goalTopicIds: settings.goalTopicIds ?? proposeGoalPrompts(course) };
+}
+
+/** What the form shows, for `changesIn`. */
+function drawnSettings(staff: Staff): Partial<CourseSettings> {
+  const { staffDigest, studentDigest, grades, goalAssignmentIds, ...rest } = settingsInForce(staff);
+  const { switches } = staff.school;
+  return {
+    ...rest,
+    ...(switches.messaging && { staffDigest, studentDigest }),
+    ...(switches.grades && { grades }),
+    ...(switches.submissions && { goalAssignmentIds }),
+  };
+}
+
 export function settingsView(staff: Staff): SettingsLocals {
   const { stored, course, query, now } = staff;
-  const { saved } = parse(z.object({ saved: present }), query);
+  const { saved, replaced } = parse(z.object({ saved: present, replaced: list }), query);
   const { settings } = stored;
   const { timeZone } = course.calendar;
   const { startAt, endAt } = staff.overall.calendar;
@@ -72,6 +98,8 @@ export function settingsView(staff: Staff): SettingsLocals {
       'the staff member who connected it',
     syncing: isSyncing(stored, now),
     saved,
+    replaced: replaced.flatMap((name) => SETTING_NAMES[name] ?? []),
+    drawn: JSON.stringify(drawnSettings(staff)),
   };
 }
 

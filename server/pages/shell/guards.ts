@@ -39,7 +39,7 @@ function authenticate({ outlivesSession, background }: RouteAccess): RequestHand
       : resumeSession(token, { renew: !background }));
     const visitor = session && (await visitorFor(session));
     if (!visitor) {
-      const advice = 'Copy anything that you have typed, then reload the Canvas page.';
+      const advice = 'Reload the Canvas page. A message or note that you were typing is kept.';
       throw new PageError(401, 'Session ended', `Your session has ended. ${advice}`);
     }
     response.locals.visitor = visitor;

@@ -13,6 +13,8 @@ interface CardsAndNotes extends Omit<StudentPageContents, 'cards'> {
   hiddenPlace: number;
   /** What the student has just done, for the page to confirm. */
   done: string | null;
+  /** The note that has just been deleted, sealed, for Undo. */
+  deletedNote: string | null;
 }
 
 export interface StudentLocals extends CardsAndNotes {

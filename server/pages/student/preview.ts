@@ -25,5 +25,6 @@ export async function previewPage(staff: Staff): Promise<PageReply> {
     hidden: null,
     hiddenPlace: 0,
     done: null,
+    deletedNote: null,
   });
 }

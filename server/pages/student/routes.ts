@@ -4,7 +4,7 @@ import { allow } from '../shell/guards.ts';
 import { inCourse, serve } from '../shell/serve.ts';
 import { downloadActivity } from './activity.ts';
 import { acknowledge, dismiss, noteOpened, setOptOut, undismiss } from './choices.ts';
-import { cancelEdit, deleteNote, keepDraft, saveNote } from './notes.ts';
+import { cancelEdit, deleteNote, keepDraft, restoreNote, saveNote } from './edit-notes.ts';
 import { previewPage } from './preview.ts';
 import { studentPost } from './student.ts';
 import { ownPage } from './view.ts';
@@ -23,6 +23,7 @@ export const studentRoutes = Router()
   .post('/student/opt-out', student, serve(studentPost(setOptOut)))
   .post('/student/notes', student, serve(studentPost(saveNote)))
   .post('/student/notes/delete', student, serve(studentPost(deleteNote)))
+  .post('/student/notes/restore', student, serve(studentPost(restoreNote)))
   .post('/student/notes/cancel', student, serve(studentPost(cancelEdit)))
   .post(
     '/student/draft',

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Id } from '../../course/record.ts';
 import { recordShown } from '../../store/observed/card-views.ts';
 import { isErased } from '../../store/entered/erasures.ts';
+import type { Sealed } from '../../store/secrets.ts';
 import { datesFor } from '../format/dates.ts';
 import type { CourseContext } from '../shell/context.ts';
 import { optional, parse, text } from '../shell/fields.ts';
@@ -16,7 +17,10 @@ const title = 'Conversations for you';
 const studentQuery = z.object({ hidden: optional, place: text.transform(Number), done: optional });
 
 /** Its cards count as shown. */
-export async function ownPage(context: CourseContext): Promise<PageReply> {
+export async function ownPage(
+  context: CourseContext,
+  deletedNote: Sealed | null = null,
+): Promise<PageReply> {
   const { stored, school, session, now } = context;
   const query = parse(studentQuery, context.query);
   const [erased, contents] = await Promise.all([
@@ -43,5 +47,6 @@ export async function ownPage(context: CourseContext): Promise<PageReply> {
     hidden: query.hidden,
     hiddenPlace: Math.min(query.place, cards.length),
     done: query.done,
+    deletedNote,
   });
 }

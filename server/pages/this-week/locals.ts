@@ -1,5 +1,6 @@
 import type { ClassAttention } from '../../analysis/flags/types.ts';
 import type { Receipt } from '../follow-ups/receipt.ts';
+import type { UnsentMessage } from '../messages/unsent.ts';
 import type { FollowedUp } from './followed-up.ts';
 import type { Pulse } from './pulse.ts';
 import type { ShortList } from './short-list.ts';
@@ -14,7 +15,8 @@ export interface SilentGroupView {
 export interface ThisWeekLocals {
   hasStudents: boolean;
   receipt: Receipt | null;
-  draftPaths: string[];
+  unsent: UnsentMessage[];
+  noteDrafts: Map<string, string>;
   pulse: Pulse;
   list: ShortList;
   flagged: number;

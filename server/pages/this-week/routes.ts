@@ -1,9 +1,10 @@
 import { stringify } from 'node:querystring';
 import { Router } from 'express';
+import { loadNoteDrafts } from '../follow-ups/drafts.ts';
 import { receiptFor } from '../follow-ups/receipt.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
 import { staffPage } from '../frame/frame.ts';
-import { unsentDraftPaths } from '../messages/unsent.ts';
+import { unsentMessages } from '../messages/unsent.ts';
 import { withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { allow } from '../shell/guards.ts';
@@ -16,9 +17,10 @@ import { shortListFor } from './short-list.ts';
 import { waitingPosts } from './waiting.ts';
 
 async function showThisWeek(staff: Staff): Promise<PageReply> {
-  const [standing, draftPaths] = await Promise.all([
+  const [standing, unsent, noteDrafts] = await Promise.all([
     loadFollowUpState(staff),
-    unsentDraftPaths(staff),
+    unsentMessages(staff),
+    loadNoteDrafts(staff),
   ]);
   const [list, waiting] = await Promise.all([
     shortListFor(staff, standing),
@@ -29,7 +31,8 @@ async function showThisWeek(staff: Staff): Promise<PageReply> {
     title: 'This week',
     hasStudents: staff.scope.students.length > 0,
     receipt: receiptFor(staff, standing),
-    draftPaths,
+    unsent,
+    noteDrafts,
     pulse: pulseOf(staff.scope),
     list,
     flagged: standing.flaggedIds.length,

@@ -10,7 +10,8 @@ export interface FollowUp {
   studentId: Id;
   /** Names the form or message that made it, so that a repeated request adds nothing. */
   key: string;
-  kind: 'contacted' | 'snoozed' | 'dismissed';
+  /** A note alone changes nothing in how the student stands. */
+  kind: 'contacted' | 'snoozed' | 'dismissed' | 'noted';
   at: Time;
   /** When a snooze ends. */
   until: Time | null;
@@ -46,8 +47,13 @@ export async function addFollowUp(followUp: FollowUp): Promise<void> {
   );
 }
 
-export async function removeFollowUp(courseKey: string, studentId: Id, key: string): Promise<void> {
-  await FollowUps.deleteOne({ courseKey, studentId, key });
+/** Gives what it removed. */
+export function removeFollowUp(
+  courseKey: string,
+  studentId: Id,
+  key: string,
+): Promise<FollowUp | null> {
+  return FollowUps.findOneAndDelete({ courseKey, studentId, key }).lean();
 }
 
 /** Oldest first: the whole course's, or those about some students. */

@@ -51,19 +51,12 @@ export async function listGoalNotes(courseKey: string, studentId?: Id): Promise<
   const rows = await (studentId === undefined
     ? Notes.find({ courseKey }).lean()
     : notesOf(courseKey, [studentId]));
-  return rows
-    .sort((a, b) => a.createdAt - b.createdAt)
-    .map((row) => ({
-      id: row.noteId,
-      authorId: row.studentId,
-      createdAt: row.createdAt,
-      text: row.text,
-    }));
+  return rows.sort((a, b) => a.createdAt - b.createdAt).map(noteIn);
 }
 
 /**
  * The form's key makes the note's id, so a form posted twice saves once. An edited note thereby gets
- * a new id too, and no verdict on the old words sticks to the new.
+ * a new id too, and no verdict on the old words sticks to the new. An unchanged one keeps both.
  */
 export async function saveGoalNote(
   student: StudentKey,
@@ -71,9 +64,11 @@ export async function saveGoalNote(
   now: Time,
 ): Promise<void> {
   const noteId = noteIdFor(student.studentId, formKey);
+  const edited = replacesId === null ? null : { ...student, noteId: replacesId };
   const replaced =
-    replacesId !== null &&
-    (await Notes.updateOne({ ...student, noteId: replacesId }, { noteId, text })).matchedCount > 0;
+    edited !== null &&
+    ((await Notes.exists({ ...edited, text })) !== null ||
+      (await Notes.updateOne(edited, { noteId, text })).matchedCount > 0);
   if (!replaced) {
     const update = { $set: { text }, $setOnInsert: { createdAt: now } };
     await Notes.updateOne({ ...student, noteId }, update, { upsert: true });
@@ -81,12 +76,25 @@ export async function saveGoalNote(
   await discardDraft(student, replacesId);
 }
 
-export async function deleteGoalNote(student: StudentKey, noteId: Id): Promise<void> {
-  await Notes.deleteOne({ ...student, noteId });
+/** Gives the note, or null if it has gone or been edited since. */
+export async function deleteGoalNote(student: StudentKey, noteId: Id): Promise<GoalNote | null> {
+  const row = await Notes.findOneAndDelete({ ...student, noteId }).lean();
   await discardDraft(student, noteId);
+  return row && noteIn(row);
 }
 
-function noteIdFor(studentId: Id, formKey: string): Id {
+/** Under its old id, so that an instructor's verdict on it holds again. */
+export async function restoreGoalNote(courseKey: string, note: GoalNote): Promise<void> {
+  const { id: noteId, authorId: studentId, createdAt, text } = note;
+  const update = { $setOnInsert: { createdAt, text } };
+  await Notes.updateOne({ courseKey, studentId, noteId }, update, { upsert: true });
+}
+
+function noteIn({ noteId, studentId, createdAt, text }: NoteRow): GoalNote {
+  return { id: noteId, authorId: studentId, createdAt, text };
+}
+
+export function noteIdFor(studentId: Id, formKey: string): Id {
   return `note-${studentId}-${formKey}`;
 }
 

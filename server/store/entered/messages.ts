@@ -85,6 +85,12 @@ export async function listDeliveries(
   return deliveries.map(afterAnyCrash);
 }
 
+/** Those of `keys` that name a message. */
+export async function findMessageKeys(courseKey: string, keys: string[]): Promise<Set<string>> {
+  if (keys.length === 0) return new Set();
+  return new Set(await Deliveries.distinct('key', { courseKey, key: { $in: [...new Set(keys)] } }));
+}
+
 function afterAnyCrash(delivery: Delivery): Delivery {
   if (Date.now() - delivery.at < ABANDONED_AFTER) return delivery;
   if (delivery.status === 'sending') return { ...delivery, status: 'unknown' };
