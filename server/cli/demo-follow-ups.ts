@@ -1,7 +1,7 @@
 import { DAY, WEEK } from '../course/time.ts';
 import type { Sample } from '../demo/sample/generate.ts';
 import type { Planted } from '../demo/sample/options.ts';
-import { contextIdOf } from '../demo/simulator/lti/claims.ts';
+import { contextIdOf } from '../demo/simulator/school.ts';
 import { userOf } from '../demo/world/world.ts';
 import { noteLaunch } from '../store/courses.ts';
 import { addFollowUp } from '../store/entered/follow-ups.ts';

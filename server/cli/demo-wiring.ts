@@ -74,6 +74,7 @@ export async function installKith(
     selfHosted: true,
     clientId: ltiKey.clientId,
     deploymentIds: [ltiKey.deploymentId],
+    rootDeploymentId: ltiKey.deploymentId,
     apiKey,
     ...details,
   });

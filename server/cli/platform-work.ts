@@ -20,6 +20,7 @@ export interface SchoolOptions {
   clientId?: string;
   apiKeyId?: string;
   deployments?: string;
+  rootDeployment?: string;
   selfHosted?: boolean;
   issuer?: string;
 }
@@ -42,7 +43,14 @@ async function apply(config: Config, school: School, options: SchoolOptions): Pr
   if (name === '') throw new UserError('--name is empty. Give what to call the school.');
   if (clientId === '') throw new UserError("--client-id is empty. Give the LTI key's client id.");
   const listed = deployments?.split(/[\s,]+/).filter((id) => id && id !== 'any');
-  const changes = { name, clientId, deploymentIds: listed ?? school.deploymentIds };
+  const rootDeploymentId = options.rootDeployment?.trim() ?? school.rootDeploymentId;
+  if (rootDeploymentId !== null && !/^\d+:\S+$/.test(rootDeploymentId)) {
+    throw new UserError(
+      "--root-deployment takes a deployment id, such as 12:8865aa05b4b7. Canvas shows it in the root account's list of apps.",
+    );
+  }
+  const deploymentIds = listed ?? school.deploymentIds;
+  const changes = { name, clientId, deploymentIds, rootDeploymentId };
   if (apiKeyId) {
     // A first key may be entered before `show` has told its redirect URI and scopes.
     const fault = await setApiKey(

@@ -14,7 +14,8 @@ function takesKeys(command: Command): Command {
     .option('--name <name>', 'what to call the school')
     .option('--client-id <id>', "the LTI key's client id")
     .option('--api-key-id <id>', "the API key's id; its secret is asked for, or read from a pipe")
-    .option('--deployments <ids>', 'accept only these installs (comma-separated), or "any"');
+    .option('--deployments <ids>', 'accept only these installs (comma-separated), or "any"')
+    .option('--root-deployment <id>', "the root account's install, which opens the admin page");
 }
 
 subcommand('invite <canvas-url>', "print a one-time link for that Canvas's admin").action(

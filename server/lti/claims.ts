@@ -11,11 +11,14 @@ export interface Launch {
   guid: string;
   /** The Canvas host in the browser's address bar. */
   canvasOrigin: string | null;
+  /** The course to which Canvas would return the browser. */
+  returnCourseId: string | null;
   subject: string;
+  legacyId: string | null;
   name: string;
   locale: string | null;
   roles: string[];
-  context: { id: string; title: string; isCourse: boolean; isRootAccount: boolean };
+  context: { id: string; title: string; isCourse: boolean };
   placement: string | null;
   /** The student whose context card was opened. */
   cardStudentId: string | null;
@@ -26,7 +29,8 @@ export interface Launch {
   realUserId: string | null;
   sectionIds: string[];
   sectionRestricted: boolean | null;
-  rootAdmin: boolean;
+  /** Null when the key lacks the field. */
+  managesKeys: boolean | null;
   timeZone: string | null;
   highContrast: boolean;
 }
@@ -56,7 +60,7 @@ const customFields = z.object({
   real_user_id: z.union([z.literal([NOT_MASQUERADING, null]).transform(() => null), digits]),
   section_ids: variable.catch('').transform((ids) => ids.match(/\d+/g) ?? []),
   section_restricted: yesOrNo,
-  root_admin: yesOrNo,
+  admin_permissions: orNull(z.string()),
   time_zone: orNull(z.string().refine((zone) => IANAZone.create(zone).isValid)),
   high_contrast: yesOrNo,
 });
@@ -74,6 +78,7 @@ const idToken = z.object({
   sub: z.string(),
   name: text,
   locale: orNull(z.string().regex(/^[a-z]{2,3}(-[a-z\d]{1,8}){0,4}$/i)),
+  [`${LTI}lti11_legacy_user_id` as const]: orNull(z.string().min(1)),
   [`${LTI}message_type` as const]: z.string(),
   [`${LTI}deployment_id` as const]: z.string(),
   [`${LTI}target_link_uri` as const]: text,
@@ -120,19 +125,20 @@ export function readClaims(payload: unknown): Launch {
   if (!custom?.user_id) throw new LaunchError('fields');
   const context = token[`${LTI}context`];
   const isCourse = context.type.includes(COURSE);
-  // Canvas gives the platform the root account's name, and marks that account in no other way.
-  const isRootAccount = !isCourse && context.title === platform.name;
   const presentation = token[`${LTI}launch_presentation`];
+  const returnUrl = presentation && new URL(presentation.return_url);
   return {
     nonce: token.nonce,
     deploymentId: token[`${LTI}deployment_id`],
     guid: platform.guid,
-    canvasOrigin: presentation && new URL(presentation.return_url).origin,
+    canvasOrigin: returnUrl?.origin ?? null,
+    returnCourseId: /^\/courses\/(\d+)(\/|$)/.exec(returnUrl?.pathname ?? '')?.[1] ?? null,
     subject: token.sub,
+    legacyId: token[`${LTI}lti11_legacy_user_id`],
     name: token.name,
     locale: token.locale,
     roles: token[`${LTI}roles`],
-    context: { id: context.id, title: context.title, isCourse, isRootAccount },
+    context: { id: context.id, title: context.title, isCourse },
     placement: token[`${CANVAS}placement`],
     cardStudentId: cardStudentOf(token),
     deepLink: deepLinkOf(token),
@@ -141,7 +147,7 @@ export function readClaims(payload: unknown): Launch {
     realUserId: custom.real_user_id,
     sectionIds: custom.section_ids,
     sectionRestricted: custom.section_restricted,
-    rootAdmin: custom.root_admin === true,
+    managesKeys: custom.admin_permissions?.split(',').includes('manage_developer_keys') ?? null,
     timeZone: custom.time_zone,
     highContrast: custom.high_contrast === true,
   };

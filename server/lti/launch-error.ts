@@ -19,8 +19,14 @@ const EXPLANATIONS = {
   institution: `The launch comes from another Canvas than the one registered for this school. ${TELL_ADMIN}`,
   platform: "Kith works only in Canvas, since it reads discussions through Canvas's own API.",
   fields: `The custom fields of Kith's developer key are missing or have been changed. Your Canvas admin can restore them from Kith's configuration.`,
-  identity:
-    'Another LTI identity has connected Canvas under your user id, as can happen when accounts are merged. Whoever runs Kith can clear that with "kith platform revoke".',
+  identity: `The user id in this launch is not yours. The user_id custom field of this install has been changed: it must be $Canvas.user.id. Please tell your Canvas admin.`,
+  unconnected:
+    'Your instructor has yet to connect this course to Class Connections. There is nothing that you need to do.',
+  unconfirmed:
+    'The first time that you come, Kith asks Canvas to confirm who you are, and Canvas has not done so. Try again in a few minutes. If this lasts, ask your instructor to open Class Connections.',
+  setup: "Kith's admin page is not set up yet. Courses work without it.",
+  permission:
+    "Kith's admin page can export and erase student records, so it needs the root account's permission \"Developer Keys - manage\". Your role does not have it.",
   anonymous: 'Kith opens only for people who are logged in to Canvas and enrolled in the course.',
   place: "Kith opens from a course's navigation or pages, not from a group's.",
   account: "Kith's admin page opens from the root account's navigation, not from a sub-account's.",
@@ -32,9 +38,12 @@ export type LaunchFault = keyof typeof EXPLANATIONS;
 /** A refused launch. `fault` is what logs and metrics record. */
 export class LaunchError extends UserError {
   readonly fault: LaunchFault;
+  /** What an admin is to do, in order. */
+  readonly steps: string[];
 
-  constructor(fault: LaunchFault, detail = '') {
+  constructor(fault: LaunchFault, detail = '', steps: string[] = []) {
     super(`${EXPLANATIONS[fault]} ${detail}`.trim());
     this.fault = fault;
+    this.steps = steps;
   }
 }

@@ -1,9 +1,11 @@
 import { studies } from '../course/people.ts';
+import type { School } from '../store/schools.ts';
 import type { PageAudience, Role } from '../store/sessions.ts';
 import type { Launch } from './claims.ts';
 import { LaunchError } from './launch-error.ts';
 
 const LIS = 'http://purl.imsglobal.org/vocab/lis/v2/';
+const PERMISSIONS = '$Canvas.membership.permissions<manage_developer_keys>';
 
 // The claim also holds roles from anywhere in the institution. Only whole URIs are matched.
 const URIS = {
@@ -43,19 +45,45 @@ function whyNotInCourse(held: Held[]): string {
   return 'It needs a current enrolment, and yours may have ended.';
 }
 
+const NOT_ADMIN = "Its admin page is for admins of the school's root account.";
+
+/**
+ * The permission is a custom field, so it counts only from the install that root admins alone can
+ * edit. That install shows in sub-accounts too, but its id ends with the LTI id of its own account.
+ */
+function checkRootAdmin({ id, rootDeploymentId }: School, launch: Launch): void {
+  const { deploymentId, context, managesKeys } = launch;
+  if (!deploymentId.endsWith(`:${context.id}`)) throw new LaunchError('account');
+  if (rootDeploymentId !== null && deploymentId !== rootDeploymentId) {
+    throw new LaunchError(
+      'account',
+      `If Kith has been installed anew in the root account, ${howToPin(id, deploymentId)}`,
+    );
+  }
+  const steps = [
+    managesKeys === null &&
+      `Add this custom field to Kith's LTI key, under Admin, Developer Keys: admin_permissions=${PERMISSIONS}`,
+    rootDeploymentId === null && `If this is the root account, ${howToPin(id, deploymentId)}`,
+  ].filter((step) => step !== false);
+  if (steps.length > 0) throw new LaunchError('setup', '', steps);
+  if (!managesKeys) throw new LaunchError('permission');
+}
+
+function howToPin(schoolId: string, deploymentId: string): string {
+  return `ask whoever runs Kith to run: kith platform set ${schoolId} --root-deployment ${deploymentId}`;
+}
+
 export interface LaunchAccess {
   role: Role;
   audience: PageAudience;
 }
 
 /** Decides which pages a launch opens, or says why it opens none. */
-export function accessFor(launch: Launch): LaunchAccess {
+export function accessFor(school: School, launch: Launch): LaunchAccess {
   const held = rolesHeld(launch);
   if (launch.placement === 'account_navigation') {
-    if (!launch.rootAdmin || !held.includes('admin')) {
-      throw refusal(held, "Its admin page is for admins of the school's root account.");
-    }
-    if (!launch.context.isRootAccount) throw new LaunchError('account');
+    if (!held.includes('admin')) throw refusal(held, NOT_ADMIN);
+    checkRootAdmin(school, launch);
     return { role: 'admin', audience: 'admin' };
   }
   if (!launch.context.isCourse) throw new LaunchError('place');

@@ -3,7 +3,7 @@ import { decodeProtectedHeader, errors } from 'jose';
 import Auth from 'ltijs/dist/Utils/Auth.js';
 import { z } from 'zod';
 import { SECOND } from '../course/time.ts';
-import { pinOnce } from '../store/schools.ts';
+import { pinGuid } from '../store/schools.ts';
 import type { School } from '../store/schools.ts';
 import { readClaims } from './claims.ts';
 import type { Launch } from './claims.ts';
@@ -85,7 +85,7 @@ function checkDeployment({ deploymentIds }: School, login: Login, { deploymentId
 async function checkInstitution(school: School, { guid, canvasOrigin }: Launch): Promise<void> {
   if (school.guid === guid) return;
   if (school.guid !== null) throw new LaunchError('institution');
-  if (canvasOrigin !== school.canvasUrl || !(await pinOnce(school.id, 'guid', guid))) {
+  if (canvasOrigin !== school.canvasUrl || !(await pinGuid(school.id, guid))) {
     throw new LaunchError('institution', `The first launch must be made at ${school.canvasUrl}.`);
   }
 }

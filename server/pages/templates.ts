@@ -62,7 +62,13 @@ export type AdminPages = Titled<{
 export type Pages = Titled<{
   'admin/school-erased': unknown;
   'connect/declined': { message: string; courseUrl: string; hasDraft: boolean };
-  'connect/index': { stage: ConnectionStage; updates: Following };
+  'connect/index': { stage: ConnectionStage; scopes: string[]; updates: Following };
+  'connect/old-key': {
+    scopes: string[];
+    meanwhileUrl: string;
+    courseUrl: string;
+    hasDraft: boolean;
+  };
   'deep-link/index': { defaultTitle: string; longestTitle: number };
   'register/done': Registered;
   'register/invited': { canvasUrl: string; link: string };

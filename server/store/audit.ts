@@ -15,6 +15,8 @@ export interface AuditEntry {
     | 'message'
     | 'erasure'
     | 'act-as-user'
+    | 'false-id'
+    | 'new-id'
     | 'switches'
     | 'api-key';
   /** Canvas's id for the course. It is not `courseKey`, so that the entry outlives an erasure. */

@@ -228,6 +228,11 @@ export async function connectCourse(key: string, userId: Id): Promise<void> {
   await Courses.updateOne({ key }, { connection, sync: { ...IDLE, state: 'waiting' } });
 }
 
+/** For a course whose first launch carried an edited id. */
+export async function correctCanvasId(key: string, canvasId: Id): Promise<void> {
+  await Courses.updateOne({ key }, { canvasId });
+}
+
 export async function clearConnection(key: string): Promise<void> {
   await Courses.updateOne({ key }, { connection: null, sync: IDLE });
 }

@@ -31,8 +31,8 @@ export interface School {
   keysUrl: string;
   /** Canvas's id of the institution, pinned at registration or by the first launch. */
   guid: string | null;
-  /** The LTI id of the root account, pinned by the first launch of the admin page. */
-  rootContextId: string | null;
+  /** The root account's install, the only one to open the admin page. No launch can set it. */
+  rootDeploymentId: string | null;
   /** The installs that may launch. Empty means every install of the key in this institution. */
   deploymentIds: string[];
   signingKey: { id: string; publicKey: string; privateKey: Sealed };
@@ -50,7 +50,7 @@ const schema = schemaOf<School>({
   authorizeUrl: text,
   keysUrl: text,
   guid: optional(text),
-  rootContextId: optional(text),
+  rootDeploymentId: optional(text),
   deploymentIds: texts,
   signingKey: record({ id: text, publicKey: text, privateKey: text }),
   apiKey: optional(record({ clientId: text, secret: text })),
@@ -84,14 +84,9 @@ export async function updateSchool(
   await Schools.updateOne({ id }, { $set: changes });
 }
 
-/** Sets the field unless it is set already, and says whether it now holds this value. */
-export async function pinOnce(
-  id: string,
-  field: 'guid' | 'rootContextId',
-  value: string,
-): Promise<boolean> {
-  const open = { id, [field]: { $in: [null, value] } };
-  return (await Schools.updateOne(open, { [field]: value })).matchedCount === 1;
+/** Sets the guid unless it is set already, and says whether it is now this one. */
+export async function pinGuid(id: string, guid: string): Promise<boolean> {
+  return (await Schools.updateOne({ id, guid: { $in: [null, guid] } }, { guid })).matchedCount === 1;
 }
 
 export async function deleteSchool(id: string): Promise<void> {

@@ -25,8 +25,11 @@ export interface Session {
   canvasOrigin: string;
   /** Canvas's REST id. */
   userId: string;
-  /** The LTI id of the same person. */
+  /** The same person's ids in LTI 1.3 and 1.1, which Canvas signed. */
   subject: string;
+  legacyId: string | null;
+  /** Canvas has yet to bear `userId` out. Only staff get such a session, and only to connect. */
+  unconfirmed: boolean;
   /** Empty when the key's privacy level withholds it. */
   name: string;
   audience: PageAudience;

@@ -36,6 +36,7 @@ type Format1Generation = Omit<Generation, 'epoch' | 'changedAt' | 'scoredAt' | '
 export async function toFormat2(connection: Connection): Promise<void> {
   await moveDismissals(connection);
   await addRequirementSettings();
+  await distrustLaunches(connection);
   const parts = connection.collection<Format1Part>('parts');
   for (const key of await Courses.distinct('key', { 'work.leaseUntil': { $exists: true } })) {
     await moveCourse(parts, key);
@@ -56,6 +57,21 @@ async function addRequirementSettings(): Promise<void> {
     'settings.ownRequirements': [],
   };
   await Courses.collection.updateMany({ 'settings.ownRequirements': { $exists: false } }, { $set });
+}
+
+/** In format 1 a launch alone could say who someone is, and which account is the root. */
+async function distrustLaunches(connection: Connection): Promise<void> {
+  await connection
+    .collection('schools')
+    .updateMany(
+      { rootDeploymentId: { $exists: false } },
+      { $set: { rootDeploymentId: null }, $unset: { rootContextId: 1 } },
+    );
+  // Ended and not deleted, so that an open page can still hand in a draft.
+  await connection
+    .collection('sessions')
+    .updateMany({ 'session.unconfirmed': { $exists: false } }, { $min: { expiresAt: new Date() } });
+  await connection.collection('tickets').deleteMany({ kind: 'consent' });
 }
 
 /** "Not interested" was a field of the card's view, though it is entered and a view is observed. */

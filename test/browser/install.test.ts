@@ -56,6 +56,10 @@ test("the admin guide's steps lead from an invitation to a teacher's first flags
     async 'Install the app'() {
       await press(page, 'Turn on');
       await press(page, 'Add By Client ID');
+      await openKith(page, stack, cast.admin, { path: '/accounts/1/external_tools/1' });
+      const step = await frame.getByRole('listitem').innerText();
+      expect(await violationsIn(page)).toEqual([]);
+      await kith(...step.split('run: kith ')[1]!.split(' '));
     },
     async 'Add the API key'() {
       await openKith(page, stack, cast.admin, { path: '/accounts/1/external_tools/1' });

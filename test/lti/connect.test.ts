@@ -130,17 +130,6 @@ describe('connecting', () => {
     await stack.connect({ userId: stack.cast.ta });
     expect(await connection()).toMatchObject({ dead: false, userId: stack.cast.ta });
   });
-
-  test("lends nobody a colleague's token through an edited user id", async () => {
-    await grantOnly(stack.config, stack, stack.cast.teacher);
-    const { landing } = await stack.launch(stack.cast.ta, {
-      custom: { user_id: stack.cast.teacher },
-    });
-    expect([landing.status, landing.text]).toEqual([
-      400,
-      expect.stringMatching(/Another LTI identity/),
-    ]);
-  });
 });
 
 describe('a token', () => {

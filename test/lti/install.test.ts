@@ -11,7 +11,7 @@ import { platformCommand } from '../../server/cli/platform.ts';
 import { installByClientId } from '../../server/demo/simulator/lti/installs.ts';
 import { endpointsOf } from '../../server/lti/endpoints.ts';
 import { createApp } from '../../server/pages/app.ts';
-import { findSchool, listSchools } from '../../server/store/schools.ts';
+import { findSchool, listSchools, updateSchool } from '../../server/store/schools.ts';
 import { randomToken } from '../../server/store/secrets.ts';
 import { readConfig } from '../../server/system/config.ts';
 import { grantOnly } from '../support/grant.ts';
@@ -134,6 +134,9 @@ describe('an invitation', () => {
     sim.tool!.on = true;
     installByClientId(sim);
     expect((await stack.launch(cast.teacher)).landing.text).toMatch(/admin has one step left/);
+    const unpinned = await stack.launch(cast.admin, { placement: 'account_navigation' });
+    const [, id, rootDeploymentId] = /set (\w+) --root-deployment (\S+)/.exec(unpinned.landing.text)!;
+    await updateSchool(id, { rootDeploymentId });
     const admin = await stack.launch(cast.admin, { placement: 'account_navigation' });
     expect(admin.landing.text).toContain('url:GET|/api/v1/courses/:id');
 

@@ -22,7 +22,7 @@ const SAMPLE = { students: 8, weeks: 2, coursework: false };
 let stack: Stack;
 beforeAll(async () => {
   stack = await startStack({ sample: SAMPLE, school: { deploymentIds: [] } });
-  await stack.launch(stack.cast.teacher);
+  await stack.connect();
 });
 afterAll(() => stack.stop());
 
@@ -240,26 +240,6 @@ describe('roles', () => {
     expect(await limitOf(personWith('teacher', 'observer'))).not.toBeNull();
   });
 
-  test('the admin page opens only for root admins, in the root account', async () => {
-    const { cast, launch, world } = stack;
-    const placement = 'account_navigation';
-    const inAccount = (title) => ({
-      placement,
-      claims: { [`${LTI}context`]: { id: 'sub-account', title, type: ['Account'] } },
-    });
-    expectRefused((await launch(cast.admin, inAccount('Arts'))).landing, /root account/);
-    expect(await sessionOf(cast.admin, { placement })).toMatchObject({
-      audience: 'admin',
-      courseKey: null,
-    });
-    expectRefused((await launch(cast.admin, inAccount(world.name))).landing, /root account/);
-
-    const lesser = { placement, custom: { root_admin: 'false' } };
-    expectRefused((await launch(cast.admin, lesser)).landing, /root account/, 403);
-    const edited = { placement, custom: { root_admin: 'true' } };
-    expectRefused((await launch(cast.teacher, edited)).landing, /root account/, 403);
-  });
-
   test('"Act as user" is read-only and audited', async () => {
     const { cast, school } = stack;
     expect(await sessionOf(cast.teacher, { realUserId: cast.admin })).toMatchObject({
@@ -316,7 +296,7 @@ describe('a session', () => {
     async function ask(userId) {
       const response = {
         setHeader() {},
-        locals: { visitor: { session: { ...session, userId } } },
+        locals: { visitor: { session: { ...session, subject: userId } } },
       } as never;
       return new Promise((next) => limit({} as never, response, next));
     }

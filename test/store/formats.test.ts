@@ -141,11 +141,14 @@ describe('format 1', () => {
   /** Holds the migrated database against the dump itself. */
   async function expectNothingLost() {
     const now = await dumpDatabase();
-    const moved = ['courses', 'format', 'parts', 'rosters', 'cardViews'];
+    const moved = ['courses', 'format', 'parts', 'rosters', 'cardViews', 'schools'];
     // These expire, and the dump is old.
     const expiring = ['sessions', 'tickets', 'messageDrafts'];
     for (const name of Object.keys(collections).filter((n) => ![...moved, ...expiring].includes(n)))
       expect(now[name]).toMatchObject(collections[name]);
+    expect(now.schools).toMatchObject(
+      collections.schools.map(({ rootContextId, ...kept }) => ({ ...kept, rootDeploymentId: null })),
+    );
     expect(now.cardViews).toEqual(collections.cardViews.map(({ hiddenAt, ...view }) => view));
     expect(now.dismissals.map(({ cardId, at }) => [cardId, at])).toEqual(
       collections.cardViews.filter((view) => view.hiddenAt).map((v) => [v.cardId, v.hiddenAt]),

@@ -2,13 +2,13 @@ import type { Launch } from '../../lti/claims.ts';
 import { LaunchError } from '../../lti/launch-error.ts';
 import { accessFor, launchLimitOf } from '../../lti/roles.ts';
 import { audit } from '../../store/audit.ts';
-import { noteLaunch } from '../../store/courses.ts';
+import { correctCanvasId, noteLaunch } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
-import { findGrant } from '../../store/grants.ts';
-import { pinOnce } from '../../store/schools.ts';
 import type { School } from '../../store/schools.ts';
 import type { Session } from '../../store/sessions.ts';
 import { requestWork, WORK_LEVELS } from '../../store/work.ts';
+import type { Config } from '../../system/config.ts';
+import { confirmIdentity } from './identity.ts';
 import { sectionLimitFor } from './section-limit.ts';
 
 async function enterCourse(
@@ -24,14 +24,12 @@ async function enterCourse(
     name: launch.context.title,
     staffId,
   });
-  if (stored.canvasId !== launch.courseId) throw new LaunchError('fields');
-  return stored;
-}
-
-/** An edited custom field must not lend one staff member the token of another. */
-async function checkGrantIsTheirs(school: School, { userId, subject }: Launch): Promise<void> {
-  const grant = await findGrant({ schoolId: school.id, userId });
-  if (grant && grant.subject !== subject) throw new LaunchError('identity');
+  if (stored.canvasId === launch.courseId) return stored;
+  // Connecting confirms the id. Until then, it may be the first launch's that was edited.
+  const isConfirmed = stored.connection !== null || stored.generation !== null;
+  if (isConfirmed || launch.returnCourseId !== launch.courseId) throw new LaunchError('fields');
+  await correctCanvasId(stored.key, launch.courseId);
+  return { ...stored, canvasId: launch.courseId };
 }
 
 /**
@@ -50,23 +48,24 @@ async function refreshFor(stored: StoredCourse, session: Session): Promise<Store
 
 /** Turns a verified launch into what its person may do. */
 export async function admit(
+  config: Config,
   school: School,
   launch: Launch,
 ): Promise<{ session: Session; stored: StoredCourse | null }> {
-  const { role, audience } = accessFor(launch);
-  const { subject, name, timeZone, highContrast, locale, deepLink } = launch;
+  const { role, audience } = accessFor(school, launch);
+  const { subject, legacyId, name, timeZone, highContrast, locale, deepLink } = launch;
   const isStaff = audience === 'staff';
   // Student View is a masquerade too, but of nobody's account, whatever its custom fields say.
   const { userId, realUserId } =
     role === 'test-student' ? { userId: subject, realUserId: null } : launch;
 
-  // A sub-account's admin could edit their own install, and rename their account, to pass for root.
-  if (audience === 'admin' && !(await pinOnce(school.id, 'rootContextId', launch.context.id))) {
-    throw new LaunchError('account');
-  }
-  if (isStaff) await checkGrantIsTheirs(school, launch);
   const staffId = isStaff && !realUserId ? userId : null;
   const stored = audience === 'admin' ? null : await enterCourse(school, launch, staffId);
+  // No other page shows or keeps anything by the user's id.
+  const isPersonal = isStaff || role === 'student';
+  const unconfirmed = !!stored && isPersonal && !(await confirmIdentity(config, stored, launch));
+  if (unconfirmed && !isStaff)
+    throw new LaunchError(stored.connection ? 'unconfirmed' : 'unconnected');
   if (realUserId) {
     await audit({
       schoolId: school.id,
@@ -83,6 +82,8 @@ export async function admit(
     canvasOrigin: launch.canvasOrigin ?? school.canvasUrl,
     userId,
     subject,
+    legacyId,
+    unconfirmed,
     name,
     audience,
     role,

@@ -1,11 +1,7 @@
-import type { CourseOutline } from '../../course/course.ts';
-import { memo } from '../../course/memo.ts';
 import { peopleById } from '../../course/people.ts';
-import type { Person } from '../../course/record.ts';
 import { isWithin, sectionLimitOf } from '../../course/staff-scope.ts';
 import type { SectionLimit } from '../../course/staff-scope.ts';
 import type { StoredCourse } from '../../store/courses.ts';
-import { findGrant } from '../../store/grants.ts';
 import type { Session } from '../../store/sessions.ts';
 import { loadOutline } from '../published/load.ts';
 
@@ -25,22 +21,5 @@ async function rosterLimitFor(stored: StoredCourse, session: Session): Promise<S
   const course = await loadOutline(stored);
   // Before the first sync there is nothing to see, and only the connection to protect.
   if (!course) return !stored.connection || stored.connection.userId === session.userId ? null : [];
-  const person = peopleById(course).get(session.userId);
-  return person?.teaches && (await isThemself(course, person, session))
-    ? sectionLimitOf(person)
-    : [];
-}
-
-const hasLimitedStaff = memo(({ people }: CourseOutline) =>
-  people.some(({ teaches }) => Array.isArray(teaches)),
-);
-
-/** The user id is a custom field too. Where a colleague's would open more, Canvas must bear it out. */
-async function isThemself(
-  course: CourseOutline,
-  { name }: Person,
-  session: Session,
-): Promise<boolean> {
-  if (!hasLimitedStaff(course) || name === session.name) return true;
-  return (await findGrant(session))?.subject === session.subject;
+  return sectionLimitOf(peopleById(course).get(session.userId));
 }

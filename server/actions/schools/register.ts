@@ -43,7 +43,7 @@ export async function addSchool(config: Config, given: NewSchool): Promise<Schoo
     authorizeUrl: given.authorizeUrl ?? usual.authorizeUrl,
     keysUrl: given.keysUrl ?? usual.keysUrl,
     guid: given.guid ?? null,
-    rootContextId: null,
+    rootDeploymentId: given.rootDeploymentId ?? null,
     deploymentIds: given.deploymentIds ?? [],
     signingKey: await newSigningKey(config),
     apiKey: given.apiKey ? await sealApiKey(config, given.apiKey) : null,

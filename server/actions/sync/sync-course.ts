@@ -10,6 +10,7 @@ import { QuotedTopics } from '../../store/rebuildable/results.ts';
 import type { School } from '../../store/schools.ts';
 import type { Work } from '../../store/work.ts';
 import type { Config } from '../../system/config.ts';
+import { learnIdentities } from '../access/identity.ts';
 import { canvasFor } from '../connection/canvas-access.ts';
 import { loadReading, readWhole } from '../published/load-course.ts';
 
@@ -60,7 +61,8 @@ async function read(
 
   const now = Date.now();
   const quoted = await readWhole(held, (reader) => reader.only(QuotedTopics));
-  const reading = await readCourse(await canvasFor(config, school.id, connection.userId), {
+  const canvas = await canvasFor(config, school.id, connection.userId);
+  const reading = await readCourse(canvas, {
     courseId: held.canvasId,
     now,
     depth: work,
@@ -69,6 +71,7 @@ async function read(
     ...choices,
     onProgress: atMostEverySecond(report),
   });
+  if (work === 'full') await learnIdentities(canvas, held);
   const times = {
     syncedAt: now,
     routineAt: work === 'active' && generation ? generation.routineAt : now,

@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Id } from '../../course/record.ts';
-import type { World } from '../world/types.ts';
+import type { SimCourse, World } from '../world/types.ts';
 import type { Signer } from './lti/signer.ts';
 import type { Tool } from './lti/tool.ts';
 
@@ -104,4 +104,8 @@ export function randomSecret(): string {
 /** 40 hex digits that depend only on the parts, like Canvas's LTI context ids. */
 export function opaqueId(...parts: string[]): string {
   return createHash('sha1').update(parts.join(':')).digest('hex');
+}
+
+export function contextIdOf(course: SimCourse): string {
+  return opaqueId('course', course.id);
 }

@@ -19,7 +19,17 @@ export interface User {
   name: string;
   timeZone: string;
   highContrast: boolean;
-  admin: 'root' | 'sub-account' | null;
+  /** The help desk has a role in the root account, but few permissions. */
+  admin: 'root' | 'help-desk' | 'sub-account' | null;
+  ltiIds: SimLtiIds;
+  pastLtiIds: (SimLtiIds & { courseId: Id })[];
+  mergedIntoId: Id | null;
+}
+
+/** A user's ids in LTI 1.3 and in LTI 1.1. */
+export interface SimLtiIds {
+  subject: string;
+  legacy: string;
 }
 
 export interface SimCourse {

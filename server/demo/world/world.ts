@@ -1,6 +1,7 @@
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { createClock } from './clock.ts';
+import { newLtiIds } from './lti-ids.ts';
 import type { SimCourse, User, World } from './types.ts';
 
 /** Canvas's global id is shard x 10^13 + local id. */
@@ -27,7 +28,7 @@ export function localId(id: Id): number {
 
 export function addUser(world: World, name: string, details: Partial<User> = {}): User {
   const id = newId(world, world.longIds || world.users.size % 5 === 4);
-  const user = { id, name, timeZone: DEFAULT_ZONE, highContrast: false, admin: null, ...details };
+  const user = { id, name, timeZone: DEFAULT_ZONE, highContrast: false, admin: null, ltiIds: newLtiIds(id), pastLtiIds: [], mergedIntoId: null, ...details };
   world.users.set(user.id, user);
   return user;
 }

@@ -13,6 +13,8 @@ const ACTION_WORDS: Record<AuditEntry['action'], string> = {
   message: 'Sent a message',
   erasure: 'Erased',
   'act-as-user': 'Launched as another user',
+  'false-id': "Was refused a launch under another's user id",
+  'new-id': 'Launched with a changed id, which Canvas confirmed',
   switches: 'Changed switches',
   'api-key': 'Changed the API key',
 };

@@ -1,7 +1,8 @@
 import { Router } from 'express';
 import { z } from 'zod';
-import { acceptConsent, connect, consents } from '../../actions/connection/connect.ts';
+import { acceptConsent, askConsent, connect, consents } from '../../actions/connection/connect.ts';
 import { CanvasError } from '../../canvas/errors.ts';
+import { essentialScopes } from '../../canvas/scopes.ts';
 import { UserError } from '../../system/user-error.ts';
 import { firstPageFor } from '../launch/first-page.ts';
 import { messagePage } from '../messages/routes.ts';
@@ -36,29 +37,37 @@ export const consentRoutes = Router().get('/oauth/callback', async (request, res
     const advice = 'This step has been used or has expired. Open Kith from Canvas again.';
     throw new PageError(400, 'Not connected', advice);
   }
-  const { school, session, stored } = visitor;
+  const { school, stored } = visitor;
+  const session = { ...visitor.session, unconfirmed: false };
+  const courseUrl = `${session.canvasOrigin}/courses/${stored.canvasId}`;
+  const hasDraft = consent.path.startsWith('/messages');
+  const essential = essentialScopes(school.switches);
+  const newer = consent.scopes.filter((scope) => !essential.includes(scope));
+  if (query.error === 'invalid_scope' && newer.length > 0) {
+    const meanwhileUrl = await askConsent(config, school, consent, essential);
+    const locals = { title: "Kith's API key needs more scopes", scopes: newer, meanwhileUrl };
+    sendReply(request, response, page('connect/old-key', { ...locals, courseUrl, hasDraft }, 422));
+    return;
+  }
   try {
     if (!query.code) throw whyDeclined(query.error);
-    await acceptConsent(config, school, consent, query.code);
-    if (consent.syncs && !(await connect(config, school, stored, session.userId))) {
+    await acceptConsent(config, school, stored, consent, query.code);
+    if (consent.syncs && !(await connect(config, school, stored, session, consent.scopes))) {
       throw new CanvasError('scope');
     }
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     // `state` has been in an address, so it starts no session unless Canvas vouched for its bearer.
-    const courseUrl = `${session.canvasOrigin}/courses/${stored.canvasId}`;
     const locals = {
       title: 'Not connected',
       message: error.message,
       courseUrl,
-      hasDraft: !consent.syncs,
+      hasDraft,
     };
     sendReply(request, response, page('connect/declined', locals, 422));
     return;
   }
   const connected = (await visitorFor(session)) ?? visitor;
-  const first = consent.syncs
-    ? firstPageFor(connected)
-    : { url: consent.path, handle: messagePage };
+  const first = hasDraft ? { url: consent.path, handle: messagePage } : firstPageFor(connected);
   await enter(request, response, connected, first);
 });

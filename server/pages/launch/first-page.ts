@@ -17,7 +17,7 @@ export function firstPageFor(
 ): FirstPage {
   switch (session.audience) {
     case 'staff':
-      if (!stored?.connection || !stored.generation?.scoredAt) {
+      if (session.unconfirmed || !stored?.connection || !stored.generation?.scoredAt) {
         return { url: '/connect', handle: connectPage };
       }
       return studentId

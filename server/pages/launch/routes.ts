@@ -88,7 +88,7 @@ async function launch(request: Request, response: Response): Promise<void> {
   const login = await finishLogin(state, proof);
   const school = await registered(login.schoolId);
   const verified = await verifyLaunch(school, login, token);
-  const visitor = { school, ...(await admit(school, verified)) };
+  const visitor = { school, ...(await admit(request.app.locals.config, school, verified)) };
   launches.inc({ outcome: visitor.session.audience });
   await enter(request, response, visitor, firstPageFor(visitor, verified.cardStudentId));
 }

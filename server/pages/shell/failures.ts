@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { NextFunction, Request, Response } from 'express';
 import { LaunchError } from '../../lti/launch-error.ts';
+import type { LaunchFault } from '../../lti/launch-error.ts';
 import { relaunchOf } from '../../lti/unverified.ts';
 import { log } from '../../system/log.ts';
 import { UserError } from '../../system/user-error.ts';
@@ -8,12 +9,21 @@ import { PageError, page } from './reply.ts';
 import { launches } from './monitoring.ts';
 import { sendReply } from './render.ts';
 
+const HEADINGS: Partial<Record<LaunchFault, [number, string]>> = {
+  role: [403, 'Kith could not open'],
+  permission: [403, 'Kith could not open'],
+  setup: [403, 'Finish setting up Kith'],
+  unconnected: [403, 'Not ready yet'],
+  unconfirmed: [403, 'Not ready yet'],
+};
+
 function refusalFor(error: unknown): PageError {
   if (error instanceof PageError) return error;
   if (error instanceof LaunchError) {
     launches.inc({ outcome: error.fault });
     log.warn({ fault: error.fault }, 'launch refused');
-    return new PageError(error.fault === 'role' ? 403 : 400, 'Kith could not open', error.message);
+    const [status, title] = HEADINGS[error.fault] ?? [400, 'Kith could not open'];
+    return new PageError(status, title, error.message);
   }
   if (error instanceof UserError) return new PageError(422, 'That did not work', error.message);
 
@@ -55,6 +65,7 @@ export function showFailure(
     sendReply(request, response, page('shell/not-for-you', { title: 'Class Connections' }));
     return;
   }
-  const locals = { title, message, status, relaunch: fault === 'browser' ? relaunch : null };
+  const steps = error instanceof LaunchError ? error.steps : [];
+  const locals = { title, message, steps, status, relaunch: fault === 'browser' ? relaunch : null };
   sendReply(request, response, page('shell/failure', locals, status));
 }

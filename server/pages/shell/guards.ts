@@ -17,6 +17,8 @@ export interface RouteAccess {
   outlivesSession?: boolean;
   /** For what a page asks by itself, which must not keep its session alive. */
   background?: boolean;
+  /** Accepts staff whose user id Canvas has yet to bear out. Only for the way to its consent page. */
+  unconfirmed?: boolean;
 }
 
 const WHOSE: Record<PageAudience, string> = {
@@ -47,11 +49,15 @@ function authenticate({ outlivesSession, background }: RouteAccess): RequestHand
   };
 }
 
-function authorize({ audience, wholeCourse }: RouteAccess): RequestHandler {
+function authorize({ audience, wholeCourse, unconfirmed }: RouteAccess): RequestHandler {
   return async (request, response, next) => {
     const { session, stored } = response.locals.visitor ?? {};
     if (session?.audience !== audience) {
       throw new PageError(403, 'Not your page', `This page is for ${WHOSE[audience]}.`);
+    }
+    if (session.unconfirmed && !unconfirmed) {
+      const advice = 'Canvas has yet to confirm who you are. Reload the Canvas page to go on.';
+      throw new PageError(403, 'Not confirmed yet', advice);
     }
     // Whatever changes something is a post.
     if (request.method === 'POST' && session.readOnly) {

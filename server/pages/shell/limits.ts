@@ -32,7 +32,7 @@ export function limitPeople(): RequestHandler {
   return perMinute(REQUESTS_PER_PERSON, {
     keyGenerator(_request, response) {
       const session = response.locals.visitor?.session;
-      return JSON.stringify([session?.schoolId, session?.userId]);
+      return JSON.stringify([session?.schoolId, session?.subject]);
     },
   });
 }

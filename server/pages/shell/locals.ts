@@ -23,6 +23,7 @@ export interface DocumentLocals {
 
 export interface FailureLocals {
   message: string;
+  steps: string[];
   status: number;
   /** Offered for want of a cookie, which in a window of its own is no longer a third party's. */
   relaunch: Relaunch | null;

@@ -1,8 +1,8 @@
 import type { JWTPayload } from 'jose';
-import type { Id } from '../../../course/record.ts';
 import { SECOND } from '../../../course/time.ts';
-import type { SimCourse } from '../../world/types.ts';
-import { opaqueId } from '../school.ts';
+import { ltiIdsIn } from '../../world/lti-ids.ts';
+import { userOf } from '../../world/world.ts';
+import { contextIdOf, opaqueId } from '../school.ts';
 import type { SimSchool } from '../school.ts';
 import type { SimLaunch } from './launch.ts';
 import { rolesClaim } from './roles.ts';
@@ -11,10 +11,6 @@ import { expandVariables } from './variables.ts';
 export const LTI = 'https://purl.imsglobal.org/spec/lti/claim/';
 export const DEEP_LINKING = 'https://purl.imsglobal.org/spec/lti-dl/claim/';
 const CANVAS = 'https://www.instructure.com/';
-
-function subjectOf(userId: Id): string {
-  return opaqueId('sub', userId).replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
-}
 
 /** The id_token's times are real ones, since the tool checks them against its own clock. */
 export function claimsOf(school: SimSchool, launch: SimLaunch, nonce: string): JWTPayload {
@@ -25,7 +21,7 @@ export function claimsOf(school: SimSchool, launch: SimLaunch, nonce: string): J
     iss: school.issuer,
     aud: ltiKey.clientId,
     azp: ltiKey.clientId,
-    sub: subjectOf(user.id),
+    sub: ltiIdsIn(course, user).subject,
     iat: issuedAt,
     exp: issuedAt + 3600,
     nonce,
@@ -38,8 +34,8 @@ export function claimsOf(school: SimSchool, launch: SimLaunch, nonce: string): J
     [`${LTI}target_link_uri`]: placement.targetLinkUri,
     [`${LTI}roles`]: rolesClaim(world, course, user),
     [`${LTI}custom`]: { ...expandVariables(school, launch), ...launch.custom },
-    [`${LTI}lti11_legacy_user_id`]: opaqueId('user', user.id),
-    [`${LTI}lti1p1`]: { user_id: opaqueId('user', user.id) },
+    [`${LTI}lti11_legacy_user_id`]: user.ltiIds.legacy,
+    [`${LTI}lti1p1`]: { user_id: user.ltiIds.legacy },
     [`${LTI}context`]: contextClaim(school, launch),
     [`${LTI}tool_platform`]: {
       guid: school.guid,
@@ -57,14 +53,10 @@ export function claimsOf(school: SimSchool, launch: SimLaunch, nonce: string): J
     [`${CANVAS}placement`]: placement.name ?? null,
     ...(studentId && {
       [`${CANVAS}lti_student_id`]: studentId,
-      [`${CANVAS}student_context`]: { id: subjectOf(studentId) },
+      [`${CANVAS}student_context`]: { id: ltiIdsIn(course, userOf(world, studentId)).subject },
     }),
     ...launch.claims,
   };
-}
-
-export function contextIdOf(course: SimCourse): string {
-  return opaqueId('course', course.id);
 }
 
 function contextClaim({ world }: SimSchool, { course }: SimLaunch): { id: string } & JWTPayload {

@@ -18,7 +18,9 @@ export function expandVariables(school: SimSchool, launch: SimLaunch): Record<st
     const asked = /^\$Canvas\.membership\.permissions<(.*)>$/.exec(variable)?.[1]?.split(',');
     if (!asked) return String(values[variable] ?? variable);
     const holds = (name: string): boolean =>
-      course ? hasPermission(course, user.id, name as Permission) : user.admin !== null;
+      course
+        ? hasPermission(course, user.id, name as Permission)
+        : user.admin !== null && user.admin !== 'help-desk';
     return asked.filter(holds).join(',');
   };
   const fields = Object.entries({ ...tool.custom, ...placement.custom });
@@ -29,7 +31,7 @@ function userValues({ url }: SimSchool, { user, realUserId }: SimLaunch): Values
   return {
     '$Canvas.user.id': user.id,
     '$Canvas.masqueradingUser.id': realUserId,
-    '$Canvas.user.isRootAccountAdmin': user.admin === 'root',
+    '$Canvas.user.isRootAccountAdmin': user.admin === 'root' || user.admin === 'help-desk',
     '$Canvas.user.prefersHighContrast': user.highContrast,
     '$Canvas.user.prefersDyslexicFont': false,
     '$Canvas.api.domain': new URL(url).host,

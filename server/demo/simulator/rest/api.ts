@@ -13,11 +13,13 @@ import { notFound, SimRefusal } from './refusal.ts';
 import { rosterEndpoints } from './roster.ts';
 import { topicEndpoints } from './topics.ts';
 import { injectFaults, throttle } from './transport.ts';
+import { userEndpoints } from './users.ts';
 
 /** Everything under `/api/v1`. */
 export function apiRoutes(school: SimSchool): Router {
   const endpoints = {
     ...rosterEndpoints,
+    ...userEndpoints,
     ...groupEndpoints,
     ...topicEndpoints,
     ...entryEndpoints(),

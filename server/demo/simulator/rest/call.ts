@@ -3,6 +3,7 @@ import type { Id } from '../../../course/record.ts';
 import { hasPermission, isMember, isStaff } from '../../world/access.ts';
 import { groupsOf } from '../../world/roster.ts';
 import type { Permission, SimCourse, SimGroup } from '../../world/types.ts';
+import { contextIdOf } from '../school.ts';
 import type { SimSchool } from '../school.ts';
 import { found, notFound, SimRefusal } from './refusal.ts';
 
@@ -35,7 +36,12 @@ export function demand(call: ApiCall, course: SimCourse, permission: Permission)
 }
 
 export function courseOf(call: ApiCall, name = 'course_id'): SimCourse {
-  const course = found(call.school.world.courses.find(({ id }) => id === pathValue(call, name)));
+  const named = pathValue(call, name);
+  const course = found(
+    call.school.world.courses.find(
+      (each) => each.id === named || `lti_context_id:${contextIdOf(each)}` === named,
+    ),
+  );
   if (!isMember(course, call.userId)) throw forbidden(call);
   return course;
 }

@@ -43,8 +43,9 @@ export function sortableName(name: string): string {
 }
 
 export function userJson(world: World, id: Id): object {
-  const { name } = userOf(world, id);
-  return { id, name, sortable_name: sortableName(name), short_name: name };
+  const { name, mergedIntoId } = userOf(world, id);
+  const merged = mergedIntoId !== null && { merged_into_user_id: mergedIntoId };
+  return { id, name, sortable_name: sortableName(name), short_name: name, ...merged };
 }
 
 export function displayUser({ world, url }: SimSchool, id: Id): object {

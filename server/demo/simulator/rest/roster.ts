@@ -1,6 +1,7 @@
 import { sort } from 'd3-array';
 import type { Id } from '../../../course/record.ts';
 import { hasPermission, isStaff, limitedSectionIds } from '../../world/access.ts';
+import { userNamed } from '../../world/lti-ids.ts';
 import { activeEnrolments } from '../../world/roster.ts';
 import type { SimEnrolment, SimRole, SimCourse } from '../../world/types.ts';
 import { userOf } from '../../world/world.ts';
@@ -9,6 +10,7 @@ import { courseOf } from './call.ts';
 import type { ApiCall, ApiHandlers } from './call.ts';
 import { iso, sortableName, userJson } from './json.ts';
 import { bookmarkPage, numberedPage, padded } from './paging.ts';
+import { found } from './refusal.ts';
 
 export const ENROLMENT_TYPES: Record<SimRole, string> = {
   student: 'StudentEnrollment',
@@ -55,12 +57,14 @@ export const rosterEndpoints: ApiHandlers = {
     const asked = listOf(call.query, 'state');
     const usual = ['active', 'invited', ...(isStaff(course, call.userId) ? ['inactive'] : [])];
     const states = asked.length > 0 ? asked : usual;
-    const userId = call.query.get('user_id');
+    const named = call.query.get('user_id');
+    const userId =
+      named && (named === 'self' ? call.userId : found(userNamed(course.world, named)).id);
     const rows = visibleEnrolments(call, course).filter(
       (row) =>
         states.includes(row.state) &&
         (types.length === 0 || types.includes(ENROLMENT_TYPES[row.role])) &&
-        (userId === null || row.userId === (userId === 'self' ? call.userId : userId)),
+        (userId === null || row.userId === userId),
     );
     const keyed = rows.map((row) => {
       const name = sortableName(userOf(course.world, row.userId).name);
