@@ -26,6 +26,7 @@ const optional = (route: CanvasRoute): CanvasRoute => ({ ...route, optional: tru
 /** Every Canvas route that Kith calls. The client can call no other. */
 export const ROUTES = {
   course: get('courses/:id'),
+  term: optional(get('accounts/:account_id/terms/:id')),
   enrollments: get('courses/:course_id/enrollments'),
   users: optional(get('courses/:course_id/users')),
   sections: get('courses/:course_id/sections'),

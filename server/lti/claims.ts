@@ -79,8 +79,10 @@ const idToken = z.object({
   name: text,
   locale: orNull(z.string().regex(/^[a-z]{2,3}(-[a-z\d]{1,8}){0,4}$/i)),
   [`${LTI}lti11_legacy_user_id` as const]: orNull(z.string().min(1)),
-  [`${LTI}message_type` as const]: z.string(),
-  [`${LTI}deployment_id` as const]: z.string(),
+  [`${LTI}version` as const]: z.literal('1.3.0'),
+  [`${LTI}message_type` as const]: z.enum(['LtiResourceLinkRequest', 'LtiDeepLinkingRequest']),
+  [`${LTI}resource_link` as const]: orNull(z.object({ id: z.string().min(1) })),
+  [`${LTI}deployment_id` as const]: text,
   [`${LTI}target_link_uri` as const]: text,
   [`${LTI}roles` as const]: z.array(z.string()),
   [`${LTI}tool_platform` as const]: z.object({
@@ -121,6 +123,10 @@ export function readClaims(payload: unknown): Launch {
   if (!token) throw new LaunchError('malformed');
   const platform = token[`${LTI}tool_platform`];
   if (!['canvas', ''].includes(platform.product_family_code)) throw new LaunchError('platform');
+  const isLinked = token[`${LTI}resource_link`] && token[`${LTI}target_link_uri`];
+  if (token[`${LTI}message_type`] === 'LtiResourceLinkRequest' && !isLinked)
+    throw new LaunchError('malformed');
+  if (!token[`${LTI}deployment_id`]) throw new LaunchError('deployment');
   const custom = token[`${LTI}custom`];
   if (!custom?.user_id) throw new LaunchError('fields');
   const context = token[`${LTI}context`];

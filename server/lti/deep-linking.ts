@@ -1,8 +1,7 @@
-import DeepLinking from 'ltijs/dist/Provider/Services/DeepLinking.js';
 import type { School } from '../store/schools.ts';
-import { unseal } from '../store/secrets.ts';
 import type { DeepLinkRequest } from '../store/sessions.ts';
 import type { Config } from '../system/config.ts';
+import { providerFor } from './provider.ts';
 import { launchUrl } from './tool-config.ts';
 
 export interface Embed {
@@ -18,12 +17,6 @@ export async function deepLinkResponse(
   request: DeepLinkRequest,
   embed: Embed | null,
 ): Promise<{ url: string; fields: Record<string, string> }> {
-  const service = new DeepLinking(() => ({
-    platformActive: () => true,
-    platformClientId: () => school.clientId,
-    platformKid: () => school.signingKey.id,
-    platformPrivateKey: () => unseal(config, school.signingKey.privateKey),
-  }));
   const url = launchUrl(config);
   const item = embed && {
     type: 'ltiResourceLink',
@@ -33,11 +26,13 @@ export async function deepLinkResponse(
   };
   const launch = {
     iss: school.issuer,
+    clientId: school.clientId,
     deploymentId: request.deploymentId,
     platformContext: {
       deepLinkingSettings: { accept_types: request.acceptTypes, data: request.data },
     },
   };
-  const JWT = await service.createDeepLinkingMessage(launch, item ? [item] : []);
+  const { DeepLinking } = providerFor(config, school);
+  const JWT = await DeepLinking.createDeepLinkingMessage(launch, item ? [item] : []);
   return { url: request.returnUrl, fields: { JWT } };
 }

@@ -1,5 +1,4 @@
-import { createPublicKey, generateKeyPair, KeyObject, randomUUID } from 'node:crypto';
-import type { JsonWebKey } from 'node:crypto';
+import { generateKeyPair, randomUUID } from 'node:crypto';
 import { promisify } from 'node:util';
 import { createRemoteJWKSet, customFetch } from 'jose';
 import { LRUCache } from 'lru-cache';
@@ -19,11 +18,6 @@ export async function newSigningKey(config: Config): Promise<School['signingKey'
   return { id: randomUUID(), publicKey, privateKey: await seal(config, privateKey) };
 }
 
-export function publicKeySet({ signingKey }: School): { keys: JsonWebKey[] } {
-  const key = createPublicKey(signingKey.publicKey).export({ format: 'jwk' });
-  return { keys: [{ ...key, kid: signingKey.id, alg: 'RS256', use: 'sig' }] };
-}
-
 type KeySet = ReturnType<typeof createRemoteJWKSet>;
 
 // Each set fetches again when it meets an unknown key id, which is how Canvas's rotation shows.
@@ -37,9 +31,9 @@ const keySets = new LRUCache<string, KeySet>({
     }),
 });
 
-/** The key of this school's Canvas with that id. */
-export async function platformKeyFor({ keysUrl }: School, kid: string): Promise<KeyObject> {
-  return KeyObject.from(await keySets.memo(keysUrl)({ alg: 'RS256', kid }));
+/** Canvas's keys, kept for an hour. ltijs would fetch them at each launch, and past any proxy. */
+export function platformKeysAt(url: string): KeySet {
+  return keySets.memo(url);
 }
 
 export async function countPlatformKeys({ keysUrl }: School): Promise<number> {

@@ -5,6 +5,7 @@ import { fingerprint, randomToken } from '../store/secrets.ts';
 import { ticketBook } from '../store/tickets.ts';
 import type { Config } from '../system/config.ts';
 import { LaunchError } from './launch-error.ts';
+import { platformFor } from './provider.ts';
 import { launchUrl } from './tool-config.ts';
 
 export const LOGIN_LIFETIME = 10 * MINUTE;
@@ -48,8 +49,7 @@ export async function startLogin(
 ): Promise<StartedLogin> {
   const request = loginRequest.safeParse(fields).data;
   if (!request) throw new LaunchError('malformed');
-  if (request.iss !== school.issuer) throw new LaunchError('issuer');
-  if (request.client_id !== school.clientId) throw new LaunchError('client');
+  const platform = await platformFor(config, school, request.iss, request.client_id);
 
   const [nonce, proof] = [randomToken(), randomToken()];
   const storageTarget = request.lti_storage_target ?? null;
@@ -72,7 +72,7 @@ export async function startLogin(
     state,
     nonce,
   });
-  const authorizeUrl = `${school.authorizeUrl}?${query.toString()}`;
+  const authorizeUrl = `${await platform.platformAuthenticationEndpoint()}?${query.toString()}`;
   return { state, proof, storageTarget, authorizeUrl };
 }
 

@@ -1,45 +1,37 @@
-// The parts of ltijs 5.9.9 that Kith uses. Its Express app is left out: that needs third-party
-// cookies, and puts a lasting credential in the URL.
+// The parts of ltijs 5.9.9's public API that Kith uses. @types/ltijs describes version 4.
+declare module 'ltijs' {
+  import type { RequestHandler } from 'express';
 
-declare module 'ltijs/dist/Utils/Auth.js' {
-  import type { KeyObject } from 'node:crypto';
-
-  interface Platform {
-    platformActive(): boolean;
-    platformClientId(): string | null;
-    platformKid(): string;
-    platformAuthConfig(): { method: 'RSA_KEY'; key: KeyObject };
+  export interface LtijsPlatform {
+    platformUrl(): Promise<string>;
+    platformClientId(): Promise<string>;
+    platformAuthenticationEndpoint(): Promise<string>;
+    platformAuthConfig(): Promise<{ method: string; key: string }>;
   }
 
-  const Auth: {
-    validateToken(
-      token: string,
-      devMode: false,
-      expected: { iss: string; maxAge: number },
-      getPlatform: (issuer: unknown, clientId: unknown) => Platform | false,
-      encryptionKey: null,
-      nonces: { Get(): false; Insert(): void },
-    ): Promise<unknown>;
-  };
-  export default Auth;
-}
-
-declare module 'ltijs/dist/Provider/Services/DeepLinking.js' {
-  interface Platform {
-    platformActive(): boolean;
-    platformClientId(): string | null;
-    platformKid(): string;
-    platformPrivateKey(): Promise<string>;
+  /** A database plugin. It answers false, not an empty list, when nothing matches. */
+  export interface LtijsDatabase {
+    Get(
+      encryptionKey: string | false,
+      collection: string,
+      query?: Record<string, string>,
+    ): Promise<object[] | false>;
   }
 
-  interface Launch {
-    iss: string;
-    deploymentId: string;
-    platformContext: { deepLinkingSettings: { accept_types: string[]; data: string | null } };
+  export interface LtijsProvider {
+    app: RequestHandler;
+    setup(
+      encryptionKey: string,
+      database: { plugin: LtijsDatabase },
+      options: { cors: boolean },
+    ): this;
+    keysetRoute(): string;
+    getPlatform(url: string, clientId: string): Promise<LtijsPlatform | false>;
+    DeepLinking: {
+      createDeepLinkingMessage(idToken: object, items: object[]): Promise<string>;
+    };
   }
 
-  export default class DeepLinking {
-    constructor(getPlatform: () => Platform);
-    createDeepLinkingMessage(launch: Launch, items: object[]): Promise<string>;
-  }
+  const ltijs: { Provider: { constructor: new () => LtijsProvider } };
+  export default ltijs;
 }

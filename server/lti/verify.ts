@@ -1,73 +1,59 @@
-import type { KeyObject } from 'node:crypto';
-import { decodeProtectedHeader, errors } from 'jose';
-import Auth from 'ltijs/dist/Utils/Auth.js';
-import { z } from 'zod';
+import { errors, jwtVerify } from 'jose';
+import type { JWTPayload, JWTVerifyGetKey } from 'jose';
 import { SECOND } from '../course/time.ts';
 import { pinGuid } from '../store/schools.ts';
 import type { School } from '../store/schools.ts';
+import type { Config } from '../system/config.ts';
 import { readClaims } from './claims.ts';
 import type { Launch } from './claims.ts';
-import { platformKeyFor } from './keys.ts';
+import { platformKeysAt } from './keys.ts';
 import { LaunchError } from './launch-error.ts';
 import type { LaunchFault } from './launch-error.ts';
 import { LOGIN_LIFETIME } from './login.ts';
 import type { Login } from './login.ts';
+import { platformFor } from './provider.ts';
 
-const FAULT_BY_LTIJS_MESSAGE: Record<string, LaunchFault> = {
-  'invalid signature': 'signature',
-  'jwt signature is required': 'signature',
-  ALG_NOT_RS256: 'signature',
-  'jwt expired': 'expired',
-  TOKEN_TOO_OLD: 'expired',
-  ISS_CLAIM_DOES_NOT_MATCH: 'issuer',
-  UNREGISTERED_PLATFORM: 'client',
-  AZP_DOES_NOT_MATCH_CLIENTID: 'client',
-  NO_DEPLOYMENT_ID_CLAIM: 'deployment',
-  NO_SUB_CLAIM: 'anonymous',
-};
-
-// ltijs only asks whether it has seen a nonce. Kith compares it with the one it issued, once.
-const NO_NONCE_STORE = { Get: () => false as const, Insert: () => undefined };
-
-function keyIdOf(token: string): string {
-  try {
-    return z.string().parse(decodeProtectedHeader(token).kid);
-  } catch {
-    throw new LaunchError('malformed');
-  }
-}
-
-async function signingKeyOf(school: School, token: string): Promise<KeyObject> {
-  const keyId = keyIdOf(token);
-  try {
-    return await platformKeyFor(school, keyId);
-  } catch (error) {
-    const unknownKey =
-      error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys;
-    throw new LaunchError(unknownKey ? 'signature' : 'keys');
-  }
-}
-
-async function verifyToken(school: School, token: string): Promise<unknown> {
-  const key = await signingKeyOf(school, token);
-  const platform = {
-    platformActive: () => true,
-    platformClientId: () => school.clientId,
-    platformKid: () => school.id,
-    platformAuthConfig: () => ({ method: 'RSA_KEY' as const, key }),
+function keyFrom(url: string): JWTVerifyGetKey {
+  return async (header) => {
+    if (typeof header.kid !== 'string') throw new LaunchError('malformed');
+    try {
+      return await platformKeysAt(url)(header);
+    } catch (error) {
+      const isUnknown =
+        error instanceof errors.JWKSNoMatchingKey ||
+        error instanceof errors.JWKSMultipleMatchingKeys;
+      throw new LaunchError(isUnknown ? 'signature' : 'keys');
+    }
   };
-  try {
-    return await Auth.validateToken(
-      token,
-      false,
-      { iss: school.issuer, maxAge: LOGIN_LIFETIME / SECOND },
-      (_issuer, clientId) => clientId === school.clientId && platform,
-      null,
-      NO_NONCE_STORE,
-    );
-  } catch (error) {
-    throw new LaunchError(FAULT_BY_LTIJS_MESSAGE[(error as Error).message] ?? 'malformed');
-  }
+}
+
+function faultOf(error: unknown): LaunchFault {
+  if (error instanceof LaunchError) return error.fault;
+  if (error instanceof errors.JWTExpired) return 'expired';
+  if (error instanceof errors.JWSSignatureVerificationFailed) return 'signature';
+  if (error instanceof errors.JOSEAlgNotAllowed) return 'signature';
+  const claim = error instanceof errors.JWTClaimValidationFailed && error.claim;
+  if (claim === 'iss') return 'issuer';
+  return claim === 'aud' ? 'client' : 'malformed';
+}
+
+async function verifyToken(config: Config, school: School, token: string): Promise<JWTPayload> {
+  if (!school.clientId) throw new LaunchError('client');
+  const platform = await platformFor(config, school, school.issuer, school.clientId);
+  const audience = await platform.platformClientId();
+  const { payload } = await jwtVerify(token, keyFrom((await platform.platformAuthConfig()).key), {
+    algorithms: ['RS256'],
+    issuer: await platform.platformUrl(),
+    audience,
+    requiredClaims: ['exp', 'iat'],
+  }).catch((error: unknown) => {
+    throw new LaunchError(faultOf(error));
+  });
+  // jose's own age limit would also refuse a Canvas whose clock is a second ahead.
+  if (Date.now() - (payload.iat ?? 0) * SECOND > LOGIN_LIFETIME) throw new LaunchError('expired');
+  if ((payload.azp ?? audience) !== audience) throw new LaunchError('client');
+  if (!payload.sub) throw new LaunchError('anonymous');
+  return payload;
 }
 
 /**
@@ -91,8 +77,8 @@ async function checkInstitution(school: School, { guid, canvasOrigin }: Launch):
 }
 
 /** Accepts a token only if this school's Canvas signed it, just now, in answer to this login. */
-export async function verifyLaunch(school: School, login: Login, token: string): Promise<Launch> {
-  const launch = readClaims(await verifyToken(school, token));
+export async function verifyLaunch(config: Config, school: School, login: Login, token: string): Promise<Launch> {
+  const launch = readClaims(await verifyToken(config, school, token));
   if (launch.nonce !== login.nonce) throw new LaunchError('nonce');
   checkDeployment(school, login, launch);
   await checkInstitution(school, launch);

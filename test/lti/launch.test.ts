@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { createLocalJWKSet, jwtVerify } from 'jose';
 import mongoose from 'mongoose';
@@ -5,6 +6,7 @@ import request from 'supertest';
 import { enrol } from '../../server/demo/world/roster.ts';
 import { addUser } from '../../server/demo/world/world.ts';
 import { deepLinkResponse } from '../../server/lti/deep-linking.ts';
+import { providerFor } from '../../server/lti/provider.ts';
 import { limitPeople } from '../../server/pages/shell/limits.ts';
 import { listAudit } from '../../server/store/audit.ts';
 import { findSchool, updateSchool } from '../../server/store/schools.ts';
@@ -67,6 +69,12 @@ describe('a launch is refused with a clear page', () => {
       /another Canvas/,
     ],
     ['LTI 1.1', { claims: { [`${LTI}version`]: '1.1' } }, /incomplete/],
+    ['an unknown message', { claims: { [`${LTI}message_type`]: 'LtiOther' } }, /incomplete/],
+    ['no resource link', { claims: { [`${LTI}resource_link`]: {} } }, /incomplete/],
+    ['no target', { claims: { [`${LTI}target_link_uri`]: undefined } }, /incomplete/],
+    ['no deployment', { claims: { [`${LTI}deployment_id`]: undefined } }, /deployment/],
+    ['no roles', { claims: { [`${LTI}roles`]: undefined } }, /incomplete/],
+    ['no time of issue', { claims: { iat: undefined } }, /incomplete/],
     ['a visitor to a public course', { claims: { sub: undefined } }, /logged in/],
     ['no custom fields', { claims: { [`${LTI}custom`]: undefined } }, /custom fields/],
     ['an edited course id', { custom: { course_id: '987654' } }, /custom fields/],
@@ -99,6 +107,14 @@ describe('a launch is refused with a clear page', () => {
     const form = await teacherForm();
     const page = await send({ ...form, fields: { ...form.fields, id_token } });
     expectRefused(page, /incomplete/);
+  });
+
+  test.each(['none', 'HS256'])('signed with %s', async (alg) => {
+    const form = await teacherForm();
+    const [header, ...rest] = form.fields.id_token.split('.');
+    const changed = { ...JSON.parse(Buffer.from(header, 'base64url').toString()), alg };
+    const id_token = [Buffer.from(JSON.stringify(changed)).toString('base64url'), ...rest].join('.');
+    expectRefused(await send({ ...form, fields: { ...form.fields, id_token } }), /signature/);
   });
 
   test('a JSON body, an oversized body and an error from Canvas', async () => {
@@ -333,4 +349,22 @@ test("a deep-linking response verifies against the school's published keys", asy
   expect(payload['https://purl.imsglobal.org/spec/lti-dl/claim/content_items']).toMatchObject([
     { type: 'ltiResourceLink', title: 'Join in', url: `${config.url}/lti/launch` },
   ]);
+});
+
+test("ltijs is used through its Provider, whose registry holds one school's Canvas", async () => {
+  const { config, school, sim } = stack;
+  const provider = providerFor(config, school);
+  const platform = await provider.getPlatform(sim.issuer, sim.ltiKey.clientId);
+  expect(await platform.platformJSON()).toMatchObject({
+    authenticationEndpoint: sim.authorizeUrl,
+    authConfig: { method: 'JWK_SET', key: sim.jwksUrl },
+    publicKey: school.signingKey.publicKey,
+    active: true,
+  });
+  expect(await provider.getPlatform(sim.issuer, '42')).toBe(false);
+  for (const file of readdirSync('server/lti'))
+    expect(readFileSync(`server/lti/${file}`, 'utf8')).not.toContain('ltijs/');
+
+  const withBody = kith().get(`/lti/${school.id}/keys/?ltik=x`).send({ state: { a: 1 } });
+  expect((await withBody).body.keys).toMatchObject([{ kid: school.signingKey.id }]);
 });

@@ -3,9 +3,9 @@ import { Router } from 'express';
 import type { CookieOptions, Request, Response } from 'express';
 import { z } from 'zod';
 import { admit } from '../../actions/access/admit.ts';
-import { publicKeySet } from '../../lti/keys.ts';
 import { LaunchError } from '../../lti/launch-error.ts';
 import { LOGIN_LIFETIME, finishLogin, logins, startLogin } from '../../lti/login.ts';
+import { sendKeySet } from '../../lti/provider.ts';
 import { launchUrl, toolConfig } from '../../lti/tool-config.ts';
 import { verifyLaunch } from '../../lti/verify.ts';
 import { findSchool } from '../../store/schools.ts';
@@ -87,7 +87,7 @@ async function launch(request: Request, response: Response): Promise<void> {
 
   const login = await finishLogin(state, proof);
   const school = await registered(login.schoolId);
-  const verified = await verifyLaunch(school, login, token);
+  const verified = await verifyLaunch(request.app.locals.config, school, login, token);
   const visitor = { school, ...(await admit(request.app.locals.config, school, verified)) };
   launches.inc({ outcome: visitor.session.audience });
   await enter(request, response, visitor, firstPageFor(visitor, verified.cardStudentId));
@@ -101,7 +101,8 @@ export const launchRoutes = Router()
     response.json(toolConfig(request.app.locals.config, school.id));
   })
   .get('/lti/:schoolId/keys', async (request, response) => {
-    response.json(publicKeySet(await registered(request.params.schoolId)));
+    const school = await registered(request.params.schoolId);
+    sendKeySet(request.app.locals.config, school, request, response);
   })
   .get('/lti/:schoolId/login', logIn)
   .post('/lti/:schoolId/login', form, logIn)
