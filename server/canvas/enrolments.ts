@@ -28,6 +28,7 @@ export const sectionRow = dates.extend({
 });
 
 const enrolmentRow = dates.extend({
+  id: id.nullable().catch(null),
   user_id: id,
   course_section_id: id,
   type: z.string(),
@@ -38,7 +39,7 @@ const enrolmentRow = dates.extend({
   /** Absent when the caller may not see it, and null for someone who never came. */
   last_activity_at: time.nullish(),
   grades: orElse(z.object({ current_score: orElse(z.number(), null) }), null),
-  user: z.object({ name: text }),
+  user: z.object({ name: text, merged_into_user_id: id.nullable().catch(null) }),
 });
 
 export type EnrolmentRow = z.infer<typeof enrolmentRow>;

@@ -39,17 +39,28 @@ export async function lookUpUser(
 ): Promise<Id | null> {
   const names = [`lti_1_3_id:${subject}`, ...(legacyId ? [`lti_context_id:${legacyId}`] : [])];
   for (const name of names) {
-    try {
-      const [row] = await client.get(
-        { route: 'enrollments', ids: [courseId], query: { user_id: name } },
-        z.array(z.object({ user_id: id })),
-      );
-      if (row) return row.user_id;
-    } catch (error) {
-      if (!isCanvasError(error, 'missing')) throw error;
-    }
+    const userId = await enrolledUser(client, courseId, name);
+    if (userId !== null) return userId;
   }
   return null;
+}
+
+/** Whose token it is, if they are in the course. */
+export function lookUpGrantor(client: CanvasClient, courseId: Id): Promise<Id | null> {
+  return enrolledUser(client, courseId, 'self');
+}
+
+async function enrolledUser(client: CanvasClient, courseId: Id, name: string): Promise<Id | null> {
+  try {
+    const [row] = await client.get(
+      { route: 'enrollments', ids: [courseId], query: { user_id: name } },
+      z.array(z.object({ user_id: id })),
+    );
+    return row?.user_id ?? null;
+  } catch (error) {
+    if (isCanvasError(error, 'missing')) return null;
+    throw error;
+  }
 }
 
 /** The course that has this LTI id. */

@@ -2,6 +2,7 @@ import type { CourseFacts, Gap, Id } from '../course/record.ts';
 import type { Permitted } from '../course/redaction.ts';
 import type { Time } from '../course/time.ts';
 import type { CanvasClient } from './client.ts';
+import type { EnrolmentRow } from './enrolments.ts';
 import type { Mark } from './marks.ts';
 import type { Observer } from './observer.ts';
 
@@ -51,6 +52,8 @@ export interface ReadOptions extends ReadChoices {
   /** The topics from which some student's cards quote. */
   quotedTopicIds: Id[];
   observer?: Observer;
+  /** Called if the sync reads the roster. */
+  onEnrolments?: (rows: EnrolmentRow[]) => void;
   onProgress?: (fraction: number, step: string) => void;
 }
 

@@ -51,6 +51,7 @@ export async function readRoster(sync: Sync, courseEndAt: Time | null): Promise<
     unlessRefused(sync.client.list({ route: 'sections', ids: [sync.courseId] }, sectionRow)),
     readGroups(sync),
   ]);
+  sync.onEnrolments?.(enrolments);
   const { people, gaps } = peopleFrom(
     sync,
     withinDates(enrolments, sections ?? [], courseEndAt, sync.now),

@@ -17,6 +17,7 @@ export interface AuditEntry {
     | 'act-as-user'
     | 'false-id'
     | 'new-id'
+    | 'merge'
     | 'switches'
     | 'api-key';
   /** Canvas's id for the course. It is not `courseKey`, so that the entry outlives an erasure. */

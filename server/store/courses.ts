@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import mongoose from 'mongoose';
+import type { Merge } from '../course/merges.ts';
 import type { Id } from '../course/record.ts';
 import { DEFAULT_SETTINGS } from '../course/settings.ts';
 import type { CourseSettings } from '../course/settings.ts';
@@ -226,6 +227,16 @@ export async function listCoursesToWake(): Promise<StoredCourse[]> {
 export async function connectCourse(key: string, userId: Id): Promise<void> {
   const connection = { userId, dead: false, since: Date.now() };
   await Courses.updateOne({ key }, { connection, sync: { ...IDLE, state: 'waiting' } });
+}
+
+/** The courses that used one user's token, or listed them as staff, now have the other. */
+export async function moveStaff(schoolId: string, { fromId, intoId }: Merge): Promise<void> {
+  await Courses.updateMany({ schoolId, staffIds: fromId }, { $addToSet: { staffIds: intoId } });
+  await Courses.updateMany({ schoolId, staffIds: fromId }, { $pull: { staffIds: fromId } });
+  await Courses.updateMany(
+    { schoolId, 'connection.userId': fromId },
+    { 'connection.userId': intoId },
+  );
 }
 
 /** For a course whose first launch carried an edited id. */

@@ -71,3 +71,10 @@ export async function unlockGrant(grant: Grant, changes: Partial<Grant> = {}): P
 export async function deleteGrant(grant: Grant): Promise<void> {
   await Grants.deleteOne(unchanged(grant));
 }
+
+/** False if the other user has a grant already. */
+export async function moveGrant({ schoolId, userId }: Grantor, intoId: string): Promise<boolean> {
+  if (await findGrant({ schoolId, userId: intoId })) return false;
+  await Grants.updateOne({ schoolId, userId }, { userId: intoId });
+  return true;
+}

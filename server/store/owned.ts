@@ -1,5 +1,6 @@
 import mongoose from 'mongoose';
 import type { IndexDefinition, IndexOptions, Model } from 'mongoose';
+import type { Merge } from '../course/merges.ts';
 import { batched } from './batched.ts';
 import { schemaOf, text } from './fields.ts';
 import type { Fields } from './fields.ts';
@@ -50,6 +51,29 @@ export async function deleteOwnedRows(owner: Owner): Promise<void> {
   for (const collection of await everyCollection()) {
     if (owner.studentId !== undefined && collection.name.startsWith(REBUILDABLE)) continue;
     await collection.deleteMany(filterFor(owner));
+  }
+}
+
+/** The names under which rows hold a user's id. */
+const USER_FIELDS = ['studentId', 'staffId', 'senderId'];
+
+/** Gives one user's entered and observed rows to another. Where both have a row, that one's stays. */
+export async function moveOwnedRows(
+  courseKey: string,
+  { fromId, intoId }: Merge,
+  except: string[],
+): Promise<void> {
+  for (const collection of await everyCollection()) {
+    if (except.includes(collection.name) || collection.name.startsWith(REBUILDABLE)) continue;
+    const theirs = { courseKey, $or: USER_FIELDS.map((name) => ({ [name]: fromId })) };
+    for (const row of await collection.find(theirs).toArray()) {
+      const names = USER_FIELDS.filter((name) => row[name] === fromId);
+      const moved = Object.fromEntries(names.map((name) => [name, intoId]));
+      await collection.updateOne({ _id: row._id }, { $set: moved }).catch((error: unknown) => {
+        if (!isDuplicateKey(error)) throw error;
+        return collection.deleteOne({ _id: row._id });
+      });
+    }
   }
 }
 

@@ -126,3 +126,8 @@ export async function recallSession(token: string): Promise<Session | null> {
 export async function endSessions(schoolId: string): Promise<void> {
   await Sessions.deleteMany({ 'session.schoolId': schoolId });
 }
+
+/** They can no longer hand in a draft either, which would be kept under an id that is nobody's. */
+export async function deleteSessionsOf(courseKey: string, userId: string): Promise<void> {
+  await Sessions.deleteMany({ courseKey, 'session.userId': userId });
+}

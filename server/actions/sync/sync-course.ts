@@ -1,10 +1,14 @@
+import type { EnrolmentRow } from '../../canvas/enrolments.ts';
 import { readCourse, underChoices } from '../../canvas/read-course.ts';
 import type { CanvasReading, ReadChoices } from '../../canvas/reading.ts';
+import { withMerged } from '../../course/merges.ts';
 import { withoutPeople } from '../../course/redaction.ts';
 import { SECOND } from '../../course/time.ts';
+import { findCourse } from '../../store/courses.ts';
 import type { Generation, StoredCourse } from '../../store/courses.ts';
 import { listErasedIds } from '../../store/entered/erasures.ts';
 import type { ObservedFacts } from '../../store/observed/attendance.ts';
+import { listMerges } from '../../store/observed/merges.ts';
 import { readingOfObserved } from '../../store/rebuildable/reading.ts';
 import { QuotedTopics } from '../../store/rebuildable/results.ts';
 import type { School } from '../../store/schools.ts';
@@ -13,6 +17,7 @@ import type { Config } from '../../system/config.ts';
 import { learnIdentities } from '../access/identity.ts';
 import { canvasFor } from '../connection/canvas-access.ts';
 import { loadReading, readWhole } from '../published/load-course.ts';
+import { followMerges } from './follow-merges.ts';
 
 /** One run of a course's job. Plain data, so that it can be handed to another process. */
 export interface CourseJob {
@@ -46,12 +51,16 @@ export async function syncCourse(
 }
 
 async function read(
-  { config, school, held, work }: CourseJob,
+  job: CourseJob,
   observed: ObservedFacts,
   report: ProgressReport,
 ): Promise<Synced | null> {
+  const { config, school, held, work } = job;
   const { generation, connection } = held;
-  const previous = await loadReading(held, observed);
+  const merges = await listMerges(held.key);
+  const merged = (reading: CanvasReading | null): CanvasReading | null =>
+    reading && { ...reading, facts: withMerged(reading.facts, merges) };
+  const previous = merged(await loadReading(held, observed));
   const choices = choicesOf(school, held);
   if (work === 'rescore' || !connection) {
     if (!generation || !previous) return null;
@@ -62,15 +71,27 @@ async function read(
   const now = Date.now();
   const quoted = await readWhole(held, (reader) => reader.only(QuotedTopics));
   const canvas = await canvasFor(config, school.id, connection.userId);
-  const reading = await readCourse(canvas, {
+  const known = previous ?? merged(readingOfObserved(observed));
+  const enrolments: EnrolmentRow[][] = [];
+  const { facts, memory } = await readCourse(canvas, {
     courseId: held.canvasId,
     now,
     depth: work,
-    previous: previous ?? readingOfObserved(observed),
+    previous: known,
     quotedTopicIds: quoted?.topicIds ?? [],
     ...choices,
+    onEnrolments: (rows) => enrolments.push(rows),
     onProgress: atMostEverySecond(report),
   });
+  const knownIds = known?.facts.people.map(({ id }) => id) ?? [];
+  if (enrolments[0] && (await followMerges(config, held, enrolments[0], knownIds))) {
+    // This reading took one person for two. The token may have changed hands as well.
+    const current = { ...held, connection: (await findCourse(held.key))?.connection ?? null };
+    return read({ ...job, held: current, work: 'full' }, observed, report);
+  }
+  // A deleted enrolment lists an account that is gone, whose dates say nothing of the survivor.
+  const people = facts.people.filter(({ id }) => !merges.some(({ fromId }) => fromId === id));
+  const reading = { facts: withMerged({ ...facts, people }, merges), memory };
   if (work === 'full') await learnIdentities(canvas, held);
   const times = {
     syncedAt: now,

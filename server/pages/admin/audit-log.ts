@@ -14,6 +14,7 @@ const ACTION_WORDS: Record<AuditEntry['action'], string> = {
   erasure: 'Erased',
   'act-as-user': 'Launched as another user',
   'false-id': "Was refused a launch under another's user id",
+  merge: 'Followed a merge of accounts',
   'new-id': 'Launched with a changed id, which Canvas confirmed',
   switches: 'Changed switches',
   'api-key': 'Changed the API key',

@@ -1,3 +1,4 @@
+import type { Merge } from '../../course/merges.ts';
 import type { GoalCorrection, Id } from '../../course/record.ts';
 import { boolean, number, text } from '../fields.ts';
 import { courseCollection } from '../owned.ts';
@@ -19,4 +20,17 @@ export async function saveGoalCorrection(
   { noteId, hasGoal, at }: GoalCorrection,
 ): Promise<void> {
   await Corrections.updateOne({ courseKey, noteId }, { studentId, hasGoal, at }, { upsert: true });
+}
+
+/** A submission's note has its author's id at the end of its own. */
+export async function moveGoalCorrections(
+  courseKey: string,
+  { fromId, intoId }: Merge,
+): Promise<void> {
+  const noteId = new RegExp(`^assignment-\\d+-${fromId}$`);
+  for (const row of await Corrections.find({ courseKey, noteId }).lean()) {
+    const moved = { ...row, noteId: row.noteId.slice(0, -fromId.length) + intoId };
+    await saveGoalCorrection(courseKey, intoId, moved);
+    await Corrections.deleteOne({ _id: row._id });
+  }
 }
