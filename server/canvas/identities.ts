@@ -24,7 +24,9 @@ export async function readLegacyIds(
   userIds: Id[] = [],
 ): Promise<Map<Id, string>> {
   const query = { include: ['lti_id'], user_ids: userIds };
-  const rows = await unlessRefused(client.list({ route: 'users', ids: [courseId], query }, userRow));
+  const rows = await unlessRefused(
+    client.list({ route: 'users', ids: [courseId], query }, userRow),
+  );
   return new Map(rows?.flatMap((row) => (row.lti_id ? [[row.id, row.lti_id] as const] : [])));
 }
 

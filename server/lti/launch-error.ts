@@ -26,7 +26,7 @@ const EXPLANATIONS = {
     'The first time that you come, Kith asks Canvas to confirm who you are, and Canvas has not done so. Try again in a few minutes. If this lasts, ask your instructor to open Class Connections.',
   setup: "Kith's admin page is not set up yet. Courses work without it.",
   permission:
-    "Kith's admin page can export and erase student records, so it needs the root account's permission \"Developer Keys - manage\". Your role does not have it.",
+    'Kith\'s admin page can export and erase student records, so it needs the root account\'s permission "Developer Keys - manage". Your role does not have it.',
   anonymous: 'Kith opens only for people who are logged in to Canvas and enrolled in the course.',
   place: "Kith opens from a course's navigation or pages, not from a group's.",
   account: "Kith's admin page opens from the root account's navigation, not from a sub-account's.",

@@ -77,7 +77,12 @@ async function checkInstitution(school: School, { guid, canvasOrigin }: Launch):
 }
 
 /** Accepts a token only if this school's Canvas signed it, just now, in answer to this login. */
-export async function verifyLaunch(config: Config, school: School, login: Login, token: string): Promise<Launch> {
+export async function verifyLaunch(
+  config: Config,
+  school: School,
+  login: Login,
+  token: string,
+): Promise<Launch> {
   const launch = readClaims(await verifyToken(config, school, token));
   if (launch.nonce !== login.nonce) throw new LaunchError('nonce');
   checkDeployment(school, login, launch);

@@ -86,7 +86,9 @@ export async function updateSchool(
 
 /** Sets the guid unless it is set already, and says whether it is now this one. */
 export async function pinGuid(id: string, guid: string): Promise<boolean> {
-  return (await Schools.updateOne({ id, guid: { $in: [null, guid] } }, { guid })).matchedCount === 1;
+  return (
+    (await Schools.updateOne({ id, guid: { $in: [null, guid] } }, { guid })).matchedCount === 1
+  );
 }
 
 export async function deleteSchool(id: string): Promise<void> {

@@ -79,7 +79,8 @@ describe("a launch's user id", () => {
     await stack.settled();
     stack.sim.resetCounters();
     stack.sim.behaviour.fault = ({ path }) => (/enrollments|users/.test(path) ? '5xx' : null);
-    for (const id of [late, stack.ordinaryIds[2]]) expect((await stack.launch(id)).token).toBeTruthy();
+    for (const id of [late, stack.ordinaryIds[2]])
+      expect((await stack.launch(id)).token).toBeTruthy();
     expect(lookUps()).toEqual([]);
   });
 

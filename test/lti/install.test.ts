@@ -135,7 +135,9 @@ describe('an invitation', () => {
     installByClientId(sim);
     expect((await stack.launch(cast.teacher)).landing.text).toMatch(/admin has one step left/);
     const unpinned = await stack.launch(cast.admin, { placement: 'account_navigation' });
-    const [, id, rootDeploymentId] = /set (\w+) --root-deployment (\S+)/.exec(unpinned.landing.text)!;
+    const [, id, rootDeploymentId] = /set (\w+) --root-deployment (\S+)/.exec(
+      unpinned.landing.text,
+    )!;
     await updateSchool(id, { rootDeploymentId });
     const admin = await stack.launch(cast.admin, { placement: 'account_navigation' });
     expect(admin.landing.text).toContain('url:GET|/api/v1/courses/:id');

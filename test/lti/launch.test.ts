@@ -113,7 +113,9 @@ describe('a launch is refused with a clear page', () => {
     const form = await teacherForm();
     const [header, ...rest] = form.fields.id_token.split('.');
     const changed = { ...JSON.parse(Buffer.from(header, 'base64url').toString()), alg };
-    const id_token = [Buffer.from(JSON.stringify(changed)).toString('base64url'), ...rest].join('.');
+    const id_token = [Buffer.from(JSON.stringify(changed)).toString('base64url'), ...rest].join(
+      '.',
+    );
     expectRefused(await send({ ...form, fields: { ...form.fields, id_token } }), /signature/);
   });
 
@@ -365,6 +367,8 @@ test("ltijs is used through its Provider, whose registry holds one school's Canv
   for (const file of readdirSync('server/lti'))
     expect(readFileSync(`server/lti/${file}`, 'utf8')).not.toContain('ltijs/');
 
-  const withBody = kith().get(`/lti/${school.id}/keys/?ltik=x`).send({ state: { a: 1 } });
+  const withBody = kith()
+    .get(`/lti/${school.id}/keys/?ltik=x`)
+    .send({ state: { a: 1 } });
   expect((await withBody).body.keys).toMatchObject([{ kid: school.signingKey.id }]);
 });

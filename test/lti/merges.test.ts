@@ -53,7 +53,8 @@ async function knownOf(id) {
 async function collectionsWith(studentId) {
   const found = [];
   for (const { name } of await mongoose.connection.listCollections())
-    if (await mongoose.connection.collection(name).findOne({ courseKey, studentId })) found.push(name);
+    if (await mongoose.connection.collection(name).findOne({ courseKey, studentId }))
+      found.push(name);
   return found;
 }
 

@@ -147,7 +147,10 @@ describe('format 1', () => {
     for (const name of Object.keys(collections).filter((n) => ![...moved, ...expiring].includes(n)))
       expect(now[name]).toMatchObject(collections[name]);
     expect(now.schools).toMatchObject(
-      collections.schools.map(({ rootContextId, ...kept }) => ({ ...kept, rootDeploymentId: null })),
+      collections.schools.map(({ rootContextId, ...kept }) => ({
+        ...kept,
+        rootDeploymentId: null,
+      })),
     );
     expect(now.cardViews).toEqual(collections.cardViews.map(({ hiddenAt, ...view }) => view));
     expect(now.dismissals.map(({ cardId, at }) => [cardId, at])).toEqual(

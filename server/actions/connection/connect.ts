@@ -102,7 +102,10 @@ async function confirmWithToken(
 }
 
 /** The scopes that the course's token lacks, because it is older than they are. */
-export async function scopesToRenew(school: School, { connection }: StoredCourse): Promise<string[]> {
+export async function scopesToRenew(
+  school: School,
+  { connection }: StoredCourse,
+): Promise<string[]> {
   const grant = connection && (await findGrant({ schoolId: school.id, userId: connection.userId }));
   return grant ? missingScopes(grant.scopes, school.switches) : [];
 }

@@ -85,7 +85,14 @@ export async function acceptInvitation(
   if (!(await invitations.redeem(token))) throw new UserError(NO_INVITATION);
 
   const { issuer, authorizeUrl, keysUrl, guid } = platform;
-  const key = { issuer, authorizeUrl, keysUrl, guid: guid ?? known?.guid ?? null, clientId, rootDeploymentId: deploymentId };
+  const key = {
+    issuer,
+    authorizeUrl,
+    keysUrl,
+    guid: guid ?? known?.guid ?? null,
+    clientId,
+    rootDeploymentId: deploymentId,
+  };
   // The old key's installs go with it.
   const isListed = deploymentId !== null && known !== null && known.deploymentIds.length > 0;
   if (known) await updateSchool(id, { ...key, ...(isListed && { deploymentIds: [deploymentId] }) });

@@ -87,7 +87,8 @@ async function follow(
   await followGrant(config, held, merge);
   // A course that still syncs finds the merge for itself.
   const asleep = (isSplit ? [] : await coursesWith(schoolId, merge.fromId)).filter(
-    (each) => each.key !== held.key && (each.connection?.dead !== false || !isSyncing(each, Date.now())),
+    (each) =>
+      each.key !== held.key && (each.connection?.dead !== false || !isSyncing(each, Date.now())),
   );
   for (const stored of asleep) {
     await moveRows(stored, merge);

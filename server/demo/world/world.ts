@@ -28,7 +28,17 @@ export function localId(id: Id): number {
 
 export function addUser(world: World, name: string, details: Partial<User> = {}): User {
   const id = newId(world, world.longIds || world.users.size % 5 === 4);
-  const user = { id, name, timeZone: DEFAULT_ZONE, highContrast: false, admin: null, ltiIds: newLtiIds(id), pastLtiIds: [], mergedIntoId: null, ...details };
+  const user = {
+    id,
+    name,
+    timeZone: DEFAULT_ZONE,
+    highContrast: false,
+    admin: null,
+    ltiIds: newLtiIds(id),
+    pastLtiIds: [],
+    mergedIntoId: null,
+    ...details,
+  };
   world.users.set(user.id, user);
   return user;
 }

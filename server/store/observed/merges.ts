@@ -37,6 +37,9 @@ export async function findEnrolmentOwners(courseKey: string): Promise<EnrolmentO
   return (await Owners.findOne({ courseKey }).lean())?.owners ?? {};
 }
 
-export async function saveEnrolmentOwners(courseKey: string, owners: EnrolmentOwners): Promise<void> {
+export async function saveEnrolmentOwners(
+  courseKey: string,
+  owners: EnrolmentOwners,
+): Promise<void> {
   await Owners.collection.updateOne({ courseKey }, { $set: { owners } }, { upsert: true });
 }
