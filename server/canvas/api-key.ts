@@ -27,7 +27,14 @@ export async function probeApiKey(
   const error = answer?.get('error');
   if (error === 'unauthorized_client') return { fault: 'off' };
   if (error !== 'invalid_scope') return { fault: error ? 'unknown' : null };
-  // The description lists them in a sentence.
-  const named = new Set(answer?.get('error_description')?.split(/[\s,]+/));
-  return { fault: 'scopes', missing: request.scopes.filter((scope) => named.has(scope)) };
+  return {
+    fault: 'scopes',
+    missing: scopesNamedIn(answer?.get('error_description'), request.scopes),
+  };
+}
+
+/** Canvas's `invalid_scope` lists in a sentence the scopes that the key lacks. */
+export function scopesNamedIn(description: string | null | undefined, asked: string[]): string[] {
+  const named = new Set(description?.split(/[\s,]+/));
+  return asked.filter((scope) => named.has(scope));
 }

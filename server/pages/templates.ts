@@ -65,7 +65,7 @@ export type Pages = Titled<{
   'connect/index': { stage: ConnectionStage; scopes: string[]; updates: Following };
   'connect/old-key': {
     scopes: string[];
-    meanwhileUrl: string;
+    meanwhileUrl: string | null;
     courseUrl: string;
     hasDraft: boolean;
   };

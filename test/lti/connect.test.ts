@@ -106,7 +106,7 @@ describe('connecting', () => {
       stack.cast.teacher,
     );
     apiKey.scopes!.push(dropped);
-    expect(landing.text).toMatch(/lacks a scope/);
+    expect(landing.text).toContain(`needs these scopes: ${dropped} Once they are added`);
   });
 
   test('is not for section-limited staff, who can still allow their own messages', async () => {

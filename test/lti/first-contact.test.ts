@@ -115,6 +115,7 @@ describe('registering', () => {
     sim.tool!.on = true;
     expect(() => installByClientId(sim)).toThrow(/403/);
     await expect(launch(cast.teacher)).rejects.toThrow(/no install here/);
+    expect(await schoolsAt(sim)).toMatchObject([{ rootDeploymentId: sim.ltiKey.deploymentId }]);
     sim.tool!.installs.exceptionIds.add(course.id);
     expect((await launch(cast.teacher)).token).not.toBeNull();
   });

@@ -1,8 +1,12 @@
 import { Router } from 'express';
 import { z } from 'zod';
 import { acceptConsent, askConsent, connect, consents } from '../../actions/connection/connect.ts';
+import type { Consent } from '../../actions/connection/connect.ts';
+import { scopesNamedIn } from '../../canvas/api-key.ts';
 import { CanvasError } from '../../canvas/errors.ts';
 import { essentialScopes } from '../../canvas/scopes.ts';
+import type { School } from '../../store/schools.ts';
+import type { Config } from '../../system/config.ts';
 import { UserError } from '../../system/user-error.ts';
 import { firstPageFor } from '../launch/first-page.ts';
 import { messagePage } from '../messages/routes.ts';
@@ -22,10 +26,33 @@ function whyDeclined(error: string | null): UserError {
     );
   }
   if (error === 'unauthorized_client') return new CanvasError('key', 'it is OFF');
-  return new CanvasError(error === 'invalid_scope' ? 'scope' : 'key');
+  return new CanvasError('key');
 }
 
-const callbackQuery = z.object({ state: text, code: optional, error: optional });
+/** What the key lacks, and a consent that does without it, if Kith can. */
+async function adviseOnScopes(
+  config: Config,
+  school: School,
+  consent: Consent,
+  description: string | null,
+): Promise<{ scopes: string[]; meanwhileUrl: string | null }> {
+  const essential = essentialScopes(school.switches);
+  const isOptional = (scope: string): boolean => !essential.includes(scope);
+  const named = scopesNamedIn(description, consent.scopes);
+  // Where Canvas names none, the likeliest cause is a key made for an earlier Kith.
+  const suspects = [named, consent.scopes.filter(isOptional)];
+  const scopes = suspects.find((list) => list.length > 0) ?? consent.scopes;
+  if (!scopes.every(isOptional)) return { scopes, meanwhileUrl: null };
+  const rest = consent.scopes.filter((scope) => !scopes.includes(scope));
+  return { scopes, meanwhileUrl: await askConsent(config, school, consent, rest) };
+}
+
+const callbackQuery = z.object({
+  state: text,
+  code: optional,
+  error: optional,
+  error_description: optional,
+});
 
 /** Where Canvas's consent page sends the frame back to. The old page and its token are gone. */
 export const consentRoutes = Router().get('/oauth/callback', async (request, response) => {
@@ -41,11 +68,9 @@ export const consentRoutes = Router().get('/oauth/callback', async (request, res
   const session = { ...visitor.session, unconfirmed: false };
   const courseUrl = `${session.canvasOrigin}/courses/${stored.canvasId}`;
   const hasDraft = consent.path.startsWith('/messages');
-  const essential = essentialScopes(school.switches);
-  const newer = consent.scopes.filter((scope) => !essential.includes(scope));
-  if (query.error === 'invalid_scope' && newer.length > 0) {
-    const meanwhileUrl = await askConsent(config, school, consent, essential);
-    const locals = { title: "Kith's API key needs more scopes", scopes: newer, meanwhileUrl };
+  if (query.error === 'invalid_scope') {
+    const advice = await adviseOnScopes(config, school, consent, query.error_description);
+    const locals = { title: "Kith's API key lacks a scope", ...advice };
     sendReply(request, response, page('connect/old-key', { ...locals, courseUrl, hasDraft }, 422));
     return;
   }
