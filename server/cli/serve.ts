@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { Command, Option } from 'commander';
 
 export const serveCommand = new Command('serve')
@@ -22,6 +23,8 @@ export const serveCommand = new Command('serve')
       import('prom-client'),
     ]);
     collectDefaultMetrics();
+    // Left to itself, V8 lets the heap grow to several times what the cached courses need.
+    setFlagsFromString('--heap-growing-percent=30');
     const roles = { web: only !== 'worker', worker: only !== 'web' };
     const kith = await startKith(config, roles);
     log.info({ ...roles, url: config.url }, 'started');

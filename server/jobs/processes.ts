@@ -22,7 +22,8 @@ function startPool(): Tinypool {
     maxThreads: MOST_PROCESSES,
     idleTimeout: 5 * MINUTE,
     env: process.env as Record<string, string>,
-    execArgv: EXTENSION === '.ts' ? ['--import', 'tsx'] : [],
+    // Collecting garbage in parallel costs more CPU, and nobody waits on these processes' pauses.
+    execArgv: ['--single-threaded-gc', ...(EXTENSION === '.ts' ? ['--import', 'tsx'] : [])],
   });
   return started.on('error', (error: unknown) => {
     log.warn({ err: error }, 'an idle job process ended');

@@ -149,9 +149,11 @@ function personRowOf({ teaches, ...person }: Person): PersonRow {
     : { ...person, taughtSectionIds: teaches };
 }
 
-export function personFrom({ teachesCourse, taughtSectionIds, ...person }: PersonRow): Person {
+export function personFrom(row: PersonRow): Person {
+  if (row.role === 'student') return { visits: null, ...row };
+  const { teachesCourse, taughtSectionIds, ...person } = row;
   const teaches = teachesCourse ? 'course' : taughtSectionIds;
-  return { ...person, visits: null, ...(teaches && { teaches }) };
+  return { visits: null, ...person, ...(teaches && { teaches }) };
 }
 
 function postRows(all: Post[]): { id: Id; threadIds: Id[]; authorIds: Id[]; posts: Post[] }[] {
@@ -199,7 +201,7 @@ export async function readThreads(reader: GenerationReader, choice: ThreadChoice
   const byPrefix = postKeysByPrefix(reader);
   // A long thread runs on into the other rows of its place.
   const keys = [...found.map(placeOf), ...topicIds].flatMap((prefix) => byPrefix.get(prefix) ?? []);
-  const posts = [...(await reader.rows(Posts, keys)).values()].flatMap((row) => row.posts);
+  const posts = [...(await reader.rows(Posts, keys.sort())).values()].flatMap((row) => row.posts);
   for (const post of posts) if (post.authorId === studentId) threadIds.add(post.threadId);
   return posts.filter((post) => threadIds.has(post.threadId) || topicIds.has(post.topicId));
 }

@@ -47,7 +47,7 @@ export class GenerationReader {
   }
 
   keys<Row>({ name }: Rebuildable<Row>): string[] {
-    return this.#keysIn(name, null);
+    return [...(this.#contents.get(name)?.keys() ?? [])];
   }
 
   /** By key: the rows with these keys, less those that it does not have, or all of them in order. */
