@@ -28,11 +28,10 @@ export interface Analysis {
 
 /** The whole analysis that a job makes. */
 export function analyse({ record, asOf, models: given, previous }: AnalysisInput): Analysis {
-  const course = courseAt(record, asOf);
-  const models = given ?? fit(course, SHIPPED_WEIGHTS);
-  return {
-    course,
-    snapshot: score(course, models, given ? previous : undefined),
-    learned: given ? null : { models, survey: survey(course, models, SHIPPED_WEIGHTS) },
-  };
+  // Each step has a course of its own, so that what it works out is freed before the next.
+  const cut = (): Course => courseAt(record, asOf);
+  const models = given ?? fit(cut(), SHIPPED_WEIGHTS);
+  const learned = given ? null : { models, survey: survey(cut(), models, SHIPPED_WEIGHTS) };
+  const course = cut();
+  return { course, snapshot: score(course, models, given ? previous : undefined), learned };
 }
