@@ -65,7 +65,8 @@ async function apply(config: Config, school: School, options: SchoolOptions): Pr
   await updateSchool(school.id, changes);
 }
 
-function printKeys(config: Config, { id, name, clientId, apiKey, switches }: School): void {
+function printKeys(config: Config, school: School): void {
+  const { id, name, clientId, rootDeploymentId, apiKey, switches } = school;
   const state = (keyId: string | null | undefined, option: string): string =>
     keyId ?? `missing: make the key, then run \`kith platform set ${id} ${option} ID\``;
   console.log(`${printable(name)} is school ${id}.
@@ -73,6 +74,7 @@ function printKeys(config: Config, { id, name, clientId, apiKey, switches }: Sch
 LTI key         ${state(clientId, '--client-id')}
   JSON URL      ${toolConfigUrl(config, id)}
   Redirect URI  ${launchUrl(config)}
+  Admin page    ${rootDeploymentId ?? "off: Kith in the root account's navigation gives the command"}
 
 API key         ${state(apiKey?.clientId, '--api-key-id')}
   Options       Enforce Scopes, Allow Include Parameters

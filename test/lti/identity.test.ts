@@ -84,6 +84,14 @@ describe("a launch's user id", () => {
     expect(lookUps()).toEqual([]);
   });
 
+  test('is confirmed by a grant alone, such as 0.1.0 stored', async () => {
+    const { teacher } = stack.cast;
+    await mongoose.connection.collection('identities').deleteMany({ studentId: teacher });
+    stack.sim.resetCounters();
+    expect((await (await stack.launch(teacher)).get('/this-week')).status).toBe(200);
+    expect(lookUps()).toEqual([]);
+  });
+
   test('is confirmed for a whole class of newcomers in a few requests', async () => {
     const hall = Array.from({ length: 30 }, () => join('student'));
     stack.sim.resetCounters();

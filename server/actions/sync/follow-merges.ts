@@ -50,7 +50,9 @@ export async function followMerges(
     intoId === null ? [] : { fromId, intoId },
   );
   const present = new Set(
-    rows.filter((row) => row.enrollment_state !== 'deleted').map((row) => row.user_id),
+    rows
+      .filter((row) => row.enrollment_state !== 'deleted' && row.user.merged_into_user_id === null)
+      .map((row) => row.user_id),
   );
 
   const found = new Map<Id, Id>();
