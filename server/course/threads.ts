@@ -75,7 +75,7 @@ export function openingPostId(topicId: Id): Id {
 }
 
 /** The Canvas address that lands on the post. */
-export function linkTo(topic: Topic, post: Post): string | null {
+export function linkTo(topic: Topic, post: Pick<Post, 'id'>): string | null {
   if (topic.url === null || post.id === openingPostId(topic.id)) return topic.url;
   return `${topic.url}?entry_id=${encodeURIComponent(post.id)}`;
 }

@@ -1,4 +1,3 @@
-import { accuracyRoutes } from './accuracy/routes.ts';
 import { adminRoutes } from './admin/routes.ts';
 import { classMapRoutes } from './class-map/routes.ts';
 import { connectRoutes } from './connect/routes.ts';
@@ -7,10 +6,11 @@ import { everyoneRoutes } from './everyone/routes.ts';
 import { followUpRoutes } from './follow-ups/routes.ts';
 import { goalsRoutes } from './goals/routes.ts';
 import { groupsRoutes } from './groups/routes.ts';
-import { impactRoutes } from './impact/routes.ts';
 import { messagesRoutes } from './messages/routes.ts';
 import { pathsRoutes } from './paths/routes.ts';
 import { profileRoutes } from './profile/routes.ts';
+import { researchRoutes } from './research/routes.ts';
+import { resultsRoutes } from './results/routes.ts';
 import { settingsRoutes } from './settings/routes.ts';
 import { scopeRoutes } from './scope/routes.ts';
 import { studentRoutes } from './student/routes.ts';
@@ -24,7 +24,6 @@ export const pageRoutes = [
   studentRoutes,
   thisWeekRoutes,
   followUpRoutes,
-  accuracyRoutes,
   adminRoutes,
   classMapRoutes,
   connectRoutes,
@@ -32,10 +31,11 @@ export const pageRoutes = [
   everyoneRoutes,
   goalsRoutes,
   groupsRoutes,
-  impactRoutes,
   messagesRoutes,
   pathsRoutes,
   profileRoutes,
+  researchRoutes,
+  resultsRoutes,
   settingsRoutes,
   scopeRoutes,
   studyRoutes,

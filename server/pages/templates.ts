@@ -17,6 +17,7 @@ import type { StaffLocals } from './frame/frame.ts';
 import type { GoalsLocals } from './goals/locals.ts';
 import type { GroupsLocals } from './groups/locals.ts';
 import type { ImpactLocals } from './impact/locals.ts';
+import type { FilledLetter } from './messages/letters.ts';
 import type { MessageLocals } from './messages/locals.ts';
 import type { PathsLocals } from './paths/locals.ts';
 import type { ProfileLocals } from './profile/locals.ts';
@@ -33,19 +34,18 @@ type Titled<Locals> = Each<Locals, { title: string }>;
 
 /** Drawn by `staffPage`, which adds `StaffLocals`. */
 export type StaffPages = Titled<{
-  'accuracy/index': AccuracyLocals;
   'class-map/index': ClassMapLocals;
   'everyone/index': EveryoneLocals;
   'goals/index': GoalsLocals;
   'groups/index': GroupsLocals;
-  'impact/index': ImpactLocals;
   'messages/index': MessageLocals;
   'paths/index': PathsLocals;
   'paths/too-little': unknown;
   'profile/index': ProfileLocals;
+  'research/index': StudyLocals;
+  'results/index': AccuracyLocals & ImpactLocals;
   'settings/index': SettingsLocals;
   'student/preview': PreviewLocals;
-  'study/index': StudyLocals;
   'this-week/index': ThisWeekLocals;
 }>;
 
@@ -83,6 +83,7 @@ export type Pages = Titled<{
 /** Drawn by `fragment`. */
 export interface Fragments {
   'connect/progress': object;
+  'messages/letter': { letter: FilledLetter | null };
 }
 
 type CourseLocals = { [Name in keyof SharedLocals]: NonNullable<SharedLocals[Name]> };

@@ -194,6 +194,43 @@ describe('inside the frame', () => {
     await page.close();
   });
 
+  test('ticks outlast a search, and Back returns to that search or to the map', async () => {
+    const { page, kith } = await teacherTab();
+    const [first, second] = stack.ordinaryIds.slice(-2).map((id) => stack.world.users.get(id).name);
+    await link(kith, 'Everyone').click();
+    await kith.getByLabel(`Select ${first}`, { exact: true }).check();
+    await kith.getByRole('searchbox').fill(second);
+    await kith.getByText('1 selected, 1 not shown here').waitFor();
+    await kith.getByLabel(`Select ${second}`, { exact: true }).check();
+    for (const goBack of [
+      () => page.evaluate(() => history.back()),
+      () => kith.locator('[data-returns]').click(),
+    ]) {
+      await link(kith, second).click();
+      await heading(kith, second).waitFor();
+      await goBack();
+      await kith.getByText('2 selected, 1 not shown here').waitFor();
+      expect(await kith.getByRole('searchbox').inputValue()).toBe(second);
+    }
+    await kith.getByRole('button', { name: 'Message selected' }).click();
+    await kith.getByLabel('As sent to').selectOption({ label: second });
+    await kith.locator('#letter', { hasText: `Hi ${second.split(' ')[0]},` }).waitFor();
+    for (const body of await kith.locator('textarea').all()) await body.fill('Dear {frist name}');
+    await kith.locator('#letter', { hasText: 'does not know the placeholder' }).waitFor();
+    await kith.getByRole('button', { name: 'Discard' }).click();
+    await heading(kith, 'Everyone').waitFor();
+
+    await link(kith, 'Class map').click();
+    await kith.locator('svg.map').press('ArrowRight');
+    await page.keyboard.press('ArrowDown');
+    const name = await kith.locator('#map-said').textContent();
+    await page.keyboard.press('Enter');
+    await heading(kith, name.replace('…', '')).waitFor();
+    await page.evaluate(() => history.back());
+    await heading(kith, 'Class map').waitFor();
+    await page.close();
+  });
+
   test('a typed message outlasts a link, Back and a reload, until it is discarded', async () => {
     const { page, kith } = await teacherTab();
     const body = kith.getByRole('textbox', { name: 'Message' });

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { mean } from 'd3-array';
 import fc from 'fast-check';
+import { clusterStudents } from '../../server/analysis/class-map/clusters.ts';
 import { layOutClass } from '../../server/analysis/class-map/layout.ts';
 import { strongestTies, TieCounter } from '../../server/analysis/class-map/ties.ts';
 import { courseAt } from '../../server/course/course.ts';
@@ -63,6 +64,30 @@ test('every student is drawn inside the map, even those newer than the nightly l
   );
   expect(dots.map(({ id }) => id).sort()).toEqual(ids.toSorted());
   expect(dots.every(({ x, y }) => x > 0 && x < width && y > 0 && y < height)).toBe(true);
+});
+
+test('clusters hold everyone once, stay readable, and find circles that the layout has mixed', () => {
+  const places = Array.from({ length: 200 }, (_, at) => ({
+    id: `${at}`,
+    x: (at * 37) % 200,
+    y: 0,
+  }));
+  const circleOf = ({ id }) => Math.floor(id / 50);
+  const ties = places.flatMap((a) =>
+    places
+      .filter(
+        (b) => +a.id < +b.id && circleOf(a) === circleOf(b) && (a.id * 7 + b.id * 3) % 4 === 0,
+      )
+      .map((b) => ({ ids: [a.id, b.id], count: 1 })),
+  );
+  for (const given of [[], ties]) {
+    const clusters = clusterStudents(places, given);
+    expect(clusters.flat().sort()).toEqual(places.map(({ id }) => id).sort());
+    expect(clusters[0].length).toBeLessThanOrEqual(70);
+  }
+  const clusters = clusterStudents(places, ties);
+  const isWithin = ({ ids }) => clusters.some((cluster) => ids.every((id) => cluster.includes(id)));
+  expect(mean(ties, (tie) => Number(isWithin(tie)))).toBeGreaterThan(0.9);
 });
 
 test('thinning ties leaves nobody looking isolated', () => {

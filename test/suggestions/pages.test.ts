@@ -334,7 +334,7 @@ describe('staff pages', () => {
     await recordShown(key, ['old-1', 'old-2'], weeksOf((await loaded()).course).at(-3)!.from);
     const { document, text } = await teacher.get('/impact');
     expect(text).toContain('The last week is not over');
-    const shown = [...document.querySelectorAll('main tbody tr')].map((row) =>
+    const shown = [...document.querySelectorAll('#impact tbody tr')].map((row) =>
       Number(row.children[1].textContent),
     );
     expect(shown).toEqual([2, 0, (await funnel(teacher))[0] - 2]);

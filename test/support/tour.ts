@@ -11,6 +11,9 @@ const STEPS = [
   '/admin/records/erase',
 ];
 
+/** These only lead to the page that has taken their place. */
+const MOVED = ['/accuracy', '/impact', '/study'];
+
 /** Launches as someone who may open that audience's pages. */
 export function tabFor({ launch, cast, ordinaryIds }: Campus, audience: GuardedRoute['audience']) {
   if (audience === 'admin') return launch(cast.admin, { placement: 'account_navigation' });
@@ -30,11 +33,11 @@ export function pathsFor(routes: GuardedRoute[], id: string) {
   const queries: Record<string, string[]> = {
     '/messages/new': ['?to=:id'],
     '/everyone': ['', '?sort=last', '?show=flagged', '?q=an'],
-    '/class-map': ['', '?period=all', '?arrange=similarity'],
+    '/class-map': ['', '?period=all', '?cluster=1', '?arrange=similarity'],
     '/groups': ['', '?student=:id'],
   };
   return routes
-    .filter(({ method, path }) => method === 'get' && !STEPS.includes(path))
+    .filter(({ method, path }) => method === 'get' && ![...STEPS, ...MOVED].includes(path))
     .flatMap(({ audience, path }) =>
       (queries[path] ?? ['']).map((query) => {
         const name = path + query;

@@ -1,7 +1,7 @@
 // What a browser does by itself for ordinary links and forms, done for those that htmx follows.
 
 function isBackground({ sourceEvent }) {
-  return ['kith:news', 'load'].includes(sourceEvent?.type);
+  return ['kith:news', 'load', 'input'].includes(sourceEvent?.type);
 }
 
 /** Says what went wrong beside the form that was sent, and leaves the page as it is. */
@@ -72,4 +72,19 @@ document.addEventListener('htmx:after:settle', ({ target }) => {
     heading?.focus({ preventScroll: true });
   }
   document.dispatchEvent(new Event('kith:page'));
+});
+
+// A student's page leads back to the list, search or map from which the reader came to it.
+let listPlace = null;
+
+document.addEventListener('htmx:before:request', () => {
+  const here = document.querySelector('[data-place]')?.dataset.place;
+  if (here) listPlace = { href: here, title: document.querySelector('h1').textContent };
+});
+
+document.addEventListener('htmx:after:settle', () => {
+  const link = document.querySelector('a[data-returns]');
+  if (!link || !listPlace) return;
+  link.setAttribute('href', listPlace.href);
+  link.textContent = listPlace.title;
 });

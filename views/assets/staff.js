@@ -8,8 +8,10 @@ document.addEventListener('click', ({ target }) => {
   panel.querySelector('textarea')?.focus();
 });
 
-// A checkbox with data-ticks sets every checkbox of that name.
-document.addEventListener('change', ({ target }) => {
-  if (!target.dataset.ticks) return;
-  for (const box of document.getElementsByName(target.dataset.ticks)) box.checked = target.checked;
+// A button with data-copies copies that field. A frame may not be allowed the newer clipboard.
+document.addEventListener('click', ({ target }) => {
+  if (!target.dataset?.copies) return;
+  document.getElementById(target.dataset.copies).select();
+  const copied = document.execCommand('copy');
+  target.nextElementSibling.textContent = copied ? 'Copied.' : 'It is selected: now copy it.';
 });

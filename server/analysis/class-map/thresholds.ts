@@ -6,3 +6,5 @@ export const CLEARANCE = 12;
 export const STEP_BUDGET = 250_000;
 export const MOST_STEPS = 200;
 export const FEWEST_STEPS = 30;
+/** A cluster can grow to `slack` times the mean size. One that is still too large is parted again. */
+export const CLUSTERS = { most: 12, usualSize: 50, slack: 1.4, rounds: 8 };

@@ -29,7 +29,10 @@ const SUPPLIED_AT: Record<FlagKind, (evidence: OutcomeEvidence, from: Time) => T
   },
 };
 
-function lastPartnerBy({ given, received }: OutcomeEvidence, time: Time): Id | null | undefined {
+export function lastPartnerBy(
+  { given, received }: Pick<OutcomeEvidence, 'given' | 'received'>,
+  time: Time,
+): Id | null | undefined {
   const latest = [given, received].flatMap(({ times, partnerIds }) => {
     const index = times.findLastIndex((at) => at <= time);
     return index < 0 ? [] : { at: times[index]!, partnerId: partnerIds[index] };

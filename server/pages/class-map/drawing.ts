@@ -11,9 +11,9 @@ import { clip } from '../format/labels.ts';
 import type { ClassNetwork } from './network.ts';
 import { settleInTurns } from './settle.ts';
 
-const WIDTH = 840;
+export const WIDTH = 840;
 const MARGIN = 48;
-const MOST_LABELLED = 80;
+export const MOST_LABELLED = 80;
 const MOST_LABELLED_ON_SHELF = 24;
 const MOST_LINES = 1500;
 const LINES_PER_STUDENT = 3;

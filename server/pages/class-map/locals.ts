@@ -1,4 +1,5 @@
 import type { PersonView } from '../format/person.ts';
+import type { ClusterDrawing } from './clusters.ts';
 import type { Drawing } from './drawing.ts';
 import type { WorkingTimeRow } from './working-times.ts';
 
@@ -22,8 +23,16 @@ export interface ClassMapLocals {
   periods: Period[];
   period: Period;
   arrangement: Arrangement;
-  drawing: Drawing;
-  dotPaths: DotPath[];
+  /** One of these two is drawn. */
+  drawing: (Drawing & { dotPaths: DotPath[] }) | null;
+  clustering: ClusterDrawing | null;
+  /** The numbers of the clusters that have been opened, each within the last. */
+  opened: number[];
+  /** The address of this map with those clusters opened. */
+  mapPath: (opened: number[]) => string;
+  flaggedIds: Set<string>;
+  /** Those on a map that names everyone, for a reader who cannot point at it. */
+  members: { person: PersonView; partners: number }[];
   summary: string;
   isolates: PersonView[];
   isolateCount: number;

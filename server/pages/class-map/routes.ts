@@ -1,4 +1,5 @@
-import { cross } from 'd3-array';
+import { stringify } from 'node:querystring';
+import { cross, rollup } from 'd3-array';
 import { Router } from 'express';
 import { z } from 'zod';
 import { loadSurvey } from '../../actions/published/load.ts';
@@ -18,26 +19,20 @@ import { parse, text } from '../shell/fields.ts';
 import { allow } from '../shell/guards.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
-import { drawMap } from './drawing.ts';
+import { clustersOf } from './clusters.ts';
+import type { Cluster, ClusterDrawing, MapPart } from './clusters.ts';
+import { drawMap, MOST_LABELLED } from './drawing.ts';
 import type { Drawing } from './drawing.ts';
-import type { Arrangement, DotPath, Period } from './locals.ts';
+import type { Arrangement, ClassMapLocals, DotPath, Period } from './locals.ts';
 import { loadNetwork, placeNetwork } from './network.ts';
 import { listByWorkingTime } from './working-times.ts';
-import type { WorkingTimeRow } from './working-times.ts';
 
 const ISOLATES_NAMED = 12;
 /** The map opens on this many finished weeks of class, and the week under way. */
 const RECENT_WEEKS = 2;
 
-interface ClassMap {
-  drawing: Drawing;
-  isolates: Person[];
-  pairs: number;
-  workingTimes: WorkingTimeRow[] | null;
-}
-
-const classMapOf = memo(
-  async (scope: Scope, arrangement: Arrangement, period: Period): Promise<ClassMap> => {
+const wholeMapOf = memo(
+  async (scope: Scope, arrangement: Arrangement, period: Period): Promise<MapPart> => {
     const [network, layout] = await Promise.all([
       loadNetwork(scope, period),
       loadSurvey(scope.source, 'layout'),
@@ -46,19 +41,52 @@ const classMapOf = memo(
       arrangement === 'network'
         ? await placeNetwork(network, layout?.network ?? [])
         : (layout?.similarity ?? []).filter(({ id }) => scope.ids.has(id));
-    // Ties have no bearing on similarity's places, and would only hide them.
-    const ties = arrangement === 'network' ? network.ties : [];
-    const times = arrangement === 'network' ? undefined : await loadWorkingTimes(scope);
-    return {
-      drawing: await drawMap(scope.students, places, { ...network, ties }, times),
-      workingTimes: times ? listByWorkingTime(scope.students, times) : null,
-      isolates: scope.students.filter(({ id }) => !network.connectedIds.has(id)),
-      pairs: network.ties.length,
-    };
+    return { network, places };
   },
 );
 
+const drawingOf = memo((scope: Scope) =>
+  memo(async (part: MapPart | Cluster, arrangement: Arrangement): Promise<Drawing> => {
+    const { network, places } = part;
+    if ('students' in part)
+      return drawMap(part.students, await placeNetwork(network, places), network);
+    if (arrangement === 'network') return drawMap(scope.students, places, network);
+    // Ties have no bearing on similarity's places, and would only hide them.
+    return drawMap(scope.students, places, { ...network, ties: [] }, await loadWorkingTimes(scope));
+  }),
+);
+
+/** Opens the numbered clusters, each within the last, for as long as they exist. */
+async function openClusters(
+  scope: Scope,
+  whole: MapPart,
+  numbers: number[],
+): Promise<{ opened: Cluster[]; clustering: ClusterDrawing | null }> {
+  const opened: Cluster[] = [];
+  for (;;) {
+    const clustering = await clustersOf(scope)(opened.at(-1) ?? whole);
+    const next = clustering?.clusters.find(({ number }) => number === numbers[opened.length]);
+    if (!next) return { opened, clustering };
+    opened.push(next);
+  }
+}
+
+function membersOf(students: Person[], { network }: MapPart): ClassMapLocals['members'] {
+  const connected = students.filter(({ id }) => network.connectedIds.has(id));
+  if (connected.length > MOST_LABELLED) return [];
+  const partners = rollup(
+    network.ties.flatMap(({ ids }) => ids),
+    ({ length }) => length,
+    (id) => id,
+  );
+  return connected.map((student) => ({
+    person: personView(student),
+    partners: partners.get(student.id) ?? 0,
+  }));
+}
+
 const mapQuery = z.object({
+  cluster: text.transform((numbers) => numbers.split('-').map(Number)),
   period: text,
   arrange: z.enum(['network', 'similarity']).catch('network'),
 });
@@ -94,24 +122,42 @@ function dotPaths({ dots }: Drawing, flagged: Set<Id>): DotPath[] {
 
 async function showClassMap(staff: Staff): Promise<PageReply> {
   const { scope } = staff;
-  const { period: chosen, arrange: arrangement } = parse(mapQuery, staff.query);
+  const { period: chosen, arrange: arrangement, cluster } = parse(mapQuery, staff.query);
   const periods = periodsOf(staff);
   const period = periods.find(({ value }) => value === chosen) ?? periods[0];
-  const { drawing, isolates, pairs, workingTimes } = await classMapOf(scope, arrangement, period);
-  const { flaggedIds } = await loadFlags(staff);
+  const whole = await wholeMapOf(scope, arrangement, period);
+  const { opened, clustering } =
+    arrangement === 'network'
+      ? await openClusters(scope, whole, cluster)
+      : { opened: [], clustering: null };
+  const part = opened.at(-1);
+  const drawing = clustering ? null : await drawingOf(scope)(part ?? whole, arrangement);
+  const flaggedIds = new Set((await loadFlags(staff)).flaggedIds);
+  const isolates = scope.students.filter(({ id }) => !whole.network.connectedIds.has(id));
   const connected = (scope.students.length - isolates.length).toLocaleString('en-US');
+  const pairs = counted((part ?? whole).network.ties.length, 'pair');
   return staffPage(staff, 'class-map/index', {
     title: 'Class map',
     hasStudents: scope.students.length > 0,
     periods,
     period,
     arrangement,
-    drawing,
-    dotPaths: dotPaths(drawing, new Set(flaggedIds)),
-    summary: `${connected} of ${counted(scope.students.length, 'student')} had an exchange, in ${counted(pairs, 'pair')}.`,
+    drawing: drawing && { ...drawing, dotPaths: dotPaths(drawing, flaggedIds) },
+    clustering,
+    opened: opened.map(({ number }) => number),
+    mapPath: (numbers) =>
+      `/class-map?${stringify({ period: period.value, ...(numbers.length > 0 && { cluster: numbers.join('-') }) })}`,
+    flaggedIds,
+    members: membersOf(part?.students ?? scope.students, part ?? whole),
+    summary: part
+      ? `${counted(part.students.length, 'student')}, ${part.about}, with ${pairs} among them.`
+      : `${connected} of ${counted(scope.students.length, 'student')} had an exchange, in ${pairs}.`,
     isolates: isolates.slice(0, ISOLATES_NAMED).map(personView),
     isolateCount: isolates.length,
-    workingTimes,
+    workingTimes:
+      arrangement === 'network'
+        ? null
+        : listByWorkingTime(scope.students, await loadWorkingTimes(scope)),
   });
 }
 

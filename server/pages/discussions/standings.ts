@@ -89,12 +89,6 @@ export function currentDiscussionsFor(reader: Reader): Discussion[] {
   return currentDiscussions(courseNow(reader), discussionsIn(reader.scope), reader.now);
 }
 
-/** How many replies the week's discussion requires. Null if it has no requirement. */
-export function repliesAskedFor(reader: Reader): number | null {
-  const [discussion] = currentDiscussionsFor(reader);
-  return (discussion && requirementOf(courseNow(reader), discussion)?.replies) ?? null;
-}
-
 export function loadStandings(reader: Reader, discussion: Discussion): Promise<Standings> {
   return standingsUnder(courseNow(reader))(reader.scope)(discussion);
 }

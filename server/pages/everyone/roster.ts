@@ -62,9 +62,28 @@ export function readRosterQuery(query: unknown): RosterQuery {
   return { q, show, sort: sort ?? (show === 'flagged' ? 'status' : 'name'), order };
 }
 
-/** So that "jose" finds "José". */
+/** Letters that are no plain letter with a mark, as people type them who lack the key. */
+const TYPED_AS: Record<string, string> = {
+  ı: 'i',
+  ł: 'l',
+  ø: 'o',
+  đ: 'd',
+  ð: 'd',
+  ħ: 'h',
+  ə: 'e',
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  þ: 'th',
+};
+
+/** So that "jose obrien" finds "José O’Brien", and "yilmaz" finds "Yılmaz". */
 function searchable(text: string): string {
-  return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  return text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[\p{M}\p{P}ʻʼ]/gu, '')
+    .replace(/\p{L}/gu, (letter) => TYPED_AS[letter] ?? letter);
 }
 
 const searchableNamesOf = memo(
@@ -72,7 +91,7 @@ const searchableNamesOf = memo(
 );
 
 export function findStudents(staff: Staff, standing: FollowUpState, query: RosterQuery): Person[] {
-  const words = searchable(query.q).split(/\s+/).filter(Boolean);
+  const words = query.q.split(/[\s,，.-]+/).map(searchable);
   const shown = {
     all: null,
     flagged: new Set(standing.flaggedIds),

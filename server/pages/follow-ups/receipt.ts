@@ -29,10 +29,16 @@ export function returnWithReceipt(path: string, what: 'sent' | 'marked', key: st
   return redirect(withQuery(path, { [what]: key }));
 }
 
-const receiptQuery = z.object({ sent: optional, marked: optional });
+const receiptQuery = z.object({
+  sent: optional,
+  marked: optional,
+  reminded: optional.transform(Number),
+});
 
 export function receiptFor({ query, course }: Staff, { followUps }: FollowUpState): Receipt | null {
-  const { sent: sentKey, marked } = parse(receiptQuery, query);
+  const { sent: sentKey, marked, reminded } = parse(receiptQuery, query);
+  if (reminded > 0)
+    return { verb: 'Reminder sent to', who: counted(reminded, 'student'), undo: null };
   const made = followUps.filter(({ key }) => key === (sentKey ?? marked));
   const [first] = made;
   if (!first) return null;

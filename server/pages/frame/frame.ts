@@ -2,27 +2,28 @@ import { randomUUID } from 'node:crypto';
 import { HOUR } from '../../course/time.ts';
 import type { DateFormats } from '../format/dates.ts';
 import type { PersonView } from '../format/person.ts';
-import type { Filter, Scope } from '../scope/scope.ts';
+import type { Filter } from '../scope/scope.ts';
 import type { Staff } from '../scope/staff.ts';
 import { placeOf } from '../shell/places.ts';
 import type { PageReply } from '../shell/reply.ts';
 import type { StaffPages } from '../templates.ts';
 import { following } from '../updates/news.ts';
 import type { Following } from '../updates/news.ts';
+import { countsExchanges, gapsFor } from './gaps.ts';
 
 interface NavigationItem {
   path: string;
   label: string;
   /** It speaks of the whole course, so section-limited staff are not offered it. */
   wholeCourse?: boolean;
+  /** The paths of pages that are reached from it. */
+  leadsTo?: string[];
 }
 
 const INSIGHTS: NavigationItem[] = [
-  { path: '/accuracy', label: 'How well does this work here?' },
-  { path: '/impact', label: 'Did it help?' },
-  { path: '/paths', label: 'Learning paths', wholeCourse: true },
+  { path: '/results', label: 'Results' },
   { path: '/groups', label: 'Groups' },
-  { path: '/study', label: 'Study report' },
+  { path: '/research', label: 'Research', leadsTo: ['/paths'] },
 ];
 
 const TABS: (NavigationItem & { within?: NavigationItem[] })[] = [
@@ -30,13 +31,12 @@ const TABS: (NavigationItem & { within?: NavigationItem[] })[] = [
   { path: '/everyone', label: 'Everyone' },
   { path: '/class-map', label: 'Class map' },
   { path: '/goals', label: 'Goals' },
-  { path: '/accuracy', label: 'Insights', within: INSIGHTS },
+  { path: '/results', label: 'Insights', within: INSIGHTS },
   { path: '/settings', label: 'Settings', wholeCourse: true },
 ];
 
 /** Syncs are hourly, so data this old means that something has stopped. */
 const STALE_AFTER = 3 * HOUR;
-const MOST_GAPS = 12;
 
 type NavigationLink = NavigationItem & { current: boolean };
 
@@ -51,6 +51,7 @@ export interface StaffFrame {
   staleSince: string | null;
   purgeOn: string | null;
   gaps: string[];
+  countsExchanges: boolean;
 }
 
 /** What `staffPage` adds to each page's own locals. */
@@ -88,7 +89,8 @@ function frameFor(staff: Staff): StaffFrame {
   const { stored, sectionLimit, path, now, scope, dates, filtered } = staff;
   const { generation, purgeAt } = stored;
   const limited = sectionLimit !== null;
-  const isAt = (place: NavigationItem): boolean => `${path}/`.startsWith(`${place.path}/`);
+  const isAt = (place: NavigationItem): boolean =>
+    [place.path, ...(place.leadsTo ?? [])].some((start) => `${path}/`.startsWith(`${start}/`));
   const links = (places: typeof TABS): NavigationLink[] =>
     places
       .filter(({ wholeCourse }) => !(wholeCourse && limited))
@@ -103,17 +105,7 @@ function frameFor(staff: Staff): StaffFrame {
     asOf: generation && dates.moment(generation.syncedAt),
     staleSince: isStale ? dates.ago(generation.syncedAt) : null,
     purgeOn: purgeAt === null ? null : dates.day(purgeAt),
-    gaps: scope.students.length > 0 ? gapsFor(scope) : [],
+    gaps: gapsFor(scope, path),
+    countsExchanges: countsExchanges(path),
   };
-}
-
-function gapsFor({ course, limited }: Scope): string[] {
-  // A discussion's title can belong to another section.
-  const gaps = new Set(
-    course.gaps.map(({ topicId, explanation }) =>
-      limited && topicId !== null ? 'Some discussions could not be read in full.' : explanation,
-    ),
-  );
-  const more = gaps.size - MOST_GAPS;
-  return more > 0 ? [...[...gaps].slice(0, MOST_GAPS), `And ${more} more.`] : [...gaps];
 }

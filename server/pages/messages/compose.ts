@@ -1,18 +1,23 @@
 import { hasGrant } from '../../actions/connection/canvas-access.ts';
 import { peopleById } from '../../course/people.ts';
+import { listWordings } from '../../store/entered/wordings.ts';
 import type { Delivery, DeliveryStatus } from '../../store/entered/messages.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
 import { followUpView } from '../follow-ups/view.ts';
 import { counted, DELIVERY_BADGES } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import { staffPage } from '../frame/frame.ts';
+import { postToAnswer } from '../participation/posts.ts';
+import { writerOf } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import type { PageReply } from '../shell/reply.ts';
-import { LONGEST, messagePath, recipientsOf } from './draft.ts';
+import { LONGEST, messagePath, MOST_REMINDED, recipientsOf } from './draft.ts';
 import type { MessageDraft } from './draft.ts';
-import { linksFor } from './letters.ts';
+import { lettersFor, linksFor } from './letters.ts';
 import type { MessageForm } from './locals.ts';
-import { FIRST_NAME } from './wording.ts';
+import { PLACEHOLDERS, withoutLinks } from './placeholders.ts';
+import { reminderIn } from './reminders.ts';
+import { SITUATIONS } from './wording.ts';
 
 export const UNDER_WAY: DeliveryStatus[] = ['waiting', 'sending'];
 
@@ -24,10 +29,12 @@ interface Composition {
   fault?: string | null;
   /** The draft as it is kept, if it is. */
   kept?: MessageDraft | null;
+  /** What has just been done to the sender's own wording. */
+  wording?: string;
 }
 
 export async function composePage(staff: Staff, composition: Composition): Promise<PageReply> {
-  const { draft, deliveries = [], fault = null, kept = null } = composition;
+  const { draft, deliveries = [], fault = null, kept = null, wording = '' } = composition;
   const underWay = deliveries.some(({ status }) => UNDER_WAY.includes(status));
   const results = deliveries.map(({ studentId: id, status, why }) => ({
     person: personView(peopleById(staff.course).get(id) ?? { id, name: '' }),
@@ -38,12 +45,18 @@ export async function composePage(staff: Staff, composition: Composition): Promi
         : why,
   }));
   const locals = {
-    title: deliveries.length > 0 ? 'Your message' : 'New message',
+    title:
+      deliveries.length > 0
+        ? 'Your message'
+        : reminderIn(draft?.key ?? '')
+          ? 'New reminder'
+          : 'New message',
     form: draft && !underWay ? await formFor(staff, draft) : null,
     results,
     pollPath: underWay ? messagePath(deliveries[0]?.key ?? '') : null,
     fault,
     kept,
+    wording,
     mayReopen: kept !== null && !underWay && deliveries.some(({ status }) => status === 'unknown'),
   };
   return staffPage(staff, 'messages/index', locals, fault === null ? 200 : 422);
@@ -51,30 +64,42 @@ export async function composePage(staff: Staff, composition: Composition): Promi
 
 async function formFor(staff: Staff, draft: MessageDraft): Promise<MessageForm> {
   const ids = recipientsOf(draft).map(({ id }) => id);
-  const [standing, links, granted] = await Promise.all([
+  const [standing, links, granted, wordings] = await Promise.all([
     loadFollowUpState(staff, ids),
     linksFor(staff, draft),
     hasGrant(staff.school.id, staff.session.userId),
+    listWordings(writerOf(staff)),
   ]);
-  const parts = draft.parts.map(({ recipients, ...wording }) => ({
-    ...wording,
+  const isReminder = reminderIn(draft.key) !== null;
+  const offersLinks = [...links.values()].flat().length > 0;
+  const parts = draft.parts.map(({ recipients, situation, subject, body }) => ({
+    situation,
+    subject,
+    body: offersLinks ? body : withoutLinks(body),
+    whom: SITUATIONS[situation].whom,
+    hasOwnWording: wordings.has(situation),
     recipients: recipients.map((student) => {
       const followUp = standing.latestFollowUps.get(student.id);
+      const flags = standing.flagsOf(student.id);
       return {
         person: personView(student),
-        flags: standing.flagsOf(student.id),
+        flags,
         followUp: followUp ? followUpView(staff, followUp) : null,
+        replyUrl: isReminder ? null : postToAnswer(staff, student.id, flags),
       };
     }),
   }));
+  const [preview = null] = await lettersFor(staff, draft, links);
   return {
     ...draft,
     parts,
     granted,
-    links: [...links.values()].flat(),
+    offersLinks,
+    preview,
     many: ids.length > 1,
+    isCut: isReminder && ids.length === MOST_REMINDED,
     messages: counted(ids.length, 'private message'),
     longest: LONGEST,
-    placeholder: FIRST_NAME,
+    placeholders: Object.entries(PLACEHOLDERS),
   };
 }

@@ -1,24 +1,25 @@
-import { randomUUID } from 'node:crypto';
 import type { ParsedUrlQuery } from 'node:querystring';
-import { group } from 'd3-array';
 import { z } from 'zod';
 import type { Id, Person } from '../../course/record.ts';
+import type { Wording } from '../../store/entered/wordings.ts';
 import { UserError } from '../../system/user-error.ts';
-import type { Flags } from '../follow-ups/state.ts';
 import { studentFor } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { list, parse, present, text, tidy } from '../shell/fields.ts';
 import { backPath } from '../shell/places.ts';
-import { FIRST_NAME, firstNameOf, wordingFor } from './wording.ts';
+import { PLACEHOLDERS, unknownPlaceholderIn } from './placeholders.ts';
+import { REMINDER_KEY, reminderIn } from './reminders.ts';
+import { isSituation } from './wording.ts';
+import type { Situation } from './wording.ts';
 
 const MOST_RECIPIENTS = 100;
+export const MOST_REMINDED = 300;
 export const LONGEST = { subject: 255, body: 5000 };
 
 /** One wording, and those who each get a copy of it. */
-interface MessagePart {
+export interface MessagePart extends Wording {
   recipients: Person[];
-  subject: string;
-  body: string;
+  situation: Situation;
 }
 
 export interface MessageDraft {
@@ -33,44 +34,31 @@ export interface MessageDraft {
 const INCOMPLETE = 'This form is incomplete. Go back and try again.';
 export const formKey = z.string(INCOMPLETE).regex(/^[\da-f-]{36}$/, INCOMPLETE);
 
-const newDraftQuery = z.object({ to: list, back: text });
+export const messageKey = z.union([formKey, z.string().regex(REMINDER_KEY)], INCOMPLETE);
+
 const recipientFields = z.object({
+  key: messageKey,
   to: list.transform((parts) => parts.map((ids) => ids.split(' '))),
 });
 /** The form of `messages/form`, which has a `to`, a `subject` and a `body` for each part. */
 const draftForm = recipientFields.extend({
   subject: list,
   body: list,
-  key: formKey,
+  situation: list,
   back: text,
   links: present,
 });
 
-/** Students who are flagged for the same reason share a part. */
-export function newDraft(staff: Staff, { flagsOf }: Flags): MessageDraft {
-  const { session } = staff;
-  const query = parse(newDraftQuery, staff.query);
-  const students = recipientsFrom(staff, query.to);
-  const parts = [...group(students, ({ id }) => flagsOf(id)[0]?.kind)].map(([kind, recipients]) => {
-    const [only, another] = recipients;
-    const greeted = only && !another ? firstNameOf(only.name) : FIRST_NAME;
-    return { recipients, ...wordingFor(kind, greeted, session.name) };
-  });
-  const back = backPath(query.back);
-  return { key: randomUUID(), back, withLinks: true, parts };
-}
-
 export function readDraft(staff: Staff): MessageDraft {
-  return draftAmong(
-    recipientsFrom(staff, parse(recipientFields, staff.form).to.flat()),
-    staff.form,
-  );
+  const { to, key } = parse(recipientFields, staff.form);
+  return draftAmong(recipientsFrom(staff, to.flat(), key), staff.form);
 }
 
 /** The form's draft, to those of its recipients who are among `students`. */
 export function draftAmong(students: Person[], form: unknown): MessageDraft {
-  const { to, subject, body, key, back, links } = parse(draftForm, form);
+  const { to, subject, body, situation, key, back, links } = parse(draftForm, form);
   const parts = to.map((ids, index) => ({
+    situation: situation.slice(index, index + 1).find(isSituation) ?? 'general',
     recipients: students.filter(({ id }) => ids.includes(id)),
     subject: tidy(subject[index] ?? ''),
     body: tidy(body[index] ?? ''),
@@ -85,6 +73,7 @@ export function fieldsOf({ key, back, withLinks, parts }: MessageDraft): ParsedU
     back,
     ...(withLinks && { links: 'on' }),
     to: parts.map(({ recipients }) => recipients.map(({ id }) => id).join(' ')),
+    situation: parts.map(({ situation }) => situation),
     subject: parts.map(({ subject }) => subject),
     body: parts.map(({ body }) => body),
   };
@@ -106,22 +95,23 @@ export function narrowed(draft: MessageDraft, keeps: (id: Id) => boolean): Messa
   return parts.length > 0 ? { ...draft, parts } : null;
 }
 
-/** Why it cannot be sent as it stands, or null. */
-export function faultIn({ parts }: MessageDraft): string | null {
+/** Why it can go to nobody as it stands, or null. */
+export function faultInWording(wording: Wording): string | null {
   for (const field of ['subject', 'body'] as const) {
     const name = field === 'body' ? 'message' : field;
-    if (parts.some((part) => part[field] === '')) return `Write a ${name} before you send.`;
-    if (parts.some((part) => part[field].length > LONGEST[field])) {
-      return `A ${name} can have up to ${LONGEST[field]} characters. Shorten it, then send.`;
-    }
+    if (wording[field] === '') return `Write a ${name} first.`;
+    if (wording[field].length > LONGEST[field])
+      return `A ${name} can have up to ${LONGEST[field]} characters. Shorten it first.`;
+    const unknown = unknownPlaceholderIn(wording[field]);
+    if (unknown)
+      return `Kith does not know the placeholder ${unknown}. It knows ${Object.keys(PLACEHOLDERS).join(', ')}.`;
   }
   return null;
 }
 
-function recipientsFrom(staff: Staff, ids: Id[]): Person[] {
+export function recipientsFrom(staff: Staff, ids: Id[], key: string): Person[] {
+  const most = reminderIn(key) ? MOST_REMINDED : MOST_RECIPIENTS;
   if (ids.length === 0) throw new UserError('Select the students you want to message first.');
-  if (ids.length > MOST_RECIPIENTS) {
-    throw new UserError(`Kith messages up to ${MOST_RECIPIENTS} students at a time.`);
-  }
+  if (ids.length > most) throw new UserError(`Kith messages up to ${most} students at a time.`);
   return [...new Set(ids)].map((id) => studentFor(staff, id));
 }

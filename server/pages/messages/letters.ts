@@ -1,45 +1,88 @@
-import { linkTitleOf } from '../../actions/messages/send.ts';
 import type { Letter } from '../../actions/messages/send.ts';
+import { loadDetails, summaryOf } from '../../actions/published/load.ts';
 import { currentCards } from '../../actions/suggestions/current-cards.ts';
+import { lastPartnerBy } from '../../analysis/flags/outcomes.ts';
 import type { Id } from '../../course/record.ts';
 import type { Staff } from '../scope/staff.ts';
+import { faultInWording, recipientsOf } from './draft.ts';
 import type { MessageDraft } from './draft.ts';
-import { FIRST_NAME, firstNameOf } from './wording.ts';
+import { loadOwing } from './owing.ts';
+import {
+  fill,
+  hasLinks,
+  LINKS,
+  unfilledPlaceholderIn,
+  valuesFor,
+  withoutLinks,
+} from './placeholders.ts';
+import { reminderIn } from './reminders.ts';
 
-const LINKS = 2;
+const MOST_LINKS = 2;
 
-/** The discussions that each recipient's message would link. */
-export async function linksFor(
-  staff: Staff,
-  { parts }: MessageDraft,
-): Promise<Map<Id, { title: string; url: string }[]>> {
-  const { stored, scope, now } = staff;
-  const ids = parts.flatMap(({ recipients }) => recipients.map(({ id }) => id));
-  const cards = await currentCards(stored, ids, now);
-  const linksOf = (id: Id): { title: string; url: string }[] =>
-    (cards.get(id) ?? []).flatMap((card) => {
-      const { target, url, authorId } = card;
-      // The sender reads the message too, so it must stay within their sections.
-      const mayRead = target.kind === 'prompt' || scope.mayView(authorId);
-      if (url === null || !mayRead) return [];
-      return { title: linkTitleOf(card), url };
-    });
-  return new Map(ids.map((id) => [id, linksOf(id).slice(0, LINKS)]));
+/** A title and an address each, with no word of English between them. */
+export type SuggestedLinks = Map<Id, string[]>;
+
+export interface FilledLetter extends Letter {
+  /** Why it cannot be sent as it stands. */
+  fault: string | null;
 }
 
-export async function lettersFor(staff: Staff, draft: MessageDraft): Promise<Letter[]> {
-  const links = draft.withLinks ? await linksFor(staff, draft) : null;
-  return draft.parts.flatMap(({ recipients, subject, body }) =>
-    recipients.map(({ id, name }) => {
-      const fill = (text: string): string => text.split(FIRST_NAME).join(firstNameOf(name));
-      const offers = links?.get(id)?.map(({ title, url }) => `${title}\n${url}`) ?? [];
-      const postscript =
-        offers.length > 0 ? ['P.S. You might enjoy joining in here:', ...offers] : [];
-      return {
-        recipientId: id,
-        subject: fill(subject),
-        body: [fill(body), ...postscript].join('\n\n'),
-      };
-    }),
+/** The discussions that each recipient's message would link. A reminder links only its own. */
+export async function linksFor(staff: Staff, draft: MessageDraft): Promise<SuggestedLinks> {
+  if (reminderIn(draft.key)) return new Map();
+  const { stored, scope, summaries, now } = staff;
+  const ids = recipientsOf(draft).map(({ id }) => id);
+  const relyingIds = ids.filter((id) =>
+    summaryOf(summaries, id).flags.some(({ kind }) => kind === 'one-tie'),
   );
+  const [cards, exchanges] = await Promise.all([
+    currentCards(stored, ids, now),
+    loadDetails(stored, relyingIds, ['given', 'received']),
+  ]);
+  const linksOf = (id: Id): string[] => {
+    const own = exchanges.get(id);
+    const usualId = own && lastPartnerBy(own, now);
+    return (cards.get(id) ?? []).flatMap(({ target, url, authorId, title, answerBy }) => {
+      // The sender reads the message too, so it must stay within their sections.
+      const fits = target.kind === 'prompt' || (scope.mayView(authorId) && authorId !== usualId);
+      return url !== null && fits
+        ? `${title}${answerBy === null ? '' : ` (${answerBy})`}\n${url}`
+        : [];
+    });
+  };
+  return new Map(ids.map((id) => [id, linksOf(id).slice(0, MOST_LINKS)]));
+}
+
+/** What each recipient would get. */
+export async function lettersFor(
+  staff: Staff,
+  draft: MessageDraft,
+  known?: SuggestedLinks,
+): Promise<FilledLetter[]> {
+  const [links, owing] = await Promise.all([
+    draft.withLinks ? (known ?? linksFor(staff, draft)) : null,
+    loadOwing(staff, draft.key),
+  ]);
+  return draft.parts.flatMap(({ recipients, subject, body }) => {
+    const fault = faultInWording({ subject, body });
+    const linked = hasLinks(body) ? body : `${body}\n\n${LINKS}`;
+    return recipients.map((student) => {
+      const own = links?.get(student.id) ?? [];
+      const values = valuesFor(staff, student, owing.get(student.id));
+      const unfilled = unfilledPlaceholderIn(`${subject}\n${body}`, values);
+      return {
+        recipientId: student.id,
+        subject: fill(subject, values),
+        body: fill(own.length > 0 ? linked : withoutLinks(body), {
+          ...values,
+          [LINKS]: own.join('\n\n'),
+        }),
+        fault:
+          fault ??
+          (unfilled
+            ? `Kith has no ${unfilled} for ${student.name}, who may owe nothing now. Take that part out first.`
+            : null),
+      };
+    });
+  });
 }

@@ -6,45 +6,57 @@ import { askConsent } from '../../actions/connection/connect.ts';
 import { requireMessaging, sendMessages } from '../../actions/messages/send.ts';
 import { deleteDraft, retireDraft } from '../../store/entered/drafts.ts';
 import { listDeliveries } from '../../store/entered/messages.ts';
+import { UserError } from '../../system/user-error.ts';
 import { returnWithReceipt } from '../follow-ups/receipt.ts';
 import { recordFollowUp } from '../follow-ups/routes.ts';
-import { loadFlags } from '../follow-ups/state.ts';
 import { withClass, writerOf } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { parse, present, text } from '../shell/fields.ts';
 import { allow } from '../shell/guards.ts';
-import { backPath } from '../shell/places.ts';
-import { leave, notFound, nothing, redirect } from '../shell/reply.ts';
+import { backPath, withQuery } from '../shell/places.ts';
+import { fragment, leave, notFound, nothing, redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
 import type { PageHandler } from '../shell/serve.ts';
 import { composePage, UNDER_WAY } from './compose.ts';
-import { faultIn, formKey, messagePath, newDraft, readDraft, recipientsOf } from './draft.ts';
+import { messageKey, messagePath, narrowed, readDraft, recipientsOf } from './draft.ts';
 import type { MessageDraft } from './draft.ts';
 import { lettersFor } from './letters.ts';
+import { newDraft } from './new-draft.ts';
+import { stillOwed } from './owing.ts';
+import { forgetWording, keepWording } from './own-wording.ts';
+import { reminderIn, reminderKey } from './reminders.ts';
 import { findMessage, keepMessage, listUnsent, remainderOf } from './unsent.ts';
 
 const GONE = 'Kith keeps an unsent draft for a week, and while its students are in the course.';
 
-const keyFields = z.object({ key: formKey, back: text });
+const keyFields = z.object({ key: messageKey, back: text, wording: text });
 
 function addressOf(draft: MessageDraft): string {
-  return recipientsOf(draft)
-    .map(({ id }) => id)
-    .sort()
-    .join();
+  const ids = recipientsOf(draft).map(({ id }) => id);
+  return JSON.stringify([reminderIn(draft.key), ids.sort()]);
 }
 
 /** A draft that the reader has begun to the same students is taken up again. */
-async function startMessage(staff: Staff): Promise<PageReply> {
+async function startMessage(filtered: Staff): Promise<PageReply> {
+  const staff = { ...filtered, scope: filtered.scope.unfiltered(), filtered: false };
   requireMessaging(staff.school);
-  const [flags, unsent] = await Promise.all([loadFlags(staff), listUnsent(staff)]);
-  const fresh = newDraft(staff, flags);
+  const [fresh, unsent] = await Promise.all([newDraft(staff, filtered.scope), listUnsent(staff)]);
   const begun = unsent.find(
     ({ draft, deliveries }) => deliveries.length === 0 && addressOf(draft) === addressOf(fresh),
   );
   const kept = begun ? { ...begun.draft, back: fresh.back } : null;
   return composePage(staff, { draft: kept ?? fresh, kept });
+}
+
+async function previewLetter(staff: Staff): Promise<PageReply> {
+  const draft = readDraft(staff);
+  const { previewed } = parse(z.object({ previewed: text }), staff.form);
+  const [letter = null] = await lettersFor(
+    staff,
+    narrowed(draft, (id) => id === previewed) ?? draft,
+  );
+  return fragment('messages/letter', { letter });
 }
 
 async function keepDraft(staff: Staff): Promise<PageReply> {
@@ -61,11 +73,13 @@ async function discardDraft(staff: Staff): Promise<PageReply> {
 async function send(staff: Staff): Promise<PageReply> {
   const { config, school, stored, session, form } = staff;
   requireMessaging(school);
-  const draft = readDraft(staff);
+  const draft = await stillOwed(staff, readDraft(staff));
+  if (!draft) throw new UserError('None of these students owes it any more, so nothing was sent.');
   const { key } = draft;
   await keepMessage(staff, draft);
-  const fault = faultIn(draft);
-  if (fault !== null) return composePage(staff, { draft, fault });
+  const letters = await lettersFor(staff, draft);
+  const fault = letters.find((letter) => letter.fault !== null)?.fault;
+  if (fault) return composePage(staff, { draft, fault: `${fault} Nothing was sent.` });
 
   if (
     parse(z.object({ allow: present }), form).allow ||
@@ -80,8 +94,11 @@ async function send(staff: Staff): Promise<PageReply> {
     course: stored,
     senderId: session.userId,
     key,
-    letters: await lettersFor(staff, draft),
-    onSent: (id) => recordFollowUp(staff, id, { key, kind: 'contacted', note: '' }),
+    letters: letters.map(({ fault, ...letter }) => letter),
+    // A reminder must not take a flagged student off the list.
+    ...(!reminderIn(key) && {
+      onSent: (id: string) => recordFollowUp(staff, id, { key, kind: 'contacted', note: '' }),
+    }),
   });
   const message = await findMessage(staff, key);
   if (message && !remainderOf(message, ['sent'])) await retireDraft({ ...writerOf(staff), key });
@@ -91,7 +108,7 @@ async function send(staff: Staff): Promise<PageReply> {
 /** A message as it stands: not yet sent, under way, sent to some, or sent to all. */
 async function showMessage(staff: Staff): Promise<PageReply> {
   const { stored, query, scope } = staff;
-  const { key } = parse(keyFields, query);
+  const { key, wording } = parse(keyFields, query);
   const message = await findMessage(staff, key);
   const deliveries =
     message?.deliveries ??
@@ -101,9 +118,12 @@ async function showMessage(staff: Staff): Promise<PageReply> {
   const draft = message && remainderOf(message, ['sent', 'unknown', ...UNDER_WAY]);
   if (!draft && deliveries.length === 0) throw notFound(GONE);
   if (!draft && deliveries.every(({ status }) => status === 'sent')) {
-    return returnWithReceipt(backPath(message?.draft.back ?? ''), 'sent', key);
+    const back = backPath(message?.draft.back ?? '');
+    return reminderIn(key)
+      ? redirect(withQuery(back, { reminded: String(deliveries.length) }))
+      : returnWithReceipt(back, 'sent', key);
   }
-  return composePage(staff, { draft, deliveries, kept: message?.draft ?? null });
+  return composePage(staff, { draft, deliveries, kept: message?.draft ?? null, wording });
 }
 
 /** The same words as a new message, for a sender who has looked in Canvas and found it missing. */
@@ -112,7 +132,11 @@ async function reopenMessage(staff: Staff): Promise<PageReply> {
   const message = await findMessage(staff, key);
   const doubtful = message && remainderOf(message, ['sent', ...UNDER_WAY]);
   if (!doubtful) throw notFound(GONE);
-  const draft = { ...doubtful, key: randomUUID() };
+  const [reminder, fresh] = [reminderIn(key), randomUUID()];
+  const draft = {
+    ...doubtful,
+    key: reminder ? `${reminderKey(reminder)}-${fresh.slice(0, 8)}` : fresh,
+  };
   await keepMessage(staff, draft);
   await deleteDraft({ ...writerOf(staff), key });
   return redirect(messagePath(draft.key));
@@ -124,9 +148,12 @@ const unfiltered = (handle: PageHandler<Staff>): PageHandler =>
 export const messagePage = unfiltered(showMessage);
 
 export const messagesRoutes = Router()
-  .get('/messages/new', allow('staff'), serve(unfiltered(startMessage)))
+  .get('/messages/new', allow('staff'), serve(withClass(startMessage)))
   .post('/messages', allow('staff'), serve(unfiltered(send)))
   .get('/messages', allow('staff'), serve(messagePage))
   .post('/messages/draft', allow('staff', { outlivesSession: true }), serve(unfiltered(keepDraft)))
+  .post('/messages/preview', allow('staff'), serve(unfiltered(previewLetter)))
+  .post('/messages/wording', allow('staff'), serve(unfiltered(keepWording)))
+  .post('/messages/wording/forget', allow('staff'), serve(unfiltered(forgetWording)))
   .post('/messages/discard', allow('staff'), serve(unfiltered(discardDraft)))
   .post('/messages/reopen', allow('staff'), serve(unfiltered(reopenMessage)));

@@ -7,6 +7,7 @@ import { writerOf } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { draftAmong, fieldsOf, messagePath, narrowed, recipientsOf } from './draft.ts';
 import type { MessageDraft } from './draft.ts';
+import { stillOwed } from './owing.ts';
 
 const MOST_SHOWN = 5;
 
@@ -47,11 +48,20 @@ export async function listUnsent(staff: Staff): Promise<KeptMessage[]> {
   return messages.filter((message) => remainderOf(message, ['sent']) !== null);
 }
 
-async function messageIn({ stored, scope }: Staff, form: string): Promise<KeptMessage> {
-  const draft = draftAmong(scope.unfiltered().students, decode(form));
-  const ids = new Set(recipientsOf(draft).map(({ id }) => id));
-  const deliveries = await listDeliveries({ courseKey: stored.key, key: draft.key });
-  return { draft, deliveries: deliveries.filter(({ studentId }) => ids.has(studentId)) };
+async function messageIn(staff: Staff, form: string): Promise<KeptMessage> {
+  const whole = { ...staff, scope: staff.scope.unfiltered() };
+  const written = draftAmong(whole.scope.students, decode(form));
+  const [all, owed] = await Promise.all([
+    listDeliveries({ courseKey: staff.stored.key, key: written.key }),
+    stillOwed(whole, written),
+  ]);
+  const writtenIds = new Set(recipientsOf(written).map(({ id }) => id));
+  const deliveries = all.filter(({ studentId }) => writtenIds.has(studentId));
+  const ids = new Set([
+    ...(owed ? recipientsOf(owed) : []).map(({ id }) => id),
+    ...deliveries.map(({ studentId }) => studentId),
+  ]);
+  return { draft: narrowed(written, (id) => ids.has(id)) ?? { ...written, parts: [] }, deliveries };
 }
 
 /** The draft, less the recipients whose deliveries have one of these statuses. */

@@ -1,11 +1,14 @@
+import type { Flag } from '../../analysis/flags/types.ts';
+import { takesReplies } from '../../course/audience.ts';
 import type { CourseOutline, CoursePart } from '../../course/course.ts';
 import { namedIn } from '../../course/mentions.ts';
 import { peopleById } from '../../course/people.ts';
-import type { Post, Topic } from '../../course/record.ts';
+import type { Id, Post, Topic } from '../../course/record.ts';
 import { linkTo, openingPostId, postsById, topicsById } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
 import { clip } from '../format/labels.ts';
 import type { Scope } from '../scope/scope.ts';
+import type { Staff } from '../scope/staff.ts';
 
 const TITLE_LENGTH = 80;
 const EXCERPT_LENGTH = 240;
@@ -30,6 +33,20 @@ export function postView(scope: Scope, part: CoursePart, post: Post): PostView {
     at: post.createdAt,
     url: topic ? linkTo(topic, post) : null,
   };
+}
+
+/** For a student whom nobody answers, the address of their latest waiting post. */
+export function postToAnswer(
+  { course, overall, now }: Staff,
+  studentId: Id,
+  flags: Flag[],
+): string | null {
+  if (!flags.some(({ kind }) => kind === 'unanswered')) return null;
+  const links = overall.waitingThreads.flatMap((thread) => {
+    const topic = thread.authorId === studentId && topicsById(course).get(thread.topicId);
+    return topic && takesReplies(topic, now) ? linkTo(topic, thread) : [];
+  });
+  return links.at(-1) ?? null;
 }
 
 export function isByStaff(course: CourseOutline, { authorId }: Post): boolean {

@@ -12,12 +12,16 @@ const MEASURES: StudentMeasure[] = [
   { label: 'Engagement points', valueOf: ({ points }) => points },
 ];
 
+const NEARLY_EVERYONE = 0.85;
+
 /** One of a student's figures beside the class's. */
 export interface Comparison {
   label: string;
   /** Null when there is nothing to measure. */
   value: number | null;
   median: number;
+  /** It is 0 for nearly everyone, as the measures of other work are where a class only discusses. */
+  isRare: boolean;
   /** Percentages along the strip. The band is the middle half of the class. */
   strip: { value: number; median: number; bandFrom: number; bandTo: number };
 }
@@ -44,6 +48,12 @@ export function compareWithClass(scope: Scope, studentId: Id): Comparison[] {
       bandFrom: along(at(0.25)),
       bandTo: along(at(0.75)),
     };
-    return { label: measure.label, value, median: at(0.5), strip };
+    return {
+      label: measure.label,
+      value,
+      median: at(0.5),
+      isRare: at(NEARLY_EVERYONE) === 0,
+      strip,
+    };
   });
 }

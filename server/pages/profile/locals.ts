@@ -16,13 +16,15 @@ export interface ProfileLocals {
   sections: string[];
   lastSeenAt: Time | undefined;
   flags: LabelledFlag[];
+  /** The post of theirs that nobody has answered. */
+  replyUrl: string | null;
+  referral: string | null;
   /** In per cent. */
   risk: number;
   chart: Chart | null;
   timeline: Moment[];
   comparisons: Comparison[];
   partners: Partner[];
-  morePartners: number;
   waiting: PostView[];
   waitingCount: number;
   goals: GoalsView;

@@ -9,7 +9,7 @@ import { loadFollowUpState } from '../follow-ups/state.ts';
 import { sectionNames } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import { staffPage } from '../frame/frame.ts';
-import { postView } from '../participation/posts.ts';
+import { postToAnswer, postView } from '../participation/posts.ts';
 import { auditStaff, studentFor, withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { allow } from '../shell/guards.ts';
@@ -20,10 +20,10 @@ import { exchangeChart, partnersOf } from './activity.ts';
 import { compareWithClass } from './comparison.ts';
 import { goalsOf } from './goals.ts';
 import { historyOf } from './history.ts';
+import { referralFor } from './referral.ts';
 import { timelineOf } from './timeline.ts';
 
-const PARTNERS_SHOWN = 6;
-const WAITING_SHOWN = 3;
+const MOST_WAITING = 30;
 
 async function showProfile(staff: Staff): Promise<PageReply> {
   const { scope, stored, summaries, params, school, now } = staff;
@@ -42,7 +42,8 @@ async function showProfile(staff: Staff): Promise<PageReply> {
     loadNoteDrafts(staff),
     auditStaff(staff, { action: 'profile-view', subjectId: id }),
   ]);
-  const partners = partnersOf(scope, detail);
+  const [flags, lastSeenAt] = [standing.flagsOf(id), visits?.at(-1)];
+  const history = historyOf(staff, standing.followUps, deliveries);
   const waiting = [...threadsOf(part).values()].filter(
     (thread) =>
       thread.opening.authorId === id &&
@@ -54,21 +55,22 @@ async function showProfile(staff: Staff): Promise<PageReply> {
     portrait: personView(student),
     receipt: receiptFor(staff, standing),
     sections: sectionNames(staff, student),
-    lastSeenAt: visits?.at(-1),
-    flags: standing.flagsOf(id),
+    lastSeenAt,
+    flags,
+    replyUrl: postToAnswer(staff, id, flags),
+    referral: referralFor(staff, student, { flags, history, lastSeenAt }),
     risk: Math.round(100 * summaryOf(summaries, id).risk),
     chart: exchangeChart(scope, detail),
     timeline: timelineOf(scope, part, id, detail.latestExchanges),
     comparisons: compareWithClass(scope, id),
-    partners: partners.slice(0, PARTNERS_SHOWN),
-    morePartners: partners.length - PARTNERS_SHOWN,
+    partners: partnersOf(scope, detail),
     waiting: waiting
-      .slice(-WAITING_SHOWN)
+      .slice(-MOST_WAITING)
       .reverse()
       .map(({ opening }) => postView(scope, part, opening)),
     waitingCount: waiting.length,
     goals,
-    history: historyOf(staff, standing.followUps, deliveries),
+    history,
     noteDrafts,
     mayMessage: school.switches.messaging,
   });

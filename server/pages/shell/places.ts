@@ -5,7 +5,7 @@ import type { PageContext } from './context.ts';
 
 const OWN_PAGE = /^(\/[\w%-]+)+(\?[\w%&=+.,~!*'()-]*)?$/;
 /** These ask a page to confirm what has just been done, which it should do once. */
-const CONFIRMATIONS = ['sent', 'marked', 'saved', 'replaced'];
+const CONFIRMATIONS = ['sent', 'marked', 'reminded', 'saved', 'replaced'];
 
 /** The page that is being drawn, with its search, sorting and so on. */
 export function placeOf({ path, query }: Pick<PageContext, 'path' | 'query'>): string {

@@ -6,7 +6,6 @@ import type { CourseSettings } from '../../course/settings.ts';
 import { SECOND } from '../../course/time.ts';
 import { runInProcess } from '../../jobs/processes.ts';
 import { UserError } from '../../system/user-error.ts';
-import { staffPage } from '../frame/frame.ts';
 import type { Scope } from '../scope/scope.ts';
 import { auditStaff, withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
@@ -15,6 +14,7 @@ import { download } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
 import type { reportOnCourse } from './course-report.ts';
+import type { StudyLocals } from './locals.ts';
 
 /** Proxies give up on a request after about 30 seconds. The work goes on meanwhile. */
 const PATIENCE = 25 * SECOND;
@@ -31,16 +31,15 @@ const reportFor = memo(
     ),
 );
 
-function showStudy(staff: Staff): PageReply {
+export function studyView(staff: Staff): StudyLocals {
   const { scope, school } = staff;
-  return staffPage(staff, 'study/index', {
-    title: 'Study report',
+  return {
     students: scope.students.length,
     fewest: FEWEST_STUDENTS,
     limited: scope.limited,
     hasGrades: allowedGrades(staff) !== null,
     mayChooseGrades: school.switches.grades && !scope.limited,
-  });
+  };
 }
 
 async function downloadReport(staff: Staff): Promise<PageReply> {
@@ -60,6 +59,8 @@ function allowedGrades({ school, stored }: Staff): GradeChoice {
   return school.switches.grades ? stored.settings.grades : null;
 }
 
-export const studyRoutes = Router()
-  .get('/study', allow('staff'), serve(withClass(showStudy, { filtered: false })))
-  .get('/study/report', allow('staff'), serve(withClass(downloadReport, { filtered: false })));
+export const studyRoutes = Router().get(
+  '/study/report',
+  allow('staff'),
+  serve(withClass(downloadReport, { filtered: false })),
+);

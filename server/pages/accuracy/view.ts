@@ -1,15 +1,10 @@
-import { Router } from 'express';
 import { loadSurvey } from '../../actions/published/load.ts';
 import { judgeFlags, OUTCOME_FIELDS } from '../../analysis/flags/outcomes.ts';
 import { readFlagHistory } from '../../store/observed/flag-history.ts';
 import { listFollowUps } from '../../store/entered/follow-ups.ts';
-import { staffPage } from '../frame/frame.ts';
 import { loadManyDetails } from '../scope/details.ts';
-import { withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
-import { allow } from '../shell/guards.ts';
-import type { PageReply } from '../shell/reply.ts';
-import { serve } from '../shell/serve.ts';
+import type { AccuracyLocals } from './locals.ts';
 import { recordView } from './record.ts';
 import type { RecordView } from './record.ts';
 import { replayView } from './replay.ts';
@@ -30,20 +25,13 @@ async function recordFor({ stored, course, overall, scope }: Staff): Promise<Rec
   return recordView(judgeFlags(known, raised, contacts));
 }
 
-async function accuracyPage(staff: Staff): Promise<PageReply> {
+export async function accuracyView(staff: Staff): Promise<AccuracyLocals> {
   const { stored, scope, dates } = staff;
   // The replay counts the whole class, which a section-limited reader may not see.
   const backtest = scope.limited ? null : await loadSurvey(stored, 'backtest');
-  return staffPage(staff, 'accuracy/index', {
-    title: 'How well does this work here?',
+  return {
     record: await recordFor(staff),
     replay: backtest && replayView(backtest, dates),
     filtered: scope.filter !== null,
-  });
+  };
 }
-
-export const accuracyRoutes = Router().get(
-  '/accuracy',
-  allow('staff'),
-  serve(withClass(accuracyPage)),
-);

@@ -1,5 +1,4 @@
 import { group } from 'd3-array';
-import { Router } from 'express';
 import { loadDetails } from '../../actions/published/load.ts';
 import { addImpact, noImpact } from '../../analysis/suggestions/cards/impact.ts';
 import type { Impact } from '../../analysis/suggestions/cards/impact.ts';
@@ -9,13 +8,9 @@ import { listCardViews } from '../../store/observed/card-views.ts';
 import { chunksOf } from '../../store/rebuildable/collection.ts';
 import { weeklyChart } from '../charts/weekly.ts';
 import { weekLabelsOf } from '../format/dates.ts';
-import { staffPage } from '../frame/frame.ts';
 import type { Scope } from '../scope/scope.ts';
-import { withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
-import { allow } from '../shell/guards.ts';
-import type { PageReply } from '../shell/reply.ts';
-import { serve } from '../shell/serve.ts';
+import type { ImpactLocals } from './locals.ts';
 
 /** Few enough that their cards are counted and freed without holding up other requests. */
 const STUDENTS_PER_LOAD = 40;
@@ -39,7 +34,7 @@ async function countImpact(scope: Scope): Promise<Impact> {
   return impact;
 }
 
-async function impactPage(staff: Staff): Promise<PageReply> {
+export async function impactView(staff: Staff): Promise<ImpactLocals> {
   const classSize = staff.scope.students.length;
   const impact = await (classSize > MOST_STUDENTS_COUNTED_AFRESH ? keptImpact : countImpact)(
     staff.scope,
@@ -63,13 +58,5 @@ async function impactPage(staff: Staff): Promise<PageReply> {
       ],
     });
   const weekUnderWay = weekAt(staff.overall.calendar, staff.now) >= 0;
-  return staffPage(staff, 'impact/index', {
-    title: 'Did it help?',
-    impact,
-    chart,
-    weekUnderWay,
-    classSize,
-  });
+  return { impact, chart, weekUnderWay, classSize };
 }
-
-export const impactRoutes = Router().get('/impact', allow('staff'), serve(withClass(impactPage)));
