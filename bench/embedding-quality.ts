@@ -1,4 +1,4 @@
-import { greatest, mean, sum } from 'd3-array';
+import { mean, quickselect, range } from 'd3-array';
 import type { Embedding } from '../server/analysis/embedding/types.ts';
 import { crossValidate, gainOver, learnMean } from '../server/analysis/report/cross-validation.ts';
 import { learnRegression } from '../server/analysis/report/regression.ts';
@@ -7,6 +7,7 @@ import type { Sociality } from '../server/analysis/sociality.ts';
 import type { Course } from '../server/course/course.ts';
 import type { Id } from '../server/course/record.ts';
 
+const NEIGHBOURS = 5;
 const MOST_PROBES = 1000;
 const METRICS: (keyof Sociality)[] = [
   'medianAssetPopularity',
@@ -15,19 +16,23 @@ const METRICS: (keyof Sociality)[] = [
   'peerAssetsVisited',
 ];
 
-/** The share of students whose nearest vector is a teammate's. */
+/** The share of a student's five nearest vectors that are teammates'. */
 export function teamRecovery(embedding: Embedding, teamOf: Map<Id, number>): number {
-  const students = [...teamOf.keys()].flatMap((id) => {
+  const students = [...teamOf].flatMap(([id, team]) => {
     const vector = embedding.get(id);
-    return vector ? [{ team: teamOf.get(id), vector }] : [];
+    return vector ? [{ team, vector }] : [];
   });
-  return mean(students.slice(0, MOST_PROBES), (student) => {
-    const nearest = greatest(students, (other: typeof student) =>
-      other === student
-        ? -Infinity
-        : sum(other.vector, (value, axis) => value * student.vector[axis]!),
-    );
-    return Number(nearest?.team === student.team);
+  const [cosines, order] = [new Float64Array(students.length), range(students.length)];
+  return mean(students.slice(0, MOST_PROBES), ({ team, vector }, self) => {
+    students.forEach((other, index) => {
+      cosines[index] = other.vector.reduce(
+        (total, value, axis) => total + value * vector[axis]!,
+        0,
+      );
+    });
+    cosines[self] = -Infinity;
+    quickselect(order, NEIGHBOURS - 1, 0, order.length - 1, (a, b) => cosines[b]! - cosines[a]!);
+    return mean(order.slice(0, NEIGHBOURS), (index) => Number(students[index]!.team === team));
   })!;
 }
 

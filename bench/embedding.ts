@@ -11,6 +11,7 @@ import { courseAt } from '../server/course/course.ts';
 import { condaBin } from '../server/demo/conda.ts';
 import { generateEvents, PAPER_SIZE } from '../server/demo/sample/events.ts';
 import type { EventOptions } from '../server/demo/sample/events.ts';
+import { UserError } from '../server/system/user-error.ts';
 import { socialityGain, teamRecovery } from './embedding-quality.ts';
 import type { Figure } from './figures.ts';
 
@@ -30,8 +31,27 @@ const CASES: EventOptions[] = [
   { students: 10_000, events: 500_000 },
 ];
 
+/** Six weekly habits. The busiest tenth of a class does over half of everything. */
+const UNEVEN = { teams: 6, weekly: true, unevenness: 1.5 };
+const UNEVEN_CASES: EventOptions[] = [
+  PAPER_SIZE,
+  { students: 30, events: 1500 },
+  { students: 30, events: 60_000 },
+  { students: 114, events: 5000 },
+  { students: 300, events: 15_000 },
+  { students: 1000, events: 50_000 },
+].map((size) => ({ ...size, ...UNEVEN }));
+
+/** One log of a small class says little, so its quality is the mean over these. */
+const SEEDS = [0.42, 0.57, 0.71, 0.86];
+const MOST_STUDENTS_REPEATED = 300;
+/** gensim takes 10 s over a log of this size, so only the uneven one is repeated. */
+const MOST_EVENTS_REPEATED = 100_000;
+
 /** Under this, a regression on 8 numbers overfits so badly that its error says nothing of them. */
 const FEWEST_FOR_REGRESSION = 100;
+/** Vectors have found the teams when they do this many times as well as chance. */
+const FOUND_FROM = 1.5;
 
 interface Training {
   seconds: number;
@@ -42,37 +62,70 @@ interface Training {
 type Pair = [number, number];
 
 interface Comparison {
-  options: EventOptions;
-  speedUp: number;
+  chance: number;
   recovery: Pair;
   gain: Pair;
 }
 
-/** Training only, on the same sentences and one thread each. gensim keeps its other defaults. */
-export async function run(): Promise<Figure[]> {
+const SECTIONS = { quality: measureQuality, speed: measureSpeed };
+
+/** On the same sentences and one thread each. gensim keeps its other defaults. */
+export async function run(section?: string): Promise<Figure[]> {
+  const chosen = Object.entries(SECTIONS).filter(([name]) => name === (section ?? name));
+  if (chosen.length === 0) {
+    const names = Object.keys(SECTIONS).join(', ');
+    throw new UserError(`There is no section "${section ?? ''}". Choose from: ${names}.`);
+  }
   const bin = await condaBin('gensim', ['python=3.12', 'gensim=4']);
   if (!bin) throw new Error('This benchmark installs gensim with micromamba, mamba or conda.');
-  const comparisons = CASES.map((options) => compare(join(bin, 'python'), options));
-  const paper = comparisons[0]!;
-  const regressable = comparisons.filter(
-    ({ options }) => options.students >= FEWEST_FOR_REGRESSION,
-  );
-  return [
-    ...comparisons.map(({ options, speedUp }) => ({
+  return chosen.flatMap(([, measure]) => measure(join(bin, 'python')));
+}
+
+/** Training only. It needs a quiet machine, as quality does not. */
+function measureSpeed(python: string): Figure[] {
+  return CASES.map((options) => {
+    const { record, lastAt } = generateEvents(options);
+    const corpus = buildCorpus(courseAt(record, lastAt), PAPER_SETTING.grouping);
+    // Short runs are repeated on both sides, and the quickest counts.
+    const runs = Math.min(10, Math.ceil(20_000 / corpus.tokens.length));
+    const [kith, gensim] = [trainKith(corpus, runs), trainGensim(python, corpus, runs)];
+    console.error(
+      `${describe(options)} (Kith / gensim): ${kith.seconds.toFixed(4)} / ${gensim.seconds.toFixed(4)} s`,
+    );
+    return {
       name: `speed against gensim, ${describe(options)}`,
-      value: speedUp,
+      value: gensim.seconds / kith.seconds,
       unit: 'x',
       atLeast: options === PAPER_SIZE ? 50 : 2,
-    })),
-    quality("nearest vector is a teammate's, paper's size", [paper.recovery]),
-    quality(
-      "nearest vector is a teammate's, all sizes",
-      comparisons.map(({ recovery }) => recovery),
+    };
+  });
+}
+
+function measureQuality(python: string): Figure[] {
+  const cases = [...CASES, ...UNEVEN_CASES].map((options) => {
+    const isRepeated =
+      options.students <= MOST_STUDENTS_REPEATED &&
+      (options.weekly === true || options.events <= MOST_EVENTS_REPEATED);
+    const logs = SEEDS.slice(0, isRepeated ? undefined : 1).map((seed) =>
+      compare(python, { ...options, seed }),
+    );
+    const recovery = meanOf(logs.map((log) => log.recovery));
+    const gain = meanOf(logs.map((log) => log.gain));
+    const { chance } = logs[0]!;
+    console.error(
+      `${describe(options)} (Kith / gensim): teams ${percents(recovery)}, by chance ${percents([chance])}, sociality ${percents(gain)}`,
+    );
+    return { options, recovery, gain, isFound: Math.max(...recovery) >= FOUND_FROM * chance };
+  });
+  const regressable = cases.filter(({ options }) => options.students >= FEWEST_FOR_REGRESSION);
+  return [
+    ...cases.flatMap(({ options, recovery, isFound }) =>
+      isFound ? quality(`teammates among five nearest, ${describe(options)}`, recovery) : [],
     ),
-    quality("sociality RMSE gain, paper's size", [paper.gain]),
+    quality("sociality RMSE gain, paper's size", cases[0]!.gain),
     quality(
       `sociality RMSE gain, ${FEWEST_FOR_REGRESSION} students and up`,
-      regressable.map(({ gain }) => gain),
+      meanOf(regressable.map(({ gain }) => gain)),
     ),
   ];
 }
@@ -81,22 +134,16 @@ function compare(python: string, options: EventOptions): Comparison {
   const { record, lastAt, teamOf } = generateEvents(options);
   const course = courseAt(record, lastAt);
   const corpus = buildCorpus(course, PAPER_SETTING.grouping);
-  // Short runs are repeated on both sides, and the quickest counts.
-  const runs = Math.min(10, Math.ceil(20_000 / corpus.tokens.length));
-  const [kith, gensim] = [trainKith(corpus, runs), trainGensim(python, corpus, runs)];
+  const [kith, gensim] = [trainKith(corpus, 1), trainGensim(python, corpus, 1)];
   const both = (measure: (embedding: Embedding) => number): Pair => [
     measure(kith.embedding),
     measure(gensim.embedding),
   ];
-  const recovery = both((embedding) => teamRecovery(embedding, teamOf));
-  const gain = both((embedding) => socialityGain(embedding, course));
-
-  const percents = (pair: Pair): string =>
-    pair.map((share) => `${(100 * share).toFixed(1)}%`).join(' / ');
-  console.error(
-    `${describe(options)} (Kith / gensim): ${kith.seconds.toFixed(4)} / ${gensim.seconds.toFixed(4)} s, teams ${percents(recovery)}, sociality ${percents(gain)}`,
-  );
-  return { options, speedUp: gensim.seconds / kith.seconds, recovery, gain };
+  return {
+    chance: (teamOf.size / new Set(teamOf.values()).size - 1) / (teamOf.size - 1),
+    recovery: both((embedding) => teamRecovery(embedding, teamOf)),
+    gain: both((embedding) => socialityGain(embedding, course)),
+  };
 }
 
 function trainKith(corpus: Corpus, runs: number): Training {
@@ -126,12 +173,24 @@ function trainGensim(python: string, { ids, tokens, ends }: Corpus, runs: number
   return { seconds, embedding: new Map(vectors) };
 }
 
-/** Kith's mean, with gensim's as the target. */
-function quality(name: string, pairs: Pair[]): Figure {
-  const [value, atLeast] = [0, 1].map((side) => 100 * mean(pairs, (pair) => pair[side])!) as Pair;
-  return { name: `${name} (target: gensim's)`, value, unit: '%', atLeast };
+function meanOf(pairs: Pair[]): Pair {
+  return [0, 1].map((side) => mean(pairs, (pair) => pair[side])) as Pair;
 }
 
-function describe({ students, events }: EventOptions): string {
-  return `${students.toLocaleString('en')} students, ${events.toLocaleString('en')} events`;
+function quality(name: string, [kith, gensim]: Pair): Figure {
+  return {
+    name: `${name} (target: gensim's)`,
+    value: 100 * kith,
+    unit: '%',
+    atLeast: 100 * gensim,
+  };
+}
+
+function percents(shares: number[]): string {
+  return shares.map((share) => `${(100 * share).toFixed(1)}%`).join(' / ');
+}
+
+function describe({ students, events, weekly }: EventOptions): string {
+  const size = `${students.toLocaleString('en')} students, ${events.toLocaleString('en')} events`;
+  return weekly ? `${size}, uneven` : size;
 }

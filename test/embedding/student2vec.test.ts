@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { range, sum } from 'd3-array';
 import fc from 'fast-check';
-import { teamRecovery } from '../../bench/embedding-quality.ts';
+import { socialityGain, teamRecovery } from '../../bench/embedding-quality.ts';
 import { buildCorpus } from '../../server/analysis/embedding/sentences.ts';
 import type { Corpus } from '../../server/analysis/embedding/sentences.ts';
 import type { Grouping } from '../../server/analysis/embedding/settings.ts';
@@ -83,7 +83,7 @@ describe('training', () => {
         }),
       );
     }
-    const vectors = trainSkipGram(corpus, { size: 30, window });
+    const { vectors } = trainSkipGram(corpus, { size: 30, window });
     return Math.max(
       ...vectors.flatMap(({ input }, a) => {
         const odds = vectors.map(({ output }) =>
@@ -149,5 +149,15 @@ describe('training', () => {
       teams: 6,
     });
     expect(teamRecovery(embedStudents(courseAt(record, lastAt)), teamOf)).toBeGreaterThan(0.8);
+  });
+
+  test('keeps both timing and amount where activity is very uneven', () => {
+    const shape = { students: 114, events: 40_000, teams: 6, weekly: true, unevenness: 1.5 };
+    const { record, lastAt, teamOf } = generateEvents({ ...shape, seed: 0.13 });
+    const course = courseAt(record, lastAt);
+    const embedding = embedStudents(course);
+    // The plain sum of the input and output vectors scores 0.56.
+    expect(teamRecovery(embedding, teamOf)).toBeGreaterThan(0.63);
+    expect(socialityGain(embedding, course)).toBeGreaterThan(0.1);
   });
 });

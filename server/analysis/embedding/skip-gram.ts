@@ -29,11 +29,15 @@ export interface SkipGramVectors {
   output: Float32Array;
 }
 
-/** In the order of the corpus's ids. */
-export function trainSkipGram(
-  corpus: Corpus,
-  { size, window }: SkipGramSetting,
-): SkipGramVectors[] {
+/** Each list is in the order of the corpus's ids. */
+export interface SkipGram {
+  vectors: SkipGramVectors[];
+  masses: Float64Array;
+  /** For each student, the sum of the input vectors in their windows, as those now stand. Call it once. */
+  sumNeighbours: () => Float32Array[];
+}
+
+export function trainSkipGram(corpus: Corpus, { size, window }: SkipGramSetting): SkipGram {
   const students = corpus.ids.length;
   const width = 4 * Math.ceil(size / 4);
   const floats = 2 * width * students;
@@ -87,7 +91,12 @@ export function trainSkipGram(
       DAMPING * meanMass,
     );
   }
-  return vectors;
+  const sumNeighbours = (): Float32Array[] => {
+    pull();
+    const pulls = new Float32Array(buffer, at.pulls, floats);
+    return range(width, floats, 2 * width).map((start) => pulls.subarray(start, start + size));
+  };
+  return { vectors, masses, sumNeighbours };
 }
 
 /** A small corpus has less to learn, and more steps would only fit its noise. */

@@ -10,6 +10,9 @@ export const DAMPING = 0.03;
 export const MEAN_DECAY = 0.8;
 export const SQUARE_DECAY = 0.95;
 
+/** Of the logarithm of a student's activity, beside a timing of unit length. */
+export const AMOUNT_WEIGHT = 0.12;
+
 // Softmax in blocks
 export const LARGEST_EXACT_CLASS = 128;
 export const SMALLEST_BLOCK = 64;

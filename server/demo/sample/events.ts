@@ -11,6 +11,10 @@ export interface EventOptions {
   events: number;
   /** Teams of students who tend to work at the same hours. */
   teams?: number;
+  /** Each team keeps one time of the week all term, loosely. Otherwise it meets at a new hour each week. */
+  weekly?: boolean;
+  /** The standard deviation of the logarithm of a student's activity. */
+  unevenness?: number;
   /** From 0 to 1. */
   seed?: number;
 }
@@ -50,7 +54,7 @@ export function generateEvents(options: EventOptions): EventLog {
   const { students, teams = Math.ceil(Math.sqrt(students) / 2), seed = 0.42 } = options;
   const random = randomLcg(seed);
   const ids = range(students).map((index) => String(1001 + index));
-  const events = sittings(ids, teams, options.events, random).sort((a, b) => a.at - b.at);
+  const events = sittings(ids, teams, options, random).sort((a, b) => a.at - b.at);
   nameAssets(events, random);
   const people = ids.map((id) => ({
     id,
@@ -79,18 +83,27 @@ export function toEventsFile({ people, events }: CourseRecord): string {
   ]);
 }
 
-function sittings(ids: Id[], teams: number, count: number, random: () => number): CourseEvent[] {
+function sittings(
+  ids: Id[],
+  teams: number,
+  { events: count, weekly = false, unevenness = 0.8 }: EventOptions,
+  random: () => number,
+): CourseEvent[] {
   const pickStudent = weightedPicker(
-    ids.map(() => randomLogNormal.source(random)(0, 0.8)()),
+    ids.map(() => randomLogNormal.source(random)(0, unevenness)()),
     random,
   );
   const pickAction = weightedPicker(
     ACTIONS.map(([, share]) => share),
     random,
   );
-  const lateness = randomNormal.source(random)(0, HOUR);
+  const lateness = randomNormal.source(random)(0, weekly ? 3 * HOUR : HOUR);
   const anyHour = (week: number): Time => TERM_START + week * WEEK + DAY / 4 + random() * 6.5 * DAY;
-  const meetings = range(teams * WEEKS).map((index) => anyHour(index % WEEKS));
+  const meetings = range(teams).flatMap(() => {
+    if (!weekly) return range(WEEKS).map(anyHour);
+    const first = anyHour(0);
+    return range(WEEKS).map((week) => first + week * WEEK);
+  });
   const longestSitting = Math.min(30, count / ids.length / WEEKS);
 
   const events: CourseEvent[] = [];
