@@ -1,15 +1,43 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { judgeGoal } from '../../server/analysis/goals/judge.ts';
-import { scoreTestSet } from '../../training/goals/evaluate.ts';
+import { scoreOf } from '../../training/goals/evaluate.ts';
+import { overlapsHeldOut, readExamples } from '../../training/goals/examples.ts';
+import { DEVELOPMENT_NOTES, isHeldOut, TEST_NOTES } from '../../training/goals/held-out.ts';
+import { matchesKeywordRule } from '../../training/goals/keyword-rule.ts';
+import { composeExamples } from '../../training/goals/reword.ts';
 
-test('reaches F1 0.92 on the test set, with under half the errors of the keyword rule', async () => {
-  const { model, keywords } = await scoreTestSet();
+test('reaches F1 0.92 on the development set, with under half the errors of the keyword rule', () => {
+  const model = scoreOf(DEVELOPMENT_NOTES, (text) => judgeGoal(text).hasGoal);
+  const keywords = scoreOf(DEVELOPMENT_NOTES, matchesKeywordRule);
   expect(model.f1).toBeGreaterThanOrEqual(0.92);
   expect(model.errors).toBeLessThan(keywords.errors / 2);
 });
 
+test('no training note is, or nearly is, a development or test note', () => {
+  const written = readExamples();
+  expect([...written, ...composeExamples(written)].filter(overlapsHeldOut)).toEqual([]);
+});
+
+test('a held-out note is known through case, slips and an added word', () => {
+  expect(TEST_NOTES.filter(({ text }) => !isHeldOut(text.toUpperCase()))).toEqual([]);
+  expect(isHeldOut('I intnd to aply to PA school next cycle')).toBe(true);
+  expect(isHeldOut('I really intend to apply to PA school in the next cycle!')).toBe(true);
+  expect(isHeldOut('I intend to row across the lake.')).toBe(false);
+});
+
 test.each([
+  [
+    'My aims for the spring are\n - Writing a cleaner\n   methods section.',
+    'Writing a cleaner\n   methods section.',
+  ],
+  ['What I hope to gain:\n\n1. Some ease with maps', 'Some ease with maps'],
+  [
+    'It is a required class. I joined because I want to run a farm.',
+    'I joined because I want to run a farm.',
+  ],
+  ['learn to fence this year', 'learn to fence this year'],
+  ['Learn Kotlin, Gradle', 'Learn Kotlin, Gradle'],
   [
     'Hi, I’m Dr. Ames. I keep bees.\nI’d like to get better at reading budgets. Good luck, all!',
     'I’d like to get better at reading budgets.',
@@ -32,6 +60,9 @@ test.each([
   'My cousin hopes to become a dentist.',
   'What do you want to learn this term?',
   'Thanks, I hope you have a good term.',
+  'I signed up for this unit because my diploma requires it. I keep goats.',
+  'I chose this class since I like geography.',
+  'My hobbies include\n- Learning card tricks\n- Building kites',
   '',
   '🎉',
 ])('finds no goal in %j', (text) => {

@@ -1,14 +1,13 @@
 import type { Example } from './examples.ts';
-import { reword } from './reword.ts';
 
 /**
  * The examples, and variants that keep their labels: carelessly typed, and set among other
  * sentences as in a long introduction or a long forum post.
  */
-export function augment(examples: Example[], random: () => number): Example[] {
+export function augment(examples: Example[], composed: Example[], random: () => number): Example[] {
   const plain = examples.filter(({ goals }) => goals.length === 0);
   const introductions = plain.filter(({ kind }) => kind === 'introductions');
-  const remarks = plain.filter(({ kind }) => kind !== 'introductions' && kind !== 'terse');
+  const remarks = plain.filter(({ kind }) => !['introductions', 'terse', 'lists'].includes(kind));
   const posts = plain.filter(({ kind }) => kind === 'forum');
   const pick = (from: Example[]): string => from[Math.floor(random() * from.length)]!.text;
   const written = examples.flatMap((example) => {
@@ -23,7 +22,7 @@ export function augment(examples: Example[], random: () => number): Example[] {
       surround(example, pick(!hasGoal && random() < 0.3 ? remarks : introductions), after),
     ];
   });
-  const reworded = reword(examples, random).map((example) =>
+  const reworded = composed.map((example) =>
     example.kind === 'terse' || random() < 0.6
       ? example
       : surround(example, pick(introductions), ''),
@@ -53,7 +52,7 @@ function surround(
 ): Example {
   const shift = before.length + 1;
   return {
-    text: `${before}${joint}${text}\n${after}`,
+    text: `${before}${joint}${text}\n\n${after}`,
     goals: goals.map(([from, to]) => [from + shift, to + shift]),
     kind,
   };

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { isHeldOut } from './held-out.ts';
 
 export interface Example {
   text: string;
@@ -9,16 +10,19 @@ export interface Example {
   kind: string;
 }
 
-/** One note a line. `\n` is a line break, and braces mark the goals in a note that has more in it. */
+export const EXAMPLE_FILES = ['with-goal', 'without-goal'].flatMap((label) =>
+  readdirSync(join(import.meta.dirname, label))
+    .sort()
+    .map((file) => join(label, file)),
+);
+
 export function readExamples(): Example[] {
-  return ['with-goal', 'without-goal'].flatMap((label) =>
-    readdirSync(join(import.meta.dirname, label))
-      .sort()
-      .flatMap((file) => {
-        const kind = file.replace(/(-\d+)?\.txt$/, '');
-        return readLines(join(label, file)).map((line) => parse(line, label === 'with-goal', kind));
-      }),
-  );
+  return EXAMPLE_FILES.flatMap((file) => readLines(file).map((line) => parseExample(line, file)));
+}
+
+/** As a whole, or in a goal that it marks. */
+export function overlapsHeldOut({ text, goals }: Example): boolean {
+  return [...new Set([text, ...goals.map((span) => text.slice(...span))])].some(isHeldOut);
 }
 
 export function readLines(path: string): string[] {
@@ -27,7 +31,10 @@ export function readLines(path: string): string[] {
     .split('\n');
 }
 
-function parse(line: string, hasGoal: boolean, kind: string): Example {
+/** One note a line. `\n` is a line break, and braces mark the goals in a note that has more in it. */
+export function parseExample(line: string, file: string): Example {
+  const hasGoal = dirname(file) === 'with-goal';
+  const kind = basename(file).replace(/(-\d+)?\.txt$/, '');
   const marked = (hasGoal && !line.includes('{') ? `{${line}}` : line).replaceAll('\\n', '\n');
   const goals = [...marked.matchAll(/\{([^}]*)\}/g)].map(
     ({ index, 1: goal }, i): [number, number] => [index - 2 * i, index - 2 * i + goal!.length],

@@ -6,29 +6,27 @@ import { sentencesOf } from '../../server/analysis/goals/sentences.ts';
 import { sigmoid } from '../../server/analysis/maths/logistic.ts';
 import { augment } from './augment.ts';
 import type { Example } from './examples.ts';
+import { composeExamples } from './reword.ts';
 
 /** Chosen by cross-validation on the training set. */
 const SETTINGS = {
   epochs: 20,
-  rate: 0.02,
-  dropout: 0.3,
+  rate: 0.1,
+  dropout: 0.55,
   fewestSentences: 4,
-  smallestWeight: 0.04,
+  smallestWeight: 0.15,
   goalWeight: 1.3,
 };
-
-/** These families have many rare features, which are learned at half the rate so as to overfit less. */
-const RARE_FAMILIES = /^(?:words|shapes|within) /;
 
 interface Row {
   features: Map<string, number>;
   isGoal: boolean;
 }
 
-/** Logistic regression over sentences, by stochastic gradient descent with feature dropout. */
+/** Logistic regression over sentences, by AdaGrad with feature dropout. */
 export function fitGoalWeights(examples: Example[]): GoalWeights {
   const random = randomLcg(1);
-  const rows = augment(examples, random).flatMap(rowsOf);
+  const rows = augment(examples, composeExamples(examples), random).flatMap(rowsOf);
   const counts = rollup(
     rows.flatMap((row) => [...row.features.keys()]),
     (all) => all.length,
@@ -44,18 +42,21 @@ export function fitGoalWeights(examples: Example[]): GoalWeights {
       ids.has(name) ? { id: ids.get(name)!, value } : [],
     ),
   }));
-  const freedom = names.map((name) => (RARE_FAMILIES.test(name) ? 0.5 : 1));
 
   const { epochs, rate, dropout, goalWeight } = SETTINGS;
   const weights = new Float64Array(names.length);
+  const squares = new Float64Array(names.length).fill(1);
   for (let epoch = 0; epoch < epochs; epoch++) {
     for (const row of shuffler(random)(coded)) {
       const kept = row.cells.filter(() => random() >= dropout);
       const logOdds =
         kept.reduce((total, { id, value }) => total + value * weights[id]!, 0) / (1 - dropout);
       const error = row.isGoal ? goalWeight * (1 - sigmoid(logOdds)) : -sigmoid(logOdds);
-      const step = rate * (1 - epoch / epochs) * error;
-      for (const { id, value } of kept) weights[id]! += step * freedom[id]! * value;
+      for (const { id, value } of kept) {
+        const slope = (error * value) / (1 - dropout);
+        squares[id]! += slope ** 2;
+        weights[id]! += (rate * slope) / Math.sqrt(squares[id]!);
+      }
     }
   }
   return new Map(

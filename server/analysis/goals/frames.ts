@@ -52,12 +52,20 @@ function isCue(token: TaggedWord | undefined): boolean {
 function cueAt(tokens: TaggedWord[], at: number): string | null {
   const [token, next] = [tokens[at]!, tokens[at + 1]];
   if (token.lemma === 'will') return 'will';
+  if (isCompound(tokens, at)) return null;
   if (isCue(token)) {
     const link = isWord(next, ['to', 'that', 'for', 'i', 'you']) ? `-${next!.word}` : '';
     return (token.wordClass ?? token.word) + link;
   }
   // A bare "to" and a verb gives a purpose: "I signed up to learn".
   return token.word === 'to' && !isCue(tokens[at - 1]) && next && isVerb(next) ? 'to' : null;
+}
+
+/** "A lesson plan" is a thing, and nobody's intent. */
+function isCompound(tokens: TaggedWord[], at: number): boolean {
+  const isNounPlan =
+    tokens[at]!.lemma === 'plan' && !isWord(tokens[at + 1], ['to', 'on', 'is', ':']);
+  return isNounPlan && tokens[at - 1]?.pos === 'NOUN' && isWord(tokens[at - 2], ['a', 'the']);
 }
 
 function complementOf(rest: TaggedWord[]): TaggedWord | undefined {

@@ -31,7 +31,7 @@ export function judgeGoal(text: string, weights: GoalWeights = shippedWeights())
   const probability = Math.round(1000 * sigmoid(logOdds[best] ?? -Infinity)) / 1000;
   const sure = probability >= DOUBTFUL_PROBABILITY.to;
   const sentence = probability > DOUBTFUL_PROBABILITY.from ? sentences[best]! : null;
-  if (sure ? isForeign(sentence!.text) : isForeign(read) || sentences.some(isForeignPassage)) {
+  if (sure ? isForeignGoal(sentence!) : isForeign(read) || sentences.some(isForeignPassage)) {
     return { hasGoal: false, probability: 0.5, needsReview: true, foreign: true, sentence: null };
   }
   return {
@@ -46,6 +46,12 @@ export function judgeGoal(text: string, weights: GoalWeights = shippedWeights())
 /** Loads the language model, which takes a quarter of a second that no page should wait for. */
 export function prepareClassifier(): void {
   judgeGoal('My goal is to learn how this works.');
+}
+
+/** In "Learn Kotlin, Gradle", most words are names that no dictionary has. */
+function isForeignGoal({ text, tokens }: Sentence): boolean {
+  const opensInEnglish = tokens[0]!.wordClass === 'GROW' && languageOf(wordsOf(text)) === 'eng';
+  return !opensInEnglish && isForeign(text);
 }
 
 /** A greeting or a name from elsewhere does not make a note foreign, but a whole sentence does. */

@@ -25,6 +25,13 @@ const INFORMAL = new Map(
     idk: 'i do not know',
     alot: 'a lot',
     luv: 'love',
+    jus: 'just',
+    bc: 'because',
+    cuz: 'because',
+    coz: 'because',
+    thru: 'through',
+    prereq: 'prerequisite',
+    prereqs: 'prerequisites',
   }),
 );
 

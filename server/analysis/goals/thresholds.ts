@@ -7,6 +7,9 @@ export const DOUBTFUL_PROBABILITY = { from: 0.25, to: 0.7 };
 export const FULL_WEIGHT_TOKENS = 10;
 export const MOST_WORDS_TO_COMPLEMENT = 7;
 export const MOST_WORDS_IN_AIM = 24;
+export const MOST_WORDS_IN_HEADING = 7;
+/** A longer one may state a goal by itself. */
+export const MOST_WORDS_IN_LEAD_IN = 14;
 
 // The comparisons on the Goals page.
 export const FEWEST_WEEKS_COMPARED = 3;

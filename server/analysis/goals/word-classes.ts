@@ -12,14 +12,17 @@ const GROUPS = {
   NEED: 'need must',
   TRY: 'try attempt',
   EAGER: 'eager keen excite excited ready motivated interested interest curious forward',
-  ENROL: 'enrol enroll join sign register choose pick attend participate retake',
+  ENROL: 'enrol enroll join sign register choose pick attend participate retake select',
+  REQUIRE: `require requirement prerequisite mandatory compulsory obligatory elective credit fulfill
+    fulfil satisfy recommendation`,
+  BECAUSE: 'because since',
   GROW: `learn improve master develop gain acquire strengthen deepen broaden expand enhance sharpen
     refresh brush grow hone polish boost upskill overcome conquer practise practice study memorize
     memorise relearn familiarize refine cultivate widen upgrade advance progress retrain equip
     enrich solidify tackle increase`,
   ACHIEVE: `become finish complete pass graduate earn achieve obtain land reach qualify succeed ace
     nail accomplish attain pursue publish launch transfer specialize specialise maintain survive
-    score win switch transition raise secure`,
+    score win switch transition raise secure crush beat excel thrive`,
   KNOW: 'understand know figure discover explore grasp comprehend identify',
   MAKE: `build create design write make start open run lead teach apply implement integrate produce
     draft incorporate establish organize organise manage contribute prepare bring`,
@@ -36,10 +39,12 @@ const GROUPS = {
   ABLE: 'able confident comfortable fluent proficient competent better well capable familiar effective stronger',
   CAREER: `career job degree certificate certification diploma license licence promotion internship
     phd doctorate bachelor masters mba gpa grade scholarship business profession portfolio
-    qualification credential position role thesis dissertation badge distinction college university`,
+    qualification credential cert ged msw bsn rn cpa residency apprenticeship honors position role thesis dissertation badge distinction college university`,
   ROLE: `teacher nurse doctor engineer developer programmer scientist analyst manager leader writer
     lawyer designer therapist counselor accountant researcher professor pilot vet chef artist
-    architect pharmacist educator entrepreneur specialist technician officer practitioner coach`,
+    architect pharmacist educator entrepreneur specialist technician officer practitioner coach
+    electrician paramedic therapist dentist midwife hygienist dietitian surgeon physician psychologist
+    attorney journalist librarian principal mechanic welder firefighter translator veterinarian`,
   COURSE: 'course class mooc program programme semester term module training workshop',
   WORK: 'assignment lab quiz exam homework essay lecture reading project exercise midterm final deadline lesson',
   SOMEDAY: 'someday eventually ultimately future finally',
