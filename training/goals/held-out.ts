@@ -27,7 +27,7 @@ function readNotes(file: string): LabelledNote[] {
 /** For choosing features and settings. */
 export const DEVELOPMENT_NOTES = readNotes('development.csv');
 /** For the published figure alone. A classifier that is changed in the light of these needs a new set. */
-export const TEST_NOTES: LabelledNote[] = [];
+export const TEST_NOTES = readNotes('test.csv');
 
 const HELD_OUT = [...DEVELOPMENT_NOTES, ...TEST_NOTES].map(({ text }) => piecesOf(text));
 
