@@ -31,7 +31,13 @@ export function teamRecovery(embedding: Embedding, teamOf: Map<Id, number>): num
       );
     });
     cosines[self] = -Infinity;
-    quickselect(order, NEIGHBOURS - 1, 0, order.length - 1, (a, b) => cosines[b]! - cosines[a]!);
+    quickselect(
+      order,
+      NEIGHBOURS - 1,
+      0,
+      order.length - 1,
+      (a, b) => cosines[Number(b)]! - cosines[Number(a)]!,
+    );
     return mean(order.slice(0, NEIGHBOURS), (index) => Number(students[index]!.team === team));
   })!;
 }
