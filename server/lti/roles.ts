@@ -95,9 +95,7 @@ export function accessFor(school: School, launch: Launch): LaunchAccess {
     if (isStudent) throw refusal(held, 'Only staff can add it to a page.');
     return { role, audience: 'editor' };
   }
-  if (role === 'designer') {
-    throw refusal(held, 'Designers can add it to a page from the editor, but see no students.');
-  }
+  if (role === 'designer') return { role, audience: 'designer' };
   return { role, audience: isStudent ? 'student' : 'staff' };
 }
 

@@ -2,6 +2,7 @@ import { adminRoutes } from './admin/routes.ts';
 import { classMapRoutes } from './class-map/routes.ts';
 import { connectRoutes } from './connect/routes.ts';
 import { deepLinkRoutes } from './deep-link/routes.ts';
+import { discussionsRoutes } from './discussions/routes.ts';
 import { everyoneRoutes } from './everyone/routes.ts';
 import { followUpRoutes } from './follow-ups/routes.ts';
 import { goalsRoutes } from './goals/routes.ts';
@@ -11,6 +12,7 @@ import { pathsRoutes } from './paths/routes.ts';
 import { profileRoutes } from './profile/routes.ts';
 import { researchRoutes } from './research/routes.ts';
 import { resultsRoutes } from './results/routes.ts';
+import { queueRoutes } from './queue/routes.ts';
 import { settingsRoutes } from './settings/routes.ts';
 import { scopeRoutes } from './scope/routes.ts';
 import { studentRoutes } from './student/routes.ts';
@@ -23,7 +25,9 @@ export const pageRoutes = [
   updatesRoutes,
   studentRoutes,
   thisWeekRoutes,
+  discussionsRoutes,
   followUpRoutes,
+  queueRoutes,
   adminRoutes,
   classMapRoutes,
   connectRoutes,

@@ -12,6 +12,14 @@ import type {
 } from './admin/locals.ts';
 import type { ClassMapLocals } from './class-map/locals.ts';
 import type { ConnectionStage } from './connect/routes.ts';
+import type {
+  DesignerLocals,
+  DiscussionLocals,
+  OwnRequirementLocals,
+  PromptsLocals,
+  RuleLocals,
+  TermLocals,
+} from './discussions/locals.ts';
 import type { EveryoneLocals } from './everyone/locals.ts';
 import type { StaffLocals } from './frame/frame.ts';
 import type { GoalsLocals } from './goals/locals.ts';
@@ -26,7 +34,7 @@ import type { DocumentLocals, FailureLocals, RelayLocals, SharedLocals } from '.
 import type { PreviewLocals, StudentLocals } from './student/locals.ts';
 import type { StudyLocals } from './study/locals.ts';
 import type { ReportLocals } from './study/report.ts';
-import type { ThisWeekLocals } from './this-week/locals.ts';
+import type { QuestionsLocals, ThisWeekLocals, WaitingLocals } from './this-week/locals.ts';
 import type { Following } from './updates/news.ts';
 
 type Each<Locals, More> = { [View in keyof Locals]: Locals[View] & More };
@@ -35,6 +43,11 @@ type Titled<Locals> = Each<Locals, { title: string }>;
 /** Drawn by `staffPage`, which adds `StaffLocals`. */
 export type StaffPages = Titled<{
   'class-map/index': ClassMapLocals;
+  'discussions/discussion': DiscussionLocals;
+  'discussions/index': PromptsLocals;
+  'discussions/own-requirement': OwnRequirementLocals;
+  'discussions/rule': RuleLocals;
+  'discussions/term': TermLocals;
   'everyone/index': EveryoneLocals;
   'goals/index': GoalsLocals;
   'groups/index': GroupsLocals;
@@ -46,6 +59,8 @@ export type StaffPages = Titled<{
   'results/index': AccuracyLocals & ImpactLocals;
   'settings/index': SettingsLocals;
   'student/preview': PreviewLocals;
+  'this-week/all-questions': QuestionsLocals;
+  'this-week/all-waiting': WaitingLocals;
   'this-week/index': ThisWeekLocals;
 }>;
 
@@ -70,6 +85,7 @@ export type Pages = Titled<{
     hasDraft: boolean;
   };
   'deep-link/index': { defaultTitle: string; longestTitle: number };
+  'discussions/designer': DesignerLocals;
   'register/done': Registered;
   'register/invited': { canvasUrl: string; link: string };
   'shell/failure': FailureLocals;

@@ -3,7 +3,7 @@ import mongoose from 'mongoose';
 import type { Merge } from '../course/merges.ts';
 import type { Id } from '../course/record.ts';
 import { DEFAULT_SETTINGS } from '../course/settings.ts';
-import type { CourseSettings } from '../course/settings.ts';
+import type { CourseSettings, OwnRequirement } from '../course/settings.ts';
 import { HOUR } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
 import { batched } from './batched.ts';
@@ -262,6 +262,22 @@ export async function saveSettings(key: string, changes: Partial<CourseSettings>
     ([name, value]) => [`settings.${name}`, value] as const,
   );
   await Courses.updateOne({ key }, { $set: Object.fromEntries(fields) });
+}
+
+/** Null returns the discussion to the course's rule. Other discussions' are left as they are. */
+export async function saveOwnRequirement(
+  key: string,
+  discussionId: Id,
+  own: OwnRequirement | null,
+): Promise<void> {
+  const others = {
+    $filter: {
+      input: '$settings.ownRequirements',
+      cond: { $ne: ['$$this.discussionId', { $literal: discussionId }] },
+    },
+  };
+  const all = { $concatArrays: [others, { $literal: own ? [own] : [] }] };
+  await Courses.collection.updateOne({ key }, [{ $set: { 'settings.ownRequirements': all } }]);
 }
 
 export async function setPurgeTime(key: string, purgeAt: Time | null): Promise<void> {

@@ -55,7 +55,7 @@ export async function deleteOwnedRows(owner: Owner): Promise<void> {
 }
 
 /** The names under which rows hold a user's id. */
-const USER_FIELDS = ['studentId', 'staffId', 'senderId'];
+const USER_FIELDS = ['studentId', 'staffId', 'senderId', 'assigneeId'];
 
 /** Gives one user's entered and observed rows to another. Where both have a row, that one's stays. */
 export async function moveOwnedRows(

@@ -4,7 +4,7 @@ import { batched } from './batched.ts';
 import { fingerprint, randomToken } from './secrets.ts';
 
 /** Which pages a launch opens. An editor is placing Kith in a Canvas page, and sees no student. */
-export type PageAudience = 'staff' | 'student' | 'editor' | 'admin';
+export type PageAudience = 'staff' | 'student' | 'designer' | 'editor' | 'admin';
 
 export type Role = 'teacher' | 'ta' | 'designer' | 'student' | 'test-student' | 'admin';
 

@@ -232,13 +232,13 @@ describe('roles', () => {
     expect(await sessionOf(personWith('ta', 'student'))).toMatchObject({ audience: 'student' });
     expect(await sessionOf(personWith('teacher', 'student'))).toMatchObject({ audience: 'staff' });
     const editing = { placement: 'editor_button' };
+    expect(await sessionOf(cast.designer)).toMatchObject({ audience: 'designer' });
     expect(await sessionOf(cast.designer, editing)).toMatchObject({ audience: 'editor' });
     expectRefused((await stack.launch(ordinaryIds[0]!, editing)).landing, /Only staff/, 403);
   });
 
   test('are named to those who are turned away', async () => {
     const { cast, launch } = stack;
-    expectRefused((await launch(cast.designer)).landing, /for you: designer/, 403);
     expectRefused((await launch(cast.observer)).landing, /for you: observer/, 403);
     expectRefused((await launch(cast.admin)).landing, /account's navigation.*for you: admin/, 403);
     const teachesElsewhere = withRoles('institution/person#Instructor');

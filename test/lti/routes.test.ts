@@ -81,6 +81,7 @@ const PEOPLE = {
     readOnly: true,
     launch: () => stack.launch(stack.cast.testStudent),
   },
+  designer: { audience: 'designer', launch: () => stack.launch(stack.cast.designer) },
   'designer in the editor': {
     audience: 'editor',
     launch: () => stack.launch(stack.cast.designer, { placement: 'editor_button' }),
@@ -111,7 +112,12 @@ describe('every route', () => {
   });
 
   test('is declared once, for the audience that its address implies', () => {
-    const owners = { student: 'student', admin: 'admin', 'deep-link': 'editor' };
+    const owners = {
+      student: 'student',
+      admin: 'admin',
+      designer: 'designer',
+      'deep-link': 'editor',
+    };
     for (const { path, audience } of ROUTES) {
       expect([path, audience]).toEqual([path, owners[path.split(/[/.]/)[1]!] ?? 'staff']);
     }
@@ -175,6 +181,7 @@ describe('every route', () => {
     enrol(otherCourse.course, classmate, 'student');
     const outsiders = {
       student: [await stack.launch(classmate, elsewhere), await twin.launch(studentId)],
+      designer: [await twin.launch(twin.cast.designer)],
       editor: [await twin.launch(twin.cast.teacher, { placement: 'editor_button' })],
       staff: [
         await stack.launch(otherCourse.cast.teacher, elsewhere),

@@ -355,7 +355,7 @@ describe('a section-limited TA', () => {
     const paths = [
       ...stops.filter(({ audience }) => audience === 'staff').map(({ path }) => path),
       ...ownIds.flatMap((id) => [`/students/${id}`, `/messages/new?to=${id}`]),
-      '/this-week?waiting=more',
+      '/this-week/waiting?page=2',
     ];
     for (const path of paths) {
       const { html, text } = await ta.get(path);

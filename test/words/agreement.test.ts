@@ -156,10 +156,13 @@ describe.each([1, 3, 5])('random course %i', (seed) => {
   });
 
   test('This week lists the waiting posts of the last 14 days of class', async () => {
-    const { document } = await teacher.get('/this-week?waiting=more');
-    const links = document.querySelectorAll(
-      '[aria-labelledby="waiting"] a[href*="discussion_topics"]',
-    );
+    const links = [];
+    for (let path = '/this-week/waiting'; path;) {
+      const { document } = await teacher.get(path);
+      links.push(...document.querySelectorAll('.waiting .hint a[href*="discussion_topics"]'));
+      const turns = [...document.querySelectorAll('.paging a')];
+      path = turns.find((link) => link.textContent === 'Next')?.getAttribute('href');
+    }
     const pausedSince = (at) =>
       overall.calendar.breaks.reduce(
         (total, { from, to }) => total + Math.max(0, Math.min(to, asOf) - Math.max(from, at)),

@@ -93,7 +93,7 @@ export function loadStandings(reader: Reader, discussion: Discussion): Promise<S
   return standingsUnder(courseNow(reader))(reader.scope)(discussion);
 }
 
-const standingsUnder = memo((course: CourseOutline) =>
+export const standingsUnder = memo((course: CourseOutline) =>
   memo((scope: Scope) =>
     memo(async (discussion: Discussion): Promise<Standings> => {
       const tallies = await loadTallies(scope.source, discussion.id);

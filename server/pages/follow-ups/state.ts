@@ -8,11 +8,11 @@ import type { Id } from '../../course/record.ts';
 import { listFollowUps } from '../../store/entered/follow-ups.ts';
 import type { FollowUp } from '../../store/entered/follow-ups.ts';
 import { findMessageKeys } from '../../store/entered/messages.ts';
-import { FLAG_LABELS } from '../format/labels.ts';
+import { FLAG_LABELS, flagTone } from '../format/labels.ts';
 import { loadManyDetails } from '../scope/details.ts';
 import type { Staff } from '../scope/staff.ts';
 
-export type LabelledFlag = Flag & { label: string };
+export type LabelledFlag = Flag & { label: string; tone: string };
 
 /** The published flags, less those that an opt-out has stopped since. */
 export interface Flags {
@@ -43,7 +43,11 @@ export async function loadFlags(staff: Staff): Promise<Flags> {
     flaggedIds: order.filter((id) => scope.ids.has(id)),
     flagsOf: (id) => {
       const flags = flagged.has(id) ? summaryOf(summaries, id).flags : [];
-      return flags.map((flag) => ({ ...flag, label: FLAG_LABELS[flag.kind] }));
+      return flags.map((flag) => ({
+        ...flag,
+        label: FLAG_LABELS[flag.kind],
+        tone: flagTone(flag.kind),
+      }));
     },
   };
 }

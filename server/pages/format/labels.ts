@@ -14,6 +14,11 @@ export const FLAG_LABELS: Record<FlagKind, string> = {
   'one-tie': 'Relies on one classmate',
 };
 
+/** The class that gives a kind of flag its colour. */
+export function flagTone(kind: FlagKind): string {
+  return `flag-${kind}`;
+}
+
 export interface Badge {
   label: string;
   tone: 'info' | 'success' | 'warning' | 'error' | '';

@@ -28,6 +28,7 @@ const INSIGHTS: NavigationItem[] = [
 
 const TABS: (NavigationItem & { within?: NavigationItem[] })[] = [
   { path: '/this-week', label: 'This week' },
+  { path: '/discussions', label: 'Discussions' },
   { path: '/everyone', label: 'Everyone' },
   { path: '/class-map', label: 'Class map' },
   { path: '/goals', label: 'Goals' },

@@ -3,6 +3,7 @@ import { showApiKey } from '../admin/api-key.ts';
 import { showCourses } from '../admin/courses.ts';
 import { connectPage } from '../connect/routes.ts';
 import { deepLinkPage } from '../deep-link/routes.ts';
+import { designerPage } from '../discussions/routes.ts';
 import { profilePath } from '../format/person.ts';
 import { profilePage } from '../profile/routes.ts';
 import type { Visitor } from '../shell/context.ts';
@@ -25,6 +26,8 @@ export function firstPageFor(
         : { url: '/this-week', handle: thisWeekPage };
     case 'student':
       return { url: '/student', handle: studentPage };
+    case 'designer':
+      return { url: '/designer', handle: designerPage };
     case 'editor':
       return { url: '/deep-link', handle: deepLinkPage };
     case 'admin':

@@ -24,6 +24,7 @@ export interface RouteAccess {
 const WHOSE: Record<PageAudience, string> = {
   staff: "the course's teachers and TAs",
   student: "the course's students",
+  designer: "the course's designers",
   editor: "staff who are adding Kith to a page in Canvas's editor",
   admin: "the school's root admins, from the account's navigation",
 };

@@ -1,7 +1,10 @@
+import { sort } from 'd3-array';
 import { latestByStudent } from '../../actions/follow-ups/rules.ts';
+import { horizonAfter } from '../../analysis/flags/outcomes.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
-import type { FollowUpState } from '../follow-ups/state.ts';
+import { WEEK } from '../../course/time.ts';
+import type { FollowUpState, JudgedFollowUp } from '../follow-ups/state.ts';
 import { followUpView } from '../follow-ups/view.ts';
 import type { FollowUpView } from '../follow-ups/view.ts';
 import { counted } from '../format/labels.ts';
@@ -9,7 +12,7 @@ import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
 import type { Staff } from '../scope/staff.ts';
 
-const SHOWN = 5;
+const SHOWN = 4;
 
 export interface FollowedUp {
   /** How those who were contacted have fared. Null until anyone has been. */
@@ -21,9 +24,8 @@ export interface FollowedUp {
 /** `listedIds` are on the short list, which shows their follow-ups itself. */
 export function followedUp(staff: Staff, standing: FollowUpState, listedIds: Id[]): FollowedUp {
   const followUps = [...standing.latestFollowUps.values()];
-  const latest = followUps
+  const latest = reconnectedFirst(staff, followUps)
     .filter(({ studentId }) => !listedIds.includes(studentId))
-    .sort((a, b) => b.at - a.at)
     .slice(0, SHOWN)
     .flatMap((followUp) => {
       const student = peopleById(staff.course).get(followUp.studentId);
@@ -32,6 +34,21 @@ export function followedUp(staff: Staff, standing: FollowUpState, listedIds: Id[
         : [];
     });
   return { summary: summarise(standing), latest, count: followUps.length };
+}
+
+/** The newly reconnected, and then the rest. Each part has the latest follow-up first. */
+export function reconnectedFirst(
+  { overall, now }: Staff,
+  followUps: JudgedFollowUp[],
+): JudgedFollowUp[] {
+  // Someone can reconnect on the last day of their two weeks, and staff look once a week.
+  const isNews = ({ outcome, at }: JudgedFollowUp): boolean =>
+    outcome === 'reconnected' && now < horizonAfter(overall.calendar, at) + WEEK;
+  return sort(
+    followUps,
+    (followUp) => Number(!isNews(followUp)),
+    ({ at }) => -at,
+  );
 }
 
 function summarise({ followUps }: FollowUpState): string | null {

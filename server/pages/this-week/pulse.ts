@@ -10,6 +10,8 @@ import type { Scope } from '../scope/scope.ts';
 export interface Pulse {
   /** The sentence on the class, in three parts so that the middle can stand out. */
   sentence: { when: string; count: string; rest: string };
+  /** The class map of that week. */
+  path: string;
   /** Null until two weeks have finished. */
   trend: Chart | null;
 }
@@ -33,7 +35,12 @@ export const pulseOf = memo((scope: Scope): Pulse => {
           top: students.length,
           height: 120,
         });
-  return { sentence: sentenceFor(scope, connected), trend };
+  const week = weeksOfClass(overall.calendar).at(-1) ?? weeks.length - 1;
+  return {
+    sentence: sentenceFor(scope, connected),
+    path: `/class-map?period=week-${week + 1}`,
+    trend,
+  };
 });
 
 function sentenceFor(scope: Scope, connected: number[]): Pulse['sentence'] {

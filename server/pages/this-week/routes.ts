@@ -1,63 +1,109 @@
-import { stringify } from 'node:querystring';
+import { sum } from 'd3-array';
 import { Router } from 'express';
+import { z } from 'zod';
+import type { WaitingThread } from '../../analysis/participation.ts';
 import { loadNoteDrafts } from '../follow-ups/drafts.ts';
 import { receiptFor } from '../follow-ups/receipt.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
+import { paged } from '../format/paging.ts';
 import { staffPage } from '../frame/frame.ts';
 import { unsentMessages } from '../messages/unsent.ts';
+import { justDone } from '../queue/receipt.ts';
+import { loadQueue } from '../queue/state.ts';
 import { withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
+import { parse, text } from '../shell/fields.ts';
 import { allow } from '../shell/guards.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
 import { followedUp } from './followed-up.ts';
-import type { SilentGroupView } from './locals.ts';
+import { loadLead } from './lead.ts';
 import { pulseOf } from './pulse.ts';
-import { shortListFor } from './short-list.ts';
-import { waitingPosts } from './waiting.ts';
+import { loadQuestionGroups, quoteQuestions } from './questions.ts';
+import { narrowingIn, shortListFor } from './short-list.ts';
+import { loadWaitingPosts, WAITING_LISTS, waitingLists } from './waiting.ts';
+import type { WaitingList } from './waiting.ts';
+
+/** Of waiting posts, and of questions. */
+const ON_THIS_WEEK = 3;
+const PAGE_SIZE = 20;
+const ALIKE_QUOTED = 3;
 
 async function showThisWeek(staff: Staff): Promise<PageReply> {
-  const [standing, unsent, noteDrafts] = await Promise.all([
+  const [standing, unsent, noteDrafts, lead, questions] = await Promise.all([
     loadFollowUpState(staff),
     unsentMessages(staff),
     loadNoteDrafts(staff),
+    loadLead(staff),
+    loadQuestionGroups(staff.scope),
   ]);
-  const [list, waiting] = await Promise.all([
-    shortListFor(staff, standing),
-    waitingPosts(staff, standing.flaggedIds),
+  const queue = await loadQueue(staff, standing);
+  const threads = waitingLists(staff, queue, standing.flaggedIds);
+  const waitingList = narrowingIn(staff) === 'mine' ? 'mine' : 'open';
+  const [list, posts, alike] = await Promise.all([
+    shortListFor(staff, standing, queue, threads.mine.length),
+    loadWaitingPosts(staff, queue, threads[waitingList].slice(0, ON_THIS_WEEK)),
+    quoteQuestions(staff, questions.slice(0, ON_THIS_WEEK), (same) => same.slice(0, 1)),
   ]);
   const listedIds = list.entries.map(({ person }) => person.id);
   return staffPage(staff, 'this-week/index', {
     title: 'This week',
     hasStudents: staff.scope.students.length > 0,
     receipt: receiptFor(staff, standing),
+    justDone: justDone(staff, queue),
     unsent,
     noteDrafts,
+    lead,
     pulse: pulseOf(staff.scope),
     list,
     flagged: standing.flaggedIds.length,
     quiet: staff.overall.quiet,
-    silentGroups: silentGroups(staff),
-    waiting,
+    waiting: { list: waitingList, counts: countsOf(threads), posts },
+    asking: { count: sum(questions, (same) => same.length), alike },
     followedUp: followedUp(staff, standing, listedIds),
     mayMessage: staff.school.switches.messaging,
   });
 }
 
-function silentGroups({ course, overall, scope }: Staff): SilentGroupView[] {
-  return overall.silentGroups.flatMap(({ groupId, reason }) => {
-    const group = course.groups.find(({ id }) => id === groupId);
-    const recipients = group?.memberIds.filter((id) => scope.ids.has(id)) ?? [];
-    if (!group || recipients.length === 0) return [];
-    return {
-      name: group.name,
-      // The full reason may count members in other sections.
-      reason: group.memberIds.every(scope.mayView) ? reason : 'Your students in it are silent',
-      messagePath: `/messages/new?${stringify({ to: recipients })}`,
-    };
+const waitingQuery = z.object({ show: z.enum(WAITING_LISTS).catch('open') });
+
+async function showWaiting(staff: Staff): Promise<PageReply> {
+  const { show } = parse(waitingQuery, staff.query);
+  const standing = await loadFollowUpState(staff, []);
+  const queue = await loadQueue(staff, standing);
+  const threads = waitingLists(staff, queue, standing.flaggedIds);
+  const { shown, paging } = paged(threads[show], staff.query, PAGE_SIZE);
+  const posts = await loadWaitingPosts(staff, queue, shown);
+  return staffPage(staff, 'this-week/all-waiting', {
+    title: 'Waiting for an answer',
+    justDone: justDone(staff, queue),
+    waiting: { list: show, counts: countsOf(threads), posts },
+    paging,
   });
+}
+
+function countsOf(lists: Record<WaitingList, WaitingThread[]>): Record<WaitingList, number> {
+  return { open: lists.open.length, mine: lists.mine.length, done: lists.done.length };
+}
+
+async function showQuestions(staff: Staff): Promise<PageReply> {
+  const { like } = parse(z.object({ like: text }), staff.query);
+  const all = await loadQuestionGroups(staff.scope);
+  const title = 'What the class is asking';
+  const chosen = all.find((same) => same.some(({ postId }) => postId === like));
+  if (chosen) {
+    const { shown, paging } = paged(chosen, staff.query, PAGE_SIZE);
+    const alike = await quoteQuestions(staff, [chosen], () => shown);
+    return staffPage(staff, 'this-week/all-questions', { title, alike, like, paging });
+  }
+  const { shown, paging } = paged(all, staff.query, PAGE_SIZE / 2);
+  const alike = await quoteQuestions(staff, shown, (same) => same.slice(0, ALIKE_QUOTED));
+  return staffPage(staff, 'this-week/all-questions', { title, alike, like: '', paging });
 }
 
 export const thisWeekPage = withClass(showThisWeek);
 
-export const thisWeekRoutes = Router().get('/this-week', allow('staff'), serve(thisWeekPage));
+export const thisWeekRoutes = Router()
+  .get('/this-week', allow('staff'), serve(thisWeekPage))
+  .get('/this-week/waiting', allow('staff'), serve(withClass(showWaiting)))
+  .get('/this-week/questions', allow('staff'), serve(withClass(showQuestions)));

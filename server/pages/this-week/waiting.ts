@@ -1,6 +1,6 @@
 import { sort } from 'd3-array';
-import { z } from 'zod';
 import { loadPart } from '../../actions/published/load.ts';
+import type { WaitingThread } from '../../analysis/participation.ts';
 import { takesReplies } from '../../course/audience.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
@@ -9,42 +9,57 @@ import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
 import { isByStaff, postView } from '../participation/posts.ts';
 import type { PostView } from '../participation/posts.ts';
+import { queueView } from '../queue/state.ts';
+import type { QueueState, QueueView } from '../queue/state.ts';
 import type { Staff } from '../scope/staff.ts';
-import { parse, text } from '../shell/fields.ts';
 
-const SHOWN = 4;
-const MOST_SHOWN = 50;
+export const WAITING_LISTS = ['open', 'mine', 'done'] as const;
+export type WaitingList = (typeof WAITING_LISTS)[number];
 
-export interface Waiting {
-  count: number;
-  posts: (PostView & { author: PersonView; staffReplied: boolean })[];
-  hasMore: boolean;
+export interface WaitingPost extends PostView {
+  author: PersonView;
+  staffReplied: boolean;
+  item: QueueView;
 }
 
-/** Those of flagged students first, then those that have waited longest. */
-export async function waitingPosts(staff: Staff, flaggedIds: Id[]): Promise<Waiting> {
-  const { stored, course, overall, scope, query, now } = staff;
+/** In each list, those of flagged students first, then those that have waited longest. */
+export function waitingLists(
+  { course, overall, scope, session, now }: Staff,
+  queue: QueueState,
+  flaggedIds: Id[],
+): Record<WaitingList, WaitingThread[]> {
   const flagged = new Set(flaggedIds);
   const waiting = overall.waitingThreads.filter(({ authorId, topicId }) => {
     // It may have closed since the analysis.
     const topic = topicsById(course).get(topicId);
     return scope.ids.has(authorId) && topic && takesReplies(topic, now);
   });
-  const expanded = parse(z.object({ waiting: text }), query).waiting === 'more';
-  const shown = sort(waiting, ({ authorId }) => !flagged.has(authorId)).slice(
-    0,
-    expanded ? MOST_SHOWN : SHOWN,
-  );
-  const part = await loadPart(stored, { threadIds: shown.map(({ id }) => id) });
-  const posts = shown.flatMap(({ id, authorId }) => {
+  const lists: Record<WaitingList, WaitingThread[]> = { open: [], mine: [], done: [] };
+  for (const thread of sort(waiting, ({ authorId }) => Number(!flagged.has(authorId)))) {
+    const item = queue('post', thread.id);
+    lists[item?.done ? 'done' : 'open'].push(thread);
+    if (item?.assigneeId === session.userId && !item.done) lists.mine.push(thread);
+  }
+  return lists;
+}
+
+export async function loadWaitingPosts(
+  staff: Staff,
+  queue: QueueState,
+  threads: WaitingThread[],
+): Promise<WaitingPost[]> {
+  const { stored, course, scope } = staff;
+  const part = await loadPart(stored, { threadIds: threads.map(({ id }) => id) });
+  return threads.flatMap(({ id, authorId }) => {
     const thread = part && threadsOf(part).get(id);
     const author = peopleById(course).get(authorId);
     if (!thread || !author) return [];
+    const about = { subject: 'post', subjectId: id, studentId: authorId } as const;
     return {
       ...postView(scope, part, thread.opening),
       author: personView(author),
       staffReplied: thread.posts.some((post) => isByStaff(course, post)),
+      item: queueView(staff, queue, { ...about, label: `${author.name}’s post` }),
     };
   });
-  return { count: waiting.length, posts, hasMore: !expanded && waiting.length > SHOWN };
 }

@@ -27,6 +27,20 @@ export const discussionPages: SimPages = {
     const screen = { view: 'discussions', title: 'Discussions', tab: 'discussions' };
     return { ...screen, course, locals: { topics } };
   },
+  // The simulator grades nothing, so this shows the work: the student's first entry.
+  'GET /courses/:courseId/gradebook/speed_grader'(visit) {
+    const { req, user } = visit;
+    const course = courseOf(visit);
+    if (!isStaff(course, user.id)) throw new Denial('SpeedGrader is for staff.');
+    const topics = [...course.topics.values()].filter(
+      ({ assignment }) => assignment?.id === parameter(req, 'assignment_id'),
+    );
+    for (const topic of topics) {
+      for (const { id, authorId } of topic.entries.values())
+        if (authorId === parameter(req, 'student_id')) return `${topicPath(topic)}?entry_id=${id}`;
+    }
+    return topicPath(present(topics[0], 'assignment'));
+  },
   'GET /courses/:courseId/discussion_topics/:topicId': showTopic,
   'GET /groups/:groupId/discussion_topics/:topicId': showTopic,
   'POST /courses/:courseId/discussion_topics/:topicId': writeInTopic,
