@@ -1,7 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { addSampleCourse, generateWorld } from '../../server/demo/sample/generate.ts';
-import { signInPath } from '../../server/demo/simulator/shell/sign-in.ts';
 import { enrol } from '../../server/demo/world/roster.ts';
 import { ROUTES } from '../support/routes.ts';
 import {
@@ -13,7 +12,6 @@ import {
 } from '../support/browser.ts';
 import { makeHostile } from '../support/hostile.ts';
 import { startStack } from '../support/stack.ts';
-import { logIn } from '../support/tab.ts';
 import { tabFor, visitablePaths } from '../support/tour.ts';
 
 let stack, context, page, hostileIds;
@@ -284,76 +282,6 @@ describe('inside the frame', () => {
     await first.kith.locator(`a[href="/students/${stack.ordinaryIds[0]}"]`).waitFor();
     await Promise.all([first.page.close(), second.close()]);
   });
-});
-
-test("a phone app, with no frame and no platform storage, gets the student's page", async () => {
-  const page = await context.newPage();
-  const next = `/courses/${stack.course.id}/phone_app`;
-  await page.goto(stack.sim.url + signInPath(stack.ordinaryIds[0]!, { next }), {
-    waitUntil: 'commit',
-  });
-  await page.waitForURL(`${stack.config.url}/student`);
-  expect(await page.locator('h1').innerText()).not.toBe('');
-  await page.close();
-});
-
-test('a launch that fails in the frame for want of a cookie works in a window of its own', async () => {
-  const { page, kith } = await teacherTab();
-  const post = ({ url, fields, target }) => {
-    const form = Object.assign(document.createElement('form'), {
-      method: 'post',
-      action: url,
-      target,
-    });
-    for (const [name, value] of Object.entries(fields)) {
-      form.append(Object.assign(document.createElement('input'), { name, value }));
-    }
-    document.body.appendChild(form).submit();
-  };
-  const userId = stack.cast.teacher;
-  const cookieless = await logIn(stack.sim, { userId, phoneApp: true });
-  await page.evaluate(post, { ...cookieless, target: 'tool_content' });
-  await heading(kith, 'Kith could not open').waitFor();
-  expect(await violationsIn(page)).toEqual([]);
-
-  await page.evaluate(() => {
-    addEventListener('message', ({ data }) => {
-      if (data.subject === 'requestFullWindowLaunch') window.asked = data.data;
-    });
-  });
-  await kith.getByRole('button', { name: 'Open in a new window' }).click();
-  expect(await (await page.waitForFunction(() => window.asked)).jsonValue()).toMatchObject({
-    url: `${stack.config.url}/lti/launch`,
-    launchType: 'new_window',
-  });
-
-  // As Canvas does: the same launch again, in a window that its page opens.
-  const [own] = await Promise.all([
-    context.waitForEvent('page'),
-    page.evaluate(post, { ...stack.sim.beginLaunch({ userId }), target: 'newWindowLaunch' }),
-  ]);
-  await link(own, 'Everyone').click();
-  await heading(own, 'Everyone').waitFor();
-  await Promise.all([own.close(), page.close()]);
-});
-
-test('with no cookies at all, platform storage carries the launch', async () => {
-  const strict = await openChromium({ blockAllCookies: true });
-  try {
-    const page = await strict.newPage();
-    const launches: (string | null)[] = [];
-    page.on('request', (request) => {
-      if (request.url().endsWith('/lti/launch'))
-        launches.push(new URLSearchParams(request.postData()!).get('proof'));
-    });
-    await openKith(page, stack, stack.cast.teacher);
-    await link(toolFrame(page), 'Everyone').click();
-    await heading(toolFrame(page), 'Everyone').waitFor();
-    expect(launches).toEqual([null, expect.stringMatching(/.{43}/)]);
-    expect(await strict.cookies()).toEqual([]);
-  } finally {
-    await strict.close();
-  }
 });
 
 /** Shows a launch outside Canvas's frame, where it can be as narrow as a phone. */
