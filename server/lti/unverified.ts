@@ -16,6 +16,8 @@ const origin = z.object({
 export interface Relaunch {
   url: string;
   placement: string | undefined;
+  launchType: 'new_window' | 'same_window';
+  display?: 'in_nav_context';
 }
 
 /** Null for anything that is not a JWT. */
@@ -35,5 +37,5 @@ export function relaunchOf(config: Config, idToken: unknown): Relaunch | null {
   const studentId = claims[`${CANVAS}lti_student_id`];
   if (claims.azp) url.searchParams.set('client_id', claims.azp);
   if (studentId) url.searchParams.set('student', studentId);
-  return { url: url.href, placement: claims[`${CANVAS}placement`] };
+  return { url: url.href, placement: claims[`${CANVAS}placement`], launchType: 'new_window' };
 }

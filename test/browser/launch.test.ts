@@ -4,6 +4,7 @@ import type { BrowserContext, Page } from 'playwright-core';
 import { signInPath } from '../../server/demo/simulator/shell/sign-in.ts';
 import { addPage } from '../../server/demo/world/coursework.ts';
 import { userOf } from '../../server/demo/world/world.ts';
+import { markConnectionDead } from '../../server/store/courses.ts';
 import { openChromium, openKith, toolFrame, visitCanvas } from '../support/browser.ts';
 import { openFirefox } from '../support/firefox.ts';
 import { startStack } from '../support/stack.ts';
@@ -21,7 +22,7 @@ beforeAll(async () => {
   coursePath = `/courses/${stack.course.id}`;
   await stack.connect();
 });
-afterEach(() => void (stack.sim.behaviour.storageDelayMs = 0));
+afterEach(() => void Object.assign(stack.sim.behaviour, { storageDelayMs: 0, launchesAtOnce: false }));
 afterAll(() => stack.stop());
 
 function useBrowser(options) {
@@ -69,11 +70,23 @@ describe("with the browser's usual cookies", () => {
     await shows(kith, 'This week');
   });
 
-  test('a colleague authorizes Kith inside the frame', async () => {
+  test("if Back makes the browser drop Canvas's launch, one click brings Kith back", async () => {
+    const kith = await openKith(page, stack, stack.cast.teacher);
+    await follow(page, 'People');
+    await shows(page, 'People');
+    stack.sim.behaviour.launchesAtOnce = true;
+    await page.evaluate(() => history.back());
+    await shows(kith, /This week|Open Kith from Canvas/);
+    // Firefox lets the launch through.
+    if (await kith.locator('#no-session').count()) await press(kith, 'Open Kith again');
+    await shows(kith, 'This week');
+  });
+
+  test('a TA authorizes Kith inside the frame', async () => {
+    await markConnectionDead(await stack.stored());
     const kith = await openKith(page, stack, stack.cast.ta);
-    await follow(kith, 'Settings');
-    await kith.locator('a[href="/connect"]').click();
-    await press(kith, 'Use my access instead');
+    await follow(kith, 'Reconnect');
+    await press(kith, 'Reconnect');
     await press(kith, 'Authorize');
     await shows(kith, 'This week');
     expect((await stack.settled()).connection!.userId).toBe(stack.cast.ta);

@@ -14,6 +14,11 @@ export async function openFirefox({ blockAllCookies = false } = {}) {
     channel: 'moz-firefox',
     executablePath,
     viewport: { width: 1280, height: 900 },
+    // Firefox cannot emulate these yet.
+    colorScheme: null,
+    contrast: null,
+    forcedColors: null,
+    reducedMotion: null,
     firefoxUserPrefs: {
       'network.cookie.cookieBehavior': blockAllCookies ? BLOCK_ALL : PARTITION,
       // Only this machine is reached, which needs no look-up.

@@ -18,14 +18,14 @@ if (isFramed && !document.getElementById('relay')) {
   new ResizeObserver(reportHeight).observe(document.documentElement);
 }
 
-document.getElementById('own-window')?.toggleAttribute('hidden', !isFramed);
+document.getElementById('relaunch')?.toggleAttribute('hidden', !isFramed);
 
 document.addEventListener('click', ({ target }) => {
   const link = target.closest('a[href]');
   if (link && !link.target && link.origin !== location.origin) link.target = '_top';
   if (target.id === 'close-registration') tellCanvas({ subject: 'org.imsglobal.lti.close' });
-  if (target.id === 'own-window') {
-    const data = { ...JSON.parse(target.dataset.relaunch), launchType: 'new_window' };
+  if (target.id === 'relaunch') {
+    const data = JSON.parse(target.dataset.relaunch);
     tellCanvas({ subject: 'requestFullWindowLaunch', data });
   }
 });

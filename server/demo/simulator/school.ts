@@ -27,6 +27,8 @@ export interface Behaviour {
   installFlow: 'client-id' | 'apps' | 'locked-apps';
   /** How late the frame that forwards to platform storage loads. */
   storageDelayMs: number;
+  /** After Back, launches before the browser has restored the tool's frame, and not after. */
+  launchesAtOnce: boolean;
   /** Asked before each REST request. `lost-reply` does the work and then drops the connection. */
   fault: (request: { method: string; path: string }) => Fault | null;
 }
@@ -41,6 +43,7 @@ export const DEFAULT_BEHAVIOUR: Behaviour = {
   maxPerPage: 100,
   installFlow: 'client-id',
   storageDelayMs: 0,
+  launchesAtOnce: false,
   fault: () => null,
 };
 

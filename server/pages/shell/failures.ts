@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto';
 import type { NextFunction, Request, Response } from 'express';
 import { LaunchError } from '../../lti/launch-error.ts';
 import type { LaunchFault } from '../../lti/launch-error.ts';
+import { launchUrl } from '../../lti/tool-config.ts';
 import { relaunchOf } from '../../lti/unverified.ts';
+import type { Relaunch } from '../../lti/unverified.ts';
 import { log } from '../../system/log.ts';
 import { UserError } from '../../system/user-error.ts';
 import { PageError, page } from './reply.ts';
@@ -44,6 +46,16 @@ function refusalFor(error: unknown): PageError {
   );
 }
 
+/** After Back, a browser may restore Kith's frame, which has no token, and drop Canvas's new launch. */
+function reopeningOf({ app, path }: Request): Relaunch {
+  return {
+    url: launchUrl(app.locals.config),
+    placement: path.startsWith('/admin') ? 'account_navigation' : 'course_navigation',
+    launchType: 'same_window',
+    display: 'in_nav_context',
+  };
+}
+
 /** Answers with a page. Under htmx, `session.js` shows the header instead and keeps the old page. */
 export function showFailure(
   error: unknown,
@@ -66,6 +78,7 @@ export function showFailure(
     return;
   }
   const steps = error instanceof LaunchError ? error.steps : [];
-  const locals = { title, message, steps, status, relaunch: fault === 'browser' ? relaunch : null };
+  const reopening = status === 401 ? reopeningOf(request) : null;
+  const locals = { title, message, steps, status, relaunch: fault === 'browser' ? relaunch : reopening };
   sendReply(request, response, page('shell/failure', locals, status));
 }

@@ -25,7 +25,7 @@ export interface FailureLocals {
   message: string;
   steps: string[];
   status: number;
-  /** Offered for want of a cookie, which in a window of its own is no longer a third party's. */
+  /** Offered inside Canvas's frame. In a window of its own, Kith's cookie is not a third party's. */
   relaunch: Relaunch | null;
 }
 

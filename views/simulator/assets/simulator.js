@@ -41,8 +41,10 @@ const handlers = {
     const url = new URL(data.url);
     url.searchParams.append('platform_redirect_url', location.href);
     url.searchParams.append('full_win_launch_requested', '1');
-    const query = new URLSearchParams({ url, placement: data.placement ?? '' });
-    open(`${context}/external_tools/retrieve?${query}`, 'newWindowLaunch');
+    const { placement = '', display = 'borderless', launchType } = data;
+    const query = new URLSearchParams({ url, placement, display });
+    const target = launchType === 'new_window' ? 'newWindowLaunch' : '_self';
+    open(`${context}/external_tools/retrieve?${query}`, target);
   },
   'lti.frameResize'({ source, data }) {
     const frame = frameOf(source);
@@ -81,8 +83,15 @@ function forward({ source, origin, data }) {
 
 addEventListener('message', window.name === 'post_message_forwarding' ? forward : answer);
 
-// Like Canvas, this does not wait for the storage frame.
-for (const form of document.querySelectorAll('[data-submit-on-load]')) form.submit();
+function launch() {
+  for (const form of document.querySelectorAll('[data-submit-on-load]')) form.submit();
+}
+
+// Canvas does not wait for the storage frame. After Back, its scripts race the browser, which is
+// restoring the tool's frame, and either may be first.
+const isBack = performance.getEntriesByType('navigation')[0]?.type === 'back_forward';
+if (isBack && !('launchesAtOnce' in document.body.dataset)) addEventListener('load', launch);
+else launch();
 
 document.querySelector('[data-follow-on-load]')?.click();
 document.querySelector('.entry.highlighted')?.scrollIntoView({ block: 'center' });

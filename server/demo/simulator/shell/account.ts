@@ -1,7 +1,7 @@
 import { installByClientId } from '../lti/installs.ts';
 import { toolFromJson } from '../lti/tool.ts';
 import { parameter } from '../parameters.ts';
-import { ownWindowScreen, toolScreen } from './launches.ts';
+import { relaunchScreen, toolScreen } from './launches.ts';
 import { Denial, present } from './visit.ts';
 import type { SimPages, Screen, SimVisit } from './visit.ts';
 
@@ -71,7 +71,7 @@ function saveApiKey({ site, req }: SimVisit): string {
 export const accountPages: SimPages = {
   [`GET ${KEYS}`]: forAdmin(showKeys),
   [`GET ${KEYS}/external_tools/1`]: forAdmin((visit) => toolScreen(visit, 'account_navigation')),
-  [`GET ${KEYS}/external_tools/retrieve`]: forAdmin((visit) => ownWindowScreen(visit)),
+  [`GET ${KEYS}/external_tools/retrieve`]: forAdmin((visit) => relaunchScreen(visit)),
   [`POST ${KEYS}/installs`]: forAdmin(install),
   [`POST ${KEYS}/availability`]: forAdmin(makeAvailable),
   [`POST ${KEYS}/registration`]: forAdmin(register),

@@ -25,7 +25,7 @@ export function toolScreen(
 }
 
 /** Where `requestFullWindowLaunch` leads. Canvas knows only the address and the placement by then. */
-export function ownWindowScreen(visit: SimVisit, course?: SimCourse): Screen {
+export function relaunchScreen(visit: SimVisit, course?: SimCourse): Screen {
   const [url, placement] = [parameter(visit.req, 'url'), parameter(visit.req, 'placement')];
   const { title } = present(visit.site.tool, 'tool');
   if (placement) present(placementOf(visit.site, placement, course), 'tool');
@@ -35,12 +35,13 @@ export function ownWindowScreen(visit: SimVisit, course?: SimCourse): Screen {
     ? { placement, url, pageId: /\/pages\/(\d+)/.exec(from)?.[1] }
     : { embed: { title, url, custom: {}, height: 0 } };
   const form = launchForm(visit, { courseId: course?.id, ...details });
-  return { view: 'form-post', title, isBare: true, locals: { form } };
+  const isBare = parameter(visit.req, 'display') === 'borderless';
+  return { view: isBare ? 'form-post' : 'tool', title, course, isBare, locals: { form } };
 }
 
 export const launchPages: SimPages = {
   'GET /courses/:courseId/external_tools/retrieve': (visit) =>
-    ownWindowScreen(visit, courseOf(visit)),
+    relaunchScreen(visit, courseOf(visit)),
 
   'GET /courses/:courseId/external_tools/1': (visit) =>
     toolScreen(visit, 'course_navigation', courseOf(visit)),

@@ -76,6 +76,7 @@ export function servePage(site: Site, handle: SimPages[string]): RequestHandler 
       res.redirect(`/?next=${encodeURIComponent(req.originalUrl)}`);
       return;
     }
+    res.set('Cache-Control', 'no-store');
     const user = userOf(site.world, who.userId);
     const visit = { site, req, res, user, realUserId: who.realUserId };
     try {
@@ -106,7 +107,8 @@ async function show(visit: SimVisit, screen: Screen): Promise<void> {
     when: (at: Time) => DateTime.fromMillis(at, { zone: user.timeZone }).toFormat("MMM d 'at' t"),
     toolLabel: (name: string) => placementOf(site, name, course)?.label,
   };
+  const { launchesAtOnce } = site.behaviour;
   const content = await renderView(view, { ...shared, ...locals });
   const body = isBare ? content : await renderView('frame', { ...shared, content });
-  res.send(await renderView('document', { title, body, highContrast: user.highContrast }));
+  res.send(await renderView('document', { title, body, highContrast: user.highContrast, launchesAtOnce }));
 }
