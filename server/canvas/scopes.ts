@@ -61,7 +61,7 @@ function routesFor(switches: ScopeSwitches): CanvasRoute[] {
   );
 }
 
-const scopeOf = ({ method, path }: CanvasRoute): string => `url:${method}|${path}`;
+export const scopeOf = ({ method, path }: CanvasRoute): string => `url:${method}|${path}`;
 
 /** The scopes to put on the API key, and to ask for when someone connects. */
 export function scopesFor(switches: ScopeSwitches): string[] {

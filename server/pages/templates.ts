@@ -6,6 +6,7 @@ import type {
   AdminLocals,
   ApiKeyLocals,
   AuditLocals,
+  CheckLocals,
   CoursesLocals,
   PrivacyLocals,
   RecordsLocals,
@@ -68,6 +69,7 @@ export type StaffPages = Titled<{
 export type AdminPages = Titled<{
   'admin/api-key': ApiKeyLocals;
   'admin/audit': AuditLocals;
+  'admin/check': CheckLocals;
   'admin/courses': CoursesLocals;
   'admin/privacy': PrivacyLocals;
   'admin/records': RecordsLocals;

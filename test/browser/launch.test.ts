@@ -1,19 +1,16 @@
 // The ways into Kith and back. `npm run test:firefox` runs them in Firefox.
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
-import type { BrowserContext, Page } from 'playwright-core';
+import type { Browser, Page } from 'puppeteer-core';
 import { signInPath } from '../../server/demo/simulator/shell/sign-in.ts';
 import { addPage } from '../../server/demo/world/coursework.ts';
 import { userOf } from '../../server/demo/world/world.ts';
 import { markConnectionDead } from '../../server/store/courses.ts';
-import { openChromium, openKith, toolFrame, visitCanvas } from '../support/browser.ts';
-import { openFirefox } from '../support/firefox.ts';
+import { click, find, openBrowser } from '../support/any-browser.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 
-const openBrowser = process.env.TEST_BROWSER === 'firefox' ? openFirefox : openChromium;
-
 let stack: Stack;
-let browser: BrowserContext;
+let browser: Browser;
 let page: Page;
 let coursePath: string;
 
@@ -33,13 +30,19 @@ function useBrowser(options) {
   afterAll(() => browser.close());
 }
 
-const shows = (place, name) => place.getByRole('heading', { level: 1, name }).waitFor();
-const follow = (place, name) => place.getByRole('link', { name, exact: true }).first().click();
-const press = (place, name) => place.getByRole('button', { name, exact: true }).click();
+const visit = (userId, next = `${coursePath}/external_tools/1`) =>
+  page.goto(stack.sim.url + signInPath(userId, { next }), { waitUntil: 'domcontentloaded' });
+const shows = (title, place = page) => find(place, 'h1', title);
+const back = () => page.evaluate(() => void setTimeout(() => history.back()));
 const storage = () =>
   page.evaluate(() =>
     [...window.platformStorage.values()].map(({ values, ...rest }) => ({ keys: values.size, ...rest })),
   );
+
+async function goTo(name) {
+  await click(page, name);
+  await shows(name);
+}
 
 function pageWithEmbeds(count: number) {
   const embed = { title: 'Kith', url: `${stack.config.url}/lti/launch`, custom: {}, height: 400 };
@@ -50,52 +53,47 @@ describe("with the browser's usual cookies", () => {
   useBrowser({});
 
   test('Back works within Kith, and after leaving it', async () => {
-    const kith = await openKith(page, stack, stack.cast.teacher);
+    await visit(stack.cast.teacher);
+    await goTo('Everyone');
     expect(await storage()).toEqual([]);
-    await follow(kith, 'Everyone');
-    await shows(kith, 'Everyone');
-    await page.evaluate(() => history.back());
-    await shows(kith, 'This week');
+    await back();
+    await shows('This week');
 
-    await follow(kith, 'Everyone');
-    await shows(kith, 'Everyone');
-    await follow(page, 'People');
-    await shows(page, 'People');
-    await page.evaluate(() => history.back());
-    await shows(kith, /This week|Everyone/);
-    await follow(kith, 'Settings');
-    await shows(kith, 'Settings');
-
+    await goTo('Everyone');
+    await goTo('People');
+    await back();
+    await shows('This week');
+    await goTo('Settings');
     await page.reload();
-    await shows(kith, 'This week');
+    await shows('This week');
   });
 
   test("if Back makes the browser drop Canvas's launch, one click brings Kith back", async () => {
-    const kith = await openKith(page, stack, stack.cast.teacher);
-    await follow(page, 'People');
-    await shows(page, 'People');
+    await visit(stack.cast.teacher);
+    await goTo('Everyone');
+    await goTo('People');
     stack.sim.behaviour.launchesAtOnce = true;
-    await page.evaluate(() => history.back());
-    await shows(kith, /This week|Open Kith from Canvas/);
-    // Firefox lets the launch through.
-    if (await kith.locator('#no-session').count()) await press(kith, 'Open Kith again');
-    await shows(kith, 'This week');
+    await back();
+    const first = await find(page, 'h1, #relaunch', 'This week|Open Kith again');
+    await first.click();
+    await shows('This week');
+    await goTo('Everyone');
   });
 
   test('a TA authorizes Kith inside the frame', async () => {
     await markConnectionDead(await stack.stored());
-    const kith = await openKith(page, stack, stack.cast.ta);
-    await follow(kith, 'Reconnect');
-    await press(kith, 'Reconnect');
-    await press(kith, 'Authorize');
-    await shows(kith, 'This week');
+    await visit(stack.cast.ta);
+    await click(page, 'Reconnect');
+    await shows('Reconnect Canvas');
+    await click(page, 'Reconnect');
+    await click(page, 'Authorize');
+    await shows('This week');
     expect((await stack.settled()).connection!.userId).toBe(stack.cast.ta);
   });
 
   test("a phone app, with no frame and no platform storage, gets the student's page", async () => {
-    const next = `${coursePath}/phone_app`;
-    await page.goto(stack.sim.url + signInPath(stack.ordinaryIds[0]!, { next }), { waitUntil: 'commit' });
-    await page.getByRole('heading', { name: 'Your privacy' }).waitFor();
+    await visit(stack.ordinaryIds[0], `${coursePath}/phone_app`);
+    await find(page, 'h2', 'Your privacy');
     expect(await page.evaluate(() => location.href)).toBe(`${stack.config.url}/student`);
   });
 });
@@ -105,51 +103,50 @@ describe('with no cookies at all', () => {
 
   test('a storage frame that is 4 s late carries the launch, with one write that is deleted', async () => {
     stack.sim.behaviour.storageDelayMs = 4000;
-    const kith = await openKith(page, stack, stack.cast.teacher);
-    await follow(kith, 'Everyone');
-    await shows(kith, 'Everyone');
+    await visit(stack.cast.teacher);
+    await goTo('Everyone');
     expect(await storage()).toEqual([{ keys: 0, used: 0, writes: 1 }]);
   });
 
-  test('launches on one page keep out of each other’s way', async () => {
-    const { id } = pageWithEmbeds(3);
-    await visitCanvas(page, stack, stack.ordinaryIds[0]!, `${coursePath}/pages/${id}`);
-    for (const frame of await page.locator('iframe.tool').all())
-      await frame.contentFrame().getByRole('heading', { name: 'Your privacy' }).waitFor();
+  test('three launches on one page all arrive, and leave nothing behind', async () => {
+    await visit(stack.ordinaryIds[0], `${coursePath}/pages/${pageWithEmbeds(3).id}`);
+    await find(page, 'h2', 'Your privacy', 3);
     expect(await storage()).toEqual([{ keys: 0, used: 0, writes: 3 }]);
   });
 
-  /** Other tools have used the page's allowance up, until the button is pressed. */
+  /** Other tools have used up the page's allowance, until the button is pressed. */
   async function inOwnWindow(userId: string, path: string) {
     const setUsed = (used) =>
-      window.platformStorage.set(location.origin, { values: new Map(), used, writes: 0 });
-    stack.sim.behaviour.storageDelayMs = 1000;
-    await page.goto(stack.sim.url + signInPath(userId, { next: path }), { waitUntil: 'domcontentloaded' });
+      void window.platformStorage.set(location.origin, { values: new Map(), used, writes: 0 });
+    stack.sim.behaviour.storageDelayMs = 1500;
+    await visit(userId, path);
     await page.evaluate(setUsed, 4096);
-    await shows(toolFrame(page), 'Kith could not open');
+    await shows('Kith could not open');
     await page.evaluate(setUsed, 0);
-    const opened = browser.waitForEvent('page');
-    await press(toolFrame(page), 'Open in a new window');
+    const opened = new Promise<Page>((resolve) => page.once('popup', resolve));
+    await click(page, 'Open in a new window');
     return opened;
   }
 
-  test('"Open in a new window" opens what was asked for', async () => {
-    const { cast, world, ordinaryIds } = stack;
-    const [studentId] = ordinaryIds;
-    const blank = pageWithEmbeds(0);
-    for (const [userId, path, title] of [
-      [cast.admin, '/accounts/1/external_tools/1', 'Courses'],
-      [cast.teacher, `${coursePath}/users/${studentId}/tool`, userOf(world, studentId!).name],
-      [cast.teacher, `${coursePath}/pages/${blank.id}/edit?tool=1`, 'Add Class Connections here'],
-    ]) {
-      const own = await inOwnWindow(userId!, path!);
-      await shows(own, title);
-      if (path!.includes('edit')) {
-        await press(own, 'Embed');
-        await shows(own, blank.title);
-      }
-      await own.close();
-    }
-    expect(blank.embeds).toHaveLength(1);
+  test('"Open in a new window" opens the admin page', async () => {
+    const own = await inOwnWindow(stack.cast.admin, '/accounts/1/external_tools/1');
+    await shows('Courses', own);
+    await own.close();
+  });
+
+  test('"Open in a new window" opens the student of a context card', async () => {
+    const { id, name } = userOf(stack.world, stack.ordinaryIds[0]!);
+    const own = await inOwnWindow(stack.cast.teacher, `${coursePath}/users/${id}/tool`);
+    await shows(name, own);
+    await own.close();
+  });
+
+  test('"Open in a new window" embeds from the editor', async () => {
+    const { id, title, embeds } = pageWithEmbeds(0);
+    const own = await inOwnWindow(stack.cast.teacher, `${coursePath}/pages/${id}/edit?tool=1`);
+    await click(own, 'Embed');
+    await shows(title, own);
+    expect(embeds).toHaveLength(1);
+    await own.close();
   });
 });

@@ -167,6 +167,14 @@ describe('the browser that began the login', () => {
     expect((await send(proven, { Origin: stack.config.url })).status).toBe(200);
   });
 
+  test('shares its key in platform storage with no other launch', async () => {
+    const keyOf = async () => {
+      const { document } = await pageOf(await postForm(stack.sim.beginLaunch({ userId: stack.cast.teacher })));
+      return JSON.parse(document.querySelector('#relay')!.getAttribute('data-storage')!).key;
+    };
+    expect(new Set(await Promise.all(Array.from({ length: 65 }, keyOf))).size).toBe(65);
+  });
+
   test('is refused when the storage is empty', async () => {
     const form = await teacherForm();
     const empty = { ...form, fields: { ...form.fields, proof: '' } };

@@ -5,7 +5,7 @@ import { chromium } from 'playwright-core';
 import { chromiumOnPath } from '../../scripts/chromium.js';
 
 /** A fresh Chromium profile that blocks third-party cookies, or every cookie. */
-export async function openChromium({ blockAllCookies = false, ...options } = {}) {
+export async function newProfile(blockAllCookies: boolean) {
   const profile = await mkdtemp(join(tmpdir(), 'kith-chromium-'));
   const preferences = {
     cookie_controls_mode: 1,
@@ -14,15 +14,18 @@ export async function openChromium({ blockAllCookies = false, ...options } = {})
   };
   await mkdir(join(profile, 'Default'));
   await writeFile(join(profile, 'Default/Preferences'), JSON.stringify({ profile: preferences }));
+  const remove = () =>
+    void rm(profile, { recursive: true, force: true, maxRetries: 5 }).catch(() => {});
+  return { profile, remove };
+}
+
+export async function openChromium({ blockAllCookies = false, ...options } = {}) {
+  const { profile, remove } = await newProfile(blockAllCookies);
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: await chromiumOnPath(),
     args: ['--disable-gpu', '--disable-quic'],
     viewport: { width: 1280, height: 900 },
     ...options,
   });
-  context.on(
-    'close',
-    () => void rm(profile, { recursive: true, force: true, maxRetries: 5 }).catch(() => {}),
-  );
-  return context;
+  return context.on('close', remove);
 }

@@ -8,6 +8,7 @@ const STEPS = [
   '/messages',
   '/study/report',
   '/connect/progress',
+  '/admin/check/report',
   '/admin/records/export',
   '/admin/records/erase',
 ];

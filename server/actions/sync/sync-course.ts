@@ -101,7 +101,7 @@ async function read(
   return { reading, times };
 }
 
-function choicesOf({ switches }: School, { settings }: StoredCourse): ReadChoices {
+export function choicesOf({ switches }: School, { settings }: StoredCourse): ReadChoices {
   const { grades, goalAssignmentIds } = settings;
   return {
     submissions: switches.submissions,

@@ -8,6 +8,7 @@ import type { AdminLocals } from './locals.ts';
 
 const TABS = [
   { path: '/admin', label: 'Courses' },
+  { path: '/admin/check', label: 'Course check' },
   { path: '/admin/privacy', label: 'Privacy' },
   { path: '/admin/records', label: 'Export and erase' },
   { path: '/admin/audit', label: 'Audit log' },

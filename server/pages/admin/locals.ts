@@ -1,6 +1,7 @@
 import type { FoundStudent } from '../../actions/records/find-student.ts';
 import type { syncHealth } from '../../actions/sync/health.ts';
 import type { listAudit } from '../../store/audit.ts';
+import type { CourseCheck } from '../../store/course-checks.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import type { DateFormats } from '../format/dates.ts';
 
@@ -22,6 +23,12 @@ export interface AuditLocals {
   entries: (Awaited<ReturnType<typeof listAudit>>[number] & { what: string })[];
   /** The address of the next page. */
   more: string | null;
+}
+
+export interface CheckLocals {
+  check: CourseCheck | null;
+  courseName: string;
+  summary: string;
 }
 
 export interface CoursesLocals {

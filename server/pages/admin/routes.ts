@@ -3,6 +3,7 @@ import { allow } from '../shell/guards.ts';
 import { serve } from '../shell/serve.ts';
 import { saveApiKey, showApiKey } from './api-key.ts';
 import { showAudit } from './audit-log.ts';
+import { downloadCheck, showCheck, startCheck } from './check.ts';
 import { showCourses } from './courses.ts';
 import { downloadRecords, eraseRecords, showRecords } from './records.ts';
 import { saveSwitches, showSwitches } from './switches.ts';
@@ -15,5 +16,8 @@ export const adminRoutes = Router()
   .get('/admin/records/export', allow('admin'), serve(downloadRecords))
   .post('/admin/records/erase', allow('admin'), serve(eraseRecords))
   .get('/admin/audit', allow('admin'), serve(showAudit))
+  .get('/admin/check', allow('admin'), serve(showCheck))
+  .post('/admin/check', allow('admin'), serve(startCheck))
+  .get('/admin/check/report', allow('admin'), serve(downloadCheck))
   .get('/admin/api-key', allow('admin'), serve(showApiKey))
   .post('/admin/api-key', allow('admin'), serve(saveApiKey));

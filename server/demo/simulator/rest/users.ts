@@ -11,8 +11,11 @@ export const userEndpoints: ApiHandlers = {
   'GET /courses/:course_id/users'(call) {
     const course = courseOf(call);
     const asked = listOf(call.query, 'user_ids');
+    const [types, named] = [listOf(call.query, 'enrollment_type'), listOf(call.query, 'enrollment_state')];
+    const states = named.length > 0 ? named : ['active', 'invited'];
     const ids = visibleEnrolments(call, course)
-      .filter(({ state, role }) => ['active', 'invited'].includes(state) && role !== 'test-student')
+      .filter(({ state }) => states.includes(state))
+      .filter(({ role }) => (types.length > 0 ? types.includes(role) : role !== 'test-student'))
       .map(({ userId }) => userId)
       .filter((id) => asked.length === 0 || asked.includes(id));
     return numberedPage(call, [...new Set(ids)]).map((id) => ({
