@@ -77,9 +77,6 @@ test("the admin guide's steps lead from an invitation to a teacher's first flags
       await press(frame, 'Check and save');
       await frame.getByText('Canvas accepted API key').waitFor();
     },
-    async Check() {
-      expect(await kith('doctor')).toMatch(/^ok +API key/m);
-    },
     async 'Connect a course'() {
       await openKith(page, stack, cast.teacher);
       expect(await violationsIn(page)).toEqual([]);
@@ -90,6 +87,14 @@ test("the admin guide's steps lead from an invitation to a teacher's first flags
         .locator(`a[href="/students/${absent.studentId}"]`)
         .first()
         .waitFor({ timeout: 90_000 });
+    },
+    async Check() {
+      expect(await kith('doctor')).toMatch(/^ok +API key/m);
+      await openKith(page, stack, cast.admin, { path: '/accounts/1/external_tools/1' });
+      await frame.getByRole('button', { name: /^Check/ }).click();
+      await frame.getByText('Failing: 0.').waitFor({ timeout: 60_000 });
+      await frame.getByText('Permissions').click();
+      expect(await violationsIn(page)).toEqual([]);
     },
   };
 
