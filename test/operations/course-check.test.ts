@@ -2,6 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { checkCourse, checkReportText } from '../../server/actions/schools/check-course.ts';
+import { assumptionFindings } from '../../server/canvas/check/assumptions.ts';
+import { CheckEvidence } from '../../server/canvas/check/evidence.ts';
 import { doctorCommand } from '../../server/cli/doctor.ts';
 import { generateWorld } from '../../server/demo/sample/generate.ts';
 import { enrolmentsOf } from '../../server/demo/world/roster.ts';
@@ -63,7 +65,6 @@ test('the command finds a sound course sound, names nobody and changes nothing',
   const report = printed.mock.calls.join('\n');
   jest.restoreAllMocks();
 
-  if (process.env.SHOW) console.log(report);
   expect(failing(report)).toEqual([]);
   for (const scope of sim.apiKey.scopes!) expect(report).toContain(scope);
   expect(report).toMatch(/holds +url:GET\S+\/courses\/\S+\/entry_list/);
@@ -91,7 +92,6 @@ test('it names a missing right, setting and scope, a wrong type and counts that 
     [sim.apiKey.allowIncludes, sim.behaviour.staleViews] = [true, false];
   });
 
-  if (process.env.SHOW) console.log(failing(report).join('\n'));
   expect(failing(report)).toEqual(
     expect.arrayContaining(
       [
@@ -107,6 +107,30 @@ test('it names a missing right, setting and scope, a wrong type and counts that 
   );
   expect(report).toMatch(/holds +Moderate discussions/);
   expectAnonymous(report);
+});
+
+test.each(['holds', 'fails'])('each assumption is judged from the replies: it %s', (verdict) => {
+  const holds = verdict === 'holds';
+  const [early, late] = ['2026-01-01T00:00:00Z', '2026-02-01T00:00:00Z'];
+  const work = { assignment_id: '9', group: { id: '5' }, submission_comments: [{ author_id: '3' }] };
+  const replies = {
+    enrollments: [
+      { id: holds ? '1' : 1, user_id: '3', type: 'StudentEnrollment' },
+      { id: '2', enrollment_state: 'deleted', last_activity_at: late, updated_at: holds ? late : early },
+    ],
+    submissions: [
+      { ...work, id: '1', user_id: '1', excused: true, graded_at: holds ? late : null },
+      { ...work, id: '2', user_id: '2', ...(!holds && { submission_comments: [] }) },
+    ],
+  };
+  const evidence = new CheckEvidence();
+  expect(new Set(assumptionFindings(evidence).map((each) => each.verdict))).toEqual(new Set(['not exercised']));
+  for (const [route, rows] of Object.entries(replies)) {
+    const headers = { 'x-rate-limit-remaining': holds ? '700.0' : '90.5' };
+    const reply = { status: 200, ok: true, headers, body: Buffer.from(JSON.stringify(rows)) };
+    evidence.onOutcome({ call: { route }, failure: null, reply } as never);
+  }
+  expect(new Set(assumptionFindings(evidence).map((each) => each.verdict))).toEqual(new Set([verdict]));
 });
 
 test('a key that is OFF is reported, and the course stays connected', async () => {

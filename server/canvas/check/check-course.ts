@@ -64,16 +64,24 @@ function lookUpFindings(
   client: CanvasClient,
   { courseId, contextId, grant: { userId, subject } }: CheckOptions,
 ): Promise<CheckFinding[]> {
+  const lookUp = (what: string, ifNot: string, works: () => Promise<boolean>): Promise<CheckFinding> =>
+    findingOf(what, async () => ((await works()) ? { holds: true } : { holds: false, detail: ifNot }));
   return Promise.all([
-    findingOf('A course is found by its LTI id', async () => ({
-      holds: (await lookUpCourse(client, contextId)) === courseId,
-    })),
-    findingOf('A person is found by their LTI 1.3 id', async () => ({
-      holds: (await lookUpUser(client, courseId, { subject, legacyId: null })) === userId,
-    })),
-    findingOf('The list of users gives LTI ids', async () => ({
-      holds: (await readLegacyIds(client, courseId, [userId])).has(userId),
-    })),
+    lookUp(
+      'A course is found by its LTI id',
+      'Courses cannot be connected',
+      async () => (await lookUpCourse(client, contextId)) === courseId,
+    ),
+    lookUp(
+      'A person is found by their LTI 1.3 id',
+      'Some launches may not be confirmed',
+      async () => (await lookUpUser(client, courseId, { subject, legacyId: null })) === userId,
+    ),
+    lookUp(
+      'The list of users gives LTI ids',
+      'Each first launch has to ask Canvas',
+      async () => (await readLegacyIds(client, courseId, [userId])).has(userId),
+    ),
   ]);
 }
 
