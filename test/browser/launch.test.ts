@@ -25,6 +25,7 @@ afterAll(() => stack.stop());
 function useBrowser(options) {
   beforeAll(async () => {
     browser = await openBrowser(options);
+    expect(await browser.version()).toMatch(new RegExp(process.env.TEST_BROWSER ?? 'chrom', 'i'));
     page = await browser.newPage();
   });
   afterAll(() => browser.close());
