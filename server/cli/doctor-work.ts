@@ -43,7 +43,9 @@ export async function examineCourse([schoolId, courseId, ...more]: string[]): Pr
   await withSchool(schoolId, async (config, school) => {
     const stored = (await listCourses(schoolId)).find(({ canvasId }) => canvasId === courseId);
     if (!stored)
-      throw new UserError(`There is no course ${courseId}. See \`kith records courses ${schoolId}\`.`);
+      throw new UserError(
+        `There is no course ${courseId}. See \`kith records courses ${schoolId}\`.`,
+      );
     const findings = await checkCourse(config, school, stored);
     console.log(checkReportText(findings));
     if (countVerdicts(findings, 'fails') > 0) process.exitCode = 1;

@@ -19,7 +19,9 @@ beforeAll(async () => {
   coursePath = `/courses/${stack.course.id}`;
   await stack.connect();
 });
-afterEach(() => void Object.assign(stack.sim.behaviour, { storageDelayMs: 0, launchesAtOnce: false }));
+afterEach(
+  () => void Object.assign(stack.sim.behaviour, { storageDelayMs: 0, launchesAtOnce: false }),
+);
 afterAll(() => stack.stop());
 
 function useBrowser(options) {
@@ -37,7 +39,10 @@ const shows = (title, place = page) => find(place, 'h1', title);
 const back = () => page.evaluate(() => void setTimeout(() => history.back()));
 const storage = () =>
   page.evaluate(() =>
-    [...window.platformStorage.values()].map(({ values, ...rest }) => ({ keys: values.size, ...rest })),
+    [...window.platformStorage.values()].map(({ values, ...rest }) => ({
+      keys: values.size,
+      ...rest,
+    })),
   );
 
 async function goTo(name) {

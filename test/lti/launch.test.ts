@@ -169,7 +169,9 @@ describe('the browser that began the login', () => {
 
   test('shares its key in platform storage with no other launch', async () => {
     const keyOf = async () => {
-      const { document } = await pageOf(await postForm(stack.sim.beginLaunch({ userId: stack.cast.teacher })));
+      const { document } = await pageOf(
+        await postForm(stack.sim.beginLaunch({ userId: stack.cast.teacher })),
+      );
       return JSON.parse(document.querySelector('#relay')!.getAttribute('data-storage')!).key;
     };
     expect(new Set(await Promise.all(Array.from({ length: 65 }, keyOf))).size).toBe(65);

@@ -31,7 +31,8 @@ beforeAll(async () => {
 });
 afterAll(() => stack.stop());
 
-const check = async () => checkReportText(await checkCourse(stack.config, stack.school, await stack.stored()));
+const check = async () =>
+  checkReportText(await checkCourse(stack.config, stack.school, await stack.stored()));
 const failing = (report) => report.split('\n').filter((line) => line.includes('FAILS'));
 
 function expectAnonymous(report: string) {
@@ -58,7 +59,11 @@ test('the command finds a sound course sound, names nobody and changes nothing',
   sim.resetCounters();
   const printed = jest.spyOn(console, 'log').mockImplementation(() => {});
   jest.spyOn(mongoose, 'disconnect').mockResolvedValue();
-  const env = { KITH_URL: config.url, MONGODB_URI: config.mongodbUri, KITH_SECRET: config.secrets[0] };
+  const env = {
+    KITH_URL: config.url,
+    MONGODB_URI: config.mongodbUri,
+    KITH_SECRET: config.secrets[0],
+  };
   jest.replaceProperty(process, 'env', env);
   const doctor = (...words) => doctorCommand.parseAsync(['--course', ...words], { from: 'user' });
   await doctor(school.id, course.id);
@@ -79,7 +84,9 @@ test('it names a missing right, setting and scope, a wrong type and counts that 
   const { sim, course, cast } = stack;
   const [enrolment] = enrolmentsOf(course, cast.teacher);
   const token = sim.tokens.findLast(({ userId }) => userId === cast.teacher)!;
-  const topic = [...course.topics.values()].find(({ entries, anonymous }) => entries.size > 2 && !anonymous)!;
+  const topic = [...course.topics.values()].find(
+    ({ entries, anonymous }) => entries.size > 2 && !anonymous,
+  )!;
   const [{ scopes }, { name }, [entry]] = [token, course.sections[0]!, topic.entries.values()];
   enrolment!.denied = ['read_reports', 'view_all_grades'];
   token.scopes = scopes!.filter((scope) => !scope.endsWith(':course_id/pages'));
@@ -88,7 +95,12 @@ test('it names a missing right, setting and scope, a wrong type and counts that 
   sim.behaviour.staleViews = true;
   entry!.deleted = true;
   const report = await check().finally(() => {
-    [enrolment!.denied, token.scopes, course.sections[0]!.name, entry!.deleted] = [[], scopes, name, false];
+    [enrolment!.denied, token.scopes, course.sections[0]!.name, entry!.deleted] = [
+      [],
+      scopes,
+      name,
+      false,
+    ];
     [sim.apiKey.allowIncludes, sim.behaviour.staleViews] = [true, false];
   });
 
@@ -112,11 +124,20 @@ test('it names a missing right, setting and scope, a wrong type and counts that 
 test.each(['holds', 'fails'])('each assumption is judged from the replies: it %s', (verdict) => {
   const holds = verdict === 'holds';
   const [early, late] = ['2026-01-01T00:00:00Z', '2026-02-01T00:00:00Z'];
-  const work = { assignment_id: '9', group: { id: '5' }, submission_comments: [{ author_id: '3' }] };
+  const work = {
+    assignment_id: '9',
+    group: { id: '5' },
+    submission_comments: [{ author_id: '3' }],
+  };
   const replies = {
     enrollments: [
       { id: holds ? '1' : 1, user_id: '3', type: 'StudentEnrollment' },
-      { id: '2', enrollment_state: 'deleted', last_activity_at: late, updated_at: holds ? late : early },
+      {
+        id: '2',
+        enrollment_state: 'deleted',
+        last_activity_at: late,
+        updated_at: holds ? late : early,
+      },
     ],
     submissions: [
       { ...work, id: '1', user_id: '1', excused: true, graded_at: holds ? late : null },
@@ -124,13 +145,17 @@ test.each(['holds', 'fails'])('each assumption is judged from the replies: it %s
     ],
   };
   const evidence = new CheckEvidence();
-  expect(new Set(assumptionFindings(evidence).map((each) => each.verdict))).toEqual(new Set(['not exercised']));
+  expect(new Set(assumptionFindings(evidence).map((each) => each.verdict))).toEqual(
+    new Set(['not exercised']),
+  );
   for (const [route, rows] of Object.entries(replies)) {
     const headers = { 'x-rate-limit-remaining': holds ? '700.0' : '90.5' };
     const reply = { status: 200, ok: true, headers, body: Buffer.from(JSON.stringify(rows)) };
     evidence.onOutcome({ call: { route }, failure: null, reply } as never);
   }
-  expect(new Set(assumptionFindings(evidence).map((each) => each.verdict))).toEqual(new Set([verdict]));
+  expect(new Set(assumptionFindings(evidence).map((each) => each.verdict))).toEqual(
+    new Set([verdict]),
+  );
 });
 
 test('a key that is OFF is reported, and the course stays connected', async () => {
@@ -144,7 +169,9 @@ test('a key that is OFF is reported, and the course stays connected', async () =
 test("the admin's button checks once however often it is pressed, and offers the report", async () => {
   const { sim, cast } = stack;
   const admin = await stack.launch(cast.admin, { placement: 'account_navigation' });
-  const course = admin.landing.document.querySelector('form[action="/admin/check"] input')!.getAttribute('value')!;
+  const course = admin.landing.document
+    .querySelector('form[action="/admin/check"] input')!
+    .getAttribute('value')!;
   sim.resetCounters();
   const pages = await Promise.all([1, 2].map(() => admin.post('/admin/check', { course })));
   for (const { text } of pages) expect(text).toContain('Reading the course from Canvas');

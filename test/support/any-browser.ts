@@ -34,7 +34,12 @@ export async function openBrowser({ blockAllCookies = false }) {
     executablePath: (await chromiumOnPath()) ?? chromium.executablePath(),
     userDataDir: profile,
     defaultViewport,
-    args: ['--no-sandbox', '--disable-gpu', '--disable-quic', '--disable-features=BackForwardCache'],
+    args: [
+      '--no-sandbox',
+      '--disable-gpu',
+      '--disable-quic',
+      '--disable-features=BackForwardCache',
+    ],
   });
   return browser.on('disconnected', remove);
 }
@@ -42,7 +47,9 @@ export async function openBrowser({ blockAllCookies = false }) {
 function marked(selector: string, text: string) {
   if (document.readyState === 'loading' || document.body.inert) return null;
   const matches = (element) => new RegExp(`^(${text})$`).test(element.textContent.trim());
-  return [...document.querySelectorAll(selector)].find((each) => matches(each) && each.checkVisibility());
+  return [...document.querySelectorAll(selector)].find(
+    (each) => matches(each) && each.checkVisibility(),
+  );
 }
 
 const elementIn = (frame: Frame, selector: string, text: string) =>
@@ -55,11 +62,15 @@ const elementIn = (frame: Frame, selector: string, text: string) =>
 /** Waits until `count` frames of the page show such an element. `text` is a pattern for all of its text. */
 export async function find(page: Page, selector: string, text: string, count = 1) {
   for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(150)) {
-    const tries = page.frames().map((frame) => Promise.race([elementIn(frame, selector, text), sleep(1000)]));
+    const tries = page
+      .frames()
+      .map((frame) => Promise.race([elementIn(frame, selector, text), sleep(1000)]));
     const found = (await Promise.all(tries)).filter(Boolean);
     if (found.length >= count) return found[0]!;
   }
-  const texts = page.frames().map((frame) => frame.evaluate(() => document.body.innerText.slice(0, 300)));
+  const texts = page
+    .frames()
+    .map((frame) => frame.evaluate(() => document.body.innerText.slice(0, 300)));
   throw new Error(`No ${selector} says "${text}": ${(await Promise.all(texts)).join('\n---\n')}`);
 }
 

@@ -45,7 +45,8 @@ export async function checkCourse(
 }
 
 export function countVerdicts(report: CheckSection[], verdict: CheckVerdict): number {
-  return report.flatMap(({ findings }) => findings).filter((each) => each.verdict === verdict).length;
+  return report.flatMap(({ findings }) => findings).filter((each) => each.verdict === verdict)
+    .length;
 }
 
 export function verdictSummary(report: CheckSection[]): string {

@@ -52,7 +52,9 @@ export function assumptionFindings(evidence: CheckEvidence): CheckFinding[] {
       evidence
         .rowsOf('enrollments')
         .flatMap(({ enrollment_state: state, updated_at: changed, last_activity_at: visited }) =>
-          state === 'deleted' && changed && visited ? Date.parse(changed) >= Date.parse(visited) : [],
+          state === 'deleted' && changed && visited
+            ? Date.parse(changed) >= Date.parse(visited)
+            : [],
         ),
       'were last changed after their last visit',
       'An earlier drop is dated wrongly',

@@ -48,7 +48,11 @@ function summaryOf({ people, topics, posts, gaps }: CourseFacts): string {
 }
 
 /** Calls the routes that a sync does not. The evidence keeps whatever comes of it. */
-async function tryOtherRoutes(client: CanvasClient, courseId: Id, evidence: CheckEvidence): Promise<void> {
+async function tryOtherRoutes(
+  client: CanvasClient,
+  courseId: Id,
+  evidence: CheckEvidence,
+): Promise<void> {
   const students = { enrollment_type: ['student'], enrollment_state: ['active'] };
   const tries = [client.list({ route: 'users', ids: [courseId], query: students }, z.object({}))];
   for (const owner of ['course', 'group'] as const) {
@@ -64,8 +68,14 @@ function lookUpFindings(
   client: CanvasClient,
   { courseId, contextId, grant: { userId, subject } }: CheckOptions,
 ): Promise<CheckFinding[]> {
-  const lookUp = (what: string, ifNot: string, works: () => Promise<boolean>): Promise<CheckFinding> =>
-    findingOf(what, async () => ((await works()) ? { holds: true } : { holds: false, detail: ifNot }));
+  const lookUp = (
+    what: string,
+    ifNot: string,
+    works: () => Promise<boolean>,
+  ): Promise<CheckFinding> =>
+    findingOf(what, async () =>
+      (await works()) ? { holds: true } : { holds: false, detail: ifNot },
+    );
   return Promise.all([
     lookUp(
       'A course is found by its LTI id',
@@ -77,10 +87,8 @@ function lookUpFindings(
       'Some launches may not be confirmed',
       async () => (await lookUpUser(client, courseId, { subject, legacyId: null })) === userId,
     ),
-    lookUp(
-      'The list of users gives LTI ids',
-      'Each first launch has to ask Canvas',
-      async () => (await readLegacyIds(client, courseId, [userId])).has(userId),
+    lookUp('The list of users gives LTI ids', 'Each first launch has to ask Canvas', async () =>
+      (await readLegacyIds(client, courseId, [userId])).has(userId),
     ),
   ]);
 }
@@ -95,7 +103,12 @@ export async function checkReading(
   const observed = client.observedBy(evidence);
   const reading = await findingOf('A sync can read the course', async () => {
     const first = { depth: 'full' as const, previous: null, quotedTopicIds: [] };
-    const { facts } = await readCourse(observed, { ...choices, ...first, courseId, now: Date.now() });
+    const { facts } = await readCourse(observed, {
+      ...choices,
+      ...first,
+      courseId,
+      now: Date.now(),
+    });
     return { holds: true, detail: summaryOf(facts) };
   });
   await tryOtherRoutes(observed, courseId, evidence);

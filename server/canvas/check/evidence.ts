@@ -73,7 +73,11 @@ function liveEntryIdsIn(json: unknown): Id[] {
   return [...ids];
 }
 
-function requestOf({ call: { route, ids = [], query = {} }, failure, reply }: Outcome): SeenRequest {
+function requestOf({
+  call: { route, ids = [], query = {} },
+  failure,
+  reply,
+}: Outcome): SeenRequest {
   const json: unknown = reply && !failure ? JSON.parse(reply.body.toString()) : [];
   const rows = [json].flat();
   const allowance = Number(reply?.headers['x-rate-limit-remaining']);

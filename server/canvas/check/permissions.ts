@@ -37,7 +37,10 @@ export function permissionFindings(evidence: CheckEvidence): CheckFinding[] {
     ),
     byRequests(
       'View all grades',
-      [...evidence.to('submissions'), ...evidence.to('modules').filter(({ query }) => query.student_id)],
+      [
+        ...evidence.to('submissions'),
+        ...evidence.to('modules').filter(({ query }) => query.student_id),
+      ],
       'Submissions are lost, and suggestions from modules with prerequisites',
     ),
     byRequests(
@@ -45,7 +48,11 @@ export function permissionFindings(evidence: CheckEvidence): CheckFinding[] {
       evidence.to('topicDates'),
       'Those topics are not suggested',
     ),
-    byRequests('Edit pages', evidence.to('courseRevisions', 'groupRevisions'), 'Page edits are lost'),
+    byRequests(
+      'Edit pages',
+      evidence.to('courseRevisions', 'groupRevisions'),
+      'Page edits are lost',
+    ),
     byRequests(
       'Manage differentiation tags',
       requestsForTags(evidence),

@@ -4,7 +4,8 @@ import type { RouteName, ScopeSwitches } from '../scopes.ts';
 import type { CheckEvidence, SeenRequest } from './evidence.ts';
 import type { CheckFinding } from './finding.ts';
 
-const NO_SCOPE = 'The token lacks this scope. Add it to the API key, and have the teacher reconnect';
+const NO_SCOPE =
+  'The token lacks this scope. Add it to the API key, and have the teacher reconnect';
 
 function failuresIn(requests: SeenRequest[]): string[] {
   const failed = requests.filter(({ failure }) => failure);
@@ -46,13 +47,11 @@ export function fieldFindings({ misfits, requests }: CheckEvidence): CheckFindin
     (all) => all,
     (misfit) => JSON.stringify(misfit),
   ).flatMap(([, all]) =>
-    all.slice(0, 1).map(
-      ({ route, field, expected, found, lost }): CheckFinding => ({
-        subject: `${field || 'A whole row'} in ${ROUTES[route].path}`,
-        verdict: 'fails',
-        detail: `expected ${expected}, found ${found} in ${all.length}. Kith goes without the ${lost}`,
-      }),
-    ),
+    all.slice(0, 1).map(({ route, field, expected, found, lost }): CheckFinding => ({
+      subject: `${field || 'A whole row'} in ${ROUTES[route].path}`,
+      verdict: 'fails',
+      detail: `expected ${expected}, found ${found} in ${all.length}. Kith goes without the ${lost}`,
+    })),
   );
   if (findings.length > 0) return findings;
   const verdict = requests.some(({ failure }) => !failure) ? 'holds' : 'not exercised';

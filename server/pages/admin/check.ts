@@ -15,7 +15,8 @@ import type { PageReply } from '../shell/reply.ts';
 import { adminPage } from './frame.ts';
 
 const TASK = new URL('../../actions/schools/check-course', import.meta.url);
-const CUT_SHORT = 'The check did not finish. Try again, or use `kith doctor --course` on the server.';
+const CUT_SHORT =
+  'The check did not finish. Try again, or use `kith doctor --course` on the server.';
 
 async function run(
   { config, school }: PageContext,

@@ -79,6 +79,12 @@ export function showFailure(
   }
   const steps = error instanceof LaunchError ? error.steps : [];
   const reopening = status === 401 ? reopeningOf(request) : null;
-  const locals = { title, message, steps, status, relaunch: fault === 'browser' ? relaunch : reopening };
+  const locals = {
+    title,
+    message,
+    steps,
+    status,
+    relaunch: fault === 'browser' ? relaunch : reopening,
+  };
   sendReply(request, response, page('shell/failure', locals, status));
 }

@@ -11,7 +11,10 @@ export const userEndpoints: ApiHandlers = {
   'GET /courses/:course_id/users'(call) {
     const course = courseOf(call);
     const asked = listOf(call.query, 'user_ids');
-    const [types, named] = [listOf(call.query, 'enrollment_type'), listOf(call.query, 'enrollment_state')];
+    const [types, named] = [
+      listOf(call.query, 'enrollment_type'),
+      listOf(call.query, 'enrollment_state'),
+    ];
     const states = named.length > 0 ? named : ['active', 'invited'];
     const ids = visibleEnrolments(call, course)
       .filter(({ state }) => states.includes(state))

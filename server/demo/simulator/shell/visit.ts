@@ -110,5 +110,7 @@ async function show(visit: SimVisit, screen: Screen): Promise<void> {
   const { launchesAtOnce } = site.behaviour;
   const content = await renderView(view, { ...shared, ...locals });
   const body = isBare ? content : await renderView('frame', { ...shared, content });
-  res.send(await renderView('document', { title, body, highContrast: user.highContrast, launchesAtOnce }));
+  res.send(
+    await renderView('document', { title, body, highContrast: user.highContrast, launchesAtOnce }),
+  );
 }
