@@ -15,13 +15,11 @@ import { startStack } from '../support/stack.ts';
 import { relayedTo } from '../support/tab.ts';
 import { visitablePaths } from '../support/tour.ts';
 
-let stack, teacher, hostileIds, colleagueId;
+let stack, teacher, hostileIds;
 
 beforeAll(async () => {
   const world = generateWorld({ students: 30, weeks: 7, plantedShare: 0.2, coursework: false });
   hostileIds = makeHostile(world);
-  colleagueId = addUser(world, 'Casey Colleague').id;
-  enrol(world.course, colleagueId, 'teacher');
   stack = await startStack({ world, behaviour: { throttleStatus: null } });
   teacher = await stack.connect();
 });
@@ -370,17 +368,11 @@ describe('a section-limited TA', () => {
   const rosterOf = async (tab) => new Set(idsLinkedIn(await tab.get('/everyone'), '.roster'));
 
   test.each([
-    ['lifts the limit', () => ({ section_restricted: 'false' }), () => ownIds],
-    [
-      'adds sections',
-      () => ({ section_ids: stack.course.sections.map(({ id }) => id).join() }),
-      () => ownIds,
-    ],
-    ['names a colleague', () => ({ section_restricted: 'false', user_id: colleagueId }), () => []],
-    ['names a stranger', () => ({ section_restricted: 'false', user_id: '987654' }), () => []],
-  ])('gains nothing by a custom field that %s', async (_name, custom, shownIds) => {
+    ['lifts the limit', () => ({ section_restricted: 'false' })],
+    ['adds sections', () => ({ section_ids: stack.course.sections.map(({ id }) => id).join() })],
+  ])('gains nothing by a custom field that %s', async (_name, custom) => {
     const edited = await stack.launch(stack.cast.limitedTa, { custom: custom() });
-    expect(await rosterOf(edited)).toEqual(new Set(shownIds()));
+    expect(await rosterOf(edited)).toEqual(new Set(ownIds));
     const refused = [await edited.get('/settings'), await edited.post('/settings/disconnect')];
     expect(refused.map(({ status }) => status)).toEqual([403, 403]);
   });

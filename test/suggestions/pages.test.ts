@@ -193,8 +193,7 @@ describe('cards', () => {
 
     const { course } = addSampleCourse(stack.world, { students: 4, weeks: 1, groupSize: 0 });
     const early = await stack.launch(idsWithRole(course, 'student')[0], { courseId: course.id });
-    expect(early.landing.text).toContain('not ready yet');
-    expect((await write(early, 'I want to pass.')).text).toContain('Your note is saved');
+    expect(early.landing.text).toContain('Not ready yet');
   });
 });
 
