@@ -24,7 +24,7 @@ const EXPLANATIONS = {
     'Your instructor has yet to connect this course to Class Connections. There is nothing that you need to do.',
   unconfirmed:
     'The first time that you come, Kith asks Canvas to confirm who you are, and Canvas has not done so. Try again in a few minutes. If this lasts, ask your instructor to open Class Connections.',
-  setup: "Kith's admin page is not set up yet. Courses work without it.",
+  setup: "Kith's admin page is not set up for this account. Connected courses work without it.",
   permission:
     'Kith\'s admin page can export and erase student records, so it needs the root account\'s permission "Developer Keys - manage". Your role does not have it.',
   anonymous: 'Kith opens only for people who are logged in to Canvas and enrolled in the course.',
@@ -35,13 +35,18 @@ const EXPLANATIONS = {
 
 export type LaunchFault = keyof typeof EXPLANATIONS;
 
+export interface SetupStep {
+  text: string;
+  toCopy: string;
+}
+
 /** A refused launch. `fault` is what logs and metrics record. */
 export class LaunchError extends UserError {
   readonly fault: LaunchFault;
   /** What an admin is to do, in order. */
-  readonly steps: string[];
+  readonly steps: SetupStep[];
 
-  constructor(fault: LaunchFault, detail = '', steps: string[] = []) {
+  constructor(fault: LaunchFault, detail = '', steps: SetupStep[] = []) {
     super(`${EXPLANATIONS[fault]} ${detail}`.trim());
     this.fault = fault;
     this.steps = steps;

@@ -3,6 +3,7 @@ import type { School } from '../store/schools.ts';
 import type { PageAudience, Role } from '../store/sessions.ts';
 import type { Launch } from './claims.ts';
 import { LaunchError } from './launch-error.ts';
+import type { SetupStep } from './launch-error.ts';
 
 const LIS = 'http://purl.imsglobal.org/vocab/lis/v2/';
 const PERMISSIONS = '$Canvas.membership.permissions<manage_developer_keys>';
@@ -54,23 +55,17 @@ const NOT_ADMIN = "Its admin page is for admins of the school's root account.";
 function checkRootAdmin({ id, rootDeploymentId }: School, launch: Launch): void {
   const { deploymentId, context, managesKeys } = launch;
   if (!deploymentId.endsWith(`:${context.id}`)) throw new LaunchError('account');
-  if (rootDeploymentId !== null && deploymentId !== rootDeploymentId) {
-    throw new LaunchError(
-      'account',
-      `If Kith has been installed anew in the root account, ${howToPin(id, deploymentId)}`,
-    );
+  const steps: SetupStep[] = [];
+  if (managesKeys === null) {
+    const text = "Under Admin → Developer Keys, add this custom field to Kith's LTI key:";
+    steps.push({ text, toCopy: `admin_permissions=${PERMISSIONS}` });
   }
-  const steps = [
-    managesKeys === null &&
-      `Add this custom field to Kith's LTI key, under Admin, Developer Keys: admin_permissions=${PERMISSIONS}`,
-    rootDeploymentId === null && `If this is the root account, ${howToPin(id, deploymentId)}`,
-  ].filter((step) => step !== false);
+  if (deploymentId !== rootDeploymentId) {
+    const text = "If this is the school's root account, send this command to whoever runs Kith:";
+    steps.push({ text, toCopy: `kith platform set ${id} --root-deployment ${deploymentId}` });
+  }
   if (steps.length > 0) throw new LaunchError('setup', '', steps);
   if (!managesKeys) throw new LaunchError('permission');
-}
-
-function howToPin(schoolId: string, deploymentId: string): string {
-  return `ask whoever runs Kith to run: kith platform set ${schoolId} --root-deployment ${deploymentId}`;
 }
 
 export interface LaunchAccess {

@@ -57,9 +57,9 @@ test("the admin guide's steps lead from an invitation to a teacher's first flags
       await press(page, 'Turn on');
       await press(page, 'Add By Client ID');
       await openKith(page, stack, cast.admin, { path: '/accounts/1/external_tools/1' });
-      const step = await frame.getByRole('listitem').innerText();
+      const step = await frame.locator('pre').innerText();
       expect(await violationsIn(page)).toEqual([]);
-      await kith(...step.split('run: kith ')[1]!.split(' '));
+      await kith(...step.split(' ').slice(1));
     },
     async 'Add the API key'() {
       await openKith(page, stack, cast.admin, { path: '/accounts/1/external_tools/1' });

@@ -1,3 +1,4 @@
+import type { SetupStep } from '../../lti/launch-error.ts';
 import type { Relaunch } from '../../lti/unverified.ts';
 import type { School } from '../../store/schools.ts';
 import type { Session } from '../../store/sessions.ts';
@@ -23,7 +24,7 @@ export interface DocumentLocals {
 
 export interface FailureLocals {
   message: string;
-  steps: string[];
+  steps: SetupStep[];
   status: number;
   /** Offered inside Canvas's frame. In a window of its own, Kith's cookie is not a third party's. */
   relaunch: Relaunch | null;
