@@ -20,7 +20,7 @@ const LONGEST_SUBJECT = 255;
 const DOUBTFUL = new Set<CanvasErrorKind>(['unavailable', 'too-large']);
 
 const NOT_DELIVERABLE =
-  'Canvas would not deliver it. The student may have left the course, or the course may be unpublished or concluded.';
+  'Canvas would not deliver it. The recipient may have left the course, or the course may be unpublished or concluded.';
 
 /** Starts a private Inbox conversation, from the account whose token the client holds. */
 export async function sendMessage(client: CanvasClient, message: Message): Promise<SendResult> {

@@ -44,7 +44,8 @@ export async function readCourse(
 export function underChoices(reading: CanvasReading, choices: ReadChoices): CanvasReading {
   const { facts, memory } = reading;
   if (memory.choices === choicesMark(choices)) return reading;
-  return { facts: onlyPermitted(facts, choices), memory: { ...memory, choices: null } };
+  const cutMemory = { ...memory, choices: null, assignments: {} };
+  return { facts: onlyPermitted(facts, choices), memory: cutMemory };
 }
 
 function choicesMark({

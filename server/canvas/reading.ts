@@ -39,10 +39,7 @@ export interface CanvasReading {
 /** On a launch, hourly and nightly. Each reads what the one before does, and more. */
 export type Depth = 'active' | 'routine' | 'full';
 
-export interface ReadChoices extends Permitted {
-  /** The school's switch. With it, assignments are listed even while submissions are off. */
-  grades?: boolean;
-}
+export type ReadChoices = Permitted;
 
 export interface ReadOptions extends ReadChoices {
   courseId: Id;

@@ -1,9 +1,9 @@
 import { pipeline } from 'node:stream/promises';
-import { eraseCourse, eraseSchool, eraseStudent } from '../actions/records/erase.ts';
+import { eraseCourse, eraseSchool, eraseStudent, restoreStaff } from '../actions/records/erase.ts';
 import { exportRecords } from '../actions/records/export.ts';
-import { findStudent } from '../actions/records/find-student.ts';
+import { findStudent, whyNotErasable } from '../actions/records/find-student.ts';
 import { setSwitches, SWITCH_NAMES } from '../actions/schools/set-switches.ts';
-import { syncHealth } from '../actions/sync/health.ts';
+import { schoolHealth } from '../actions/sync/health.ts';
 import { scopesFor } from '../canvas/scopes.ts';
 import { toCsv } from '../files/csv-out.ts';
 import { listAudit } from '../store/audit.ts';
@@ -12,6 +12,7 @@ import type { StoredCourse } from '../store/courses.ts';
 import { closeDatabase, openDatabase } from '../store/database.ts';
 import { findSchool } from '../store/schools.ts';
 import type { School } from '../store/schools.ts';
+import { requestWork } from '../store/work.ts';
 import { readConfig } from '../system/config.ts';
 import { UserError } from '../system/user-error.ts';
 import { printable, printTable } from './output.ts';
@@ -29,19 +30,15 @@ export async function migrateDatabase(): Promise<void> {
 }
 
 export function showCourses(schoolId: string): Promise<void> {
-  return withSchool(schoolId, async (_config, school) => {
-    const rows = (await listCourses(school.id)).map((stored) => {
-      const { label, cause } = syncHealth(stored, Date.now());
-      const { canvasId, name, generation } = stored;
+  return withSchool(schoolId, async (config, school) => {
+    const day = (at: number): string => new Date(at).toISOString().slice(0, 10);
+    const { hasWorker, courses } = await schoolHealth(config, school.id, Date.now(), day);
+    const rows = courses.map(({ canvasId, name, generation, health: { label, cause }, notes }) => {
       const readAt = generation ? new Date(generation.syncedAt).toISOString() : 'never';
-      return [
-        canvasId,
-        name,
-        String(generation?.students ?? ''),
-        readAt,
-        cause ? `${label}: ${cause}` : label,
-      ];
+      const state = [cause ? `${label}: ${cause}` : label, ...notes].join(' | ');
+      return [canvasId, name, String(generation?.students ?? ''), readAt, state];
     });
+    if (!hasWorker) console.error('No worker is running.');
     if (rows.length === 0)
       console.log('No course yet. One appears when Kith is first opened in it.');
     else printTable(['Id', 'Course', 'Students', 'Last read', 'Sync'], rows);
@@ -91,6 +88,8 @@ export function erase(schoolId: string, options: SubjectOptions & { yes?: true }
     const course = await courseIn(school, options);
     const student =
       options.student === undefined ? undefined : await findStudent(school.id, options.student);
+    const refusal = student ? whyNotErasable(student) : null;
+    if (refusal !== null) throw new UserError(refusal);
     const what = printable(
       student
         ? `user ${student.id} (${student.name ?? 'in no synced course'})`
@@ -102,6 +101,24 @@ export function erase(schoolId: string, options: SubjectOptions & { yes?: true }
     if (student) await eraseStudent(school.id, student.id, null);
     else await (course ? eraseCourse(config, course, null) : eraseSchool(config, school.id));
     console.log(`Erased ${what}.`);
+  });
+}
+
+export function retryCourse(schoolId: string, canvasId: string): Promise<void> {
+  return withSchool(schoolId, async (_config, school) => {
+    const course = await courseIn(school, { course: canvasId });
+    if (!course?.connection) throw new UserError('That course is not connected to Canvas.');
+    await requestWork(course.key, 'full');
+    console.log(`A worker will read ${printable(course.name)} again.`);
+  });
+}
+
+export function restoreStaffAccess(schoolId: string, userId: string): Promise<void> {
+  return withSchool(schoolId, async (_config, school) => {
+    const { id, erasure } = await findStudent(school.id, userId);
+    if (erasure === 'none') throw new UserError(`User ${id} has not been erased.`);
+    await restoreStaff(school.id, id, null);
+    console.log(`User ${id} has their staff access back. As a student they stay erased.`);
   });
 }
 

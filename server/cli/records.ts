@@ -27,6 +27,14 @@ subcommand('courses', "each course's sync health").action(async (school: string)
   (await work()).showCourses(school),
 );
 
+subcommand('retry', 'give a course that was set aside another try')
+  .argument('<course>', 'its Canvas id')
+  .action(async (school: string, course: string) => (await work()).retryCourse(school, course));
+
+subcommand('restore-staff', 'let an erased person back into the courses where they are staff')
+  .argument('<user>', 'their Canvas user id')
+  .action(async (school: string, user: string) => (await work()).restoreStaffAccess(school, user));
+
 subcommand('switches', "show or set the school's privacy switches")
   .argument('[changes...]', 'such as grades=on messaging=off')
   .action(async (school: string, changes: string[]) =>

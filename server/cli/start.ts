@@ -5,7 +5,7 @@ import express from 'express';
 import type { Express } from 'express';
 import { prepareClassifier } from '../analysis/goals/judge.ts';
 import { SECOND } from '../course/time.ts';
-import { closeProcesses } from '../jobs/processes.ts';
+import { closeProcesses, limitProcessMemory } from '../jobs/processes.ts';
 import { startWorker } from '../jobs/worker.ts';
 import { createApp } from '../pages/app.ts';
 import { monitoringRoutes } from '../pages/shell/monitoring.ts';
@@ -26,6 +26,7 @@ export async function startKith(
   roles: { web: boolean; worker: boolean },
 ): Promise<RunningKith> {
   await openDatabase(config.mongodbUri, { upgrade: roles.web && roles.worker });
+  limitProcessMemory(config.jobMemoryMb);
   if (roles.web) prepareClassifier();
   // A worker alone still answers health checks and serves its metrics.
   const server = await listen(

@@ -37,6 +37,8 @@ export function withoutPeople(facts: CourseFacts, erasedIds: ReadonlySet<Id>): C
 /** What the school and the instructor let Kith keep of students' coursework. */
 export interface Permitted {
   submissions: boolean;
+  /** The school's switch. With it, assignments are listed even while submissions are off. */
+  grades?: boolean;
   /** Empty keeps every grade out. */
   gradeAssignmentIds: Id[];
   /** The only assignments whose text is kept. */
@@ -47,7 +49,7 @@ const SUBMISSION_ACTIONS = new Set(['submit_assignment', 'asset_comment', 'get_a
 
 export function onlyPermitted(
   facts: CourseFacts,
-  { submissions, gradeAssignmentIds, goalAssignmentIds }: Permitted,
+  { submissions, grades, gradeAssignmentIds, goalAssignmentIds }: Permitted,
 ): CourseFacts {
   const duties = facts.duties.flatMap(({ text, score, ...duty }): Duty | [] => {
     const isAssessment = gradeAssignmentIds.includes(duty.assignmentId);
@@ -65,6 +67,7 @@ export function onlyPermitted(
       gradeAssignmentIds.length > 0
         ? facts.people
         : facts.people.map(({ finalScore, ...person }) => person),
+    assignments: submissions || grades || gradeAssignmentIds.length > 0 ? facts.assignments : [],
     duties,
     events: facts.events.filter(({ action }) => submissions || !SUBMISSION_ACTIONS.has(action)),
   };

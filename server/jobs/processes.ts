@@ -1,6 +1,7 @@
+import { addAbortListener } from 'node:events';
 import { extname } from 'node:path';
 import { Tinypool } from 'tinypool';
-import { MINUTE } from '../course/time.ts';
+import { MINUTE, SECOND } from '../course/time.ts';
 import { databaseUri } from '../store/database.ts';
 import { log } from '../system/log.ts';
 import { UserError } from '../system/user-error.ts';
@@ -8,10 +9,23 @@ import type { TaskAnswer, TaskCall } from './process-entry.ts';
 
 /** `.ts` when run from source, `.js` once built. */
 const EXTENSION = extname(import.meta.url);
-/** One for each job that a worker runs at once, and one for a page's report or export. */
-const MOST_PROCESSES = 6;
+/** One for each job that a worker can run at once, and one for a page's export. */
+const MOST_PROCESSES = 14;
+/** How long a task that has been asked to stop has, before it is killed. */
+const GRACE = 4 * SECOND;
+
+/** A task's process ended under it, as one does that passes its memory limit. */
+export class ProcessDied extends Error {
+  override name = 'ProcessDied';
+}
 
 let pool: Tinypool | undefined;
+let memoryFlags: string[] = [];
+
+/** Holds for processes from the next pool on. */
+export function limitProcessMemory(megabytes: number): void {
+  memoryFlags = [`--max-old-space-size=${megabytes}`];
+}
 
 function startPool(): Tinypool {
   const started = new Tinypool({
@@ -23,11 +37,31 @@ function startPool(): Tinypool {
     idleTimeout: 5 * MINUTE,
     env: process.env as Record<string, string>,
     // Collecting garbage in parallel costs more CPU, and nobody waits on these processes' pauses.
-    execArgv: ['--single-threaded-gc', ...(EXTENSION === '.ts' ? ['--import', 'tsx'] : [])],
+    execArgv: [
+      '--single-threaded-gc',
+      ...memoryFlags,
+      ...(EXTENSION === '.ts' ? ['--import', 'tsx'] : []),
+    ],
   });
   return started.on('error', (error: unknown) => {
     log.warn({ err: error }, 'an idle job process ended');
   });
+}
+
+async function run(
+  module: URL,
+  call: Omit<TaskCall, 'uri' | 'module'>,
+  options: NonNullable<Parameters<Tinypool['run']>[1]> & { signal?: AbortSignal },
+): Promise<unknown> {
+  pool ??= startPool();
+  const whole: TaskCall = { ...call, uri: databaseUri(), module: module.href + EXTENSION };
+  const answer = (await pool.run(whole, options).catch((cause: unknown) => {
+    options.signal?.throwIfAborted();
+    throw new ProcessDied(`The process of ${call.name} died.`, { cause });
+  })) as TaskAnswer;
+  if ('refusal' in answer) throw new UserError(answer.refusal);
+  if ('error' in answer) throw answer.error;
+  return answer.result;
 }
 
 /**
@@ -41,17 +75,34 @@ export async function runInProcess<Task extends (...args: never[]) => unknown>(
   args: Parameters<Task>,
   { signal, savesMemory = true }: { signal?: AbortSignal; savesMemory?: boolean } = {},
 ): Promise<Awaited<ReturnType<Task>>> {
-  pool ??= startPool();
-  const call: TaskCall = {
-    uri: databaseUri(),
-    module: module.href + EXTENSION,
-    name,
-    args,
-    savesMemory,
-  };
-  const answer = (await pool.run(call, { signal })) as TaskAnswer;
-  if ('refusal' in answer) throw new UserError(answer.refusal);
-  return answer.result as Awaited<ReturnType<Task>>;
+  const call = { name, args, savesMemory, stopsItself: false };
+  return (await run(module, call, { signal })) as Awaited<ReturnType<Task>>;
+}
+
+/** The same for a task whose last argument is a signal. An abort first asks it to stop, by that. */
+export async function runStoppably<Task extends (...args: never[]) => unknown>(
+  module: URL,
+  name: string,
+  args: Parameters<Task> extends [...infer Others, AbortSignal] ? Others : never,
+  signal: AbortSignal,
+): Promise<Awaited<ReturnType<Task>>> {
+  signal.throwIfAborted();
+  const kill = new AbortController();
+  let tell: ((message: string) => void) | undefined;
+  const timers: NodeJS.Timeout[] = [];
+  const listening = addAbortListener(signal, () => {
+    // Repeated, since the task may not have begun.
+    timers.push(setInterval(() => tell?.('SIGTERM'), 50));
+    timers.push(setTimeout(kill.abort.bind(kill), GRACE));
+  });
+  try {
+    const call = { name, args, savesMemory: true, stopsItself: true };
+    const channel = { onMessage: (send: typeof tell) => (tell = send) };
+    return (await run(module, call, { signal: kill.signal, channel })) as Awaited<ReturnType<Task>>;
+  } finally {
+    listening[Symbol.dispose]();
+    timers.forEach(clearTimeout);
+  }
 }
 
 export async function closeProcesses(): Promise<void> {

@@ -1,44 +1,43 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { sendDigests } from '../actions/messages/digests.ts';
+import { noteScopes } from '../actions/connection/note-scopes.ts';
+import type { sendMail } from '../actions/messages/mail.ts';
+import { isPurgeNoticeDue } from '../actions/messages/purge-notice.ts';
 import { eraseLateWrites } from '../actions/records/erase.ts';
-import { isSyncing } from '../actions/records/lifetime.ts';
 import { applyRetention } from '../actions/records/retention.ts';
+import { withdrawUnscorable } from '../actions/records/withdraw.ts';
 import type { refreshCourse } from '../actions/sync/refresh-course.ts';
 import type { CourseJob } from '../actions/sync/sync-course.ts';
-import { MINUTE, SECOND } from '../course/time.ts';
+import { SECOND } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
 import { IDLE } from '../store/courses.ts';
 import type { StoredCourse, SyncStatus } from '../store/courses.ts';
 import { findSchool } from '../store/schools.ts';
-import { releaseCourse } from '../store/work.ts';
+import type { School } from '../store/schools.ts';
+import {
+  hasEdits,
+  isSetAside,
+  listSilentCourses,
+  isUrgent,
+  releaseCourse,
+  requestWork,
+} from '../store/work.ts';
 import type { Config } from '../system/config.ts';
 import { log } from '../system/log.ts';
 import { jobSeconds } from '../system/metrics.ts';
-import { UserError } from '../system/user-error.ts';
-import { runInProcess } from './processes.ts';
+import { runInProcess, runStoppably } from './processes.ts';
+import { failed, handedBack, setAside, withinDeadline } from './run-end.ts';
+import type { RunEnd } from './run-end.ts';
 import { digestWeek, nextVisit, workDue } from './schedule.ts';
 
 const REFRESH = new URL('../actions/sync/refresh-course', import.meta.url);
-const DIGESTS = new URL('../actions/messages/digests', import.meta.url);
+const MAIL = new URL('../actions/messages/mail', import.meta.url);
 
 /** Past this, a job's memory matters more than its CPU. */
 const HUGE_COURSE_STUDENTS = 2500;
-const DEADLINE_MINUTES = 30;
-const TOO_SLOW = `Reading this course took over ${DEADLINE_MINUTES} minutes, so Kith stopped. It will try again.`;
-const UNEXPECTED =
-  'Kith met an unexpected error. It will try again; if this lasts, tell your Canvas admin.';
-
-interface RunEnd {
-  /** False leaves the work for the next run. */
-  done: boolean;
-  sync: SyncStatus;
-  /** When the job is next due. Null to back off. */
-  nextAt: Time | null;
-}
 
 /**
  * Does all that a claimed course is due, and gives the time of its next turn. Null when the course
- * has been purged, or has passed to another job. Throws if the work is to be tried again.
+ * is being purged, or has passed to another job. Throws if the work is to be tried again.
  */
 export async function tendCourse(
   config: Config,
@@ -48,54 +47,81 @@ export async function tendCourse(
   const end = await tend(config, held, signal).catch((error: unknown) =>
     signal.aborted ? handedBack(held) : failed(held, error),
   );
-  if (!end) return null;
-  if (!(await releaseCourse(held, end))) {
+  if (!(await releaseCourse(held, end ?? { done: true, sync: IDLE }))) {
     // The last writes of a process that has just been killed may still be on their way.
     if (signal.aborted) await sleep(SECOND);
     await eraseLateWrites(held);
     return null;
   }
-  if (end.nextAt === null) throw new Error(end.sync.error ?? UNEXPECTED);
-  return end.nextAt;
+  if (end?.nextAt === null) throw new Error(end.sync.error ?? 'The job failed.');
+  return end?.nextAt ?? null;
 }
 
-/** Null when the course has been purged. */
+/** Null when the course is being purged. */
 async function tend(
   config: Config,
-  held: StoredCourse,
+  claimed: StoredCourse,
   signal: AbortSignal,
 ): Promise<RunEnd | null> {
-  const school = await findSchool(held.schoolId);
+  const school = await findSchool(claimed.schoolId);
   if (!school) throw new Error('The course has no school.');
-  if ((await applyRetention(config, school, held, Date.now())) === 'purged') return null;
+  const held = await applyRetention(config, claimed, Date.now());
+  if (!held) return null;
+  await noteScopes(school, held);
 
   const work = workDue(held, Date.now());
+  const readsCanvas = work !== 'none' && work !== 'rescore';
+  if (await rescoredFirst({ config, school, held, work: 'rescore' }, readsCanvas, signal))
+    return handedBack(held);
+  if (isSetAside(held)) {
+    await mail(config, school, held, null, signal);
+    return setAside(held, held.work.crashes);
+  }
+
   const stored = work === 'none' ? held : await refresh({ config, school, held, work }, signal);
-  const readCanvas = work !== 'none' && work !== 'rescore';
-  const week = readCanvas ? digestWeek(stored, Date.now()) : null;
-  // Never killed: a letter that is cut off can be neither confirmed nor sent again.
-  if (week)
-    await runInProcess<typeof sendDigests>(DIGESTS, 'sendDigests', [config, school, stored, week]);
+  await mail(config, school, stored, readsCanvas ? digestWeek(stored, Date.now()) : null, signal);
+  if (work === 'rescore' && !stored.generation && isUrgent(held))
+    await withdrawUnscorable(school, held);
   const sync: SyncStatus =
-    readCanvas || held.sync.error === null ? IDLE : { ...held.sync, state: 'failed' };
-  return { done: true, sync, nextAt: nextVisit(stored, Date.now()) };
+    readsCanvas || held.sync.error === null ? IDLE : { ...held.sync, state: 'failed' };
+  return { done: true, sync, crashes: [], nextAt: nextVisit(stored, Date.now()) };
+}
+
+/**
+ * An erasure or a switch never waits for Canvas, nor does any edit while Canvas is hanging. True if
+ * this published, which a run can do only once.
+ */
+async function rescoredFirst(
+  job: CourseJob,
+  readsCanvas: boolean,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const { school, held } = job;
+  if (!isSetAside(held)) {
+    if (!readsCanvas || !(isUrgent(held) || (hasEdits(held) && (await isHanging(school)))))
+      return false;
+    if (held.generation && (await refresh(job, signal)).generation) return true;
+  }
+  if (!isUrgent(held)) return false;
+  await withdrawUnscorable(school, held);
+  return held.generation !== null;
+}
+
+async function isHanging({ id }: School): Promise<boolean> {
+  return (await listSilentCourses()).some(({ schoolId }) => schoolId === id);
 }
 
 async function refresh(job: CourseJob, signal: AbortSignal): Promise<StoredCourse> {
   const { held, work } = job;
   const stopTimer = jobSeconds.startTimer({ work, outcome: 'failed' });
-  const deadline = AbortSignal.timeout(DEADLINE_MINUTES * MINUTE);
-  const { generation, scored } = await runInProcess<typeof refreshCourse>(
-    REFRESH,
-    'refreshCourse',
-    [job],
-    {
-      signal: AbortSignal.any([signal, deadline]),
+  const { generation, scored } = await withinDeadline(signal, (limited) =>
+    runInProcess<typeof refreshCourse>(REFRESH, 'refreshCourse', [job], {
+      signal: limited,
       savesMemory: (held.generation?.students ?? Infinity) > HUGE_COURSE_STUDENTS,
-    },
+    }),
   ).catch((error: unknown) => {
     stopTimer();
-    throw deadline.aborted ? new UserError(TOO_SLOW) : error;
+    throw error;
   });
   const outcome = generation ? 'published' : 'superseded';
   const seconds = stopTimer({ outcome });
@@ -103,17 +129,23 @@ async function refresh(job: CourseJob, signal: AbortSignal): Promise<StoredCours
   return { ...held, generation };
 }
 
-function handedBack({ sync }: StoredCourse): RunEnd {
-  return { done: false, sync: { ...sync, state: 'waiting' }, nextAt: Date.now() };
-}
-
-function failed(held: StoredCourse, error: unknown): RunEnd {
-  log.warn({ course: held.key, err: error }, 'job failed');
-  const isKnown = error instanceof UserError;
-  return {
-    // "Sync now" on a course that has stopped syncing is not tried for ever.
-    done: isKnown && !isSyncing(held, Date.now()),
-    sync: { ...IDLE, state: 'failed', error: isKnown ? error.message : UNEXPECTED },
-    nextAt: null,
-  };
+/** It is asked to stop, not killed: a letter that is cut off can be neither confirmed nor resent. */
+async function mail(
+  config: Config,
+  school: School,
+  stored: StoredCourse,
+  week: string | null,
+  signal: AbortSignal,
+): Promise<void> {
+  const { staffDigest, studentDigest } = stored.settings;
+  const hasDigest = week !== null && (staffDigest || studentDigest);
+  if (!hasDigest && !isPurgeNoticeDue(config, stored, Date.now())) return;
+  const retryAt = await runStoppably<typeof sendMail>(
+    MAIL,
+    'sendMail',
+    [config, school, stored, week],
+    signal,
+  );
+  // After a reading of Canvas, which shows that it is back without risking a letter.
+  if (retryAt !== null) await requestWork(stored.key, 'active', { at: retryAt });
 }

@@ -77,7 +77,7 @@ export type AdminPages = Titled<{
 
 /** Drawn by `page`. */
 export type Pages = Titled<{
-  'admin/school-erased': unknown;
+  'admin/school-erased': { isDone: boolean };
   'connect/declined': { message: string; courseUrl: string; hasDraft: boolean };
   'connect/index': { stage: ConnectionStage; scopes: string[]; updates: Following };
   'connect/old-key': {
@@ -94,7 +94,7 @@ export type Pages = Titled<{
   'shell/not-for-you': unknown;
   'shell/onward': { to: string };
   'shell/relay': RelayLocals;
-  'student/erased': unknown;
+  'student/erased': { isDone: boolean };
   'student/index': StudentLocals;
 }>;
 

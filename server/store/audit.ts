@@ -14,6 +14,7 @@ export interface AuditEntry {
     | 'export'
     | 'message'
     | 'erasure'
+    | 'staff-restored'
     | 'act-as-user'
     | 'false-id'
     | 'new-id'
@@ -48,6 +49,11 @@ const Audit = mongoose.model(
 
 export async function audit(entry: AuditEntry): Promise<void> {
   await Audit.create({ ...entry, at: new Date() });
+}
+
+/** For work that may be repeated: the same entry at the same time is written once. */
+export async function auditOnce(entry: AuditEntry, at: Date): Promise<void> {
+  await Audit.updateOne({ ...entry, at }, { $setOnInsert: { at } }, { upsert: true });
 }
 
 /** Newest first. With `userId`, what that person did and what was done about them. */

@@ -4,7 +4,7 @@ import type { Merge } from '../course/merges.ts';
 import type { Id } from '../course/record.ts';
 import { DEFAULT_SETTINGS } from '../course/settings.ts';
 import type { CourseSettings, OwnRequirement } from '../course/settings.ts';
-import { HOUR } from '../course/time.ts';
+import { DAY, HOUR } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
 import { batched } from './batched.ts';
 import { boolean, listOf, number, optional, record, schemaOf, text, texts } from './fields.ts';
@@ -28,6 +28,8 @@ export interface Generation {
   /** The course's `work.edits` when the job began. */
   edits: number;
   students: number;
+  /** When anyone last posted. */
+  postedAt?: Time;
   endAt: Time | null;
   timeZone: string;
 }
@@ -42,6 +44,9 @@ export interface SyncStatus {
   error: string | null;
 }
 
+/** How a run ended without a word: its own process died, its worker did, or it overran. */
+export type Crash = 'process' | 'worker' | 'deadline';
+
 export interface StoredCourse {
   key: string;
   schoolId: string;
@@ -49,17 +54,21 @@ export interface StoredCourse {
   contextId: string;
   canvasId: Id;
   name: string;
-  /** Whose token syncs. A dead one needs "Reconnect". */
-  connection: { userId: Id; dead: boolean; since: Time } | null;
+  /** Whose token syncs. A dead one needs "Reconnect", and one that lacks scopes asks for it. */
+  connection: { userId: Id; dead: boolean; since: Time; lacksScopes?: boolean } | null;
   settings: CourseSettings;
   generation: Generation | null;
   sync: SyncStatus;
-  /** The course's creation, if staff have not launched since. */
-  staffLaunchAt: Time;
+  /** When anyone last opened Kith in the course, to within a day. */
+  launchAt: Time;
   /** The staff who have launched. Their tokens are revoked with the last course that lists them. */
   staffIds: Id[];
   /** Set, at least two weeks ahead, once staff are to be told that the data will be purged. */
   purgeAt: Time | null;
+  /** The last try at telling staff of the purge by message, and the last that worked. */
+  purgeNotice: { triedAt: Time; failure: string | null; toldAt: Time | null } | null;
+  /** The letters of the latest week's digests that are not known to have arrived. */
+  digestFaults: { at: Time; unknown: number; unsent: number; why: string } | null;
   /** What is asked of the course's job: see `work.ts`. */
   work: {
     /** Indexes in `WORK_LEVELS`: what waits for a run, and what a run has begun but not finished. */
@@ -72,6 +81,12 @@ export interface StoredCourse {
     epoch: number;
     /** Counts the rescores asked for, which a request for more work would otherwise hide. */
     edits: number;
+    /** `edits` as of the last one that must not wait for Canvas: an erasure, or a switch. */
+    urgentEdits: number;
+    /** Since the last run that finished its work. */
+    crashes: Crash[];
+    /** Since when the running job has waited for Canvas in vain. */
+    silentSince: Time | null;
   };
 }
 
@@ -110,7 +125,9 @@ const fields: Fields<StoredCourse> = {
   contextId: text,
   canvasId: text,
   name: text,
-  connection: optional(record({ userId: text, dead: boolean, since: number })),
+  connection: optional(
+    record({ userId: text, dead: boolean, since: number, lacksScopes: optional(boolean) }),
+  ),
   settings: settingsField,
   generation: optional(
     record({
@@ -123,14 +140,19 @@ const fields: Fields<StoredCourse> = {
       scoreBy: number,
       edits: number,
       students: number,
+      postedAt: optional(number),
       endAt: optional(number),
       timeZone: text,
     }),
   ),
   sync: record({ state: text, progress: number, step: text, error: optional(text) }),
-  staffLaunchAt: number,
+  launchAt: number,
   staffIds: texts,
   purgeAt: optional(number),
+  purgeNotice: optional(
+    record({ triedAt: number, failure: optional(text), toldAt: optional(number) }),
+  ),
+  digestFaults: optional(record({ at: number, unknown: number, unsent: number, why: text })),
   work: record({
     wanted: number,
     taken: number,
@@ -139,11 +161,15 @@ const fields: Fields<StoredCourse> = {
     running: boolean,
     epoch: number,
     edits: number,
+    urgentEdits: number,
+    crashes: texts,
+    silentSince: optional(number),
   }),
 };
 
 const schema = schemaOf<StoredCourse>(fields)
   .index({ key: 1 }, { unique: true })
+  .index({ 'work.silentSince': 1 })
   .index({ schoolId: 1, contextId: 1 }, { unique: true });
 
 export const Courses = mongoose.model('courses', schema, 'courses');
@@ -152,7 +178,7 @@ export interface CourseLaunch extends Pick<
   StoredCourse,
   'schoolId' | 'contextId' | 'canvasId' | 'name'
 > {
-  /** Who launched, if they are staff. Staff launches keep a course syncing and its data kept. */
+  /** Who launched, if they are staff. */
   staffId: Id | null;
 }
 
@@ -172,10 +198,9 @@ export async function noteLaunch({
   const known =
     staffId === null &&
     (await findByContext(schoolId, [contextId])).find((each) => each.contextId === contextId);
-  if (known && known.name === name) return known;
-
   const now = Date.now();
-  const launched = { staffLaunchAt: now };
+  if (known && known.name === name && now - known.launchAt < DAY) return known;
+
   const fresh = {
     key: randomUUID(),
     // A custom field, which a teacher could edit, so a later launch cannot change it.
@@ -185,6 +210,8 @@ export async function noteLaunch({
     generation: null,
     sync: IDLE,
     purgeAt: null,
+    purgeNotice: null,
+    digestFaults: null,
     work: {
       wanted: 0,
       taken: 0,
@@ -193,14 +220,17 @@ export async function noteLaunch({
       running: false,
       epoch: 0,
       edits: 0,
+      urgentEdits: 0,
+      crashes: [],
+      silentSince: null,
     },
   };
   const stored = await Courses.findOneAndUpdate(
     { schoolId, contextId },
     {
-      ...(staffId === null
-        ? { $set: { name }, $setOnInsert: { ...fresh, ...launched } }
-        : { $set: { name, ...launched }, $setOnInsert: fresh, $addToSet: { staffIds: staffId } }),
+      $set: { name, launchAt: now },
+      $setOnInsert: fresh,
+      ...(staffId !== null && { $addToSet: { staffIds: staffId } }),
     },
     { upsert: true, returnDocument: 'after' },
   ).lean();
@@ -256,6 +286,16 @@ export async function markConnectionDead({ key, connection }: StoredCourse): Pro
   );
 }
 
+export async function markScopesLacking(
+  { key, connection }: StoredCourse,
+  lacks: boolean,
+): Promise<void> {
+  await Courses.updateOne(
+    { key, 'connection.since': connection?.since ?? 0 },
+    { 'connection.lacksScopes': lacks },
+  );
+}
+
 /** Sets only the given fields, so that two people saving different parts lose nothing. */
 export async function saveSettings(key: string, changes: Partial<CourseSettings>): Promise<void> {
   const fields = Object.entries(changes).map(
@@ -280,8 +320,11 @@ export async function saveOwnRequirement(
   await Courses.collection.updateOne({ key }, [{ $set: { 'settings.ownRequirements': all } }]);
 }
 
-export async function setPurgeTime(key: string, purgeAt: Time | null): Promise<void> {
-  await Courses.updateOne({ key }, { purgeAt });
+export async function updateNotices(
+  key: string,
+  changes: Partial<Pick<StoredCourse, 'purgeAt' | 'purgeNotice' | 'digestFaults'>>,
+): Promise<void> {
+  await Courses.updateOne({ key }, changes);
 }
 
 export async function deleteCourse(key: string): Promise<void> {

@@ -93,6 +93,14 @@ export async function findOwnedRows(
   return found;
 }
 
+/** The courses in which any of the named collections has a row of the owner's. */
+export async function courseKeysOwning(owner: Owner, names: string[]): Promise<string[]> {
+  const keys = names.map((name) =>
+    mongoose.connection.collection(name).distinct('courseKey', filterFor(owner)),
+  );
+  return (await Promise.all(keys)).flat() as string[];
+}
+
 /** Reads the rows of some students of a course, in one query with whoever else is asking. */
 export function studentRows<Row extends { studentId: string }>(
   model: Model<Row>,

@@ -37,6 +37,13 @@ export async function toFormat2(connection: Connection): Promise<void> {
   await moveDismissals(connection);
   await addRequirementSettings();
   await distrustLaunches(connection);
+  await Courses.collection.updateMany(
+    { staffLaunchAt: { $exists: true } },
+    {
+      $rename: { staffLaunchAt: 'launchAt' },
+      $set: { purgeNotice: null, digestFaults: null, 'work.urgentEdits': 0, 'work.crashes': [] },
+    },
+  );
   const parts = connection.collection<Format1Part>('parts');
   for (const key of await Courses.distinct('key', { 'work.leaseUntil': { $exists: true } })) {
     await moveCourse(parts, key);

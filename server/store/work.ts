@@ -1,7 +1,7 @@
 import { MINUTE } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
 import { Courses, findCourse } from './courses.ts';
-import type { Generation, StoredCourse, SyncStatus } from './courses.ts';
+import type { Crash, Generation, StoredCourse, SyncStatus } from './courses.ts';
 import { wakeJob } from './jobs.ts';
 
 // Agenda decides when a course's job runs, and where. The course holds what has been asked of that
@@ -16,16 +16,28 @@ const REST = 3 * MINUTE;
 /** What students enter within this time shares one class-wide rescore. */
 const BATCH = MINUTE;
 
+/** A course whose runs crash this often is set aside, until someone asks for a full sync. */
+export const MOST_CRASHES = 3;
+
+interface WorkOptions {
+  batched?: boolean;
+  /** A rescore that goes before any reading of Canvas. */
+  urgent?: boolean;
+  /** When it should start, if not as soon as may be. */
+  at?: Time;
+}
+
 /** Asks for work soon. Requests made while a job waits merge into it. Gives the course as it then is. */
 export async function requestWork(
   key: string,
   work: Exclude<Work, 'none'>,
-  { batched = false } = {},
+  { batched = false, urgent = false, at }: WorkOptions = {},
 ): Promise<StoredCourse | null> {
   const level = WORK_LEVELS.indexOf(work);
   const now = Date.now();
-  const byLaunch = work === 'active';
-  const dueAt = byLaunch ? { $max: [now, '$work.restedAt'] } : now + (batched ? BATCH : 0);
+  const byLaunch = work === 'active' && at === undefined;
+  const dueAt = at ?? (byLaunch ? { $max: [now, '$work.restedAt'] } : now + (batched ? BATCH : 0));
+  const edits = { $add: ['$work.edits', 1] };
   const stored = await Courses.findOneAndUpdate(
     { key, ...(byLaunch && { 'connection.dead': false, 'work.wanted': { $lt: level } }) },
     [
@@ -33,8 +45,12 @@ export async function requestWork(
         $set: {
           'work.wanted': { $max: ['$work.wanted', level] },
           'work.dueAt': { $min: ['$work.dueAt', dueAt] },
-          ...(work === 'rescore' && { 'work.edits': { $add: ['$work.edits', 1] } }),
-          ...(work === 'full' && { 'sync.state': 'waiting' }),
+          ...(work === 'rescore' && { 'work.edits': edits }),
+          ...(urgent && { 'work.urgentEdits': edits }),
+          ...(work === 'full' && {
+            'sync.state': 'waiting',
+            'work.crashes': { $slice: ['$work.crashes', 1 - MOST_CRASHES] },
+          }),
         },
       },
     ],
@@ -45,22 +61,36 @@ export async function requestWork(
   return stored;
 }
 
+export function isSetAside({ work }: StoredCourse): boolean {
+  return work.crashes.length >= MOST_CRASHES;
+}
+
+/** Whether the published results lack something that has been entered. */
+export function hasEdits({ work, generation }: StoredCourse): boolean {
+  return work.edits !== (generation?.edits ?? work.edits);
+}
+
+/** Whether they lack an erasure or a switch. */
+export function isUrgent({ work, generation }: StoredCourse): boolean {
+  return (generation?.edits ?? 0) < work.urgentEdits;
+}
+
 /** Whether a job is running or due, or has yet to take in something that was entered. */
 export async function hasWork(key: string): Promise<boolean> {
   const stored = await findCourse(key);
   if (!stored) return false;
-  const { running, dueAt, edits } = stored.work;
-  const hasEdits = edits !== (stored.generation?.edits ?? edits);
-  return running || (dueAt !== null && (dueAt <= Date.now() || hasEdits));
+  const { running, dueAt } = stored.work;
+  return running || (dueAt !== null && (dueAt <= Date.now() || hasEdits(stored)));
 }
 
 /** A time, so that it passes even the epochs that a restore brought from after this row's copy. */
-function nextEpoch(): object {
-  return { $max: [{ $add: ['$work.epoch', 1] }, Date.now()] };
+function newEpoch(): object {
+  const epoch = { $max: [{ $add: ['$work.epoch', 1] }, Date.now()] };
+  return { 'work.epoch': epoch, 'work.silentSince': null };
 }
 
 function startEpoch(key: string, changes: object): Promise<StoredCourse | null> {
-  return Courses.findOneAndUpdate({ key }, [{ $set: { 'work.epoch': nextEpoch(), ...changes } }], {
+  return Courses.findOneAndUpdate({ key }, [{ $set: { ...newEpoch(), ...changes } }], {
     updatePipeline: true,
     returnDocument: 'after',
   }).lean();
@@ -69,7 +99,10 @@ function startEpoch(key: string, changes: object): Promise<StoredCourse | null> 
 /** Begins a run of the course's job, with all that has been asked for. Null for an erased course. */
 export function claimCourse(key: string): Promise<StoredCourse | null> {
   const isRescore = { $eq: ['$work.wanted', WORK_LEVELS.indexOf('rescore')] };
+  // A run that never released the course lost its worker.
+  const lapses = { $cond: ['$work.running', ['worker' satisfies Crash], []] };
   return startEpoch(key, {
+    'work.crashes': { $concatArrays: ['$work.crashes', lapses] },
     'work.running': true,
     'work.taken': { $max: ['$work.taken', '$work.wanted'] },
     'work.wanted': 0,
@@ -87,7 +120,7 @@ export function seizeCourse(key: string): Promise<StoredCourse | null> {
 export async function abandonJobs(of: { key: string } | { schoolId: string }): Promise<void> {
   await Courses.updateMany(
     { ...of, 'work.running': true },
-    [{ $set: { 'work.epoch': nextEpoch(), 'work.running': false, 'work.dueAt': Date.now() } }],
+    [{ $set: { ...newEpoch(), 'work.running': false, 'work.dueAt': Date.now() } }],
     { updatePipeline: true },
   );
 }
@@ -113,16 +146,51 @@ export function reportProgress(
   });
 }
 
+export function reportSilence(held: StoredCourse, since: Time | null): Promise<boolean> {
+  return updateHeld(held, { 'work.silentSince': since });
+}
+
+/** The courses whose running job is waiting for Canvas in vain. */
+export function listSilentCourses(): Promise<StoredCourse[]> {
+  return Courses.find({ 'work.silentSince': { $gt: 0 } }).lean();
+}
+
+/** Of these schools' courses, those with a rescore due. */
+export function listKeysToRescore(schoolIds: string[]): Promise<string[]> {
+  return Courses.distinct('key', {
+    schoolId: { $in: schoolIds },
+    'work.dueAt': { $lte: Date.now() },
+    generation: { $ne: null },
+    $expr: { $ne: ['$work.edits', '$generation.edits'] },
+  });
+}
+
 export function setGeneration(held: StoredCourse, generation: Generation | null): Promise<boolean> {
   return updateHeld(held, { generation });
 }
 
-/** Ends a run. Work that was not `done` stays taken, for the next one. */
+export interface RunOutcome {
+  /** False leaves the work for the next run. */
+  done: boolean;
+  sync: SyncStatus;
+  /** Unchanged if not given. */
+  crashes?: Crash[];
+  /** The next run is to follow at once. */
+  goesOn?: boolean;
+}
+
 export function releaseCourse(
   held: StoredCourse,
-  { done, sync }: { done: boolean; sync: SyncStatus },
+  { done, sync, crashes, goesOn }: RunOutcome,
 ): Promise<boolean> {
-  return updateHeld(held, { sync, 'work.running': false, ...(done && { 'work.taken': 0 }) });
+  return updateHeld(held, {
+    sync,
+    'work.running': false,
+    'work.silentSince': null,
+    ...(done && { 'work.taken': 0 }),
+    ...(goesOn && { 'work.dueAt': Date.now() }),
+    ...(crashes && { 'work.crashes': crashes }),
+  });
 }
 
 /** After a restore that lacks some of a generation. Pages wait, and nothing is deleted. */

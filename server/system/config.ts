@@ -11,6 +11,8 @@ export interface Config {
   /** The first encrypts; the others only decrypt, while a rotation is under way. */
   secrets: [string, ...string[]];
   retentionDays: number;
+  /** The most heap that one job's process may use. */
+  jobMemoryMb: number;
   /** Without it, metrics are not served. */
   metricsToken: string | null;
   /** How many reverse proxies stand in front of Kith. */
@@ -59,6 +61,7 @@ const environment = z.object({
   KITH_HOST: z.string().optional(),
   KITH_PROXIES: wholeNumber(0, 10).default(1),
   KITH_RETENTION_DAYS: wholeNumber(30, 3650).default(180),
+  KITH_JOB_MEMORY_MB: wholeNumber(128, 65536).default(1536),
   KITH_METRICS_TOKEN: secret.optional(),
   HTTPS_PROXY: proxy,
   https_proxy: proxy,
@@ -84,6 +87,7 @@ export function readConfig(env: Record<string, string | undefined>): Config {
     mongodbUri: data.MONGODB_URI,
     secrets: data.KITH_OLD_SECRET ? [data.KITH_SECRET, data.KITH_OLD_SECRET] : [data.KITH_SECRET],
     retentionDays: data.KITH_RETENTION_DAYS,
+    jobMemoryMb: data.KITH_JOB_MEMORY_MB,
     metricsToken: data.KITH_METRICS_TOKEN ?? null,
     proxies: data.KITH_PROXIES,
   };

@@ -13,19 +13,21 @@ function course({
   asked = 'none',
   syncedAt = NOON,
   endAt = null,
-  staffLaunchAt = NOON,
+  launchAt = NOON,
+  postedAt = 0,
   dead = false,
   since = 0,
 } = {}) {
   return {
     key,
     settings: { breaks: [] },
-    staffLaunchAt,
+    launchAt,
     connection: { userId: '1', dead, since },
     generation: {
       syncedAt,
       routineAt: syncedAt,
       fullAt: syncedAt,
+      postedAt,
       endAt,
       timeZone: 'America/Denver',
     },
@@ -61,7 +63,7 @@ test("the first sync after 3 am in the course's zone reads everything", () => {
 
 test.each([
   ['ended', { endAt: NOON - 15 * DAY }],
-  ['unused', { staffLaunchAt: NOON - 61 * DAY }],
+  ['unused', { launchAt: NOON - 61 * DAY }],
   ['cut off', { dead: true }],
 ])('a course that is %s does not read Canvas, even on a launch', (_name, state) => {
   expect(workDue(course(state), NOON + 2 * HOUR)).toBe('none');
@@ -69,11 +71,23 @@ test.each([
   expect(nextVisit(course(state), NOON)).toBe(NOON + DAY);
 });
 
+test.each([
+  ['in term', { endAt: NOON + 100 * DAY }],
+  ['posted in', { postedAt: NOON - DAY }],
+])('a course that is %s keeps syncing, however long nobody has launched', (_name, state) => {
+  expect(workDue(course({ ...state, launchAt: NOON - 61 * DAY }), NOON + 2 * HOUR)).toBe('routine');
+});
+
+test('a year-long course is not purged while its students post', () => {
+  const year = course({ endAt: NOON + 150 * DAY, launchAt: NOON - 200 * DAY, postedAt: NOON });
+  expect(keptUntil(year, 180)).toBe(NOON + 180 * DAY);
+});
+
 test('"Sync now" reads an ended course once', () => {
   expect(workDue(course({ endAt: NOON - 99 * DAY, asked: 'full' }), NOON)).toBe('full');
 });
 
-test('data is kept from the end of term or the last staff launch, whichever is earlier', () => {
+test('data is kept from the end of term or the last use, whichever is earlier', () => {
   expect(keptUntil(course({ endAt: NOON + 50 * DAY }), 180)).toBe(NOON + 180 * DAY);
   expect(keptUntil(course({ endAt: NOON - 50 * DAY }), 180)).toBe(NOON + 130 * DAY);
   expect(keptUntil(course({ endAt: NOON - 900 * DAY, since: NOON }), 180)).toBe(NOON + 180 * DAY);

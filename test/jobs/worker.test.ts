@@ -1,25 +1,75 @@
 // Through a real worker, with its Agenda and its child processes.
 import { randomUUID } from 'node:crypto';
+import { subscribe } from 'node:diagnostics_channel';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, describe, expect, jest, test } from '@jest/globals';
+import { DateTime } from 'luxon';
+import mongoose from 'mongoose';
+import { loadCourse } from '../../server/actions/published/load-course.ts';
+import { eraseStudent, erasureOf } from '../../server/actions/records/erase.ts';
+import { setSwitches } from '../../server/actions/schools/set-switches.ts';
+import { syncHealth } from '../../server/actions/sync/health.ts';
+import { localConfig } from '../../server/cli/demo-wiring.ts';
+import { startKith } from '../../server/cli/start.ts';
+import { MINUTE, SECOND } from '../../server/course/time.ts';
+import { withDatabase } from '../../server/demo/mongodb.ts';
+import {
+  closeProcesses,
+  limitProcessMemory,
+  ProcessDied,
+  runInProcess,
+} from '../../server/jobs/processes.ts';
 import { startWorker } from '../../server/jobs/worker.ts';
-import { Jobs } from '../../server/store/jobs.ts';
-import { abandonJobs, requestWork } from '../../server/store/work.ts';
-import { startStack } from '../support/stack.ts';
+import { listAudit } from '../../server/store/audit.ts';
+import { Courses } from '../../server/store/courses.ts';
+import { markErased } from '../../server/store/entered/erasures.ts';
+import { holdingErasure, Jobs, LOCK } from '../../server/store/jobs.ts';
+import { findSchool } from '../../server/store/schools.ts';
+import { abandonJobs, claimCourse, requestWork } from '../../server/store/work.ts';
+import { holdersOf, launchAdmin, messagesTitled, until } from '../operations/support.ts';
+import { startCampus } from '../support/stack.ts';
 
-let stack, key;
+let config, web, worker, stack, other, teacher, admin, key;
+
+const started = [];
+subscribe('child_process', (event) => started.push(event.process));
+const signalJobProcesses = (signal) => {
+  for (const child of started) if (child.spawnargs.join().includes('tinypool')) child.kill(signal);
+};
 
 beforeAll(async () => {
-  stack = await startStack({ sample: { students: 12, weeks: 3 } });
-  await stack.connect();
+  config = await localConfig(withDatabase(process.env.TEST_MONGODB_URI, `kith-${randomUUID()}`));
+  web = await startKith(config, { web: true, worker: false });
+  worker = await startWorker(config);
+  stack = await startCampus(config, { sample: { students: 16, weeks: 3, turnover: 0 } });
+  other = await startCampus(config, { sample: { students: 8, weeks: 2, coursework: false } });
+  teacher = await stack.connect();
+  await other.connect();
+  admin = await launchAdmin(stack);
   ({ key } = await stack.stored());
 });
-afterAll(() => stack.stop());
+afterEach(() => {
+  Object.assign(stack.sim.behaviour, { fault: () => null, latencyMs: 0 });
+  jest.restoreAllMocks();
+});
+afterAll(async () => {
+  await worker.stop();
+  await mongoose.connection.dropDatabase();
+  await web.close();
+  await Promise.all([stack.sim.stop(), other.sim.stop()]);
+});
 
 const job = () => Jobs.findOne({ 'data.courseKey': key }).lean();
+const adminText = async (path = '/admin') => (await admin.get(path)).text;
 
-async function until(holds) {
-  while (!(await holds())) await sleep(25);
+/** Runs `work` while no worker does. */
+async function withoutWorker(work) {
+  await worker.stop();
+  try {
+    await work();
+  } finally {
+    worker = await startWorker(config);
+  }
 }
 
 /** Starts a sync that Canvas keeps waiting. */
@@ -64,10 +114,199 @@ test('a failed job backs off, and a success forgets the failures', async () => {
 });
 
 test('a worker that starts gives back a course the job that a restore left out', async () => {
-  await until(async () => !(await job()).lockedAt);
-  await sleep(200);
-  await Jobs.deleteMany({});
-  const worker = await startWorker(stack.config);
-  await worker.stop();
+  await withoutWorker(() => Jobs.deleteMany({}));
   expect(await job()).not.toBeNull();
+  await Promise.all([stack.settled(), other.settled()]);
+});
+
+test('a stopping worker hands its job back at once, and the admin sees that none runs', async () => {
+  await startSlowSync();
+  const stoppedAt = Date.now();
+  await withoutWorker(async () => {
+    expect(Date.now() - stoppedAt).toBeLessThan(5000);
+    const { work, generation } = await stack.stored();
+    expect([work.running, work.crashes, generation.fullAt < stoppedAt]).toEqual([false, [], true]);
+    expect(await adminText()).toMatch(/No worker is running.*No worker Its sync is due/);
+  });
+  await until(async () => (await stack.stored()).generation.fullAt > stoppedAt);
+  expect(await adminText()).not.toContain('No worker');
+  await stack.settled();
+});
+
+describe('a course that crashes', () => {
+  test('cannot take more memory than its limit', async () => {
+    await closeProcesses();
+    limitProcessMemory(128);
+    const hoard = runInProcess(new URL('hoard', import.meta.url), 'hoard', [400]);
+    await expect(hoard).rejects.toThrow(ProcessDied);
+    await closeProcesses();
+    limitProcessMemory(config.jobMemoryMb);
+  });
+
+  test('is set aside with the cause, still obeys a switch, and comes back when asked', async () => {
+    stack.sim.behaviour.fault = () => 'hang';
+    stack.sim.resetCounters();
+    // Two workers die holding it.
+    await withoutWorker(async () => {
+      await requestWork(key, 'full');
+      await claimCourse(key);
+      await claimCourse(key);
+    });
+    await until(() => stack.sim.counters.faults > 0);
+    signalJobProcesses('SIGKILL');
+    await expect(stack.settled()).rejects.toThrow('set the course aside');
+    expect((await stack.stored()).work.crashes).toEqual(['worker', 'worker', 'process']);
+    expect(await adminText()).toMatch(/One needs attention.*Set aside.*lack of memory/);
+    expect((await teacher.get('/this-week')).text).toContain('set the course aside');
+
+    stack.sim.resetCounters();
+    expect(await holdersOf('submit_assignment')).not.toEqual([]);
+    const { switches } = stack.school;
+    await setSwitches(stack.school, { ...switches, submissions: false }, null);
+    await until(async () => (await holdersOf('submit_assignment')).length === 0);
+    await setSwitches(await findSchool(stack.school.id), switches, null);
+    await expect(stack.sync('routine')).rejects.toThrow('set the course aside');
+    expect(stack.sim.counters.requests).toEqual([]);
+
+    stack.sim.behaviour.fault = () => null;
+    await admin.post('/admin/retry', { course: key });
+    await until(async () => (await stack.stored()).work.crashes.length === 0);
+    await stack.settled();
+    expect(await adminText()).toContain('None needs attention');
+  });
+});
+
+test('a hanging Canvas holds up neither another school nor an erasure, and is named', async () => {
+  // The large courses' lane has one place, so one hanging course fills it.
+  await Courses.updateMany({}, { 'generation.students': 501 });
+  stack.sim.behaviour.fault = () => 'hang';
+  await requestWork(key, 'full');
+  await until(async () => (await stack.stored()).work.silentSince);
+  const askedAt = Date.now();
+  await requestWork((await other.stored()).key, 'routine');
+  await until(async () => (await other.stored()).work.running);
+  expect(Date.now() - askedAt).toBeLessThan(10 * SECOND);
+
+  const hanging = await stack.stored();
+  const queue = { hasWorker: true, waitingSince: null, isBeingErased: false };
+  expect(syncHealth(hanging, queue, Date.now() + MINUTE)).toMatchObject({
+    label: 'Canvas is hanging',
+    isFault: true,
+  });
+  const waiting = syncHealth(
+    await other.settled(),
+    { ...queue, waitingSince: askedAt },
+    Date.now(),
+  );
+  expect([waiting.label, waiting.isFault]).toEqual(['Waiting', false]);
+
+  const erasedId = stack.ordinaryIds.pop();
+  await eraseStudent(stack.school.id, erasedId, null);
+  await until(async () => (await stack.stored()).generation.scoredAt !== null);
+  const { results } = await loadCourse(await stack.stored());
+  expect([results.size > 10, results.has(erasedId)]).toEqual([true, false]);
+
+  stack.sim.behaviour.fault = () => null;
+  await abandonJobs({ key });
+  await stack.sync('full');
+});
+
+test('an erasure whose process is killed finishes by itself, and is called done only then', async () => {
+  const [studentId, schoolId] = [stack.ordinaryIds.pop(), stack.school.id];
+  const student = await stack.launch(studentId);
+  await student.post('/student/notes', { formKey: randomUUID(), text: 'Learn the theremin' });
+  const erasure = erasureOf(schoolId, { kind: 'student', studentId }, stack.cast.admin);
+  const entries = async () =>
+    (await listAudit(schoolId, { userId: studentId })).filter(({ action }) => action === 'erasure');
+
+  await withoutWorker(async () => {
+    // It gets as far as the mark, and its lock then lapses.
+    const killed = holdingErasure(erasure, async () => {
+      await markErased(schoolId, studentId);
+      throw new Error('killed');
+    });
+    await expect(killed).rejects.toThrow('killed');
+    await Jobs.updateOne({ name: 'erasure' }, { lockedAt: new Date(Date.now() - LOCK) });
+    expect([await holdersOf('theremin'), await entries()]).toEqual([['goalNotes'], []]);
+    expect(await adminText(`/admin/records?student=${studentId}`)).toContain('is being erased');
+    expect(await adminText(`/admin/records?erased=${studentId}`)).not.toContain('Erased.');
+    expect((await stack.launch(studentId)).landing.text).toContain('is erasing your data');
+  });
+  await until(async () =>
+    (await adminText(`/admin/records?erased=${studentId}`)).includes('Erased.'),
+  );
+  expect(await holdersOf('theremin')).toEqual([]);
+  expect(await entries()).toMatchObject([{ actorId: stack.cast.admin }]);
+  await stack.settled();
+});
+
+describe('a digest', () => {
+  const letters = () => mongoose.connection.collection('messages');
+  const count = (status) => letters().countDocuments({ status });
+  const arrived = () => messagesTitled(stack, /Discussions to join/);
+
+  async function startDigest() {
+    // The week began yesterday or today, whatever day this is.
+    const { startOf } = DateTime.prototype;
+    jest.spyOn(DateTime.prototype, 'startOf').mockImplementation(function (unit) {
+      return unit === 'week'
+        ? startOf.call(this.minus({ hours: 8 }), 'day')
+        : startOf.call(this, unit);
+    });
+    await letters().deleteMany({});
+    stack.world.conversations.length = 0;
+    await Courses.updateOne({ key }, { 'settings.studentDigest': true });
+    await requestWork(key, 'routine');
+  }
+
+  /** Lets the wait before the next try pass, and checks that nobody got two letters. */
+  async function finishDigest() {
+    await letters().updateMany({}, { $inc: { at: -MINUTE } });
+    await stack.sync('routine');
+    await Courses.updateOne({ key }, { 'settings.studentDigest': false });
+    expect((await count('failed')) + (await count('waiting'))).toBe(0);
+    expect(new Set(arrived().map(({ participantIds }) => participantIds[1])).size).toBe(
+      arrived().length,
+    );
+    expect(arrived()).toHaveLength(await count('sent'));
+    expect(arrived().length).toBeGreaterThan(8);
+  }
+
+  test('stops at an outage, says so, and sends the rest later', async () => {
+    let posts = 0;
+    stack.sim.behaviour.fault = ({ method }) => (method === 'POST' && ++posts > 2 ? '5xx' : null);
+    await startDigest();
+    const { work } = await stack.settled();
+    expect([await count('sent'), await count('unknown'), posts]).toEqual([2, 3, 5]);
+    expect(work.dueAt - Date.now()).toBeGreaterThan(0);
+    expect(work.dueAt - Date.now()).toBeLessThan(MINUTE);
+    const told = new RegExp(`3 letters .* may not have arrived.* ${await count('failed')} letters`);
+    expect((await teacher.get('/this-week')).text).toMatch(told);
+    expect(await adminText()).toMatch(told);
+
+    stack.sim.behaviour.fault = () => null;
+    await finishDigest();
+    expect(await count('unknown')).toBe(3);
+  });
+
+  test.each([
+    ['the worker', () => withoutWorker(() => undefined)],
+    ['its own process', () => signalJobProcesses('SIGTERM')],
+  ])('loses no letter when %s is told to stop', async (_name, stop) => {
+    let stopping;
+    stack.sim.behaviour.fault = ({ method }) => {
+      if (method !== 'POST') return null;
+      stack.sim.behaviour.latencyMs = 500;
+      stopping ??= Promise.resolve(stop());
+      return null;
+    };
+    await startDigest();
+    await until(() => stopping !== undefined);
+    await stopping;
+    await stack.settled();
+    expect(await count('sent')).toBeLessThanOrEqual(3);
+    Object.assign(stack.sim.behaviour, { fault: () => null, latencyMs: 0 });
+    await finishDigest();
+    expect((await count('unknown')) + (await count('sending'))).toBe(0);
+  });
 });

@@ -170,8 +170,9 @@ test('a sync that fails publishes nothing, and the page says why', async () => {
 });
 
 test('a course that has stopped syncing does not keep trying a failed "Sync now"', async () => {
-  const { key, staffLaunchAt } = await stack.stored();
-  await Courses.updateOne({ key }, { staffLaunchAt: staffLaunchAt - 61 * DAY });
+  const { key } = await stack.stored();
+  const ended = { 'generation.endAt': Date.now() - 15 * DAY, 'connection.since': 1 };
+  await Courses.updateOne({ key }, ended);
   const [course] = stack.world.courses.splice(0);
   await expect(stack.sync('full')).rejects.toThrow('could not find');
   stack.world.courses.push(course);

@@ -4,11 +4,11 @@ import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { loadCourse } from '../../server/actions/published/load-course.ts';
-import { applyRetention } from '../../server/actions/records/retention.ts';
 import { emptyFacts } from '../../server/course/record.ts';
 import { DAY } from '../../server/course/time.ts';
 import { tendCourse } from '../../server/jobs/tend-course.ts';
 import { listAudit } from '../../server/store/audit.ts';
+import { Courses } from '../../server/store/courses.ts';
 import { findDraft, saveDraft } from '../../server/store/entered/drafts.ts';
 import { saveEpisodes } from '../../server/store/observed/flag-history.ts';
 import { saveGoalNote } from '../../server/store/entered/goal-notes.ts';
@@ -16,8 +16,9 @@ import { saveObserved } from '../../server/store/observed/attendance.ts';
 import { factRows } from '../../server/store/rebuildable/facts.ts';
 import { Publication } from '../../server/store/rebuildable/publication.ts';
 import { findSchool } from '../../server/store/schools.ts';
+import { requestWork } from '../../server/store/work.ts';
 import { startStack } from '../support/stack.ts';
-import { everythingHeld, fieldsOf, launchAdmin, messagesTitled } from './support.ts';
+import { everythingHeld, fieldsOf, launchAdmin, messagesTitled, until } from './support.ts';
 
 let stack, other, admin, teacher, key;
 
@@ -161,23 +162,18 @@ test('a job that outlives an erasure leaves nothing of the student or the course
 });
 
 test('a course is purged only after two weeks of notice, and a launch calls it off', async () => {
-  const { school } = other;
-  const visit = async (days) =>
-    applyRetention(stack.config, school, await other.stored(), Date.now() + days * DAY);
   const { key: otherKey } = await other.stored();
-  await visit(400);
+  const unused = { launchAt: 1, 'generation.postedAt': 1 };
+  await Courses.updateOne({ key: otherKey }, unused);
+  expect((await other.sync('rescore')).purgeAt).toBeGreaterThan(Date.now() + 13.9 * DAY);
   expect(messagesTitled(other, /will delete/)).toHaveLength(1);
   expect((await other.launch(other.cast.teacher)).landing.text).toContain('Kith will delete');
-  await visit(0);
-  expect((await other.stored()).purgeAt).toBeNull();
+  expect((await other.sync('rescore')).purgeAt).toBeNull();
 
-  expect([await visit(400), await visit(413), await visit(415)]).toEqual([
-    'kept',
-    'kept',
-    'purged',
-  ]);
+  await Courses.updateOne({ key: otherKey }, { ...unused, purgeAt: Date.now() });
+  await requestWork(otherKey, 'rescore');
+  await until(async () => (await everythingHeld(otherKey)) === '[]');
   expect(await other.stored()).toBeNull();
-  expect(await everythingHeld(otherKey)).toBe('[]');
   expect(other.sim.tokens.every(({ revoked }) => revoked)).toBe(true);
   expect(stack.sim.tokens.some(({ revoked }) => !revoked)).toBe(true);
 });

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import mongoose from 'mongoose';
 
@@ -10,6 +11,21 @@ export async function everythingHeld(courseKey: string) {
   }
   const whole = { depth: null, maxArrayLength: null, maxStringLength: null, breakLength: Infinity };
   return inspect(found, whole);
+}
+
+/** The collections in which any document holds this text, whoever it belongs to. */
+export async function holdersOf(marker: string) {
+  const holders = [];
+  for (const { name } of await mongoose.connection.listCollections()) {
+    const rows = await mongoose.connection.collection(name).find().toArray();
+    if (JSON.stringify(rows).toLowerCase().includes(marker.toLowerCase())) holders.push(name);
+  }
+  return holders.sort();
+}
+
+export async function until(holds) {
+  for (const deadline = Date.now() + 60_000; !(await holds()); await sleep(50))
+    if (Date.now() > deadline) throw new Error(`Never came true: ${holds}`);
 }
 
 export const launchAdmin = (campus) =>

@@ -156,8 +156,8 @@ describe('format 1', () => {
     expect(now.dismissals.map(({ cardId, at }) => [cardId, at])).toEqual(
       collections.cardViews.filter((view) => view.hiddenAt).map((v) => [v.cardId, v.hiddenAt]),
     );
-    const { generation, work, sync, ...entered } = old;
-    expect(now.courses).toMatchObject([entered]);
+    const { generation, work, sync, staffLaunchAt, ...entered } = old;
+    expect(now.courses).toMatchObject([{ ...entered, launchAt: staffLaunchAt }]);
     expect([now.parts, now.rosters]).toEqual([undefined, undefined]);
 
     const kept = (await loadReading(await findCourse(old.key))).facts;

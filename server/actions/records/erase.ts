@@ -1,6 +1,7 @@
 import type { Id } from '../../course/record.ts';
 import { withoutPeople } from '../../course/redaction.ts';
-import { audit } from '../../store/audit.ts';
+import { audit, auditOnce } from '../../store/audit.ts';
+import type { AuditEntry } from '../../store/audit.ts';
 import {
   clearConnection,
   deleteCourse,
@@ -10,34 +11,99 @@ import {
 } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { deleteDraftsTo } from '../../store/entered/drafts.ts';
-import { forgetErasures, listErasedIds, markErased } from '../../store/entered/erasures.ts';
+import {
+  forgetErasures,
+  listErasedIds,
+  markErased,
+  markStaffRestored,
+} from '../../store/entered/erasures.ts';
+import { holdingErasure } from '../../store/jobs.ts';
+import type { Erasure, ErasureSubject } from '../../store/jobs.ts';
 import { deleteOwnedRows } from '../../store/owned.ts';
-import { factRows } from '../../store/rebuildable/facts.ts';
-import { discardUnpublished, Publication } from '../../store/rebuildable/publication.ts';
-import { memoryRows } from '../../store/rebuildable/reading.ts';
-import { abandonJobs, releaseCourse, requestWork, seizeCourse } from '../../store/work.ts';
+import { discardUnpublished } from '../../store/rebuildable/publication.ts';
+import {
+  abandonJobs,
+  isSetAside,
+  releaseCourse,
+  requestWork,
+  seizeCourse,
+} from '../../store/work.ts';
 import type { Config } from '../../system/config.ts';
 import { removeSchool, revokeGrant } from '../connection/canvas-access.ts';
 import { loadReading } from '../published/load-course.ts';
 import { coursesWith } from './find-student.ts';
+import { withdrawResults } from './withdraw.ts';
 
-// Each erasure is safe to repeat, so one that is interrupted is finished by running it again.
+// An erasure is stored as a job before it begins, and each step is safe to repeat. If its process
+// dies, a worker runs it again from the top.
+
+export function erasureOf(schoolId: string, subject: ErasureSubject, actorId: Id | null): Erasure {
+  return { schoolId, subject, actorId, askedAt: Date.now() };
+}
+
+export function courseErasure(
+  { schoolId, key, canvasId }: StoredCourse,
+  actorId: Id | null,
+): Erasure {
+  return erasureOf(schoolId, { kind: 'course', key, canvasId }, actorId);
+}
+
+/** A student's id, a course's key, or `school`. */
+export function subjectKeyOf(subject: ErasureSubject): string {
+  if (subject.kind === 'school') return subject.kind;
+  return subject.kind === 'student' ? subject.studentId : subject.key;
+}
+
+export function isErasureOf(subjectKey: string): (erasure: Erasure) => boolean {
+  return ({ subject }) => subjectKeyOf(subject) === subjectKey;
+}
 
 /** Erases a student from every course of the school, and keeps them out of later syncs. */
-export async function eraseStudent(
-  schoolId: string,
-  studentId: Id,
+export function eraseStudent(schoolId: string, studentId: Id, actorId: Id | null): Promise<void> {
+  const erasure = erasureOf(schoolId, { kind: 'student', studentId }, actorId);
+  return holdingErasure(erasure, () => removeStudent(erasure, studentId));
+}
+
+/** Erases all that Kith holds of a course. A later launch starts it empty. */
+export function eraseCourse(
+  config: Config,
+  stored: StoredCourse,
   actorId: Id | null,
 ): Promise<void> {
-  await markErased(schoolId, studentId);
-  // A job that began before the mark may be about to publish the student.
-  await abandonJobs({ schoolId });
-  for (const { key } of await coursesWith(schoolId, studentId))
-    await republishWithout(key, studentId);
-  const courseKeys = (await listCourses(schoolId)).map(({ key }) => key);
-  await deleteOwnedRows({ courseKeys, studentId });
-  await deleteDraftsTo(courseKeys, studentId);
-  await audit({ schoolId, actorId, action: 'erasure', subjectId: studentId, detail: 'student' });
+  const erasure = courseErasure(stored, actorId);
+  return holdingErasure(erasure, () => carryOutErasure(config, erasure));
+}
+
+/** Erases every course, then the registration. The audit log stays until it expires. */
+export function eraseSchool(
+  config: Config,
+  schoolId: string,
+  actorId: Id | null = null,
+): Promise<void> {
+  const erasure = erasureOf(schoolId, { kind: 'school' }, actorId);
+  return holdingErasure(erasure, () => carryOutErasure(config, erasure));
+}
+
+export async function carryOutErasure(config: Config, erasure: Erasure): Promise<void> {
+  const { schoolId, subject } = erasure;
+  if (subject.kind === 'student') return removeStudent(erasure, subject.studentId);
+  if (subject.kind === 'course') return removeCourse(config, erasure, subject);
+  for (const stored of await listCourses(schoolId)) await removeCourse(config, erasure, stored);
+  await forgetErasures(schoolId);
+  await removeSchool(config, schoolId);
+  await record(erasure, { detail: 'school' });
+}
+
+/** Lets an erased person back into the courses where they are staff. As a student they stay erased. */
+export async function restoreStaff(
+  schoolId: string,
+  userId: Id,
+  actorId: Id | null,
+): Promise<void> {
+  if (await markStaffRestored(schoolId, userId))
+    await audit({ schoolId, actorId, action: 'staff-restored', subjectId: userId });
+  for (const { key, staffIds, connection } of await listCourses(schoolId))
+    if (connection && staffIds.includes(userId)) await requestWork(key, 'full');
 }
 
 /** A job learns late that it has lost its course, and may have written behind an erasure. */
@@ -45,61 +111,59 @@ export async function eraseLateWrites(ended: StoredCourse): Promise<void> {
   const courseKeys = [ended.key];
   if (!(await findCourse(ended.key))) return deleteOwnedRows({ courseKeys });
   await discardUnpublished(ended);
-  const erasedIds = [...(await listErasedIds(ended.schoolId))];
+  const erasedIds = [...(await listErasedIds(ended.schoolId, ended.staffIds))];
   if (erasedIds.length > 0) await deleteOwnedRows({ courseKeys, studentId: { $in: erasedIds } });
+}
+
+async function removeStudent(erasure: Erasure, studentId: Id): Promise<void> {
+  const { schoolId } = erasure;
+  await markErased(schoolId, studentId);
+  // A job that began before the mark may be about to publish the student.
+  await abandonJobs({ schoolId });
+  for (const { key } of await coursesWith(schoolId, studentId))
+    await republishWithout(key, studentId);
+  const courses = await listCourses(schoolId);
+  const courseKeys = courses.map(({ key }) => key);
+  await deleteOwnedRows({ courseKeys, studentId });
+  await deleteDraftsTo(courseKeys, studentId);
+  // Found afresh, since an earlier attempt may have left a course that no longer lists the student.
+  for (const { key, generation } of courses)
+    if (generation?.scoredAt === null) await requestWork(key, 'rescore', { urgent: true });
+  await record(erasure, { subjectId: studentId, detail: 'student' });
 }
 
 /** Publishes the facts alone: every model and score was learned from the student too. */
 async function republishWithout(key: string, studentId: Id): Promise<void> {
   const held = await seizeCourse(key);
   if (!held) return;
-  if (held.generation) {
-    const reading = await loadReading(held);
-    const facts = reading && withoutPeople(reading.facts, new Set([studentId]));
-    const publication = await Publication.begin(held);
-    await publication.replaceAll(
-      facts ? [...factRows(facts), ...memoryRows(facts, reading.memory)] : [],
-    );
-    const unscored = { ...held.generation, changedAt: Date.now(), scoredAt: null };
-    if (!(await publication.publish(unscored))) return republishWithout(key, studentId);
-  } else await discardUnpublished(held);
+  // Loading a course that was set aside could kill the erasure too.
+  const reading = isSetAside(held) ? null : await loadReading(held);
+  const kept = reading && { ...reading, facts: withoutPeople(reading.facts, new Set([studentId])) };
+  if (!(await withdrawResults(held, kept))) return republishWithout(key, studentId);
   await releaseCourse(held, { done: false, sync: { ...held.sync, state: 'waiting' } });
-  await requestWork(key, 'rescore');
 }
 
-/** Erases all that Kith holds of a course. A later launch starts it empty. */
-export async function eraseCourse(
+async function removeCourse(
   config: Config,
-  stored: StoredCourse,
-  actorId: Id | null,
+  erasure: Erasure,
+  { key, canvasId }: Pick<StoredCourse, 'key' | 'canvasId'>,
 ): Promise<void> {
-  const { key, schoolId } = stored;
   await clearConnection(key);
-  await seizeCourse(key);
-  for (const userId of stored.staffIds) {
-    if (!(await isStaffElsewhere(stored, userId))) await revokeGrant(config, schoolId, userId);
-  }
+  const stored = await seizeCourse(key);
   await deleteOwnedRows({ courseKeys: [key] });
+  for (const userId of stored?.staffIds ?? []) {
+    if (stored && !(await isStaffElsewhere(stored, userId)))
+      await revokeGrant(config, stored.schoolId, userId);
+  }
   await deleteCourse(key);
   // Again, for what a page or a job wrote while the course could still be found.
   await deleteOwnedRows({ courseKeys: [key] });
-  await audit({
-    schoolId,
-    actorId,
-    action: 'erasure',
-    courseId: stored.canvasId,
-    detail: 'course',
-  });
+  await record(erasure, { courseId: canvasId, detail: 'course' });
 }
 
-/** Erases every course, then the registration. The audit log stays until it expires. */
-export async function eraseSchool(
-  config: Config,
-  schoolId: string,
-  actorId: Id | null = null,
+function record(
+  { schoolId, actorId, askedAt }: Erasure,
+  about: Pick<AuditEntry, 'subjectId' | 'courseId' | 'detail'>,
 ): Promise<void> {
-  for (const stored of await listCourses(schoolId)) await eraseCourse(config, stored, actorId);
-  await forgetErasures(schoolId);
-  await removeSchool(config, schoolId);
-  await audit({ schoolId, actorId, action: 'erasure', detail: 'school' });
+  return auditOnce({ schoolId, actorId, action: 'erasure', ...about }, new Date(askedAt));
 }

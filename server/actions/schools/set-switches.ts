@@ -3,7 +3,8 @@ import { audit } from '../../store/audit.ts';
 import { listCourses } from '../../store/courses.ts';
 import { updateSchool } from '../../store/schools.ts';
 import type { School, Switches } from '../../store/schools.ts';
-import { requestWork } from '../../store/work.ts';
+import { abandonJobs, requestWork } from '../../store/work.ts';
+import { noteScopes } from '../connection/note-scopes.ts';
 
 export const SWITCH_NAMES = [
   'grades',
@@ -23,6 +24,11 @@ export async function setSwitches(
   await updateSchool(school.id, { switches });
   const detail = changed.map((name) => `${name} ${switches[name] ? 'on' : 'off'}`).join(', ');
   await audit({ schoolId: school.id, actorId, action: 'switches', detail });
-  if (changed.every((name) => name === 'messaging')) return;
-  for (const { key } of await listCourses(school.id)) await requestWork(key, 'rescore');
+  for (const stored of await listCourses(school.id)) {
+    await noteScopes({ ...school, switches }, stored);
+    if (changed.some((name) => name !== 'messaging'))
+      await requestWork(stored.key, 'rescore', { urgent: true });
+  }
+  // A running job reads and sends under the old switches.
+  await abandonJobs({ schoolId: school.id });
 }

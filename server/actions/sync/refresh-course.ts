@@ -8,12 +8,15 @@ import { factRows } from '../../store/rebuildable/facts.ts';
 import { Publication } from '../../store/rebuildable/publication.ts';
 import { memoryRows } from '../../store/rebuildable/reading.ts';
 import { Summaries } from '../../store/rebuildable/results.ts';
-import { isHeld, reportProgress, requestRebuild } from '../../store/work.ts';
+import { deleteReports } from '../../store/study-reports.ts';
+import { hasEdits, isHeld, reportProgress, requestRebuild } from '../../store/work.ts';
 import { readWhole } from '../published/load-course.ts';
+import { isSyncing } from '../records/lifetime.ts';
 import { recordFlags } from './record-flags.ts';
 import { scoreCourse } from './score-course.ts';
 import { syncCourse } from './sync-course.ts';
 import type { CourseJob } from './sync-course.ts';
+import { watchingCanvas } from './watch-canvas.ts';
 
 /** The part of the progress bar that reading Canvas fills. */
 const READING_SHARE = 0.85;
@@ -35,9 +38,8 @@ export async function refreshCourse(job: CourseJob): Promise<Refreshed> {
   } catch (error) {
     if (isCanvasError(error, 'reconnect', 'scope', 'sections', 'forbidden'))
       await markConnectionDead(held);
-    // A switch, an opt-out or an erasure does not wait for a Canvas that keeps failing.
-    if (error instanceof CanvasError && held.generation?.edits !== held.work.edits)
-      await refresh({ ...job, work: 'rescore' });
+    // A setting or an opt-out does not wait for a Canvas that keeps failing.
+    if (error instanceof CanvasError && hasEdits(held)) await refresh({ ...job, work: 'rescore' });
     throw error;
   }
 }
@@ -45,12 +47,14 @@ export async function refreshCourse(job: CourseJob): Promise<Refreshed> {
 async function refresh(job: CourseJob): Promise<Refreshed> {
   const { held, work } = job;
   const observed = await findObserved(held.key);
-  const synced = await syncCourse(job, observed, (fraction, step) =>
-    reportProgress(held, fraction * READING_SHARE, step),
+  const synced = await watchingCanvas(held, () =>
+    syncCourse(job, observed, (fraction, step) =>
+      reportProgress(held, fraction * READING_SHARE, step),
+    ),
   );
   if (!synced && held.generation) await requestRebuild(held.key, held.generation.epoch);
   if (!synced || !(await isHeld(held))) return UNPUBLISHED;
-  const { reading, times } = synced;
+  const { reading, times, hasNewChoices } = synced;
 
   // First, since it cannot be read again if the rest fails.
   const seen = await saveObserved(held, observed, reading.facts);
@@ -60,7 +64,8 @@ async function refresh(job: CourseJob): Promise<Refreshed> {
     (await publication.replace(factRows(reading.facts))) || seen.events.length > 0;
   await publication.replace(memoryRows(reading.facts, reading.memory));
 
-  const standing = wasWhole && !hasNewFacts && standingResults(job, times.syncedAt);
+  const standing =
+    wasWhole && !hasNewFacts && !hasNewChoices && standingResults(job, times.syncedAt);
   if (standing && !(await isAnyFlagged(held, seen.attendance)))
     return { generation: await publication.publish({ ...standing, ...times }), scored: false };
 
@@ -68,7 +73,8 @@ async function refresh(job: CourseJob): Promise<Refreshed> {
   // The analysis runs as of the reading, not of now: time that Kith has not read is not silence.
   const { snapshot, rows, outline } = await scoreCourse(job, reading.facts, {
     asOf: times.syncedAt,
-    learns: work === 'full' || !wasWhole,
+    // A course that has stopped syncing has no nightly pass to forget a deleted note's words.
+    learns: work === 'full' || !wasWhole || hasNewChoices || !isSyncing(held, Date.now()),
   });
   await publication.replace(rows);
   const generation = await publication.publish({
@@ -78,6 +84,7 @@ async function refresh(job: CourseJob): Promise<Refreshed> {
     edits: held.work.edits,
   });
   if (generation) await recordFlags(held.key, snapshot);
+  if (hasNewChoices) await deleteReports({ courseKey: held.key });
   return { generation, scored: true };
 }
 

@@ -1,4 +1,4 @@
-import { min } from 'd3-array';
+import { max, min } from 'd3-array';
 import { analyse } from '../../analysis/analyse.ts';
 import { tallyDiscussions } from '../../analysis/discussions.ts';
 import { findQuestions } from '../../analysis/questions.ts';
@@ -28,7 +28,10 @@ interface ScoredCourse {
   snapshot: Snapshot;
   rows: RowSet[];
   /** What the scheduler needs to know without opening the course. */
-  outline: Pick<Generation, 'scoredAt' | 'scoreBy' | 'students' | 'endAt' | 'timeZone'>;
+  outline: Pick<
+    Generation,
+    'scoredAt' | 'scoreBy' | 'students' | 'postedAt' | 'endAt' | 'timeZone'
+  >;
 }
 
 /** Analyses the facts together with what people have entered. */
@@ -56,6 +59,7 @@ export async function scoreCourse(
       scoredAt: asOf,
       scoreBy: Math.min(asOf + RESULTS_LIFETIME, nextDate(course)),
       students: studentsOf(course).length,
+      postedAt: max(course.posts, ({ createdAt }) => createdAt) ?? 0,
       endAt: termOf(course).endAt,
       timeZone: course.calendar.timeZone,
     },

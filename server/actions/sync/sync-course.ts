@@ -30,6 +30,8 @@ export interface CourseJob {
 interface Synced {
   reading: CanvasReading;
   times: Pick<Generation, 'syncedAt' | 'routineAt' | 'fullAt'>;
+  /** What may be kept has changed, so the models may have been learned from more than that. */
+  hasNewChoices: boolean;
 }
 
 type ProgressReport = (fraction: number, step: string) => Promise<unknown>;
@@ -45,9 +47,10 @@ export async function syncCourse(
 ): Promise<Synced | null> {
   const synced = await read(job, observed, report);
   if (!synced) return null;
-  const { reading, times } = synced;
-  const facts = withoutPeople(reading.facts, await listErasedIds(job.school.id));
-  return { reading: { ...reading, facts }, times };
+  const { reading } = synced;
+  const staffIds = reading.facts.people.flatMap(({ id, role }) => (role === 'staff' ? id : []));
+  const facts = withoutPeople(reading.facts, await listErasedIds(job.school.id, staffIds));
+  return { ...synced, reading: { ...reading, facts } };
 }
 
 async function read(
@@ -65,7 +68,8 @@ async function read(
   if (work === 'rescore' || !connection) {
     if (!generation || !previous) return null;
     const { syncedAt, routineAt, fullAt } = generation;
-    return { reading: underChoices(previous, choices), times: { syncedAt, routineAt, fullAt } };
+    const reading = underChoices(previous, choices);
+    return { reading, times: { syncedAt, routineAt, fullAt }, hasNewChoices: reading !== previous };
   }
 
   const now = Date.now();
@@ -98,7 +102,7 @@ async function read(
     routineAt: work === 'active' && generation ? generation.routineAt : now,
     fullAt: work !== 'full' && generation ? generation.fullAt : now,
   };
-  return { reading, times };
+  return { reading, times, hasNewChoices: reading.memory.choices !== previous?.memory.choices };
 }
 
 export function choicesOf({ switches }: School, { settings }: StoredCourse): ReadChoices {

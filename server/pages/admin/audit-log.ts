@@ -12,6 +12,7 @@ const ACTION_WORDS: Record<AuditEntry['action'], string> = {
   export: 'Exported',
   message: 'Sent a message',
   erasure: 'Erased',
+  'staff-restored': 'Restored staff access',
   'act-as-user': 'Launched as another user',
   'false-id': "Was refused a launch under another's user id",
   merge: 'Followed a merge of accounts',

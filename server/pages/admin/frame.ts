@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { datesFor } from '../format/dates.ts';
+import type { DateFormats } from '../format/dates.ts';
 import type { PageContext } from '../shell/context.ts';
 import { text } from '../shell/fields.ts';
 import type { PageReply } from '../shell/reply.ts';
@@ -17,13 +18,17 @@ const TABS = [
 
 export const PAGE_SIZE = 100;
 
+export function adminDates({ session, now }: PageContext): DateFormats {
+  const zone = session.timeZone ?? 'UTC';
+  return datesFor(zone, zone, now);
+}
+
 export function adminPage<View extends keyof AdminPages>(
-  { session, now }: PageContext,
+  context: PageContext,
   view: View,
   locals: AdminPages[View],
 ): PageReply {
-  const zone = session.timeZone ?? 'UTC';
-  const frame: AdminLocals = { tabs: TABS, dates: datesFor(zone, zone, now) };
+  const frame: AdminLocals = { tabs: TABS, dates: adminDates(context) };
   return { kind: 'page', view, locals: { ...frame, ...locals }, status: 200 };
 }
 

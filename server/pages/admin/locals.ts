@@ -1,5 +1,5 @@
 import type { FoundStudent } from '../../actions/records/find-student.ts';
-import type { syncHealth } from '../../actions/sync/health.ts';
+import type { CourseHealth } from '../../actions/sync/health.ts';
 import type { listAudit } from '../../store/audit.ts';
 import type { CourseCheck } from '../../store/course-checks.ts';
 import type { StoredCourse } from '../../store/courses.ts';
@@ -32,10 +32,11 @@ export interface CheckLocals {
 }
 
 export interface CoursesLocals {
+  hasWorker: boolean;
   total: number;
   faults: number;
   search: string;
-  courses: (StoredCourse & { health: ReturnType<typeof syncHealth> })[];
+  courses: CourseHealth[];
   more: string | null;
 }
 
@@ -45,7 +46,15 @@ export interface RecordsLocals {
   /** The name and value by which the forms say what was chosen. */
   field: string[] | undefined;
   confirmation: string;
+  /** Why the chosen person cannot be erased. */
+  refusal: string | null;
+  /** The erasure that was just asked for is complete. */
   erased: boolean;
+  /** What is still being erased, in words. */
+  unfinished: string[];
+  /** This page's own address. */
+  again: string;
+  hasWorker: boolean;
 }
 
 export interface PrivacyLocals {

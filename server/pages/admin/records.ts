@@ -1,12 +1,24 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { eraseCourse, eraseSchool } from '../../actions/records/erase.ts';
-import type { eraseStudent } from '../../actions/records/erase.ts';
+import {
+  courseErasure,
+  erasureOf,
+  isErasureOf,
+  restoreStaff,
+  subjectKeyOf,
+} from '../../actions/records/erase.ts';
+import type { carryOutErasure } from '../../actions/records/erase.ts';
 import type { exportFile } from '../../actions/records/export.ts';
-import { findStudent } from '../../actions/records/find-student.ts';
+import { findStudent, whyNotErasable } from '../../actions/records/find-student.ts';
 import type { FoundStudent } from '../../actions/records/find-student.ts';
+import { SECOND } from '../../course/time.ts';
 import { runInProcess } from '../../jobs/processes.ts';
 import { findCourse, listCourses } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
+import { holdingErasure, listUnfinishedErasures } from '../../store/jobs.ts';
+import type { Erasure } from '../../store/jobs.ts';
+import { isAnyWorkerAlive } from '../../store/workers.ts';
+import { log } from '../../system/log.ts';
 import { UserError } from '../../system/user-error.ts';
 import type { PageContext } from '../shell/context.ts';
 import { optional, parse, present, typed } from '../shell/fields.ts';
@@ -17,6 +29,8 @@ import { adminPage } from './frame.ts';
 /** A download is built in memory. The command line streams, and has no limit. */
 const MOST_COURSES = 300;
 const CONFIRMATION = 'erase';
+/** Proxies give up on a request after about 30 seconds. The erasure goes on meanwhile. */
+const PATIENCE = 20 * SECOND;
 
 // Both open whole courses, which would hold up every other page.
 const EXPORT = new URL('../../actions/records/export', import.meta.url);
@@ -32,7 +46,7 @@ const recordsFields = z.object({
   student: optional,
   course: optional,
   school: present,
-  erased: present,
+  erased: optional,
   confirmation: typed,
 });
 
@@ -47,19 +61,30 @@ async function chosenIn(fields: unknown, schoolId: string): Promise<Chosen> {
 
 export async function showRecords(context: PageContext): Promise<PageReply> {
   const { stored, student, wholeSchool } = await chosenIn(context.query, context.school.id);
-  const field = student
+  const field: [string, string] | undefined = student
     ? ['student', student.id]
     : stored
       ? ['course', stored.key]
       : wholeSchool && ['school', 'all'];
+  const { erased } = parse(recordsFields, context.query);
+  const unfinished = await listUnfinishedErasures(context.school.id);
   return adminPage(context, 'admin/records', {
     title: 'Export and erase',
     chosenCourse: stored,
     student,
     field,
     confirmation: CONFIRMATION,
-    erased: parse(recordsFields, context.query).erased,
+    refusal: student ? whyNotErasable(student) : null,
+    erased: erased !== null && !unfinished.some(isErasureOf(erased)),
+    unfinished: [...new Set(unfinished.map(inWords))],
+    again: `/admin/records?${new URLSearchParams(field ? [field] : { erased: erased ?? '' }).toString()}`,
+    hasWorker: await isAnyWorkerAlive(),
   });
+}
+
+function inWords({ subject }: Erasure): string {
+  if (subject.kind === 'school') return 'the whole school';
+  return subject.kind === 'student' ? `user ${subject.studentId}` : `course ${subject.canvasId}`;
 }
 
 export async function downloadRecords({ school, session, query }: PageContext): Promise<PageReply> {
@@ -79,27 +104,45 @@ export async function downloadRecords({ school, session, query }: PageContext): 
   return download(student ? `kith-student-${student.id}.jsonl` : 'kith-course.jsonl', file);
 }
 
-export async function eraseRecords({
-  config,
-  school,
-  session,
-  form,
-}: PageContext): Promise<PageReply> {
-  const { stored, student, wholeSchool } = await chosenIn(form, school.id);
+function erasureFor({ stored, student, wholeSchool }: Chosen, context: PageContext): Erasure {
+  const { school, session } = context;
+  if (stored) return courseErasure(stored, session.userId);
+  if (wholeSchool) return erasureOf(school.id, { kind: 'school' }, session.userId);
+  if (!student) throw new UserError('Choose a student, a course or the school first.');
+  const refusal = whyNotErasable(student);
+  if (refusal !== null) throw new UserError(refusal);
+  return erasureOf(school.id, { kind: 'student', studentId: student.id }, session.userId);
+}
+
+export async function eraseRecords(context: PageContext): Promise<PageReply> {
+  const { config, school, form } = context;
+  const erasure = erasureFor(await chosenIn(form, school.id), context);
   if (parse(recordsFields, form).confirmation.toLowerCase() !== CONFIRMATION) {
     throw new UserError(`Nothing was erased. Type "${CONFIRMATION}" to confirm.`);
   }
-  if (wholeSchool) {
-    await eraseSchool(config, school.id, session.userId);
-    return page('admin/school-erased', { title: 'Kith has been erased' });
-  }
-  if (student)
-    await runInProcess<typeof eraseStudent>(ERASE, 'eraseStudent', [
-      school.id,
-      student.id,
-      session.userId,
-    ]);
-  else if (stored) await eraseCourse(config, stored, session.userId);
-  else throw new UserError('Choose a student, a course or the school first.');
-  return redirect('/admin/records?erased');
+  let hasBegun = false;
+  const erasing = holdingErasure(erasure, () => {
+    hasBegun = true;
+    return runInProcess<typeof carryOutErasure>(ERASE, 'carryOutErasure', [config, erasure]);
+  }).then(
+    () => true,
+    (error: unknown) => {
+      if (!hasBegun) throw error;
+      log.warn({ err: error }, 'erasure left to a worker');
+      return false;
+    },
+  );
+  const isDone = await Promise.race([erasing, sleep(PATIENCE, false, { ref: false })]);
+  if (erasure.subject.kind !== 'school')
+    return redirect(`/admin/records?erased=${subjectKeyOf(erasure.subject)}`);
+  const title = isDone ? 'Kith has been erased' : 'Kith is being erased';
+  return page('admin/school-erased', { title, isDone });
+}
+
+export async function restoreStaffAccess(context: PageContext): Promise<PageReply> {
+  const { school, session, form } = context;
+  const { student } = await chosenIn(form, school.id);
+  if (!student) throw new UserError('Look up the person first.');
+  await restoreStaff(school.id, student.id, session.userId);
+  return redirect(`/admin/records?student=${student.id}`);
 }

@@ -4,17 +4,19 @@ import { serve } from '../shell/serve.ts';
 import { saveApiKey, showApiKey } from './api-key.ts';
 import { showAudit } from './audit-log.ts';
 import { downloadCheck, showCheck, startCheck } from './check.ts';
-import { showCourses } from './courses.ts';
-import { downloadRecords, eraseRecords, showRecords } from './records.ts';
+import { retryCourse, showCourses } from './courses.ts';
+import { downloadRecords, eraseRecords, restoreStaffAccess, showRecords } from './records.ts';
 import { saveSwitches, showSwitches } from './switches.ts';
 
 export const adminRoutes = Router()
   .get('/admin', allow('admin'), serve(showCourses))
+  .post('/admin/retry', allow('admin'), serve(retryCourse))
   .get('/admin/privacy', allow('admin'), serve(showSwitches))
   .post('/admin/privacy', allow('admin'), serve(saveSwitches))
   .get('/admin/records', allow('admin'), serve(showRecords))
   .get('/admin/records/export', allow('admin'), serve(downloadRecords))
   .post('/admin/records/erase', allow('admin'), serve(eraseRecords))
+  .post('/admin/records/restore', allow('admin'), serve(restoreStaffAccess))
   .get('/admin/audit', allow('admin'), serve(showAudit))
   .get('/admin/check', allow('admin'), serve(showCheck))
   .post('/admin/check', allow('admin'), serve(startCheck))

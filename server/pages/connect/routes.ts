@@ -7,12 +7,13 @@ import type { PageReply } from '../shell/reply.ts';
 import { inCourse, serve } from '../shell/serve.ts';
 import { following } from '../updates/news.ts';
 
-export type ConnectionStage = 'new' | 'dead' | 'unconfirmed' | 'syncing' | 'connected';
+export type ConnectionStage = 'new' | 'dead' | 'unconfirmed' | 'outdated' | 'syncing' | 'connected';
 
 const TITLES: Record<ConnectionStage, string> = {
   new: 'Connect Canvas',
   dead: 'Reconnect Canvas',
   unconfirmed: 'Confirm who you are',
+  outdated: 'Reconnect Canvas',
   syncing: 'Reading your course',
   connected: 'Canvas is connected',
 };
@@ -21,7 +22,8 @@ function stageOf({ stored: { connection, generation }, session }: CourseContext)
   if (!connection) return 'new';
   if (connection.dead) return 'dead';
   if (session.unconfirmed) return 'unconfirmed';
-  return generation?.scoredAt ? 'connected' : 'syncing';
+  if (!generation?.scoredAt) return 'syncing';
+  return connection.lacksScopes ? 'outdated' : 'connected';
 }
 
 async function showConnection(context: CourseContext): Promise<PageReply> {
@@ -34,7 +36,7 @@ async function showConnection(context: CourseContext): Promise<PageReply> {
 function showProgress(context: CourseContext): PageReply {
   const stage = stageOf(context);
   if (stage === 'syncing') return fragment('connect/progress', {});
-  return redirect(stage === 'connected' ? '/this-week' : '/connect');
+  return redirect(stage === 'connected' || stage === 'outdated' ? '/this-week' : '/connect');
 }
 
 // Without a first sync, the week's page leads on to its progress.

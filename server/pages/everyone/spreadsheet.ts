@@ -34,12 +34,13 @@ export async function rosterCsv(
     const summary = summaryOf(summaries, id);
     const { posts, given, received, lastExchangeAt } = summary.participation;
     const flags = standing.flagsOf(id);
+    const risk = standing.riskOf(id);
     const followUp = standing.latestFollowUps.get(id);
     return [
       ...[name, id, sectionNames(staff, student).join('; ')],
       flags.map(({ label }) => label).join('; '),
       flags.map(({ reason }) => reason).join('; '),
-      Math.round(100 * summary.risk) / 100,
+      risk === null ? null : Math.round(100 * risk) / 100,
       ...[day(lastExchangeAt), posts, given, received, summary.points],
       ...SOCIALITY_MEASURES.map(({ valueOf }) => valueOf(summary)),
       ...[followUp?.kind ?? null, day(followUp?.at), latestNotes.get(id) ?? null],

@@ -1,4 +1,4 @@
-import { loadFlaggedIds } from '../../actions/follow-ups/flagged.ts';
+import { loadUnflaggedIds } from '../../actions/follow-ups/flagged.ts';
 import { latestByStudent, outcomeOf } from '../../actions/follow-ups/rules.ts';
 import type { ContactOutcome } from '../../actions/follow-ups/rules.ts';
 import { summaryOf } from '../../actions/published/load.ts';
@@ -19,6 +19,8 @@ export interface Flags {
   /** The flagged students in scope, those who can still be reached first. */
   flaggedIds: Id[];
   flagsOf: (studentId: Id) => LabelledFlag[];
+  /** Null for a student who is not to be pointed out. */
+  riskOf: (studentId: Id) => number | null;
 }
 
 export interface JudgedFollowUp extends FollowUp {
@@ -37,10 +39,12 @@ export interface FollowUpState extends Flags {
 
 export async function loadFlags(staff: Staff): Promise<Flags> {
   const { stored, school, scope, summaries } = staff;
-  const order = await loadFlaggedIds(school, stored, staff);
+  const unflaggedIds = await loadUnflaggedIds(school, stored);
+  const order = staff.overall.order.filter((id) => !unflaggedIds.has(id));
   const flagged = new Set(order);
   return {
     flaggedIds: order.filter((id) => scope.ids.has(id)),
+    riskOf: (id) => (unflaggedIds.has(id) ? null : summaryOf(summaries, id).risk),
     flagsOf: (id) => {
       const flags = flagged.has(id) ? summaryOf(summaries, id).flags : [];
       return flags.map((flag) => ({

@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { digestNotice } from '../../actions/messages/digest-notice.ts';
+import { comingPurge } from '../../actions/records/lifetime.ts';
 import { HOUR } from '../../course/time.ts';
 import type { DateFormats } from '../format/dates.ts';
 import type { PersonView } from '../format/person.ts';
@@ -51,6 +53,7 @@ export interface StaffFrame {
   asOf: string | null;
   staleSince: string | null;
   purgeOn: string | null;
+  digestNotice: string | null;
   gaps: string[];
   countsExchanges: boolean;
 }
@@ -88,7 +91,8 @@ export function staffPage<View extends keyof StaffPages>(
 
 function frameFor(staff: Staff): StaffFrame {
   const { stored, sectionLimit, path, now, scope, dates, filtered } = staff;
-  const { generation, purgeAt } = stored;
+  const { generation } = stored;
+  const purge = comingPurge(stored, staff.config.retentionDays, now);
   const limited = sectionLimit !== null;
   const isAt = (place: NavigationItem): boolean =>
     [place.path, ...(place.leadsTo ?? [])].some((start) => `${path}/`.startsWith(`${start}/`));
@@ -105,8 +109,10 @@ function frameFor(staff: Staff): StaffFrame {
     limited,
     asOf: generation && dates.moment(generation.syncedAt),
     staleSince: isStale ? dates.ago(generation.syncedAt) : null,
-    purgeOn: purgeAt === null ? null : dates.day(purgeAt),
     gaps: gapsFor(scope, path),
     countsExchanges: countsExchanges(path),
+    purgeOn: purge && dates.day(purge.at),
+    digestNotice:
+      path === '/this-week' && !limited ? (digestNotice(stored, now)?.text ?? null) : null,
   };
 }

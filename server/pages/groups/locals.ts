@@ -10,5 +10,7 @@ export interface GroupsLocals {
   sizes: number[];
   groups: Timed<ProposedGroup>[];
   groupCount: number;
+  /** Those who may be shown as isolated. */
+  isolatedIds: ReadonlySet<string>;
   whollyIsolated: number;
 }

@@ -1,6 +1,7 @@
 import { range } from 'd3-array';
 import { Router } from 'express';
 import { z } from 'zod';
+import { loadUnflaggedIds } from '../../actions/follow-ups/flagged.ts';
 import { partnersFor } from '../../analysis/groups/beacon.ts';
 import { toCsv } from '../../files/csv-out.ts';
 import { listOptedOutIds } from '../../store/entered/student-choices.ts';
@@ -47,6 +48,10 @@ async function groupsPage(staff: Staff): Promise<PageReply> {
   const { size } = parse(groupsQuery, staff.query);
   const pool = await poolOf(staff.scope);
   const groups = await groupsIn(pool, size);
+  const unflaggedIds = await loadUnflaggedIds(staff.school, staff.stored);
+  const isolatedIds = new Set(
+    pool.members.flatMap(({ id, isolated }) => (isolated && !unflaggedIds.has(id) ? id : [])),
+  );
   return staffPage(staff, 'groups/index', {
     title: 'Partners and groups',
     students: pool.members,
@@ -57,7 +62,8 @@ async function groupsPage(staff: Staff): Promise<PageReply> {
       .slice(0, MOST_STUDENTS_SHOWN / size)
       .map((group) => ({ ...group, when: whenTheyWork(group.members) })),
     groupCount: groups.length,
-    whollyIsolated: groups.filter(({ members }) => members.every(({ isolated }) => isolated))
+    isolatedIds,
+    whollyIsolated: groups.filter(({ members }) => members.every(({ id }) => isolatedIds.has(id)))
       .length,
   });
 }

@@ -19,6 +19,7 @@ import { launches } from '../shell/monitoring.ts';
 import { relay, sendReply } from '../shell/render.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { enter } from '../shell/serve.ts';
+import { erasedPage } from '../student/erased.ts';
 import { firstPageFor } from './first-page.ts';
 
 // A partitioned cookie survives the blocking of third-party cookies. The prefix keeps the school's
@@ -90,6 +91,12 @@ async function launch(request: Request, response: Response): Promise<void> {
   const verified = await verifyLaunch(request.app.locals.config, school, login, token);
   const visitor = { school, ...(await admit(request.app.locals.config, school, verified)) };
   launches.inc({ outcome: visitor.session.audience });
+  const erased = await erasedPage(visitor);
+  if (erased) {
+    response.locals.visitor = visitor;
+    sendReply(request, response, erased);
+    return;
+  }
   await enter(request, response, visitor, firstPageFor(visitor, verified.cardStudentId));
 }
 

@@ -19,8 +19,8 @@ export interface ProfileLocals {
   /** The post of theirs that nobody has answered. */
   replyUrl: string | null;
   referral: string | null;
-  /** In per cent. */
-  risk: number;
+  /** Null when their opt-out stops Kith from pointing them out. */
+  risk: number | null;
   chart: Chart | null;
   timeline: Moment[];
   comparisons: Comparison[];

@@ -1,5 +1,5 @@
 import { Router } from 'express';
-import { loadDetails, loadObserved, loadPart, summaryOf } from '../../actions/published/load.ts';
+import { loadDetails, loadObserved, loadPart } from '../../actions/published/load.ts';
 import { isWaiting } from '../../course/answers.ts';
 import { isExcluded, threadsOf } from '../../course/threads.ts';
 import { listDeliveries } from '../../store/entered/messages.ts';
@@ -26,7 +26,7 @@ import { timelineOf } from './timeline.ts';
 const MOST_WAITING = 30;
 
 async function showProfile(staff: Staff): Promise<PageReply> {
-  const { scope, stored, summaries, params, school, now } = staff;
+  const { scope, stored, params, school, now } = staff;
   const student = studentFor(staff, params.id);
   const { id } = student;
   const fields = ['given', 'received', 'latestExchanges'] as const;
@@ -59,7 +59,7 @@ async function showProfile(staff: Staff): Promise<PageReply> {
     flags,
     replyUrl: postToAnswer(staff, id, flags),
     referral: referralFor(staff, student, { flags, history, lastSeenAt }),
-    risk: Math.round(100 * summaryOf(summaries, id).risk),
+    risk: standing.riskOf(id),
     chart: exchangeChart(scope, detail),
     timeline: timelineOf(scope, part, id, detail.latestExchanges),
     comparisons: compareWithClass(scope, id),

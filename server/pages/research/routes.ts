@@ -8,8 +8,8 @@ import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
 import { studyView } from '../study/routes.ts';
 
-const showResearch = (staff: Staff): PageReply =>
-  staffPage(staff, 'research/index', { title: 'Research', ...studyView(staff) });
+const showResearch = async (staff: Staff): Promise<PageReply> =>
+  staffPage(staff, 'research/index', { title: 'Research', ...(await studyView(staff)) });
 
 export const researchRoutes = Router()
   .get('/research', allow('staff'), serve(withClass(showResearch, { filtered: false })))

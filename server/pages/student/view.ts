@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { Id } from '../../course/record.ts';
 import { recordShown } from '../../store/observed/card-views.ts';
-import { isErased } from '../../store/entered/erasures.ts';
 import type { Sealed } from '../../store/secrets.ts';
 import { datesFor } from '../format/dates.ts';
 import type { CourseContext } from '../shell/context.ts';
@@ -11,6 +10,7 @@ import type { PageReply } from '../shell/reply.ts';
 import { following } from '../updates/news.ts';
 import { cardView, EXAMPLE_CARD } from './cards.ts';
 import { contentsFor } from './contents.ts';
+import { erasedPage } from './erased.ts';
 import { studentKeyOf } from './student.ts';
 
 const title = 'Conversations for you';
@@ -21,13 +21,13 @@ export async function ownPage(
   context: CourseContext,
   deletedNote: Sealed | null = null,
 ): Promise<PageReply> {
-  const { stored, school, session, now } = context;
+  const { stored, session, now } = context;
   const query = parse(studentQuery, context.query);
   const [erased, contents] = await Promise.all([
-    isErased(school.id, session.userId),
+    erasedPage(context),
     contentsFor({ stored, studentId: session.userId, now }, { seesDrafts: !session.readOnly }),
   ]);
-  if (erased) return page('student/erased', { title });
+  if (erased) return erased;
 
   const { cards, seen, timeZone } = contents;
   const newIds = cards.map(({ id }) => id).filter((id) => !seen.has(id));

@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import ejs from 'ejs';
 import { DateTime } from 'luxon';
 import { runStudy } from '../../analysis/report/study.ts';
+import type { Study } from '../../analysis/report/study.ts';
 import type { Course } from '../../course/course.ts';
 import type { Grades } from '../../course/grades.ts';
 import type { Id } from '../../course/record.ts';
@@ -23,12 +24,17 @@ const TEMPLATE = fileURLToPath(new URL('../../../views/study/report.ejs', import
 
 /** Runs the study, which takes seconds. The file names no student and loads nothing. */
 export function renderReport({ course, grades }: ReportJob): Promise<string> {
-  const asOf = DateTime.fromMillis(course.asOf, { zone: course.calendar.timeZone, locale: 'en' });
-  const locals: ReportLocals = {
-    ...studyView(runStudy(course, grades)),
-    name: course.name,
-    date: asOf.toFormat('d MMMM yyyy'),
-    hasGrades: grades !== null,
-  };
+  const { name, calendar } = course;
+  const about = { name, timeZone: calendar.timeZone, hasGrades: grades !== null };
+  return renderStudy(runStudy(course, grades), about);
+}
+
+export function renderStudy(
+  study: Study,
+  { name, timeZone, hasGrades }: { name: string; timeZone: string; hasGrades: boolean },
+): Promise<string> {
+  const asOf = DateTime.fromMillis(study.asOf, { zone: timeZone, locale: 'en' });
+  const date = asOf.toFormat('d MMMM yyyy');
+  const locals: ReportLocals = { ...studyView(study), name, date, hasGrades };
   return ejs.renderFile(TEMPLATE, locals);
 }

@@ -1,12 +1,19 @@
 import mongoose from 'mongoose';
 import type { Id } from '../../course/record.ts';
 import { batched } from '../batched.ts';
-import { schemaOf, text } from '../fields.ts';
+import { boolean, optional, schemaOf, text } from '../fields.ts';
 
 /** All that is kept of an erased student: enough to leave them out of every later sync. */
+interface ErasureMark {
+  schoolId: string;
+  userId: Id;
+  /** They are read again in the courses where they are staff. */
+  staffRestored?: boolean;
+}
+
 const Erasures = mongoose.model(
   'erasures',
-  schemaOf<{ schoolId: string; userId: Id }>({ schoolId: text, userId: text }).index(
+  schemaOf<ErasureMark>({ schoolId: text, userId: text, staffRestored: optional(boolean) }).index(
     { schoolId: 1, userId: 1 },
     { unique: true },
   ),
@@ -14,7 +21,14 @@ const Erasures = mongoose.model(
 );
 
 export async function markErased(schoolId: string, userId: Id): Promise<void> {
-  await Erasures.updateOne({ schoolId, userId }, { schoolId, userId }, { upsert: true });
+  await Erasures.updateOne({ schoolId, userId }, { staffRestored: false }, { upsert: true });
+}
+
+/** False if they were not erased, or had been restored already. */
+export async function markStaffRestored(schoolId: string, userId: Id): Promise<boolean> {
+  return (
+    (await Erasures.updateOne({ schoolId, userId }, { staffRestored: true })).modifiedCount > 0
+  );
 }
 
 const erasedAmong = batched((schoolId, userIds: Id[]) =>
@@ -25,8 +39,10 @@ export async function isErased(schoolId: string, userId: Id): Promise<boolean> {
   return (await erasedAmong(schoolId, [userId])).includes(userId);
 }
 
-export async function listErasedIds(schoolId: string): Promise<Set<Id>> {
-  return new Set(await Erasures.distinct('userId', { schoolId }));
+/** Who is to be left out of a course that has these staff. */
+export async function listErasedIds(schoolId: string, staffIds: Id[] = []): Promise<Set<Id>> {
+  const restored = { staffRestored: true, userId: { $in: staffIds } };
+  return new Set(await Erasures.distinct('userId', { schoolId, $nor: [restored] }));
 }
 
 export async function forgetErasures(schoolId: string): Promise<void> {

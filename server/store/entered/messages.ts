@@ -1,7 +1,7 @@
 import type { Id } from '../../course/record.ts';
 import { MINUTE } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
-import { number, text } from '../fields.ts';
+import { boolean, number, optional, text } from '../fields.ts';
 import { courseCollection } from '../owned.ts';
 
 /** `failed` is certain, so it may be tried again. `unknown` may have arrived, so it never is. */
@@ -19,6 +19,8 @@ export interface Delivery {
   status: DeliveryStatus;
   /** Why it failed, in words for a page. */
   why: string;
+  /** Canvas turned this letter down. Any other that failed was held up by an outage or a restart. */
+  refused?: boolean;
   /** When the status last changed. */
   at: Time;
 }
@@ -27,6 +29,8 @@ type DeliveryId = Pick<Delivery, 'courseKey' | 'studentId' | 'key'>;
 
 /** No live process leaves a delivery unfinished for this long. */
 const ABANDONED_AFTER = 3 * MINUTE;
+
+export const INTERRUPTED = 'Kith was interrupted before it could send this.';
 
 const Deliveries = courseCollection<Delivery>(
   'messages',
@@ -37,6 +41,7 @@ const Deliveries = courseCollection<Delivery>(
     subject: text,
     status: text,
     why: text,
+    refused: optional(boolean),
     at: number,
   },
   [[{ courseKey: 1, key: 1, studentId: 1 }, { unique: true }], [{ courseKey: 1, studentId: 1 }]],
@@ -63,7 +68,7 @@ export async function queueDeliveries(
 export async function claimDelivery(id: DeliveryId, subject: string): Promise<boolean> {
   const { modifiedCount } = await Deliveries.updateOne(
     { ...id, status: { $in: ['waiting', 'failed'] } },
-    { status: 'sending', subject, why: '', at: Date.now() },
+    { status: 'sending', subject, why: '', refused: false, at: Date.now() },
     { writeConcern: { w: 'majority', journal: true } },
   );
   return modifiedCount === 1;
@@ -71,10 +76,30 @@ export async function claimDelivery(id: DeliveryId, subject: string): Promise<bo
 
 export async function finishDelivery(
   id: DeliveryId,
-  status: 'sent' | 'failed' | 'unknown',
+  outcome: Pick<Delivery, 'status' | 'why' | 'refused'>,
+): Promise<void> {
+  await Deliveries.updateOne(id, { ...outcome, at: Date.now() });
+}
+
+/** Marks letters that were not tried. Any that another process has taken are left to it. */
+export async function postponeDeliveries(
+  match: Pick<Delivery, 'courseKey' | 'key'>,
+  recipientIds: Id[],
   why: string,
 ): Promise<void> {
-  await Deliveries.updateOne(id, { status, why, at: Date.now() });
+  await Deliveries.updateMany(
+    { ...match, studentId: { $in: recipientIds }, status: 'waiting' },
+    { status: 'failed', why, at: Date.now() },
+  );
+}
+
+/** Forgets the unsent letters of those who are no longer to get one. */
+export async function withdrawDeliveries(
+  match: Pick<Delivery, 'courseKey' | 'key'>,
+  keptIds: Id[],
+): Promise<void> {
+  const unsent = { $in: ['waiting', 'failed'] satisfies DeliveryStatus[] };
+  await Deliveries.deleteMany({ ...match, studentId: { $nin: keptIds }, status: unsent });
 }
 
 /** Oldest first: those of one message, or those to one person. */
@@ -95,5 +120,5 @@ function afterAnyCrash(delivery: Delivery): Delivery {
   if (Date.now() - delivery.at < ABANDONED_AFTER) return delivery;
   if (delivery.status === 'sending') return { ...delivery, status: 'unknown' };
   if (delivery.status !== 'waiting') return delivery;
-  return { ...delivery, status: 'failed', why: 'Kith was interrupted before it could send this.' };
+  return { ...delivery, status: 'failed', why: INTERRUPTED };
 }
