@@ -5,7 +5,7 @@ import { findWorkingTimes } from './embedding/working-times.ts';
 import type { StudentWorkingTimes } from './embedding/working-times.ts';
 import type { Models } from './fit.ts';
 import { backtest } from './flags/backtest.ts';
-import type { Backtest } from './flags/backtest.ts';
+import type { Backtest } from './flags/forecasts.ts';
 import { learnPaths } from './paths/learn.ts';
 import type { Paths } from './paths/learn.ts';
 import type { Weights } from './weights.ts';

@@ -66,7 +66,7 @@ describe('each kind', () => {
         'Has not posted for 12 days, and had been answering fewer classmates than usual',
       );
       expect(slippingAt(skipping((_, authorId, week) => authorId !== 's3' || week < 2))).toBe(
-        'Has not posted for 9 days, and no classmate replied to them in the last week that they did',
+        'Has not posted for 9 days, and no classmate has replied to them for 14 days',
       );
       const record = skipping();
       personOf(record, 's3').visits = [at(2, 6)];

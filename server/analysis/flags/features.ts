@@ -1,19 +1,21 @@
-import { mean, quantile, sum } from 'd3-array';
+import { mean } from 'd3-array';
 import { classDayAt } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
 import type { Time } from '../../course/time.ts';
 import { calendarOf } from '../../course/weeks.ts';
-import { logit } from '../maths/logistic.ts';
+import { classRatesOf } from './class-rates.ts';
+import type { ClassRates } from './class-rates.ts';
 import { countUpTo, daysSince, weeksWithAny } from './days.ts';
 import { historiesOf } from './student-history.ts';
 import type { StudentHistory } from './student-history.ts';
 import {
-  COMMON_LAPSE,
-  DAYS_TO_ANSWER,
   DAYS_TO_START,
-  LAPSE_GUESS_WEIGHT,
+  DORMANT,
+  HABIT_DISCOUNT,
+  HALF_LIFE,
   MOST_SILENT_DAYS,
   MOST_WEEKS_OVERDUE,
+  SLOWING_PADDING,
 } from './thresholds.ts';
 
 const { log, log1p, max, min } = Math;
@@ -24,40 +26,50 @@ export interface StudentAsOf {
   day: number;
   writings: number;
   silentDays: number;
-  /** The mean logarithm of their posts' lengths. Undefined before their first. */
-  length: number | undefined;
 }
 
-interface ClassNorms {
-  topWritings: number;
-  length: number;
-  lapse: number;
-  /** The worse of the last two weeks', since one good week in a small class is often luck. */
-  steadyLapse: number;
+/** NaN where there is nothing to measure, which counts as the class's mean. */
+type OwnMeasure = (student: StudentAsOf, rates: ClassRates) => number;
+
+/** How much someone writes says less where everyone writes what is required. */
+function habit(measure: (student: StudentAsOf) => number): OwnMeasure {
+  return (student, { steadiness }) => (1 - HABIT_DISCOUNT * steadiness) * measure(student);
 }
 
-const FEATURES = {
+/** These are the same for every student, and set the level of risk. */
+const CLASS_FEATURES = {
   intercept: () => 1,
+  classLapse: ({ lapse }) => lapse,
+  // Where lapses are rare they are mostly chance, and two weeks of them are far rarer than one.
+  rareLapse: ({ rareLapse }) => rareLapse,
+  classPace: ({ pace }) => pace,
+} satisfies Record<string, (rates: ClassRates) => number>;
+
+/** Each is taken against the mean of the recent writers, so it orders students and moves no level. */
+const OWN_FEATURES = {
   silence: ({ silentDays }) => log1p(silentDays),
   // Equal to `silence` where the source tells of nothing but posts. A quiet reader's is shorter.
   absence: ({ history, day, silentDays }) =>
     log1p(min(silentDays, daysSince(history.seenDays, day))),
-  activeWeeks: ({ history, day }) => log1p(weeksWithAny(history.wroteDays, day)),
-  writings: ({ writings }) => log1p(writings),
-  shareOfBusiest: ({ writings }, norms) => log((writings + 0.5) / (norms.topWritings + 0.5)),
-  opened: ({ history, day }) => log1p(history.opened(day)),
-  openedLately: ({ history, day }) => log1p(history.openedLately(day)),
-  gave: ({ history, day }) => log1p(history.gave(day)),
-  receivedLately: ({ history, day }) => log1p(history.receivedLately(day)),
-  length: ({ length }, norms) => (length ?? norms.length) - norms.length,
-  classLapse: (_, norms) => norms.lapse,
-  // Each silent week says more, the rarer lapses are. It is zero where they are common.
-  overdue: ({ silentDays }, norms) =>
-    min(MOST_WEEKS_OVERDUE, max(0, silentDays / 7 - 1)) * max(0, COMMON_LAPSE - norms.steadyLapse),
-} satisfies Record<string, (student: StudentAsOf, norms: ClassNorms) => number>;
+  activeWeeks: habit(({ history, day }) => log1p(weeksWithAny(history.wroteDays, day))),
+  sittings: habit(({ history, day }) => log1p(history.sittings(day))),
+  opened: habit(({ history, day }) => log1p(history.opened(day))),
+  openedLately: habit(({ history, day }) => log1p(history.openedLately(day))),
+  joined: habit(({ history, day }) => log1p(history.joined(day))),
+  gave: habit(({ history, day }) => log1p(history.gave(day))),
+  receivedLately: habit(({ history, day }) => log1p(history.receivedLately(day))),
+  length: habit(({ history, day, writings }) => history.logLengths(day) / writings),
+  // In a steady class, what tells is a break with one's own routine.
+  overdue: ({ silentDays }, { steadiness }) =>
+    steadiness * min(MOST_WEEKS_OVERDUE, max(0, silentDays / 7 - 1)),
+  slowing: ({ history, day }, { steadiness }) => {
+    const usual = history.gave(day) / HALF_LIFE.long + SLOWING_PADDING;
+    return steadiness * log(usual / (history.gaveLately(day) / HALF_LIFE.short + SLOWING_PADDING));
+  },
+} satisfies Record<string, OwnMeasure>;
 
-export type FeatureName = keyof typeof FEATURES;
-export const FEATURE_NAMES = Object.keys(FEATURES) as FeatureName[];
+export type FeatureName = keyof typeof CLASS_FEATURES | keyof typeof OWN_FEATURES;
+export const FEATURE_NAMES = Object.keys({ ...CLASS_FEATURES, ...OWN_FEATURES }) as FeatureName[];
 
 export interface RiskFeatures {
   student: StudentAsOf;
@@ -68,51 +80,36 @@ export interface RiskFeatures {
 /** Every student who was enrolled at `at`, described by what had happened until then. */
 export function describeAt(course: Course, at: Time): RiskFeatures[] {
   const day = classDayAt(calendarOf(course), at);
-  const students = historiesOf(course)
-    .filter(({ timeline }) =>
-      timeline.student.enrolments.some(({ from, to }) => from <= at && at < (to ?? Infinity)),
-    )
-    .map((history) => studentAsOf(history, day));
-  const norms = normsOf(students, day);
-  const measures = Object.values(FEATURES);
-  const described = students.map((student) => ({
-    student,
-    features: measures.map((measure) => measure(student, norms)),
-  }));
-  const writers = described.filter(({ student }) => student.writings > 0);
-  const average = measures.map((_, i) => mean(writers, ({ features }) => features[i]));
-  for (const one of described.filter(({ student }) => student.writings === 0)) {
-    const trust = min(1, one.student.silentDays / DAYS_TO_START) ** 2;
-    one.features = one.features.map((own, i) => trust * own + (1 - trust) * (average[i] ?? own));
-  }
-  return described;
+  const histories = historiesOf(course).filter(({ timeline }) =>
+    timeline.student.enrolments.some(({ from, to }) => from <= at && at < (to ?? Infinity)),
+  );
+  const rates = classRatesOf(histories, day);
+  const shared = Object.values(CLASS_FEATURES).map((measure) => measure(rates));
+  const measures: OwnMeasure[] = Object.values(OWN_FEATURES);
+  const measured = histories.map((history) => {
+    const student = studentAsOf(history, day);
+    return { student, own: measures.map((measure) => measure(student, rates)) };
+  });
+  const recent = measured.filter(({ student }) => isRecentWriter(student));
+  const means = measures.map((_, i) => mean(recent, ({ own }) => own[i]) ?? 0);
+  return measured.map(({ student, own }) => {
+    const trust = student.writings > 0 ? 1 : min(1, student.silentDays / DAYS_TO_START) ** 2;
+    const centred = own.map((value, i) => trust * (value - means[i]!) || 0);
+    return { student, features: shared.concat(centred) };
+  });
+}
+
+export function isDormant({ silentDays }: StudentAsOf): boolean {
+  return silentDays >= DORMANT.days;
+}
+
+/** Risk is measured against these students, and judged on them. */
+export function isRecentWriter(student: StudentAsOf): boolean {
+  return student.writings > 0 && !isDormant(student);
 }
 
 function studentAsOf(history: StudentHistory, day: number): StudentAsOf {
   const writings = countUpTo(history.wroteDays, day);
   const lastDay = history.wroteDays[writings - 1] ?? min(day, history.startDay);
-  const length = writings > 0 ? history.logLengths(day) / writings : undefined;
-  return { history, day, writings, silentDays: min(MOST_SILENT_DAYS, day - lastDay), length };
-}
-
-function normsOf(students: StudentAsOf[], day: number): ClassNorms {
-  const writers = students.filter(({ writings }) => writings > 0);
-  const histories = writers.map(({ history }) => history);
-  const lapse = lapseOf(histories, day);
-  return {
-    topWritings: quantile(writers, 0.9, ({ writings }) => writings) ?? 0,
-    length: mean(writers, ({ length }) => length) ?? 0,
-    lapse,
-    steadyLapse: max(lapse, lapseOf(histories, day - 7)),
-  };
-}
-
-/** The log odds that a week with an exchange was followed by one without. */
-function lapseOf(histories: StudentHistory[], day: number): number {
-  const before = histories.filter(({ exchangeDays }) => daysSince(exchangeDays, day - 7) < 7);
-  const lapsed = sum(before, ({ exchangeDays }) => Number(daysSince(exchangeDays, day) >= 7));
-  // Until there are two weeks to compare, the share who answer nobody is the best guess.
-  const settled = histories.filter(({ wroteDays }) => wroteDays[0]! < day - DAYS_TO_ANSWER);
-  const guess = (sum(settled, ({ gave }) => Number(gave(day) === 0)) + 1) / (settled.length + 2);
-  return logit((lapsed + LAPSE_GUESS_WEIGHT * guess) / (before.length + LAPSE_GUESS_WEIGHT));
+  return { history, day, writings, silentDays: min(MOST_SILENT_DAYS, day - lastDay) };
 }

@@ -1,44 +1,81 @@
 // Where posting is required, one miss after a steady record is the earliest sign.
 import { median, sum } from 'd3-array';
 import type { Course } from '../../course/course.ts';
+import { studentsOf } from '../../course/people.ts';
 import { linkedPost } from '../../course/post-links.ts';
 import { WEEK } from '../../course/time.ts';
+import type { Time } from '../../course/time.ts';
 import { cyclesOf, isRegular, retentionOver } from '../../course/turnout.ts';
 import type { Turnout } from '../../course/turnout.ts';
+import { calendarOf } from '../../course/weeks.ts';
 import type { Writing } from '../../course/writings.ts';
+import { hadEnoughToAnswer, progressDue, shareMissing } from './missed-requirements.ts';
+import { horizonAfter } from './outcomes.ts';
 import { missedCycles } from './owed.ts';
 import { notPosted } from './silence.ts';
 import { LATEST_JOIN, RARE_MISS, STEADY } from './thresholds.ts';
 import { between, lastSignOf } from './timelines.ts';
 import type { Timeline } from './timelines.ts';
-import { countDays, counted } from './words.ts';
+import { countDays, counted, daysAgo } from './words.ts';
+
+interface Miss {
+  fact: string;
+  /** Their record is that of the cycles which had ended by then. */
+  at: Time;
+  /** It needs no second sign. */
+  standsOut: boolean;
+}
 
 /** For a student who has written something. */
 export function firstMiss(course: Course, timeline: Timeline): string | null {
-  const [first, second] = missedCycles(course, timeline);
-  if (!first || !isRegular(course)) return null;
-  const { student, wrote } = timeline;
+  const miss = missedWeek(course, timeline) ?? missedRequirement(course, timeline);
+  if (!miss) return null;
+  const { id, enrolments } = timeline.student;
   const before = cyclesOf(course)
-    .filter(({ from }) => from < first.from && student.enrolments[0]!.from <= from + LATEST_JOIN)
+    .filter(({ from, to }) => to <= miss.at && enrolments[0]!.from <= from + LATEST_JOIN)
     .slice(-STEADY.cycles);
-  const kept = before.filter(({ writerIds }) => writerIds.has(student.id));
+  const kept = before.filter(({ writerIds }) => writerIds.has(id));
   if (kept.length === 0 || before.length - kept.length > STEADY.mostMissed) return null;
 
-  const silence = `${notPosted(course)} for ${countDays(wrote.at(-1)!.at, course.asOf)}`;
   const sign = secondSign(course, timeline, kept);
-  if (sign !== null) return `${silence}, and ${sign}`;
-  if (!second && othersMissing(course, first) > RARE_MISS) return null;
-  return `${silence}, after posting in ${counted(kept.length, 'recent week')}`;
+  if (sign !== null) return `${miss.fact}, and ${sign}`;
+  return miss.standsOut
+    ? `${miss.fact}, after posting in ${counted(kept.length, 'recent week')}`
+    : null;
 }
 
-/** The share of the other writers who missed this cycle, or a usual one if that is more. */
-function othersMissing(course: Course, cycle: Turnout): number {
-  const others = cyclesOf(course).filter((one) => one !== cycle && one.carried.of > 0);
-  const { kept, of } = cycle.carried;
-  return Math.max(
-    1 - kept / Math.max(1, of - 1),
-    others.length > 0 ? 1 - retentionOver(others) : 0,
-  );
+function missedWeek(course: Course, timeline: Timeline): Miss | null {
+  const [first, second] = missedCycles(course, timeline);
+  if (!first || !isRegular(course)) return null;
+  const { kept, of } = first.carried;
+  const othersThen = 1 - kept / Math.max(1, of - 1);
+  const otherCycles = cyclesOf(course).filter((one) => one !== first && one.carried.of > 0);
+  const usual = otherCycles.length > 0 ? 1 - retentionOver(otherCycles) : 0;
+  return {
+    fact: `${notPosted(course)} for ${countDays(timeline.wrote.at(-1)!.at, course.asOf)}`,
+    at: first.from,
+    standsOut: !!second || Math.max(othersThen, usual) <= RARE_MISS,
+  };
+}
+
+/** The latest requirement, if they missed it lately and have written nothing since. */
+function missedRequirement(course: Course, { student, wrote }: Timeline): Miss | null {
+  const record = progressDue(course, student.id);
+  const latest = record.pop();
+  if (latest?.status !== 'missed') return null;
+  const step = latest.firstPost.state === 'missed' ? 'firstPost' : 'replies';
+  const at = latest[step].dueAt!;
+  if (wrote.at(-1)!.at > at || horizonAfter(calendarOf(course), at) < course.asOf) return null;
+
+  const others = shareMissing(course, latest.discussion.id, step) - 1 / studentsOf(course).length;
+  const standsOut = others <= RARE_MISS;
+  const due = `due ${daysAgo(at, course.asOf)}`;
+  if (step === 'firstPost') return { fact: `Missed a first post that was ${due}`, at, standsOut };
+  // They did post, so too few replies are a sign only where that is rare, for them and the class.
+  const isNew = record.every(({ status }) => status !== 'missed');
+  if (!standsOut || !isNew || !hadEnoughToAnswer(course, student.id, latest)) return null;
+  const { count, required } = latest.replies;
+  return { fact: `Made ${count} of ${required} required replies, ${due}`, at, standsOut };
 }
 
 /** `kept` are the latest cycles in which they wrote. */
@@ -54,9 +91,9 @@ function secondSign(course: Course, timeline: Timeline, kept: Turnout[]): string
   }
   const { from } = kept.at(-1)!;
   const wasAnswered =
-    wrote.some(({ at, answeredAt }) => at >= from && answeredAt !== null) ||
+    wrote.some(({ answeredAt }) => (answeredAt ?? -Infinity) >= from) ||
     received.some(({ at }) => at >= from);
-  return wasAnswered ? null : 'no classmate replied to them in the last week that they did';
+  return wasAnswered ? null : `no classmate has replied to them for ${countDays(from, course.asOf)}`;
 }
 
 /** It answers a classmate, other than one who had just answered them. */

@@ -1,5 +1,6 @@
 import { isAssigned } from '../../course/audience.ts';
 import type { Course } from '../../course/course.ts';
+import { isUnread } from '../../course/discussions.ts';
 import { dutyOf } from '../../course/duties.ts';
 import { groupIdsOf } from '../../course/groups.ts';
 import { memo } from '../../course/memo.ts';
@@ -76,17 +77,9 @@ export function isSilentGroupTopic(course: Course, topic: Topic): boolean {
 }
 
 /** The anonymous topics, and those that could not be read. */
-export const unreadTopicsOf = memo((course: Course): Set<Topic> => {
-  const ids = new Set(
-    course.gaps.filter(({ source }) => source === 'topic').map(({ topicId }) => topicId),
-  );
-  return new Set(
-    course.topics.filter(
-      ({ id, anonymous, group: copy }) =>
-        anonymous || ids.has(id) || (!!copy && ids.has(copy.rootTopicId)),
-    ),
-  );
-});
+export const unreadTopicsOf = memo(
+  (course: Course): Set<Topic> => new Set(course.topics.filter((topic) => isUnread(course, topic))),
+);
 
 function mayHaveWrittenUnseen(course: Course, cycle: Turnout, student: Person): boolean {
   if (

@@ -5,8 +5,8 @@ import type { Time } from '../../course/time.ts';
 import { turnoutOf } from '../../course/turnout.ts';
 import { calendarOf } from '../../course/weeks.ts';
 import type { LabelledExample } from '../maths/logistic.ts';
-import { describeAt } from './features.ts';
-import type { StudentAsOf, RiskFeatures } from './features.ts';
+import { describeAt, isDormant } from './features.ts';
+import type { RiskFeatures } from './features.ts';
 import { horizonAfter } from './outcomes.ts';
 import { DORMANT, HORIZON_DAYS, SMALL_CLASS } from './thresholds.ts';
 import { between, timelinesOf } from './timelines.ts';
@@ -22,32 +22,36 @@ export interface PastSample {
   cases: RiskExample[];
 }
 
-/**
- * Samples up to `weeks` of the latest past, oldest first, whose outcomes are known and in which
- * the class was discussing and went on doing so. A student's weights add up to one a week.
- */
+/** Samples up to `weeks` of the latest past, oldest first. A student's weights add up to one a week. */
 export function samplePast(course: Course, weeks: number): PastSample[] {
   const perWeek = timelinesOf(course).size < SMALL_CLASS.students ? SMALL_CLASS.samplesAWeek : 1;
-  const discussing = turnoutOf(course).filter(({ state }) => state === 'discussing');
-  const isDiscussing = (at: Time): boolean =>
-    discussing.some(({ from, to }) => from < at && at <= to);
   const samples: PastSample[] = [];
-  const first = discussing[0]?.from ?? Infinity;
+  const first = turnoutOf(course)[0]?.from ?? Infinity;
   for (let at = course.asOf; at > first && samples.length < weeks * perWeek; at -= WEEK / perWeek) {
-    const settledAt = horizonAfter(calendarOf(course), at);
-    if (settledAt > course.asOf || !isDiscussing(at)) continue;
-    if (!isDiscussing(afterClassDays(calendarOf(course), at, HORIZON_DAYS / 2))) continue;
-    const cases = describeAt(course, at).map(({ student, features }) => ({
-      student,
-      features,
-      outcome: between(student.history.timeline.exchanges, at, settledAt).length === 0,
-      weight: (isDormant(student) ? DORMANT.weight : 1) / perWeek,
-    }));
-    samples.push({ at, settledAt, cases });
+    if (canBeJudged(course, at)) samples.push(sampleAt(course, at, 1 / perWeek));
   }
   return samples.reverse();
 }
 
-export function isDormant({ silentDays }: StudentAsOf): boolean {
-  return silentDays >= DORMANT.days;
+/** Its outcomes are known, and the class was discussing then and went on doing so. */
+export function canBeJudged(course: Course, at: Time): boolean {
+  const calendar = calendarOf(course);
+  const isDiscussing = (time: Time): boolean =>
+    turnoutOf(course).some(({ from, to, state }) => from < time && time <= to && state === 'discussing');
+  return (
+    horizonAfter(calendar, at) <= course.asOf &&
+    isDiscussing(at) &&
+    isDiscussing(afterClassDays(calendar, at, HORIZON_DAYS / 2))
+  );
+}
+
+export function sampleAt(course: Course, at: Time, weight = 1): PastSample {
+  const settledAt = horizonAfter(calendarOf(course), at);
+  const cases = describeAt(course, at).map(({ student, features }) => ({
+    student,
+    features,
+    outcome: between(student.history.timeline.exchanges, at, settledAt).length === 0,
+    weight: weight * (isDormant(student) ? DORMANT.weight : 1),
+  }));
+  return { at, settledAt, cases };
 }

@@ -4,6 +4,7 @@ import { studentsOf } from '../../course/people.ts';
 import { termOf } from '../../course/term.ts';
 import { LONGEST_LULL } from '../../course/thresholds.ts';
 import { cyclesOf, turnoutOf } from '../../course/turnout.ts';
+import { discussionsDue } from './missed-requirements.ts';
 import { shareWhoWrote } from './silence.ts';
 import { ACTIVE_FORUM_WRITERS, FEWEST_CYCLES, OPENING_TIME } from './thresholds.ts';
 
@@ -15,8 +16,9 @@ export function whyNoFlags(course: Course): string | null {
   const cycles = cyclesOf(course).length;
   const isShort = cycles < FEWEST_CYCLES;
   const isOpening = isShort && course.asOf - startAt < OPENING_TIME;
+  if (isOpening && discussionsDue(course).length > 0) return null;
   if (isOpening && (cycles === 0 || isHardlyUsed(course))) {
-    return 'It is too early to tell. Flags begin after a full week of discussion.';
+    return 'It is too early to tell. Flags begin after the first deadline, or a full week of discussion.';
   }
   if ((isShort && !isOpening) || isHardlyUsed(course)) {
     return 'This course makes little use of discussions that Kith can read, so silence in them says nothing about a student.';

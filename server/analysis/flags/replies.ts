@@ -29,11 +29,13 @@ export function unanswered(course: Course, { wrote, received }: Timeline): strin
     return writing.opens ? openingsUnanswered : repliesUnanswered;
   });
   const isNever = since.length === wrote.length && received.length === 0;
-  const isEvident = isRegular(course)
+  const isLongRun = isRegular(course)
     ? cyclesIn(run).length >= FEWEST_CYCLES &&
       chance <= (isNever ? HIGHEST_CHANCE.neverAnswered : HIGHEST_CHANCE.unanswered)
-    : run.length >= VOLUNTARY.fewestPosts && chance <= HIGHEST_CHANCE.voluntary;
-  if (!isEvident) return null;
+    : cyclesOf(course).length >= FEWEST_CYCLES &&
+      run.length >= VOLUNTARY.fewestPosts &&
+      chance <= HIGHEST_CHANCE.voluntary;
+  if (!isLongRun && !(isNever && chance <= HIGHEST_CHANCE.unanswered)) return null;
   return `No classmate has replied to ${isNever ? 'any of their' : 'their last'} ${countPosts(since)}`;
 }
 

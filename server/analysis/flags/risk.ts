@@ -2,10 +2,14 @@ import type { Course } from '../../course/course.ts';
 import type { Id } from '../../course/record.ts';
 import { fitLogistic, logOddsOf, sigmoid } from '../maths/logistic.ts';
 import { describeAt, FEATURE_NAMES } from './features.ts';
+import type { FeatureName } from './features.ts';
 import { samplePast } from './past-samples.ts';
 import type { PastSample } from './past-samples.ts';
 import { FIXED_PRECISION, LEAST_RISK, PRIOR_PRECISION, WEEKS_LEARNED } from './thresholds.ts';
 import type { RiskWeights } from './training.ts';
+
+/** All students share one value of each a week, which is too few for a course to learn from. */
+const WEEKLY_FEATURES: FeatureName[] = ['classLapse', 'rareLapse', 'classPace'];
 
 export interface RiskModel {
   /** In the order of `FEATURE_NAMES`. */
@@ -20,9 +24,8 @@ export function fitRisk(course: Course, weights: RiskWeights): RiskModel {
 export function refit(weights: RiskWeights, samples: PastSample[]): RiskModel {
   const prior = {
     mean: FEATURE_NAMES.map((name) => weights[name]),
-    // All students share one class lapse a week, so a course has too few values of it to learn from.
     precision: FEATURE_NAMES.map((name) =>
-      name === 'classLapse' ? FIXED_PRECISION : PRIOR_PRECISION,
+      WEEKLY_FEATURES.includes(name) ? FIXED_PRECISION : PRIOR_PRECISION,
     ),
   };
   return {

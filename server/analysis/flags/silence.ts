@@ -5,6 +5,7 @@ import { studentsOf } from '../../course/people.ts';
 import { DAY } from '../../course/time.ts';
 import { cyclesOf, isRegular, retentionOver } from '../../course/turnout.ts';
 import type { Turnout } from '../../course/turnout.ts';
+import { progressDue } from './missed-requirements.ts';
 import { missedCycles, unreadTopicsOf } from './owed.ts';
 import { HIGHEST_CHANCE, LONG_ABSENCE, RECENT_VISIT, VOLUNTARY } from './thresholds.ts';
 import { lastSignOf, timelinesOf } from './timelines.ts';
@@ -27,6 +28,13 @@ export function neverPosted(course: Course, timeline: Timeline): string | null {
 
 export function notStarted(course: Course, timeline: Timeline): string | null {
   if (timeline.wrote.length > 0) return null;
+  const missed = progressDue(course, timeline.student.id).find(
+    ({ firstPost }) => firstPost.state === 'missed',
+  );
+  if (missed) {
+    const due = daysAgo(missed.firstPost.dueAt!, course.asOf);
+    return `${notPosted(course)}, though a first post was due ${due}${presence(course, timeline)}`;
+  }
   const [first, second] = missedCycles(course, timeline);
   // Where most of the class wrote in that one week, posting is evidently required.
   if (!first || second || first.writerIds.size <= studentsOf(course).length / 2) return null;

@@ -15,6 +15,8 @@ import { countDays, counted, countPosts, daysAgo } from './words.ts';
 
 /** The recent writers whose risk is high both in itself and for this class. */
 export function idsAtRisk(course: Course, risks: Map<Id, number>): Set<Id> {
+  // Before one whole week, nothing is known of how this class talks.
+  if (cyclesOf(course).length === 0) return new Set();
   const recent = [...risks].filter(([id]) => {
     const timeline = timelinesOf(course).get(id)!;
     return timeline.wrote.length > 0 && silentDaysOf(course, timeline) < REACHABLE_DAYS;

@@ -1,11 +1,13 @@
 import { classDayAt } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
+import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { isRegular } from '../../course/turnout.ts';
 import { calendarOf } from '../../course/weeks.ts';
+import type { Writing } from '../../course/writings.ts';
 import { countUpTo } from './days.ts';
-import { HALF_LIFE } from './thresholds.ts';
+import { HALF_LIFE, SITTING_DAYS } from './thresholds.ts';
 import { timelinesOf } from './timelines.ts';
 import type { Timeline } from './timelines.ts';
 
@@ -21,9 +23,14 @@ export interface StudentHistory {
   wroteDays: number[];
   seenDays: number[];
   exchangeDays: number[];
+  /** Times that they sat down to write. A burst of posts says no more than one. */
+  sittings: RunningCount;
   opened: RunningCount;
   openedLately: RunningCount;
+  /** Other people's threads that they joined. */
+  joined: RunningCount;
   gave: RunningCount;
+  gaveLately: RunningCount;
   receivedLately: RunningCount;
   logLengths: RunningCount;
 }
@@ -45,9 +52,13 @@ export const historiesOf = memo((course: Course): StudentHistory[] => {
       wroteDays,
       seenDays: seenAt.map(dayOf),
       exchangeDays: daysOf(exchanges),
+      sittings: runningCount(
+ wroteDays.filter((day, i) => day - (wroteDays[i - 1] ?? -Infinity) > SITTING_DAYS), HALF_LIFE.long),
       opened: runningCount(openedDays),
       openedLately: runningCount(openedDays, HALF_LIFE.short),
+      joined: runningCount(daysOf(joinsAmong(wrote)), HALF_LIFE.long),
       gave: runningCount(gaveDays, HALF_LIFE.long),
+      gaveLately: runningCount(gaveDays, HALF_LIFE.short),
       receivedLately: runningCount(receivedDays, HALF_LIFE.short),
       logLengths: runningCount(
         wroteDays,
@@ -57,6 +68,16 @@ export const historiesOf = memo((course: Course): StudentHistory[] => {
     };
   });
 });
+
+function joinsAmong(wrote: Writing[]): Writing[] {
+  const threadIds = new Set<Id>();
+  return wrote.filter(({ post, mayAnswer }) => {
+    if (!post) return mayAnswer;
+    const isFirst = !threadIds.has(post.threadId);
+    threadIds.add(post.threadId);
+    return isFirst && post.parentId !== null;
+  });
+}
 
 /** Counts `days`, which are in order, each halving in weight every `halfLife` days. */
 function runningCount(days: number[], halfLife = Infinity, amounts?: number[]): RunningCount {

@@ -59,8 +59,15 @@ export const MOST_WEEKS_OVERDUE = 3;
 /** Someone who has yet to post starts as an average writer, and becomes their own case over these days. */
 export const DAYS_TO_START = 8;
 export const DAYS_TO_ANSWER = 5;
-/** The first guess at the class's lapse counts as this many students. */
-export const LAPSE_GUESS_WEIGHT = 4;
+/** Posts that are closer than this were written in one sitting. */
+export const SITTING_DAYS = 0.5;
+/** The class's lapse is pooled over these weeks, and the first guess at it counts as this many students. */
+export const LAPSE = { weeks: 5, guessWeight: 4 };
+/** Added to both sides of a ratio, which would otherwise swing with one writer or one answer. */
+export const PACE_PADDING = 2;
+export const SLOWING_PADDING = 0.1;
+/** The share of their weight that a student's habits lose in a wholly steady class. */
+export const HABIT_DISCOUNT = 0.7;
 /** In log odds: about one student in six. */
 export const COMMON_LAPSE = -1.6;
 
@@ -69,7 +76,7 @@ export const COMMON_LAPSE = -1.6;
 export const WEEKS_LEARNED = 12;
 export const WEEKS_TESTED = 12;
 /** How firmly a coefficient is held to its shipped value. */
-export const PRIOR_PRECISION = 15;
+export const PRIOR_PRECISION = 40;
 /** Holds a coefficient where it is. */
 export const FIXED_PRECISION = 1e6;
 /** Anyone may leave or return without warning, so no risk is nearer than this to 0 or 1. */

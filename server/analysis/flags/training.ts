@@ -1,5 +1,6 @@
 import { sum } from 'd3-array';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { fitLogistic } from '../maths/logistic.ts';
 import type { LabelledExample } from '../maths/logistic.ts';
 import { FEATURE_NAMES } from './features.ts';
@@ -10,8 +11,10 @@ import { CASES_PER_COURSE, FIXED_PRECISION } from './thresholds.ts';
 const USUAL_PRIOR = { mean: 0, precision: 2 };
 const PRIORS: Partial<Record<FeatureName, typeof USUAL_PRIOR>> = {
   intercept: { mean: 0, precision: 0.01 },
-  // Open forums hardly show this feature, so its value is set rather than learned.
-  overdue: { mean: 3.5, precision: FIXED_PRECISION },
+  // Open forums are hardly ever steady, so these are set rather than learned.
+  rareLapse: { mean: -1.5, precision: FIXED_PRECISION },
+  overdue: { mean: 4, precision: FIXED_PRECISION },
+  slowing: { mean: 1, precision: FIXED_PRECISION },
 };
 const DECIMALS = 4;
 
@@ -19,7 +22,7 @@ const DECIMALS = 4;
 export type RiskWeights = Record<FeatureName, number>;
 
 export function trainRiskWeights(courses: Course[]): RiskWeights {
-  const fitted = fitLogistic(courses.flatMap(examplesOf), {
+  const fitted = fitLogistic(courses.flatMap((course) => examplesOf(course)), {
     mean: FEATURE_NAMES.map((name) => (PRIORS[name] ?? USUAL_PRIOR).mean),
     precision: FEATURE_NAMES.map((name) => (PRIORS[name] ?? USUAL_PRIOR).precision),
   });
@@ -27,7 +30,7 @@ export function trainRiskWeights(courses: Course[]): RiskWeights {
   return Object.fromEntries(named) as RiskWeights;
 }
 
-function examplesOf(course: Course): LabelledExample[] {
+const examplesOf = memo((course: Course): LabelledExample[] => {
   const cases = samplePast(course, Infinity).flatMap((sample) => sample.cases);
   const scale = CASES_PER_COURSE / sum(cases, ({ weight }) => weight);
   return cases.map(({ features, outcome, weight }) => ({
@@ -35,4 +38,4 @@ function examplesOf(course: Course): LabelledExample[] {
     outcome,
     weight: weight * scale,
   }));
-}
+});

@@ -1,5 +1,6 @@
 import { sum } from 'd3-array';
-import type { Backtest, BacktestWeek, ForecastRule } from '../../analysis/flags/backtest.ts';
+import { aucOf } from '../../analysis/flags/forecasts.ts';
+import type { Backtest, BacktestWeek, ForecastRule } from '../../analysis/flags/forecasts.ts';
 import type { Chart } from '../charts/plot.ts';
 import type { DateFormats } from '../format/dates.ts';
 import { counted } from '../format/labels.ts';
@@ -64,10 +65,8 @@ function calibrationOf(bands: Backtest['bands']): string {
 }
 
 function compare(weeks: BacktestWeek[]): ReplayView['comparison'] {
-  const pairs = sum(weeks, ({ students, isolated }) => isolated * (students - isolated));
-  if (pairs === 0) return null;
-  const shareOf = (rule: ForecastRule): number =>
-    sum(weeks, ({ rightPairs }) => rightPairs[rule]) / pairs;
+  if (aucOf(weeks, 'kith') === null) return null;
+  const shareOf = (rule: ForecastRule): number => aucOf(weeks, rule) ?? 0;
   const lead = shareOf('kith') - Math.max(shareOf('silence'), shareOf('count'));
   const standing = lead > 0 ? 'did better than both simple rules' : 'did worse than a simple rule';
   return {

@@ -1,0 +1,45 @@
+// A class's own habits, which set the level of everyone's risk.
+import { mean, range, sum } from 'd3-array';
+import { logit } from '../maths/logistic.ts';
+import { countUpTo } from './days.ts';
+import type { StudentHistory } from './student-history.ts';
+import { COMMON_LAPSE, DAYS_TO_ANSWER, LAPSE, PACE_PADDING } from './thresholds.ts';
+
+const { log, max, min } = Math;
+
+export interface ClassRates {
+  /** The log odds that a week with a post was followed by one without an exchange. */
+  lapse: number;
+  /** How far that is below what is common. Zero in most open forums. */
+  rareLapse: number;
+  /** The same, but at most 1. */
+  steadiness: number;
+  /** The logarithm of the last week's writers against a usual week's. */
+  pace: number;
+}
+
+export function classRatesOf(histories: StudentHistory[], day: number): ClassRates {
+  const hasAny = (days: number[], weeksBack: number): boolean =>
+    countUpTo(days, day - 7 * weeksBack) > countUpTo(days, day - 7 * (weeksBack + 1));
+  const writers = range(LAPSE.weeks + 1).map((back) =>
+    histories.filter(({ wroteDays }) => hasAny(wroteDays, back)),
+  );
+  const earlier = writers.slice(1);
+  const lapsed = sum(earlier, (some, next) =>
+    sum(some, ({ exchangeDays }) => Number(!hasAny(exchangeDays, next))),
+  );
+  const cases = sum(earlier, (some) => some.length);
+
+  // Until there are two weeks to compare, the share who answer nobody is the best guess.
+  const settled = histories.filter(({ wroteDays }) => wroteDays[0]! < day - DAYS_TO_ANSWER);
+  const guess = (sum(settled, ({ gave }) => Number(gave(day) === 0)) + 1) / (settled.length + 2);
+  const lapse = logit((lapsed + LAPSE.guessWeight * guess) / (cases + LAPSE.guessWeight));
+  const rareLapse = max(0, COMMON_LAPSE - lapse);
+  const usual = mean(writers, (some) => some.length || undefined) ?? 0;
+  return {
+    lapse,
+    rareLapse,
+    steadiness: min(1, rareLapse),
+    pace: log((writers[0]!.length + PACE_PADDING) / (usual + PACE_PADDING)),
+  };
+}
