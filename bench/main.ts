@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { isMissed } from './figures.ts';
 import type { Figure } from './figures.ts';
 
-const NAMES = ['sync', 'embedding', 'topics', 'pages', 'scale', 'faults', 'live'];
+const NAMES = ['sync', 'embedding', 'topics', 'pages', 'scale', 'faults', 'live', 'flags'];
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !NAMES.includes(name.replace(/^(live|embedding):.*/, '$1')));

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
 import { Command } from 'commander';
-import { trainWeights } from '../server/analysis/weights.ts';
+import { trainWeights, trainWithout } from '../server/analysis/weights.ts';
 import { courseAt } from '../server/course/course.ts';
 import type { Course } from '../server/course/course.ts';
 import { readRecord } from '../server/files/read-record.ts';
@@ -28,8 +28,8 @@ async function save(path: string, weights: object): Promise<void> {
 if (leaveOneOut) {
   await mkdir(leaveOneOut, { recursive: true });
   for (const [path, leftOut] of courses) {
-    const others = [...courses.values()].filter((course) => course !== leftOut);
-    await save(join(leaveOneOut, `${parse(path).name}.json`), trainWeights(others));
+    const weights = trainWithout([...courses.values()], leftOut);
+    await save(join(leaveOneOut, `${parse(path).name}.json`), weights);
   }
 } else if (out) {
   await save(out, trainWeights([...courses.values()]));

@@ -17,3 +17,7 @@ export const SHIPPED_WEIGHTS: Weights = { risk, ranking };
 export function trainWeights(courses: Course[]): Weights {
   return { risk: trainRiskWeights(courses), ranking: trainRankingWeights(courses) };
 }
+
+export function trainWithout(courses: Course[], leftOut: Course): Weights {
+  return trainWeights(courses.filter((course) => course !== leftOut));
+}

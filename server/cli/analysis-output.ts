@@ -1,8 +1,7 @@
 import { sort } from 'd3-array';
 import { wholeList } from '../analysis/flags/list.ts';
 import type { Snapshot, StudentResult } from '../analysis/score.ts';
-import { cardFor } from '../analysis/suggestions/cards/cards.ts';
-import { offerContextOf } from '../analysis/suggestions/cards/eligibility.ts';
+import { cardsShown } from '../analysis/suggestions/cards/cards.ts';
 import { CARD_COUNT } from '../analysis/suggestions/thresholds.ts';
 import type { Course } from '../course/course.ts';
 import { indexById, peopleById } from '../course/people.ts';
@@ -31,10 +30,10 @@ export function analysisAsJson(course: Course, snapshot: Snapshot): object {
       goalClass: student.goalClass,
       connectionClass: student.connectionClass,
       relevant: student.relevant,
-      suggested: student.suggested
-        .slice(0, CARD_COUNT)
-        .flatMap((suggestion) => cardFor(offerContextOf(course), student.id, suggestion) ?? [])
-        .map(({ target, reason }) => ({ thread: target.id, reason })),
+      suggested: cardsShown(course, student.id, student.suggested).map(({ target, reason }) => ({
+        thread: target.id,
+        reason,
+      })),
     })),
   };
 }

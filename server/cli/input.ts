@@ -10,9 +10,12 @@ export interface CourseFileOptions extends TimeOptions {
 }
 
 /** Gives a command the file arguments and options that `readCourseFiles` takes. */
-export function takesCourseFiles(command: Command): Command {
+export function takesCourseFiles(
+  command: Command,
+  files = 'posts and events files (CSV) of one course',
+): Command {
   return command
-    .argument('<file...>', 'posts and events files (CSV) of one course')
+    .argument('<file...>', files)
     .option('--as-of <time>', 'read nothing after this time (default: the last row)')
     .option('--time-zone <name>', 'for weeks, and for times with no offset (default: UTC)')
     .addOption(

@@ -5,6 +5,7 @@ import { analyzeCommand } from './analyze.ts';
 import { demoCommand } from './demo.ts';
 import { doctorCommand } from './doctor.ts';
 import { embedCommand } from './embed.ts';
+import { evaluateCommand } from './evaluate.ts';
 import { goalsCommand } from './goals.ts';
 import { pathsCommand } from './paths.ts';
 import { platformCommand } from './platform.ts';
@@ -17,6 +18,7 @@ const kith = new Command('kith').description(
 );
 for (const command of [
   analyzeCommand,
+  evaluateCommand,
   embedCommand,
   goalsCommand,
   pathsCommand,

@@ -80,7 +80,9 @@ test('each kind is held against its own outcome, over two weeks of class', () =>
   );
   expect(rows).toEqual([
     'never-posted 1/2 0/0 0',
+    'not-started 0/0 0/0 0',
     'fading 1/2 0/0 1',
+    'slipping 0/0 0/0 0',
     'unanswered 0/1 1/1 0',
     'answers-nobody 1/1 0/1 0',
     'one-tie 0/1 0/0 0',

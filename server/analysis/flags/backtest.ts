@@ -1,10 +1,11 @@
 import type { Course } from '../../course/course.ts';
+import type { Id } from '../../course/record.ts';
 import { WEEK } from '../../course/time.ts';
 import { isRecentWriter } from './features.ts';
 import { judgeForecasts } from './forecasts.ts';
 import type { Backtest, Forecast } from './forecasts.ts';
 import { samplePast } from './past-samples.ts';
-import type { PastSample, RiskExample } from './past-samples.ts';
+import type { PastSample } from './past-samples.ts';
 import { refit, riskOf } from './risk.ts';
 import { WEEKS_LEARNED, WEEKS_TESTED } from './thresholds.ts';
 import type { RiskWeights } from './training.ts';
@@ -20,16 +21,19 @@ export function backtest(course: Course, weights: RiskWeights): Backtest {
         weights,
         past.filter(({ settledAt }) => settledAt <= at && at - settledAt < WEEKS_LEARNED * WEEK),
       );
-      return { at, forecasts: forecastsIn(sample, ({ features }) => riskOf(model, features)) };
+      return { at, forecasts: forecastsIn(sample, (_, features) => riskOf(model, features)) };
     }),
   );
 }
 
-export function forecastsIn({ cases }: PastSample, riskFor: (one: RiskExample) => number): Forecast[] {
+export function forecastsIn(
+  { cases }: PastSample,
+  riskFor: (studentId: Id, features: number[]) => number,
+): Forecast[] {
   return cases
     .filter(({ student }) => isRecentWriter(student))
-    .map((one) => {
-      const { silentDays, writings } = one.student;
-      return { risk: riskFor(one), silentDays, writings, outcome: one.outcome };
+    .map(({ student: { history, silentDays, writings }, features, outcome }) => {
+      const studentId = history.timeline.student.id;
+      return { studentId, risk: riskFor(studentId, features), silentDays, writings, outcome };
     });
 }

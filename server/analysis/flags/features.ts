@@ -12,17 +12,17 @@ import {
   DAYS_TO_START,
   DORMANT,
   HABIT_DISCOUNT,
-  HALF_LIFE,
   MOST_SILENT_DAYS,
   MOST_WEEKS_OVERDUE,
-  SLOWING_PADDING,
 } from './thresholds.ts';
 
-const { log, log1p, max, min } = Math;
+const { log1p, max, min } = Math;
 
 /** What one student had done by one day. */
 export interface StudentAsOf {
   history: StudentHistory;
+  at: Time;
+  /** The same, in days of class. */
   day: number;
   writings: number;
   silentDays: number;
@@ -60,12 +60,10 @@ const OWN_FEATURES = {
   receivedLately: habit(({ history, day }) => log1p(history.receivedLately(day))),
   length: habit(({ history, day, writings }) => history.logLengths(day) / writings),
   // In a steady class, what tells is a break with one's own routine.
+  idle: ({ silentDays }, { steadiness }) => steadiness * min(1, silentDays / 7),
   overdue: ({ silentDays }, { steadiness }) =>
     steadiness * min(MOST_WEEKS_OVERDUE, max(0, silentDays / 7 - 1)),
-  slowing: ({ history, day }, { steadiness }) => {
-    const usual = history.gave(day) / HALF_LIFE.long + SLOWING_PADDING;
-    return steadiness * log(usual / (history.gaveLately(day) / HALF_LIFE.short + SLOWING_PADDING));
-  },
+  slowed: ({ history, at }, { steadiness }) => steadiness && steadiness * Number(history.hadSlowed(at)),
 } satisfies Record<string, OwnMeasure>;
 
 export type FeatureName = keyof typeof CLASS_FEATURES | keyof typeof OWN_FEATURES;
@@ -87,7 +85,7 @@ export function describeAt(course: Course, at: Time): RiskFeatures[] {
   const shared = Object.values(CLASS_FEATURES).map((measure) => measure(rates));
   const measures: OwnMeasure[] = Object.values(OWN_FEATURES);
   const measured = histories.map((history) => {
-    const student = studentAsOf(history, day);
+    const student = studentAsOf(history, at, day);
     return { student, own: measures.map((measure) => measure(student, rates)) };
   });
   const recent = measured.filter(({ student }) => isRecentWriter(student));
@@ -108,8 +106,8 @@ export function isRecentWriter(student: StudentAsOf): boolean {
   return student.writings > 0 && !isDormant(student);
 }
 
-function studentAsOf(history: StudentHistory, day: number): StudentAsOf {
+function studentAsOf(history: StudentHistory, at: Time, day: number): StudentAsOf {
   const writings = countUpTo(history.wroteDays, day);
   const lastDay = history.wroteDays[writings - 1] ?? min(day, history.startDay);
-  return { history, day, writings, silentDays: min(MOST_SILENT_DAYS, day - lastDay) };
+  return { history, at, day, writings, silentDays: min(MOST_SILENT_DAYS, day - lastDay) };
 }

@@ -1,20 +1,18 @@
 // Where posting is required, one miss after a steady record is the earliest sign.
-import { median, sum } from 'd3-array';
 import type { Course } from '../../course/course.ts';
 import { studentsOf } from '../../course/people.ts';
-import { linkedPost } from '../../course/post-links.ts';
 import { WEEK } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
 import { cyclesOf, isRegular, retentionOver } from '../../course/turnout.ts';
 import type { Turnout } from '../../course/turnout.ts';
 import { calendarOf } from '../../course/weeks.ts';
-import type { Writing } from '../../course/writings.ts';
 import { hadEnoughToAnswer, progressDue, shareMissing } from './missed-requirements.ts';
 import { horizonAfter } from './outcomes.ts';
 import { missedCycles } from './owed.ts';
 import { notPosted } from './silence.ts';
+import { hadSlowed } from './slowing.ts';
 import { LATEST_JOIN, RARE_MISS, STEADY } from './thresholds.ts';
-import { between, lastSignOf } from './timelines.ts';
+import { lastSignOf } from './timelines.ts';
 import type { Timeline } from './timelines.ts';
 import { countDays, counted, daysAgo } from './words.ts';
 
@@ -37,7 +35,7 @@ export function firstMiss(course: Course, timeline: Timeline): string | null {
   const kept = before.filter(({ writerIds }) => writerIds.has(id));
   if (kept.length === 0 || before.length - kept.length > STEADY.mostMissed) return null;
 
-  const sign = secondSign(course, timeline, kept);
+  const sign = secondSign(course, timeline, kept.at(-1)!);
   if (sign !== null) return `${miss.fact}, and ${sign}`;
   return miss.standsOut
     ? `${miss.fact}, after posting in ${counted(kept.length, 'recent week')}`
@@ -78,26 +76,18 @@ function missedRequirement(course: Course, { student, wrote }: Timeline): Miss |
   return { fact: `Made ${count} of ${required} required replies, ${due}`, at, standsOut };
 }
 
-/** `kept` are the latest cycles in which they wrote. */
-function secondSign(course: Course, timeline: Timeline, kept: Turnout[]): string | null {
+/** `last` is the latest cycle in which they wrote. */
+function secondSign(course: Course, timeline: Timeline, last: Turnout): string | null {
   const { student, wrote, received } = timeline;
-  const weeks = kept.map(({ from, to }) => between(wrote, from - 1, to - 1));
-  const answers = weeks.map((week) => sum(week, (one) => Number(reachesOut(course, one))));
-  if (answers.at(-1)! < (median(answers.slice(0, -1)) ?? 0)) {
-    return 'had been answering fewer classmates than usual';
-  }
+  const { from, to } = last;
+  if (hadSlowed(course, timeline, to - 1)) return 'had been answering fewer classmates than usual';
   if (student.visits !== null && course.asOf - lastSignOf(timeline) >= WEEK) {
     return `has not been seen in the course for ${countDays(lastSignOf(timeline), course.asOf)}`;
   }
-  const { from } = kept.at(-1)!;
   const wasAnswered =
     wrote.some(({ answeredAt }) => (answeredAt ?? -Infinity) >= from) ||
     received.some(({ at }) => at >= from);
-  return wasAnswered ? null : `no classmate has replied to them for ${countDays(from, course.asOf)}`;
-}
-
-/** It answers a classmate, other than one who had just answered them. */
-function reachesOut(course: Course, { mayAnswer, post }: Writing): boolean {
-  const above = post && linkedPost(course, post.id)?.parent?.parent;
-  return mayAnswer && (!above || above.post.authorId !== post.authorId);
+  return wasAnswered
+    ? null
+    : `no classmate has replied to them for ${countDays(from, course.asOf)}`;
 }

@@ -1,5 +1,6 @@
 // Holds risks against what followed, for the results page and `kith evaluate` alike.
 import { mean, rank, sum } from 'd3-array';
+import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 
 /** The upper ends of the bands of risk in which forecasts are held against outcomes. */
@@ -7,6 +8,7 @@ const BAND_ENDS = [0.1, 0.3, 0.6, 1];
 
 /** One student who had posted in the four weeks before a past time. */
 export interface Forecast {
+  studentId: Id;
   risk: number;
   silentDays: number;
   writings: number;

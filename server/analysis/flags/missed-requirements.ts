@@ -48,6 +48,8 @@ export const shareMissing = memo(
 /** False where too few classmates posted for the student to make their replies. */
 export function hadEnoughToAnswer(course: Course, studentId: Id, progress: Progress): boolean {
   const posts = postsByTopic(course).get(progress.topic.id) ?? [];
-  const others = posts.filter(({ authorId }) => authorId !== studentId && isStudent(course, authorId));
+  const others = posts.filter(
+    ({ authorId }) => authorId !== studentId && isStudent(course, authorId),
+  );
   return others.length >= progress.replies.required;
 }

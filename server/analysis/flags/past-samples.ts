@@ -37,7 +37,9 @@ export function samplePast(course: Course, weeks: number): PastSample[] {
 export function canBeJudged(course: Course, at: Time): boolean {
   const calendar = calendarOf(course);
   const isDiscussing = (time: Time): boolean =>
-    turnoutOf(course).some(({ from, to, state }) => from < time && time <= to && state === 'discussing');
+    turnoutOf(course).some(
+      ({ from, to, state }) => from < time && time <= to && state === 'discussing',
+    );
   return (
     horizonAfter(calendar, at) <= course.asOf &&
     isDiscussing(at) &&

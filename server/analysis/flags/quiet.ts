@@ -13,11 +13,10 @@ export function whyNoFlags(course: Course): string | null {
   const { startAt, endAt } = termOf(course);
   if (course.asOf < startAt) return 'The course has not started yet.';
   if (course.asOf > (endAt ?? Infinity)) return 'The course has finished, so nobody is flagged.';
-  const cycles = cyclesOf(course).length;
-  const isShort = cycles < FEWEST_CYCLES;
+  const isShort = cyclesOf(course).length < FEWEST_CYCLES;
   const isOpening = isShort && course.asOf - startAt < OPENING_TIME;
   if (isOpening && discussionsDue(course).length > 0) return null;
-  if (isOpening && (cycles === 0 || isHardlyUsed(course))) {
+  if (isOpening && (!hasWholeWeek(course) || isHardlyUsed(course))) {
     return 'It is too early to tell. Flags begin after the first deadline, or a full week of discussion.';
   }
   if ((isShort && !isOpening) || isHardlyUsed(course)) {
@@ -26,6 +25,11 @@ export function whyNoFlags(course: Course): string | null {
   return weeksOfLull(course) > LONGEST_LULL
     ? 'The class has stopped discussing, so one student’s silence says nothing. Flags return when discussion does.'
     : null;
+}
+
+/** A first week looks finished from its fourth day, as there is no usual week to hold it against. */
+export function hasWholeWeek(course: Course): boolean {
+  return cyclesOf(course).some(({ to }) => to <= course.asOf);
 }
 
 /** Why silence is not being counted for now. Flags raised before then still stand. */

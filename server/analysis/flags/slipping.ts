@@ -1,5 +1,5 @@
 // The early warning, for a student who has taken part and can still be reached.
-import { quantile } from 'd3-array';
+import { sort } from 'd3-array';
 import type { Course } from '../../course/course.ts';
 import type { Id } from '../../course/record.ts';
 import { DAY, WEEK } from '../../course/time.ts';
@@ -7,6 +7,7 @@ import { cyclesOf } from '../../course/turnout.ts';
 import { postsAmong } from '../../course/writings.ts';
 import { firstMiss } from './first-miss.ts';
 import { missedCycles, unreadTopicsOf } from './owed.ts';
+import { hasWholeWeek } from './quiet.ts';
 import { silentDaysOf } from './reach.ts';
 import { REACHABLE_DAYS, STANDS_OUT, TIME_TO_BE_ANSWERED } from './thresholds.ts';
 import { timelinesOf } from './timelines.ts';
@@ -16,15 +17,20 @@ import { countDays, counted, countPosts, daysAgo } from './words.ts';
 /** The recent writers whose risk is high both in itself and for this class. */
 export function idsAtRisk(course: Course, risks: Map<Id, number>): Set<Id> {
   // Before one whole week, nothing is known of how this class talks.
-  if (cyclesOf(course).length === 0) return new Set();
+  if (!hasWholeWeek(course)) return new Set();
   const recent = [...risks].filter(([id]) => {
     const timeline = timelinesOf(course).get(id)!;
     return timeline.wrote.length > 0 && silentDaysOf(course, timeline) < REACHABLE_DAYS;
   });
-  const usual = quantile(recent, STANDS_OUT.quantile, ([, risk]) => risk) ?? 1;
-  return new Set(
-    recent.filter(([, risk]) => risk > Math.max(usual, STANDS_OUT.risk)).map(([id]) => id),
+  const { share, inSmallClass } = STANDS_OUT;
+  const most = Math.max(
+    share * recent.length,
+    Math.min(inSmallClass.share * recent.length, inSmallClass.students),
   );
+  // Nobody stands out from classmates whose risk is the same.
+  const highestOfRest = sort(recent.map(([, risk]) => risk)).at(-1 - Math.floor(most)) ?? 1;
+  const least = Math.max(highestOfRest, STANDS_OUT.risk);
+  return new Set(recent.filter(([, risk]) => risk > least).map(([id]) => id));
 }
 
 export function slipping(course: Course, timeline: Timeline, isAtRisk: boolean): string | null {

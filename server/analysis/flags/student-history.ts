@@ -7,6 +7,7 @@ import { isRegular } from '../../course/turnout.ts';
 import { calendarOf } from '../../course/weeks.ts';
 import type { Writing } from '../../course/writings.ts';
 import { countUpTo } from './days.ts';
+import { hadSlowed } from './slowing.ts';
 import { HALF_LIFE, SITTING_DAYS } from './thresholds.ts';
 import { timelinesOf } from './timelines.ts';
 import type { Timeline } from './timelines.ts';
@@ -30,9 +31,9 @@ export interface StudentHistory {
   /** Other people's threads that they joined. */
   joined: RunningCount;
   gave: RunningCount;
-  gaveLately: RunningCount;
   receivedLately: RunningCount;
   logLengths: RunningCount;
+  hadSlowed: (at: Time) => boolean;
 }
 
 export const historiesOf = memo((course: Course): StudentHistory[] => {
@@ -53,13 +54,15 @@ export const historiesOf = memo((course: Course): StudentHistory[] => {
       seenDays: seenAt.map(dayOf),
       exchangeDays: daysOf(exchanges),
       sittings: runningCount(
- wroteDays.filter((day, i) => day - (wroteDays[i - 1] ?? -Infinity) > SITTING_DAYS), HALF_LIFE.long),
+        wroteDays.filter((day, i) => day - (wroteDays[i - 1] ?? -Infinity) > SITTING_DAYS),
+        HALF_LIFE.long,
+      ),
       opened: runningCount(openedDays),
       openedLately: runningCount(openedDays, HALF_LIFE.short),
       joined: runningCount(daysOf(joinsAmong(wrote)), HALF_LIFE.long),
       gave: runningCount(gaveDays, HALF_LIFE.long),
-      gaveLately: runningCount(gaveDays, HALF_LIFE.short),
       receivedLately: runningCount(receivedDays, HALF_LIFE.short),
+      hadSlowed: (at) => hadSlowed(course, timeline, at),
       logLengths: runningCount(
         wroteDays,
         Infinity,

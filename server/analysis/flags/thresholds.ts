@@ -34,8 +34,8 @@ export const HIGHEST_CHANCE = {
   // Where posting is voluntary, few post often enough for a run to be less likely.
   voluntary: 0.25,
 };
-/** A risk stands out above this value, and above this quantile of the recent writers' risks. */
-export const STANDS_OUT = { risk: 0.5, quantile: 0.5 };
+/** A risk stands out above this value, if it is also in this highest share of the recent writers'. */
+export const STANDS_OUT = { risk: 0.4, share: 1 / 3, inSmallClass: { share: 1 / 2, students: 10 } };
 /** A class often skips if more than this share of its writers miss a week. */
 export const RARE_MISS = 0.04;
 /** A record is steady with no more misses than this in the cycles before. */
@@ -63,9 +63,8 @@ export const DAYS_TO_ANSWER = 5;
 export const SITTING_DAYS = 0.5;
 /** The class's lapse is pooled over these weeks, and the first guess at it counts as this many students. */
 export const LAPSE = { weeks: 5, guessWeight: 4 };
-/** Added to both sides of a ratio, which would otherwise swing with one writer or one answer. */
+/** Added to both sides of a ratio, which would otherwise swing with one writer. */
 export const PACE_PADDING = 2;
-export const SLOWING_PADDING = 0.1;
 /** The share of their weight that a student's habits lose in a wholly steady class. */
 export const HABIT_DISCOUNT = 0.7;
 /** In log odds: about one student in six. */

@@ -13,8 +13,9 @@ const PRIORS: Partial<Record<FeatureName, typeof USUAL_PRIOR>> = {
   intercept: { mean: 0, precision: 0.01 },
   // Open forums are hardly ever steady, so these are set rather than learned.
   rareLapse: { mean: -1.5, precision: FIXED_PRECISION },
+  idle: { mean: 1.5, precision: FIXED_PRECISION },
   overdue: { mean: 4, precision: FIXED_PRECISION },
-  slowing: { mean: 1, precision: FIXED_PRECISION },
+  slowed: { mean: 1.5, precision: FIXED_PRECISION },
 };
 const DECIMALS = 4;
 
@@ -22,10 +23,13 @@ const DECIMALS = 4;
 export type RiskWeights = Record<FeatureName, number>;
 
 export function trainRiskWeights(courses: Course[]): RiskWeights {
-  const fitted = fitLogistic(courses.flatMap((course) => examplesOf(course)), {
-    mean: FEATURE_NAMES.map((name) => (PRIORS[name] ?? USUAL_PRIOR).mean),
-    precision: FEATURE_NAMES.map((name) => (PRIORS[name] ?? USUAL_PRIOR).precision),
-  });
+  const fitted = fitLogistic(
+    courses.flatMap((course) => examplesOf(course)),
+    {
+      mean: FEATURE_NAMES.map((name) => (PRIORS[name] ?? USUAL_PRIOR).mean),
+      precision: FEATURE_NAMES.map((name) => (PRIORS[name] ?? USUAL_PRIOR).precision),
+    },
+  );
   const named = FEATURE_NAMES.map((name, i) => [name, Number(fitted[i]!.toFixed(DECIMALS))]);
   return Object.fromEntries(named) as RiskWeights;
 }

@@ -1,16 +1,16 @@
-import type { CoursePart } from '../../../course/course.ts';
+import type { Course, CoursePart } from '../../../course/course.ts';
 import { peopleById } from '../../../course/people.ts';
 import type { Id, Person, Post, Topic } from '../../../course/record.ts';
 import { linkTo, threadsOf, topicsById } from '../../../course/threads.ts';
 import type { Thread } from '../../../course/threads.ts';
 import type { Time } from '../../../course/time.ts';
-import { isOfferable, isPresent, isStillOpen } from './eligibility.ts';
+import { isOfferable, isPresent, isStillOpen, offerContextOf } from './eligibility.ts';
 import type { OfferContext } from './eligibility.ts';
 import { promptReason, threadReason } from './reasons.ts';
 import type { Reason } from './reasons.ts';
 import { cardIdOf } from '../types.ts';
 import type { Suggestion } from '../types.ts';
-import { EXCERPT_LENGTH } from '../thresholds.ts';
+import { CARD_COUNT, EXCERPT_LENGTH } from '../thresholds.ts';
 
 /** A suggestion as a student may see it at this moment. */
 export interface Card {
@@ -54,6 +54,12 @@ export function cardFor(context: OfferContext, studentId: Id, suggestion: Sugges
     reasonKind: kind,
     ...(thread ? describeThread(context, thread) : describePrompt(topic)),
   };
+}
+
+/** What a student would see at the course's as-of time. */
+export function cardsShown(course: Course, studentId: Id, suggested: Suggestion[]): Card[] {
+  const context = offerContextOf(course);
+  return suggested.slice(0, CARD_COUNT).flatMap((one) => cardFor(context, studentId, one) ?? []);
 }
 
 /** Everyone whose opting out would change the cards for these targets. */
