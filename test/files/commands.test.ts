@@ -68,6 +68,37 @@ test("the table shows every student, and lets no one's name steer the terminal",
   expect(table.replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
 });
 
+test('the table sets the long gone apart from the short list, and counts each kind', async () => {
+  // A quarter of the class is not heard from after the first week.
+  const file = forum(ROWS.filter((row, post) => post < 42 || !/,u(1[89]|2\d),/.test(row)));
+  const table = await kith('analyze', file);
+  const { students } = JSON.parse(await kith('analyze', file, '--json'));
+  const goneIds = students.filter((one) => one.flagged && one.longGone).map(({ id }) => id);
+  expect(goneIds.length).toBeGreaterThan(0);
+  expect(students.some((one) => one.longGone && one.shortListed)).toBe(false);
+  const group = table.split('\n\n').find((part) => part.startsWith('Long gone'));
+  for (const [, number] of group.matchAll(/Name (\d+)/g)) expect(goneIds).toContain(`u${number}`);
+  const fading = students.filter(({ flagKinds }) => flagKinds.includes('fading'));
+  expect(table).toMatch(`All flags: Fading ${fading.length}`);
+});
+
+test('evaluate scores each file as a course, and names one that is too short', async () => {
+  const [whole, shorter, short] = [240, 200, 30].map((rows) => forum(ROWS.slice(0, rows)));
+  const run = async (...args) =>
+    JSON.parse(await kith('evaluate', ...args, '--weeks', '2', '--json'));
+  const shipped = await run(whole, short, whole);
+  expect(shipped.courses.map(({ weeks }) => weeks)).toEqual([2, 0]);
+  expect(shipped.overall.risk).toEqual(shipped.courses[0].risk);
+  const leftOut = await run(whole, shorter, '--leave-one-out');
+  expect(leftOut.courses[0].risk.cases).toBe(shipped.courses[0].risk.cases);
+  expect(leftOut.courses[0].risk.brier).not.toBe(shipped.courses[0].risk.brier);
+  expect(await kith('evaluate', whole, '--weeks', '1')).toMatch(/Short list.*Flag.*Risk.*Cards/s);
+
+  await expect(kith('evaluate', short)).rejects.toThrow(/no week to replay/);
+  await expect(kith('evaluate', whole, whole, '--leave-one-out')).rejects.toThrow(/two courses/);
+  await expect(kith('evaluate', whole, '--weeks', '0')).rejects.toThrow(/whole number/);
+});
+
 test('bad options are refused by name', async () => {
   const file = forum(ROWS);
   await expect(kith('analyze', file, '--weights', save('{}'))).rejects.toThrow(

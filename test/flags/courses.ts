@@ -18,6 +18,15 @@ export function attentionAt(record: CourseRecord, asOf: number) {
   return raiseFlags(course, fitRisk(course, weights));
 }
 
+export function reasonsAt(record: CourseRecord, asOf: number) {
+  const { students } = attentionAt(record, asOf);
+  return Object.fromEntries(
+    [...students].flatMap(([id, { flags }]) =>
+      flags.map(({ kind, reason }) => [`${id} ${kind}`, reason]),
+    ),
+  );
+}
+
 async function readRows(rows: object[]): Promise<CourseRecord> {
   const folder = await mkdtemp(join(tmpdir(), 'kith-flags-'));
   try {

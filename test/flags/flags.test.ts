@@ -4,16 +4,8 @@ import { attentionList } from '../../server/analysis/flags/list.ts';
 import { emptyRecord } from '../../server/course/record.ts';
 import { DAY } from '../../server/course/time.ts';
 import { post, student, topic } from '../course/records.ts';
-import { asPostsFile, at, attentionAt, IDS, tidyClass } from './courses.ts';
+import { asPostsFile, at, attentionAt, IDS, reasonsAt, tidyClass } from './courses.ts';
 
-function reasonsAt(record, asOf) {
-  const { students } = attentionAt(record, asOf);
-  return Object.fromEntries(
-    [...students].flatMap(([id, { flags }]) =>
-      flags.map(({ kind, reason }) => [`${id} ${kind}`, reason]),
-    ),
-  );
-}
 const flaggedAt = (record, asOf) => Object.keys(reasonsAt(record, asOf));
 const quietAt = (record, asOf) => attentionAt(record, asOf).overall.quiet;
 const personOf = (record, id) => record.people.find((person) => person.id === id);

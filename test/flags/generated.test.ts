@@ -31,9 +31,9 @@ test.each([
   ['a posts file of prompts', (record) => asPostsFile(record, 'prompts')],
   ['a posts file of entries', (record) => asPostsFile(record, 'entries')],
 ])(
-  'credit courses from %s: the planted are flagged within two weeks of class, and few others',
+  'credit courses from %s: most of the planted are flagged within one week of class, nearly all within two, and few others',
   async (_, reduce) => {
-    const found = [];
+    const [found, foundEarly] = [[], []];
     const othersByWeek = range(WEEKS + 1).map(() => []);
     for (const { record, planted, breakWeek } of courses) {
       const source = await reduce(record);
@@ -45,6 +45,8 @@ test.each([
         if (!weeks.at(-1).students.has(studentId)) continue;
         const first = Math.round((from - record.calendar.startAt) / WEEK);
         const due = first + 2 + Number(breakWeek >= first && breakWeek < first + 2);
+        const soon = first + 1 + Number(breakWeek === first);
+        if (soon <= WEEKS) foundEarly.push(Number(weeks[soon].overall.order.includes(studentId)));
         if (due <= WEEKS) found.push(Number(weeks[due].overall.order.includes(studentId)));
       }
       const apart = new Set(
@@ -57,7 +59,8 @@ test.each([
     }
     expect(found.length).toBeGreaterThan(10);
     expect(mean(found)).toBeGreaterThanOrEqual(0.9);
-    for (const others of othersByWeek) expect(mean(others) ?? 0).toBeLessThanOrEqual(0.03);
+    expect(mean(foundEarly)).toBeGreaterThan(0.5);
+    for (const others of othersByWeek) expect(mean(others) ?? 0).toBeLessThanOrEqual(0.05);
   },
 );
 

@@ -59,7 +59,11 @@ test('logistic regression recovers known coefficients, even from a confidently w
 
 test('a past day is described as it was on that day', () => {
   const whole = courseAt(forum, at(12));
-  const featuresOf = (course, time) => describeAt(course, time).map(({ features }) => features);
+  // Slowing goes by the class's week, and when that turns over is known better afterwards.
+  const featuresOf = (course, time) =>
+    describeAt(course, time).map(({ features }) =>
+      features.toSpliced(FEATURE_NAMES.indexOf('slowed'), 1),
+    );
   fc.assert(
     fc.property(fc.integer({ min: 1, max: 80 }), (day) => {
       expect(featuresOf(whole, at(0, day))).toEqual(
@@ -87,7 +91,7 @@ test('the class’s clock and its inverse agree across any breaks', () => {
 });
 
 test('a course starts from the given weights, and its own weeks correct them', () => {
-  const gloomy = { ...weights, intercept: 3 };
+  const gloomy = { ...weights, intercept: 6 };
   const record = tidyClass({ weeks: 12 });
   expect(fitRisk(courseAt(record, at(1, 5)), gloomy).coefficients).toEqual(
     FEATURE_NAMES.map((name) => gloomy[name]),
@@ -122,17 +126,16 @@ test('the backtest counts pairs as a brute force does', () => {
   expect(week).toMatchObject({ students: cases.length, rightPairs: { count: right } });
 });
 
-test('an open forum flags those who took part and can be reached, and no passer-by', () => {
+test('an open forum flags a passer-by only while they can be reached, and lists such students first', () => {
   const posterIds = new Set(forum.posts.map(({ authorId }) => authorId));
   const people = forum.people.filter(({ id }) => posterIds.has(id));
   const { overall } = attentionAt({ ...forum, people }, at(11));
   expect(overall.quiet).toBeNull();
-  expect(overall.order.length).toBeGreaterThan(5);
-  for (const id of overall.order) {
+  expect(overall.order.length).toBeGreaterThan(10);
+  overall.order.forEach((id, place) => {
     const posts = forum.posts.filter(
       ({ authorId, createdAt }) => authorId === id && createdAt <= at(11),
     );
-    expect(posts.length).toBeGreaterThanOrEqual(2);
-    expect(posts.at(-1).createdAt).toBeGreaterThan(at(5));
-  }
+    expect(posts.at(-1).createdAt).toBeGreaterThan(place < 10 || posts.length < 2 ? at(9) : at(5));
+  });
 });

@@ -10,9 +10,7 @@ const { log, max, min } = Math;
 export interface ClassRates {
   /** The log odds that a week with a post was followed by one without an exchange. */
   lapse: number;
-  /** How far that is below what is common. Zero in most open forums. */
-  rareLapse: number;
-  /** The same, but at most 1. */
+  /** From 0 where lapses are common, as in open forums, to 1 where they are rare. */
   steadiness: number;
   /** The logarithm of the last week's writers against a usual week's. */
   pace: number;
@@ -33,13 +31,12 @@ export function classRatesOf(histories: StudentHistory[], day: number): ClassRat
   // Until there are two weeks to compare, the share who answer nobody is the best guess.
   const settled = histories.filter(({ wroteDays }) => wroteDays[0]! < day - DAYS_TO_ANSWER);
   const guess = (sum(settled, ({ gave }) => Number(gave(day) === 0)) + 1) / (settled.length + 2);
-  const lapse = logit((lapsed + LAPSE.guessWeight * guess) / (cases + LAPSE.guessWeight));
-  const rareLapse = max(0, COMMON_LAPSE - lapse);
+  const share = (lapsed + LAPSE.guessWeight * guess) / (cases + LAPSE.guessWeight);
+  const lapse = logit(max(LAPSE.least, share));
   const usual = mean(writers, (some) => some.length || undefined) ?? 0;
   return {
     lapse,
-    rareLapse,
-    steadiness: min(1, rareLapse),
+    steadiness: min(1, max(0, COMMON_LAPSE - lapse)),
     pace: log((writers[0]!.length + PACE_PADDING) / (usual + PACE_PADDING)),
   };
 }

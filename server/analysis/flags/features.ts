@@ -41,7 +41,7 @@ const CLASS_FEATURES = {
   intercept: () => 1,
   classLapse: ({ lapse }) => lapse,
   // Where lapses are rare they are mostly chance, and two weeks of them are far rarer than one.
-  rareLapse: ({ rareLapse }) => rareLapse,
+  steadiness: ({ steadiness }) => steadiness,
   classPace: ({ pace }) => pace,
 } satisfies Record<string, (rates: ClassRates) => number>;
 
@@ -59,11 +59,13 @@ const OWN_FEATURES = {
   gave: habit(({ history, day }) => log1p(history.gave(day))),
   receivedLately: habit(({ history, day }) => log1p(history.receivedLately(day))),
   length: habit(({ history, day, writings }) => history.logLengths(day) / writings),
-  // In a steady class, what tells is a break with one's own routine.
+  // In a steady class, what tells is a break with its routine, or with one's own.
+  unstarted: ({ writings }, { steadiness }) => steadiness * Number(writings === 0),
   idle: ({ silentDays }, { steadiness }) => steadiness * min(1, silentDays / 7),
   overdue: ({ silentDays }, { steadiness }) =>
     steadiness * min(MOST_WEEKS_OVERDUE, max(0, silentDays / 7 - 1)),
-  slowed: ({ history, at }, { steadiness }) => steadiness && steadiness * Number(history.hadSlowed(at)),
+  slowed: ({ history, at }, { steadiness }) =>
+    steadiness && steadiness * Number(history.hadSlowed(at)),
 } satisfies Record<string, OwnMeasure>;
 
 export type FeatureName = keyof typeof CLASS_FEATURES | keyof typeof OWN_FEATURES;

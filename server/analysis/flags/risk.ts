@@ -9,7 +9,7 @@ import { FIXED_PRECISION, LEAST_RISK, PRIOR_PRECISION, WEEKS_LEARNED } from './t
 import type { RiskWeights } from './training.ts';
 
 /** All students share one value of each a week, which is too few for a course to learn from. */
-const WEEKLY_FEATURES: FeatureName[] = ['classLapse', 'rareLapse', 'classPace'];
+const WEEKLY_FEATURES: FeatureName[] = ['classLapse', 'steadiness', 'classPace'];
 
 export interface RiskModel {
   /** In the order of `FEATURE_NAMES`. */

@@ -3,7 +3,7 @@ import { sort } from 'd3-array';
 import type { Course } from '../../course/course.ts';
 import type { Id } from '../../course/record.ts';
 import { DAY, WEEK } from '../../course/time.ts';
-import { cyclesOf } from '../../course/turnout.ts';
+import { cyclesOf, isRegular } from '../../course/turnout.ts';
 import { postsAmong } from '../../course/writings.ts';
 import { firstMiss } from './first-miss.ts';
 import { missedCycles, unreadTopicsOf } from './owed.ts';
@@ -38,9 +38,10 @@ export function slipping(course: Course, timeline: Timeline, isAtRisk: boolean):
   if (lastAt === undefined) return null;
   const missed = firstMiss(course, timeline);
   if (missed !== null || !isAtRisk || course.asOf - lastAt < TIME_TO_BE_ANSWERED) return missed;
-  // Risk rises with any silence, but one that was excused, or hidden from Kith, raises no flag.
-  const silent = cyclesOf(course).filter(({ from }) => from > lastAt);
-  if (missedCycles(course, timeline).length < silent.length) return null;
+  // Risk rises with any silence. One that was excused or hidden from Kith raises no flag, and where
+  // posting is required a miss has been judged above.
+  const silent = cyclesOf(course).filter(({ from }) => from > lastAt).length;
+  if (silent > (isRegular(course) ? 0 : missedCycles(course, timeline).length)) return null;
   return `${whatTheyWrote(course, timeline)}, and ${whatCameOfIt(course, timeline)}`;
 }
 

@@ -62,13 +62,13 @@ export const DAYS_TO_ANSWER = 5;
 /** Posts that are closer than this were written in one sitting. */
 export const SITTING_DAYS = 0.5;
 /** The class's lapse is pooled over these weeks, and the first guess at it counts as this many students. */
-export const LAPSE = { weeks: 5, guessWeight: 4 };
+export const LAPSE = { weeks: 5, guessWeight: 4, least: 0.04 };
 /** Added to both sides of a ratio, which would otherwise swing with one writer. */
 export const PACE_PADDING = 2;
 /** The share of their weight that a student's habits lose in a wholly steady class. */
 export const HABIT_DISCOUNT = 0.7;
-/** In log odds: about one student in six. */
-export const COMMON_LAPSE = -1.6;
+/** In log odds: one student in four. */
+export const COMMON_LAPSE = -1.1;
 
 // Learning risk
 /** The course's own latest weeks that the model learns from. */

@@ -12,9 +12,10 @@ const USUAL_PRIOR = { mean: 0, precision: 2 };
 const PRIORS: Partial<Record<FeatureName, typeof USUAL_PRIOR>> = {
   intercept: { mean: 0, precision: 0.01 },
   // Open forums are hardly ever steady, so these are set rather than learned.
-  rareLapse: { mean: -1.5, precision: FIXED_PRECISION },
+  steadiness: { mean: -2.6, precision: FIXED_PRECISION },
+  unstarted: { mean: 2.5, precision: FIXED_PRECISION },
   idle: { mean: 1.5, precision: FIXED_PRECISION },
-  overdue: { mean: 4, precision: FIXED_PRECISION },
+  overdue: { mean: 3.5, precision: FIXED_PRECISION },
   slowed: { mean: 1.5, precision: FIXED_PRECISION },
 };
 const DECIMALS = 4;
