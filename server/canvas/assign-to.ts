@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
-import { unlessRefused } from './errors.ts';
-import { listOf, optionalTime } from './fields.ts';
+import { unlessUnread } from './errors.ts';
+import { listOf, optionalTime, timeOrNull } from './fields.ts';
 import {
   checkpointRow,
   lastCheckpointAt,
@@ -12,13 +12,13 @@ import {
   ranksFor,
 } from './overrides.ts';
 import type { Assignee, Override } from './overrides.ts';
-import type { Sync } from './reading.ts';
+import type { CourseSource } from './source.ts';
 import type { CanvasTopic } from './topic-list.ts';
 
-const assignToReply = z.object({
+export const assignToReply = z.object({
   due_at: optionalTime,
-  unlock_at: optionalTime,
-  lock_at: optionalTime,
+  unlock_at: timeOrNull,
+  lock_at: timeOrNull,
   only_visible_to_overrides: z.boolean(),
   visible_to_everyone: z.boolean(),
   overrides: z.array(overrideRow),
@@ -34,12 +34,12 @@ export interface AssignedDates {
   closesAt: Time | null;
 }
 
-/** Null when Canvas refuses. */
+/** Null when it cannot be read. */
 export async function readAssignTo(
-  { client, courseId }: Sync,
+  { client, courseId }: CourseSource,
   topicId: Id,
 ): Promise<AssignTo | null> {
-  const pages = await unlessRefused(
+  const pages = await unlessUnread(
     client.pages({ route: 'topicDates', ids: [courseId, topicId] }, assignToReply),
   );
   return pages?.[0] ? { ...pages[0], overrides: pages.flatMap((page) => page.overrides) } : null;
@@ -65,27 +65,38 @@ export function isInModule({ overrides }: AssignTo, moduleId: Id, member: Assign
   return ofModule.length === 0 || ofModule.some((override) => rankOf(override, member) !== null);
 }
 
-function isInSections({ overrides }: AssignTo, row: CanvasTopic, member: Assignee): boolean {
-  if (!row.is_section_specific) return true;
-  const sectionIds =
-    row.sections?.map((section) => section.id) ??
-    overrides.flatMap((override) =>
-      override.id === null ? (override.course_section_id ?? []) : [],
-    );
-  return sectionIds.some((sectionId) => member.sectionIds.includes(sectionId));
+/** Whether the topic is theirs without an override of its own: through a module, or as everyone's. */
+function isInherited(assignTo: AssignTo, moduleIds: Id[], member: Assignee): boolean {
+  const ofModules = assignTo.overrides.filter((each) => each.context_module_id !== null);
+  if (ofModules.some((override) => rankOf(override, member) !== null)) return true;
+  const isFree = (id: Id): boolean => !ofModules.some((each) => each.context_module_id === id);
+  return !assignTo.only_visible_to_overrides && (ofModules.length === 0 || moduleIds.some(isFree));
 }
 
-/** A student's own dates, or null if the topic is not assigned to them. Modules apart. */
+/** The sections of a section-specific topic. Null for any other. */
+export function sectionIdsOf({ overrides }: AssignTo, row: CanvasTopic): Id[] | null {
+  const inTray = overrides.flatMap((each) =>
+    each.id === null ? (each.course_section_id ?? []) : [],
+  );
+  if (!row.is_section_specific && inTray.length === 0) return null;
+  return row.sections?.map((section) => section.id) ?? inTray;
+}
+
+/**
+ * A student's own dates, or null if the topic is not assigned to them. It is assigned to those whom
+ * its own overrides name, together with those whom its modules' overrides name.
+ */
 export function datesFor(
   assignTo: AssignTo,
   row: CanvasTopic,
+  moduleIds: Id[],
   member: Assignee,
   now: Time,
 ): AssignedDates | null {
-  if (!isInSections(assignTo, row, member)) return null;
+  if (sectionIdsOf(assignTo, row)?.every((id) => !member.sectionIds.includes(id))) return null;
   const ranks = ranksFor(assignTo.overrides, member);
   const deciding = ranks.find((overrides) => overrides.length > 0);
-  if (deciding ? deciding.some((each) => each.unassign_item) : assignTo.only_visible_to_overrides)
+  if (deciding?.some((each) => each.unassign_item) ?? !isInherited(assignTo, moduleIds, member))
     return null;
 
   const lenient = (key: 'due_at' | 'unlock_at' | 'lock_at', among: Override[][]): Time | null =>

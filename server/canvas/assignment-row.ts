@@ -1,23 +1,23 @@
 import { z } from 'zod';
 import { flag, id, listOf, optionalId, optionalTime, text } from './fields.ts';
-import { checkpointRow, overrideRow } from './overrides.ts';
+import { checkpointRow } from './overrides.ts';
 
 export const assignmentRow = z.object({
   id,
   name: text,
-  published: flag,
+  published: z.boolean(),
   updated_at: optionalTime,
   due_at: optionalTime,
   unlock_at: optionalTime,
   lock_at: optionalTime,
   checkpoints: listOf(checkpointRow),
-  only_visible_to_overrides: flag,
-  has_overrides: flag,
-  /** Enough to notice a change, but not to resolve an audience. */
-  overrides: listOf(overrideRow),
+  // These three serve only to notice a change.
+  only_visible_to_overrides: z.unknown().optional(),
+  has_overrides: z.unknown().optional(),
+  overrides: z.unknown().optional(),
   submission_types: listOf(z.string()),
   group_category_id: optionalId,
-  peer_reviews: flag,
+  peer_reviews: z.boolean(),
   anonymous_peer_reviews: flag,
   anonymous_grading: flag,
 });

@@ -1,15 +1,16 @@
 import { IANAZone } from 'luxon';
 import { z } from 'zod';
 import type { Calendar, Id } from '../course/record.ts';
-import type { Time } from '../course/time.ts';
 import type { CanvasClient } from './client.ts';
-import { flag, listOf, optionalTime, orElse, text } from './fields.ts';
+import { flag, listOf, optionalId, optionalTime, orElse, text } from './fields.ts';
 
-const dates = z.object({ start_at: optionalTime, end_at: optionalTime });
+export const dates = z.object({ start_at: optionalTime, end_at: optionalTime });
 
-const courseReply = dates.extend({
+export const courseReply = dates.extend({
   name: text,
-  workflow_state: text,
+  workflow_state: z.string(),
+  root_account_id: optionalId,
+  enrollment_term_id: optionalId,
   time_zone: text,
   restrict_enrollments_to_course_dates: flag,
   term: orElse(dates, null),
@@ -48,26 +49,17 @@ export async function seesWholeCourse(client: CanvasClient, courseId: Id): Promi
   return coversWholeCourse(await readDetails(client, courseId));
 }
 
-export function calendarOf({ time_zone, start_at, end_at, term }: CourseDetails): Calendar {
+export function calendarOf(
+  { time_zone, start_at, end_at, term }: CourseDetails,
+  known?: Calendar,
+): Calendar {
   return {
-    timeZone: IANAZone.isValidZone(time_zone) ? time_zone : 'UTC',
+    timeZone: IANAZone.isValidZone(time_zone) ? time_zone : (known?.timeZone ?? 'UTC'),
     startAt: start_at ?? term?.start_at ?? null,
     endAt: end_at ?? term?.end_at ?? null,
   };
 }
 
-/** When students may take part in the course at all. */
-export interface CourseAccess {
-  published: boolean;
-  opensAt: Time | null;
-  closesAt: Time | null;
-}
-
-export function accessOf(details: CourseDetails): CourseAccess {
-  const binding = details.restrict_enrollments_to_course_dates ? details : details.term;
-  return {
-    published: details.workflow_state === 'available',
-    opensAt: binding?.start_at ?? null,
-    closesAt: binding?.end_at ?? null,
-  };
+export function isPublished({ workflow_state }: CourseDetails): boolean {
+  return workflow_state === 'available';
 }

@@ -1,22 +1,30 @@
 import { group, range } from 'd3-array';
 import { z } from 'zod';
 import { isEnrolled } from '../course/people.ts';
+import { emptyFacts } from '../course/record.ts';
 import type { Assignment, CourseEvent, Duty, Gap, Id } from '../course/record.ts';
 import { DAY, HOUR } from '../course/time.ts';
+import { onlyPermitted } from '../course/redaction.ts';
 import { assignmentRow } from './assignment-row.ts';
 import type { AssignmentRow } from './assignment-row.ts';
-import { unlessRefused } from './errors.ts';
 import { id } from './fields.ts';
+import { gapFor, gapsFrom } from './gaps.ts';
+import type { Unread } from './gaps.ts';
+import { readListing, withKnown } from './lists.ts';
+import type { Listing } from './lists.ts';
 import { markOf } from './marks.ts';
 import type { Mark } from './marks.ts';
-import { readMembers } from './members.ts';
+import { assigneesOf, readTags } from './members.ts';
+import { keyOfEvent } from './order.ts';
 import { lastCheckpointAt } from './overrides.ts';
+import { readReviews } from './peer-reviews.ts';
 import type { Sync } from './reading.ts';
 import type { Roster } from './roster.ts';
 import {
   assignmentIdOf,
   dutyFrom,
   eventsOfTheRemoved,
+  mayKeep,
   submissionEvents,
   submissionRow,
   takesText,
@@ -34,6 +42,7 @@ export interface Coursework {
 export const COURSEWORK_SOURCES: Gap['source'][] = [
   'submissions',
   'peer-reviews',
+  'rubric-reviews',
   'anonymous-reviews',
 ];
 
@@ -48,17 +57,36 @@ const gap = (source: Gap['source'], explanation: string): Gap => ({
   topicId: null,
   explanation,
 });
-const UNSEEN = 'so handed-in work, peer reviews, extensions and excusals are not counted.';
+const WORK = 'handed-in work, peer reviews, extensions and excusals';
 const SWITCHED_OFF = gap(
   'submissions',
-  `Your school has switched submissions off in Kith, ${UNSEEN}`,
+  `Your school has switched submissions off in Kith, so ${WORK} are not counted.`,
 );
-const REFUSED = gap('submissions', `The connected account may not read submissions, ${UNSEEN}`);
+const SUBMISSIONS: Unread = {
+  source: 'submissions',
+  routes: ['assignments', 'submissions'],
+  what: 'all assignments and submissions',
+  effect: `${WORK} may be missing`,
+  hidesActivity: true,
+};
+const RUBRICS: Unread = {
+  source: 'rubric-reviews',
+  routes: ['peerReviews'],
+  what: 'the list of peer reviews',
+  effect: 'those made with only a rubric may be missing',
+};
 const NO_COMMENTS = gap(
   'peer-reviews',
   'Canvas left out peer-review comments. Ask your admin to turn on “Allow Include Parameters” on Kith’s API key.',
 );
 const ANONYMOUS = gap('anonymous-reviews', 'Anonymous peer reviews are not counted as exchanges.');
+
+/** What is known of each assignment's work, as far as Kith may still keep it. */
+interface KnownWork {
+  duties: Map<Id, Duty[]>;
+  /** Anonymous comments name no assignment, and are under `undefined`. */
+  events: Map<Id | undefined, CourseEvent[]>;
+}
 
 /** `anonymousIds` are the assignments of anonymous topics, whose submissions would name the authors. */
 export async function readCoursework(
@@ -66,95 +94,125 @@ export async function readCoursework(
   roster: Roster,
   anonymousIds: Set<Id | null>,
 ): Promise<Coursework> {
-  const { client, courseId, submissions, grades, gradeAssignmentIds } = sync;
-  const gaps = submissions ? [] : [SWITCHED_OFF];
-  const nothing = {
-    assignments: [],
-    duties: [],
-    events: [],
-    marks: {},
-    gaps: submissions ? [REFUSED] : gaps,
-  };
-  if (!submissions && !grades && gradeAssignmentIds.length === 0) return nothing;
-  const listed = await unlessRefused(
-    client.list(
-      { route: 'assignments', ids: [courseId], query: { include: ['checkpoints'] } },
-      assignmentRow,
-    ),
+  const { client, courseId, previous, submissions, grades, gradeAssignmentIds } = sync;
+  if (!submissions && !grades && gradeAssignmentIds.length === 0)
+    return { assignments: [], duties: [], events: [], marks: {}, gaps: [SWITCHED_OFF] };
+  const listed = await readListing(
+    client,
+    { route: 'assignments', ids: [courseId], query: { include: ['checkpoints'] } },
+    assignmentRow,
   );
-  if (!listed) return nothing;
+  const permitted = onlyPermitted({ ...(previous?.facts ?? emptyFacts()), people: [] }, sync);
+  const known = {
+    duties: group(permitted.duties, (duty) => duty.assignmentId),
+    events: group(
+      permitted.events.filter(({ action }) => action !== 'edit_page' && action !== 'get_like'),
+      assignmentIdOf,
+    ),
+  };
 
   // Canvas refuses a whole request for submissions that names an unpublished assignment.
-  const published = listed.filter((row) => row.published);
-  const assignments = published.map((row) => ({
-    id: row.id,
-    title: row.name,
-    dueAt: row.due_at ?? lastCheckpointAt(row.checkpoints),
-    takesText: takesText(row),
-  }));
+  const published = listed.rows.filter((row) => row.published);
   const wanted = published.filter(
     (row) => !anonymousIds.has(row.id) && (submissions || gradeAssignmentIds.includes(row.id)),
   );
-  const work = await unlessRefused(readWork(sync, roster, wanted));
-  return work
-    ? { ...work, assignments, gaps: [...gaps, ...work.gaps] }
-    : { ...nothing, assignments };
+  const work = await readWork(sync, roster, wanted, known);
+  const isWhole = listed.isWhole && work.isWhole;
+  const unlisted = permitted.assignments.filter(
+    ({ id }) => !listed.isWhole && !listed.rows.some((row) => row.id === id),
+  );
+  const keptIds = unlisted.map(({ id }) => id).filter((each) => !anonymousIds.has(each));
+  const events = [...work.events, ...keptIds.flatMap((each) => known.events.get(each) ?? [])];
+  const unread = isWhole ? [] : [gapFor(sync, SUBMISSIONS)];
+  return {
+    assignments: [...published.map(assignmentFrom), ...unlisted],
+    duties: [...work.duties, ...keptIds.flatMap((each) => known.duties.get(each) ?? [])],
+    events: isWhole ? events : withKnown(events, known.events.get(undefined) ?? [], keyOfEvent),
+    gaps: submissions ? [...unread, ...work.gaps] : [SWITCHED_OFF],
+    marks: work.marks,
+  };
+}
+
+function assignmentFrom(row: AssignmentRow): Assignment {
+  const dueAt = row.due_at ?? lastCheckpointAt(row.checkpoints);
+  return { id: row.id, title: row.name, dueAt, takesText: takesText(row) };
 }
 
 async function readWork(
   sync: Sync,
   roster: Roster,
   assignments: AssignmentRow[],
-): Promise<Omit<Coursework, 'assignments'>> {
-  const marks = Object.fromEntries(assignments.map((row) => [row.id, markOf(row, roster.mark)]));
+  known: KnownWork,
+): Promise<Omit<Coursework, 'assignments'> & { isWhole: boolean }> {
+  const marks = new Map(assignments.map((row) => [row.id, markOf(row, roster.mark)]));
   const due = await dueForReading(sync, assignments, marks);
   const overrides = due.flatMap(({ checkpoints }) => checkpoints.flatMap((each) => each.overrides));
-  const [allRows, members] = await Promise.all([
-    readRows(sync, due, roster.studentIds.size),
-    readMembers(sync, roster, overrides),
+  const reviewed = sync.submissions ? assignments.filter((row) => row.peer_reviews) : [];
+  const [rowsOf, tags, reviewsOf] = await Promise.all([
+    readRows(sync, due, roster.studentIds),
+    readTags(sync, roster.groups, overrides),
+    Promise.all(
+      reviewed
+        .filter((row) => due.includes(row))
+        .map(async (row) => [row.id, await readReviews(sync, row)] as const),
+    ).then((all) => new Map(all)),
   ]);
-  const rowsOf = group(
-    allRows.filter((row) => roster.studentIds.has(row.user_id)),
-    (row) => row.assignment_id,
-  );
-
-  const { duties = [], events = [], gaps = [] } = sync.previous?.facts ?? {};
-  const knownDuties = group(duties, (duty) => duty.assignmentId);
-  const knownEvents = group(sync.submissions ? events : [], assignmentIdOf);
+  const assignees = assigneesOf(overrides.length > 0 ? roster.people : [], roster.groups, tags);
   const droppedIds = new Set(
     roster.people.filter((person) => !isEnrolled(person)).map((person) => person.id),
   );
+  const hasFailedReviews = sync.faults.routes.has('peerReviews');
+
   const parts = assignments.map((assignment) => {
-    const known = knownEvents.get(assignment.id) ?? [];
-    if (!due.includes(assignment))
-      return { duties: knownDuties.get(assignment.id) ?? [], events: known };
-    const rows = rowsOf.get(assignment.id) ?? [];
-    const fresh = sync.submissions ? submissionEvents(assignment, rows, roster) : [];
+    const before = {
+      duties: known.duties.get(assignment.id) ?? [],
+      events: known.events.get(assignment.id)?.filter((each) => mayKeep(assignment, each)) ?? [],
+    };
+    const [listing, reviews] = [rowsOf.get(assignment.id), reviewsOf.get(assignment.id)];
+    if (!listing) return before;
+    const { rows, isWhole } = listing;
+    const lacksReviews = reviews?.isWhole === false;
+    // With no mark, it is read again by the next sync.
+    if (!isWhole || (lacksReviews && hasFailedReviews)) marks.delete(assignment.id);
+    const duties = rows.map((row) => dutyFrom(sync, assignment, row, assignees.get(row.user_id)));
+    const events = sync.submissions
+      ? submissionEvents(assignment, rows, roster, { reviews, known: before.events })
+      : [];
     return {
-      duties: rows.map((row) => dutyFrom(sync, assignment, row, members.byId.get(row.user_id))),
-      events: [...fresh, ...eventsOfTheRemoved(assignment, known, rows, fresh, droppedIds)],
+      duties: isWhole ? duties : withKnown(duties, before.duties, (duty) => duty.studentId),
+      events:
+        isWhole && !lacksReviews
+          ? [...events, ...eventsOfTheRemoved(before.events, rows, events, droppedIds)]
+          : withKnown(events, before.events, keyOfEvent),
     };
   });
 
-  const reviewed = sync.submissions ? assignments.filter((row) => row.peer_reviews) : [];
+  // Only the nightly pass reads every assignment, so only it can tell that a refusal has ended.
+  const standing = sync.depth === 'full' ? [] : gapsFrom(sync.previous, COURSEWORK_SOURCES);
+  const stands = (source: Gap['source']): boolean =>
+    standing.some((each) => each.source === source && !each.isFault);
   const lacksComments =
-    reviewed.some((row) => rowsOf.get(row.id)?.[0]?.submission_comments === null) ||
-    (sync.depth !== 'full' && gaps.some(({ source }) => source === 'peer-reviews'));
+    reviewed.some((row) => rowsOf.get(row.id)?.rows[0]?.submission_comments === null) ||
+    stands('peer-reviews');
+  const lacksRubrics =
+    [...reviewsOf.values()].some(({ isWhole }) => !isWhole) || stands('rubric-reviews');
   return {
     duties: parts.flatMap((part) => part.duties),
     events: parts.flatMap((part) => part.events),
     gaps: [
       ...(lacksComments ? [NO_COMMENTS] : []),
+      ...(lacksRubrics ? [gapFor(sync, { ...RUBRICS, hidesActivity: hasFailedReviews })] : []),
       ...(reviewed.some((row) => row.anonymous_peer_reviews) ? [ANONYMOUS] : []),
     ],
-    marks,
+    marks: Object.fromEntries(marks),
+    isWhole: [...rowsOf.values()].every(({ isWhole }) => isWhole),
   };
 }
 
 async function dueForReading(
   sync: Sync,
   assignments: AssignmentRow[],
-  marks: Record<Id, Mark>,
+  marks: Map<Id, Mark>,
 ): Promise<AssignmentRow[]> {
   const { client, courseId, depth, previous, now } = sync;
   if (depth === 'full' || !previous || assignments.length === 0) return assignments;
@@ -162,16 +220,18 @@ async function dueForReading(
   const since = new Date(previous.memory.submissionsAt - HOUR).toISOString().replace(/\.\d+/, '');
   const touched = await Promise.all(
     (sync.submissions ? ['submitted_since', 'graded_since'] : []).map((filter) =>
-      client.list(
+      readListing(
+        client,
         { route: 'submissions', ids: [courseId], query: { student_ids: ['all'], [filter]: since } },
         z.object({ assignment_id: id }),
       ),
     ),
   );
-  const touchedIds = new Set(touched.flat().map((row) => row.assignment_id));
+  if (touched.some(({ isWhole }) => !isWhole)) return assignments;
+  const touchedIds = new Set(touched.flatMap(({ rows }) => rows.map((row) => row.assignment_id)));
   return assignments.filter(
     (row) =>
-      previous.memory.assignments[row.id] !== marks[row.id] ||
+      previous.memory.assignments[row.id] !== marks.get(row.id) ||
       touchedIds.has(row.id) ||
       // An anonymous review's event names no assignment, so it cannot be carried over.
       (row.peer_reviews &&
@@ -179,25 +239,33 @@ async function dueForReading(
   );
 }
 
+/** By assignment. */
 async function readRows(
   sync: Sync,
   assignments: AssignmentRow[],
-  studentCount: number,
-): Promise<SubmissionRow[]> {
+  studentIds: Set<Id>,
+): Promise<Map<Id, Listing<SubmissionRow>>> {
   const size = Math.max(
     1,
-    Math.min(MOST_ASSIGNMENTS_PER_LIST, Math.floor(ROWS_PER_LIST / studentCount)),
+    Math.min(MOST_ASSIGNMENTS_PER_LIST, Math.floor(ROWS_PER_LIST / studentIds.size)),
   );
   const kinds = group(assignments, (row) => sync.submissions && row.peer_reviews);
-  const lists = [...kinds].flatMap(([reviewed, rows]) =>
-    range(0, rows.length, size).map((start) => {
+  const lists = [...kinds].flatMap(([reviewed, ofKind]) =>
+    range(0, ofKind.length, size).map(async (start) => {
+      const ids = ofKind.slice(start, start + size).map((row) => row.id);
       const query = {
         student_ids: ['all'],
-        assignment_ids: rows.slice(start, start + size).map((row) => row.id),
+        assignment_ids: ids,
         include: reviewed ? ['group', 'submission_comments'] : ['group'],
       };
-      return sync.client.list({ route: 'submissions', ids: [sync.courseId], query }, submissionRow);
+      const call = { route: 'submissions' as const, ids: [sync.courseId], query };
+      const { rows, isWhole } = await readListing(sync.client, call, submissionRow);
+      const rowsOf = group(
+        rows.filter((row) => studentIds.has(row.user_id)),
+        (row) => row.assignment_id,
+      );
+      return ids.map((each) => [each, { rows: rowsOf.get(each) ?? [], isWhole }] as const);
     }),
   );
-  return (await Promise.all(lists)).flat();
+  return new Map((await Promise.all(lists)).flat());
 }

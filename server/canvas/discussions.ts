@@ -3,15 +3,18 @@ import { memo } from '../course/memo.ts';
 import type { CourseEvent, Gap, Id, Post, Topic } from '../course/record.ts';
 import { openingPostId } from '../course/threads.ts';
 import { readAssigned } from './audiences.ts';
-import type { Assigned, AudienceContext } from './audiences.ts';
+import type { Assigned } from './audiences.ts';
 import { likeEvents, openingPost, readEntries } from './entries.ts';
 import { audienceMark, entriesMark, needsEntries } from './freshness.ts';
 import { fromHtml } from './html.ts';
 import { markOfContent } from './marks.ts';
 import type { Mark } from './marks.ts';
 import { oldestFirst } from './order.ts';
+import type { Outline } from './outline.ts';
 import type { Sync, TopicMarks, TrackProgress } from './reading.ts';
-import { isAnonymous } from './topic-list.ts';
+import { gapsIn } from './topic-gaps.ts';
+import type { Finding } from './topic-gaps.ts';
+import { disallowsReplies, isAnonymous } from './topic-list.ts';
 import type { ListedTopic, CanvasTopic } from './topic-list.ts';
 
 export interface TopicReading {
@@ -29,22 +32,20 @@ interface Known {
   posts: Map<Id, Post[]>;
   openings: Map<Id, Post>;
   likes: Map<Id | null, CourseEvent[]>;
-  unresolvedIds: Set<Id | null>;
+  gaps: Map<Id | null, Gap[]>;
 }
 
 interface Content {
   posts: Post[];
   likes: CourseEvent[];
   marks: Omit<TopicMarks, 'audience'>;
-  refused: boolean;
+  finding: Finding;
 }
 
 /** Every listed topic: read again where that is due, and else as it was last read. */
 export async function readDiscussions(
   sync: Sync,
-  context: AudienceContext,
-  listed: ListedTopic[],
-  checkedRootIds: Set<Id>,
+  { context, listed, unlisted, plan }: Outline,
 ): Promise<TopicReading[]> {
   const known = knownFrom(sync);
   const track = progressTracker(sync);
@@ -64,25 +65,23 @@ export async function readDiscussions(
         return { topic, open, content: await readContent(sync, known, topic, open, track) };
       }),
     ),
-    readAssigned(
-      sync,
-      context,
-      listed.filter(({ row }) => checkedRootIds.has(row.id)),
-      track,
-    ),
+    readAssigned(sync, context, listed, { plan, known: known.topics }, track),
   ]);
 
-  return contents.map(({ topic: listedTopic, open, content }) => {
+  const read = contents.map(({ topic: listedTopic, open, content }) => {
     const { row, root } = listedTopic;
     const opening = open ? openingOf(sync, known, listedTopic) : null;
     const checked = assigned.get(root.id);
-    const topic = topicFrom(sync, listedTopic, open, checked, known.topics.get(row.id));
-    const unresolved = checked ? !checked.resolved : known.unresolvedIds.has(row.id);
+    const topic = topicFrom(listedTopic, open, content, checked, known.topics.get(row.id));
+    const audience = checked && (checked.resolved ? 'read' : 'unread');
+    const findings = { entries: content.finding, audience: audience ?? 'as-before' } as const;
     return {
       topic,
       posts: opening ? [opening.post, ...content.posts] : content.posts,
       likes: content.likes,
-      gaps: root.published ? gapsIn(topic, root.title, content.refused, unresolved) : [],
+      gaps: root.published
+        ? gapsIn(sync, listedTopic, topic, findings, known.gaps.get(row.id))
+        : [],
       marks: {
         ...content.marks,
         ...(opening && { opening: opening.mark }),
@@ -90,6 +89,20 @@ export async function readDiscussions(
       },
     };
   });
+  return [...read, ...unlisted.map((topic) => asLastRead(known, topic))];
+}
+
+/** It is offered to nobody, and read afresh once it is listed again. */
+function asLastRead(known: Known, topic: Topic): TopicReading {
+  const opening = known.openings.get(topic.id);
+  const posts = known.posts.get(topic.id) ?? [];
+  return {
+    topic: { ...topic, audience: { ...topic.audience, unconfirmed: true } },
+    posts: opening ? [opening, ...posts] : posts,
+    likes: posts.flatMap((post) => known.likes.get(post.id) ?? []),
+    gaps: known.gaps.get(topic.id)?.filter(({ source }) => source === 'anonymous-topic') ?? [],
+    marks: { entries: null, audience: '' },
+  };
 }
 
 function knownFrom({ previous }: Sync): Known {
@@ -109,9 +122,7 @@ function knownFrom({ previous }: Sync): Known {
       events.filter(({ action }) => action === 'get_like'),
       (event) => event.assetId,
     ),
-    unresolvedIds: new Set(
-      gaps.filter(({ source }) => source === 'audience').map((gap) => gap.topicId),
-    ),
+    gaps: group(gaps, (gap) => gap.topicId),
   };
 }
 
@@ -132,12 +143,21 @@ async function readContent(
   open: boolean,
   track: TrackProgress,
 ): Promise<Content> {
-  const nothing = { posts: [], likes: [], marks: { entries: null }, refused: false };
-  if (isAnonymous(topic)) return nothing;
+  if (isAnonymous(topic))
+    return { posts: [], likes: [], marks: { entries: null }, finding: 'read' };
   const mark = entriesMark(topic, open);
   const knownLikes = (post: Post): CourseEvent[] => known.likes.get(post.id) ?? [];
   const knownPosts = known.posts.get(topic.row.id) ?? [];
+  const kept = (marks: Content['marks'], finding: Finding): Content => ({
+    posts: knownPosts,
+    likes: knownPosts.flatMap(knownLikes),
+    marks,
+    finding,
+  });
   const { entries: lastMark, view, messages } = trustedMarks(sync, topic);
+  // A launch does not wait out the retries of a topic that is known to fail.
+  if (sync.depth === 'active' && sync.previous?.memory.topics[topic.row.id]?.failing)
+    return kept({ entries: null, failing: true }, 'as-before');
   const entries = needsEntries(sync, topic, open)
     ? await track(
         readEntries(sync, topic, open, {
@@ -148,82 +168,80 @@ async function readContent(
         }),
       )
     : 'unchanged';
-  if (!entries) return { ...nothing, refused: true };
-  if (entries === 'unchanged') {
-    const marks = { entries: mark, ...(view && { view, messages }) };
-    return { posts: knownPosts, likes: knownPosts.flatMap(knownLikes), marks, refused: false };
-  }
-  const { posts, likes, liveCount, marks } = entries;
+  if (!entries) return kept({ entries: null, failing: true }, 'unread');
+  if (entries === 'unchanged')
+    return kept({ entries: mark, ...(view && { view, messages }) }, 'read');
+  const { posts, likes, isWhole, liveCount, marks } = entries;
+  // Canvas serves its cached tree while it builds a new one. The counts then disagree.
+  const isCurrent = isWhole && liveCount === topic.row.discussion_subentry_count;
   return {
     posts,
     likes: posts.flatMap((post) =>
-      likeEvents(post, likes.get(post.id) ?? 0, knownLikes(post), sync.now),
+      likeEvents(post, likes.get(post.id), knownLikes(post), sync.now),
     ),
-    // Canvas serves its cached tree while it builds a new one. The counts then disagree.
-    marks: { entries: liveCount === topic.row.discussion_subentry_count ? mark : null, ...marks },
-    refused: false,
+    marks: { entries: isCurrent ? mark : null, ...marks },
+    finding: isWhole ? 'read' : 'unread',
   };
 }
 
-/** The nightly pass trusts no stored text. */
-function trustedMarks({ depth, previous }: Sync, { row }: ListedTopic): Partial<TopicMarks> {
-  return depth === 'full' ? {} : (previous?.memory.topics[row.id] ?? {});
+/** The nightly pass trusts no stored text, and no sync trusts one that a page has found to differ. */
+function trustedMarks(
+  { depth, previous, doubts }: Sync,
+  { row }: ListedTopic,
+): Partial<TopicMarks> {
+  return depth === 'full' || doubts?.entries.includes(row.id)
+    ? {}
+    : (previous?.memory.topics[row.id] ?? {});
 }
 
 function openingOf(sync: Sync, known: Known, topic: ListedTopic): { post: Post; mark: Mark } {
   const mark = markOfContent(topic.row.message);
   const isSame = mark === trustedMarks(sync, topic).opening;
-  return { post: openingPost(topic, isSame ? known.openings.get(topic.row.id) : undefined), mark };
+  return { post: openingPost(topic, known.openings.get(topic.row.id), isSame), mark };
 }
 
 /** Every group's copy has its root's prompt. */
 const promptOf = memo((root: CanvasTopic): string => fromHtml(root.message).text);
 
 function topicFrom(
-  { now }: Sync,
   listed: ListedTopic,
   open: boolean,
+  content: Content,
   checked: Assigned | undefined,
   known: Topic | undefined,
 ): Topic {
   const { row, root, groupId } = listed;
   const anonymous = isAnonymous(listed);
   const checkpoints = (checked ?? known)?.checkpoints;
+  const { rules = [], basis } = checked ?? known?.audience ?? {};
+  const postFirst = row.require_initial_post || root.require_initial_post;
+  // Under post-first, the entries say who may read them.
+  const unconfirmed = !basis || (postFirst && content.finding !== 'read');
+  const unthreaded =
+    !open &&
+    disallowsReplies(listed) &&
+    !content.posts.some(({ parentId, deleted }) => parentId !== null && !deleted);
   return {
     id: row.id,
     kind: open ? 'open' : 'prompt',
-    title: row.title,
+    title: row.title || (known?.title ?? ''),
     text: open || anonymous ? '' : promptOf(root),
     createdAt: row.created_at,
     dueAt: (checked ?? known)?.dueAt ?? null,
     ...(checkpoints && {
       checkpoints: { ...checkpoints, replies: root.reply_to_entry_required_count },
     }),
-    url: row.html_url,
+    url: row.html_url ?? known?.url ?? null,
     group: groupId === null ? null : { id: groupId, rootTopicId: root.id },
     assignmentId: root.assignment_id,
     anonymous,
     audience: {
-      checkedAt: checked ? now : (known?.audience.checkedAt ?? now),
-      rules: row.published ? ((checked ?? known?.audience)?.rules ?? []) : [],
+      rules: row.published ? rules : [],
+      ...(basis && { basis }),
+      ...(unconfirmed && { unconfirmed }),
+      ...(unthreaded && { unthreaded }),
       closed: row.locked || root.locked || root.comments_disabled,
-      postFirst: row.require_initial_post || root.require_initial_post,
+      postFirst,
     },
   };
-}
-
-function gapsIn(topic: Topic, title: string, refused: boolean, unresolved: boolean): Gap[] {
-  // A student's title is their words, which an erasure would not find here.
-  const name = topic.kind === 'open' ? 'a discussion that a student opened' : `“${title}”`;
-  const gap = (source: Gap['source'], explanation: string): Gap[] => [
-    { source, topicId: topic.id, explanation },
-  ];
-  if (topic.anonymous)
-    return gap('anonymous-topic', `Kith does not read ${name}, which is anonymous.`);
-  return [
-    ...(refused ? gap('topic', `The connected account may not read the posts in ${name}.`) : []),
-    ...(unresolved
-      ? gap('audience', `Kith could not tell who may see ${name}, so it does not suggest it.`)
-      : []),
-  ];
 }

@@ -2,45 +2,63 @@ import { z } from 'zod';
 import type { CourseEvent, Id, Post } from '../course/record.ts';
 import { openingPostId } from '../course/threads.ts';
 import type { Time } from '../course/time.ts';
-import { unlessRefused } from './errors.ts';
-import { flag, id, listOf, optionalId, orElse, text, time } from './fields.ts';
+import { unlessUnread } from './errors.ts';
+import { flag, id, listOf, optionalId, time } from './fields.ts';
 import { fromHtml } from './html.ts';
-import { parsed } from './http.ts';
 import { markOfContent } from './marks.ts';
 import type { Mark } from './marks.ts';
 import { oldestFirst } from './order.ts';
-import type { Sync, TopicMarks } from './reading.ts';
+import { PostTree } from './post-tree.ts';
+import type { TopicMarks } from './reading.ts';
+import type { CourseSource } from './source.ts';
 import type { ListedTopic } from './topic-list.ts';
 
-const entryRow = z.object({
-  id,
-  parent_id: optionalId,
-  user_id: optionalId,
-  created_at: time,
-  message: text,
-  deleted: flag,
-  rating_sum: orElse(z.number(), 0),
-  /** Checked a level at a time: a recursive schema would overflow the stack on a long chain. */
-  replies: listOf(z.unknown()),
-});
+export const entryRow = z
+  .object({
+    id,
+    parent_id: optionalId,
+    user_id: id.nullish(),
+    created_at: time,
+    message: z.string().nullish(),
+    deleted: flag,
+    /** Null for none. */
+    rating_sum: z.number().nullish(),
+    /** Checked a level at a time: a recursive schema would overflow the stack on a long chain. */
+    replies: listOf(z.unknown()),
+  })
+  .check(({ value, issues }) => {
+    // Only a deleted entry lacks these.
+    for (const key of value.deleted ? [] : (['user_id', 'message'] as const)) {
+      if (value[key] === undefined)
+        issues.push({ code: 'invalid_type', expected: 'string', input: undefined, path: [key] });
+    }
+  });
 
-type EntryRow = z.infer<typeof entryRow>;
+export type EntryRow = z.infer<typeof entryRow>;
 
-const viewReply = z.object({
+const branch = z.object({ id: optionalId.catch(null), replies: z.array(z.unknown()) });
+
+export const viewReply = z.object({
   participants: listOf(z.object({ id: optionalId, fake_student: flag })),
   view: z.array(z.unknown()),
   /** Entries that Canvas's cached tree lacks. */
-  new_entries: listOf(entryRow),
+  new_entries: listOf(z.unknown()),
 });
 
 export interface Entries {
   /** Oldest first. */
   posts: Post[];
-  /** Totals by post. Canvas does not say who liked, or when. */
+  /** Totals by post, where it gave one. Canvas does not say who liked, or when. */
   likes: Map<Id, number>;
+  /** False if an entry failed its schema. */
+  isWhole: boolean;
   /** How many are not deleted, to compare with the count in the list. */
   liveCount: number;
   marks: Pick<TopicMarks, 'view' | 'messages'>;
+}
+
+export interface EntryPlace extends Pick<ListedTopic, 'groupId'> {
+  row: { id: Id };
 }
 
 /** A topic's posts as last read, and the marks of what they were made from. */
@@ -48,41 +66,36 @@ interface KnownEntries extends Pick<TopicMarks, 'view' | 'messages'> {
   posts: Post[];
 }
 
-/** Null when Canvas refuses. In an `open` topic every entry belongs to the topic's one thread. */
+/** Null when they cannot be read. In an `open` topic every entry belongs to the topic's one thread. */
 export async function readEntries(
-  { client, courseId }: Sync,
-  { row, groupId }: ListedTopic,
+  { client, courseId }: CourseSource,
+  { row, groupId }: EntryPlace,
   open: boolean,
   known: KnownEntries,
 ): Promise<Entries | 'unchanged' | null> {
   const route = groupId === null ? 'courseEntries' : 'groupEntries';
   const query = { include_new_entries: '1' };
   const ids = [groupId ?? courseId, row.id];
-  const reply = await unlessRefused(
+  const reply = await unlessUnread(
     client.getIfChanged({ route, ids, query }, viewReply, known.view),
   );
   if (!reply || reply === 'unchanged') return reply;
 
   const view = reply.value;
-  const byId = new Map([...flatten(view.view), ...view.new_entries].map((each) => [each.id, each]));
-  // An entry is younger than the one that it answers.
-  const entries = [...byId.values()].sort(oldestFirst);
+  const { entries, isWhole } = flatten([...view.view, ...view.new_entries], (node) =>
+    client.fit(route, entryRow, node),
+  );
   const unedited = uneditedPosts(entries, known);
   const testIds = new Set(view.participants.flatMap((user) => (user.fake_student ? user.id : [])));
-  const openingId = open ? openingPostId(row.id) : null;
-  const posts = new Map<Id, Post>();
+  const tree = new PostTree(row.id, open ? openingPostId(row.id) : null, known.posts, isWhole);
   for (const entry of entries) {
-    const parent = entry.parent_id === null ? undefined : posts.get(entry.parent_id);
-    const deleted = entry.deleted || (entry.user_id !== null && testIds.has(entry.user_id));
+    const deleted = entry.deleted || testIds.has(entry.user_id ?? '');
     const { text, mentionIds } = deleted
       ? { text: '', mentionIds: [] }
-      : (unedited.get(entry.id) ?? fromHtml(entry.message));
-    posts.set(entry.id, {
-      id: entry.id,
-      topicId: row.id,
-      threadId: parent?.threadId ?? openingId ?? entry.id,
-      parentId: parent?.id ?? openingId,
-      authorId: deleted ? null : entry.user_id,
+      : (unedited.get(entry.id) ?? fromHtml(entry.message ?? ''));
+    const authorId = deleted ? null : (entry.user_id ?? null);
+    tree.add(entry.id, entry.parent_id, {
+      authorId,
       createdAt: entry.created_at,
       text,
       mentionIds,
@@ -90,17 +103,19 @@ export async function readEntries(
     });
   }
   const live = entries.filter((entry) => !entry.deleted);
+  const rated = live.filter((entry) => entry.rating_sum !== undefined);
   return {
-    posts: [...posts.values()],
-    likes: new Map(live.map((entry) => [entry.id, entry.rating_sum])),
+    posts: tree.posts(),
+    likes: new Map(rated.map((entry) => [entry.id, entry.rating_sum ?? 0])),
+    isWhole,
     liveCount: live.length,
-    marks: { view: reply.mark, messages: messagesMark(entries) },
+    marks: isWhole ? { view: reply.mark, messages: messagesMark(entries) } : {},
   };
 }
 
 function messagesMark(entries: EntryRow[]): Mark {
   return markOfContent(
-    entries.map(({ id, message }) => `${id} ${message.length} ${message}`).join(),
+    entries.map(({ id, message }) => `${id} ${message?.length ?? 0} ${message ?? ''}`).join(),
   );
 }
 
@@ -112,27 +127,41 @@ function uneditedPosts(entries: EntryRow[], { posts, messages }: KnownEntries): 
   return new Map(posts.filter((post) => isSame && !post.deleted).map((post) => [post.id, post]));
 }
 
-function flatten(tree: unknown[]): EntryRow[] {
-  const queue = [...tree];
-  const entries: EntryRow[] = [];
-  for (const node of queue) {
-    const entry = parsed(entryRow, node, 'entries');
-    entries.push(entry);
-    for (const reply of entry.replies) queue.push(reply);
+/** Oldest first, so each comes after the one that it answers. The replies to a bad entry are kept. */
+function flatten(
+  tree: unknown[],
+  fit: (node: unknown) => EntryRow | undefined,
+): { entries: EntryRow[]; isWhole: boolean } {
+  const queue = tree.map((node): [unknown, Id | null] => [node, null]);
+  const byId = new Map<Id, EntryRow>();
+  let isWhole = true;
+  for (const [node, aboveId] of queue) {
+    const entry = fit(node);
+    if (entry) {
+      entry.parent_id ??= aboveId;
+      byId.set(entry.id, entry);
+    } else isWhole = false;
+    const above = entry ?? branch.safeParse(node).data;
+    for (const reply of above?.replies ?? []) queue.push([reply, above?.id ?? null]);
   }
-  return entries;
+  return { entries: [...byId.values()].sort(oldestFirst), isWhole };
 }
 
 /** The text of a topic that a student opened, as the first post of its thread. */
-export function openingPost({ row }: ListedTopic, unedited: Post | undefined): Post {
+export function openingPost(
+  { row }: ListedTopic,
+  known: Post | undefined,
+  isUnedited: boolean,
+): Post {
   const postId = openingPostId(row.id);
-  const { text, mentionIds } = unedited && !unedited.deleted ? unedited : fromHtml(row.message);
+  const { text, mentionIds } =
+    isUnedited && known?.deleted === false ? known : fromHtml(row.message);
   return {
     id: postId,
     topicId: row.id,
     threadId: postId,
     parentId: null,
-    authorId: row.author?.id ?? null,
+    authorId: row.author?.id ?? known?.authorId ?? null,
     createdAt: row.created_at,
     text,
     mentionIds,
@@ -140,10 +169,13 @@ export function openingPost({ row }: ListedTopic, unedited: Post | undefined): P
   };
 }
 
-/** One event for each like. The earliest known ones keep their dates, and new ones are dated now. */
+/**
+ * One event for each like. The earliest known ones keep their dates, and new ones are dated now.
+ * With no total, the known ones stand.
+ */
 export function likeEvents(
   post: Post,
-  total: number,
+  total: number | undefined,
   known: CourseEvent[],
   now: Time,
 ): CourseEvent[] {
@@ -151,7 +183,7 @@ export function likeEvents(
   if (actorId === null || total === 0) return [];
   const earliest = known.toSorted((a, b) => a.at - b.at);
   return Array.from(
-    { length: total },
+    { length: total ?? known.length },
     (_, index) => earliest[index] ?? { actorId, action: 'get_like', at: now, assetId },
   );
 }

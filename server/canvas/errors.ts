@@ -38,12 +38,25 @@ export function isCanvasError(error: unknown, ...kinds: CanvasErrorKind[]): erro
   return error instanceof CanvasError && kinds.includes(error.kind);
 }
 
+/** Null when it could not be read, for any reason but one that ends the whole connection. */
+export async function unlessUnread<T>(reading: Promise<T>): Promise<T | null> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (error instanceof CanvasError && !isCanvasError(error, 'reconnect', 'key')) return null;
+    throw error;
+  }
+}
+
+/** Canvas will go on answering so until someone changes something. */
+export const REFUSALS: CanvasErrorKind[] = ['scope', 'forbidden', 'missing'];
+
 /** Null when the key or the role may not read it, or it is gone. Any other failure is thrown. */
 export async function unlessRefused<T>(reading: Promise<T>): Promise<T | null> {
   try {
     return await reading;
   } catch (error) {
-    if (isCanvasError(error, 'scope', 'forbidden', 'missing')) return null;
+    if (isCanvasError(error, ...REFUSALS)) return null;
     throw error;
   }
 }

@@ -15,6 +15,8 @@ export function orElse<T, Fallback>(
 
 export const optionalId = orElse(id, null);
 export const optionalTime = orElse(time, null);
+/** Always sent, so that its absence is a fault and does not mean "no date". */
+export const timeOrNull = time.nullable();
 export const flag = orElse(z.boolean(), false);
 export const text = orElse(z.string(), '');
 

@@ -1,9 +1,10 @@
-import { max, min, sort } from 'd3-array';
 import { memo } from '../course/memo.ts';
+import { isEnrolled } from '../course/people.ts';
 import type { Id, Topic } from '../course/record.ts';
-import { DAY } from '../course/time.ts';
-import type { Time } from '../course/time.ts';
-import type { CourseAccess } from './course-details.ts';
+import { DAY, HOUR, MINUTE } from '../course/time.ts';
+import { openingsIn } from './audiences.ts';
+import type { AudienceContext, AudiencePlan } from './audiences.ts';
+import type { CourseAccess } from './course-access.ts';
 import { markOf } from './marks.ts';
 import type { Mark } from './marks.ts';
 import type { Sync } from './reading.ts';
@@ -15,9 +16,11 @@ import type { ListedTopic, CanvasTopic } from './topic-list.ts';
  */
 const ACTIVE_FOR = DAY;
 
-/** A routine sync checks this many audiences, or this share of them, so that they do not lapse. */
-const FEWEST_KEPT_FRESH = 40;
-const SHARE_KEPT_FRESH = 1 / 6;
+/** No list shows a module's overrides, so routine syncs take turns at the audiences. */
+const TURNS = { fewestEach: 20, most: 6 };
+
+/** Canvas notes a student's activity only every few minutes. */
+const ACTIVITY_LAG = 10 * MINUTE;
 
 /** The count notices deletions, which never move `last_reply_at`. */
 export function entriesMark({ row }: ListedTopic, open: boolean): Mark {
@@ -31,13 +34,13 @@ export const audienceMark = memo((row: CanvasTopic, access: CourseAccess): Mark 
 });
 
 export function needsEntries(sync: Sync, topic: ListedTopic, open: boolean): boolean {
-  const { depth, previous, now, quotedTopicIds } = sync;
+  const { depth, previous, now, doubts } = sync;
   const { id, last_reply_at: lastReplyAt, discussion_subentry_count: count } = topic.row;
   return (
     depth === 'full' ||
     previous?.memory.topics[id]?.entries !== entriesMark(topic, open) ||
     (count !== 0 && now - (lastReplyAt ?? -Infinity) < ACTIVE_FOR) ||
-    (depth === 'routine' && quotedTopicIds.includes(id))
+    !!doubts?.entries.includes(id)
   );
 }
 
@@ -56,49 +59,69 @@ export interface Changes {
   modules: boolean;
 }
 
-/** The ids of the roots whose audience this sync checks. */
-export function audiencesToCheck(
+export function planAudiences(
   sync: Sync,
   listed: ListedTopic[],
-  access: CourseAccess,
+  context: AudienceContext,
   changes: Changes,
-): Set<Id> {
-  const known = new Map(sync.previous?.facts.topics.map((topic) => [topic.id, topic]));
-  const quotedIds = new Set(sync.depth === 'routine' ? sync.quotedTopicIds : []);
+): AudiencePlan {
+  const { depth, previous, doubts, now } = sync;
+  const known = new Map(previous?.facts.topics.map((topic) => [topic.id, topic]));
+  const unsettledIds = new Set([
+    ...(doubts?.audiences ?? []),
+    ...(previous?.facts.gaps ?? []).flatMap((gap) =>
+      gap.source === 'audience' ? gap.topicId : [],
+    ),
+  ]);
   const needed = listed.filter(
     (topic) =>
-      sync.depth === 'full' ||
+      depth === 'full' ||
       changes.modules ||
-      hasNewAudience(sync, topic, access) ||
-      quotedIds.has(topic.row.id) ||
+      hasNewAudience(sync, topic, context.access) ||
+      unsettledIds.has(topic.row.id) ||
       (changes.roster && !isForEveryone(known.get(topic.row.id))),
   );
-  const rootIds = new Set(needed.map(({ root }) => root.id));
-  if (sync.depth !== 'routine') return rootIds;
+  const afreshIds = new Set(needed.map(({ root }) => root.id));
 
-  const rootCount = listed.filter(({ row, root }) => row === root).length;
-  const allowance = Math.max(FEWEST_KEPT_FRESH, rootCount * SHARE_KEPT_FRESH);
-  const liveliest = new Set(liveliestFirst(listed, known, sync.now).map(({ root }) => root.id));
-  return new Set([...rootIds, ...[...liveliest].slice(0, allowance)]);
+  const rootIds = listed.flatMap(({ row, root }) => (row === root && row.published ? row.id : []));
+  const turns = Math.min(TURNS.most, Math.ceil(rootIds.length / TURNS.fewestEach));
+  const inTurn = rootIds.filter(
+    (_, index) => depth === 'routine' && index % turns === Math.floor(now / HOUR) % turns,
+  );
+  const advancing = advancingIn(
+    sync,
+    context,
+    rootIds.flatMap((id) => known.get(id) ?? []),
+  );
+  return {
+    rootIds: new Set([...afreshIds, ...inTurn, ...advancing.keys()]),
+    afreshIds,
+    advancingIds: new Set([...advancing.values()].flat()),
+  };
 }
 
 function isForEveryone(topic: Topic | undefined): boolean {
   return !!topic?.audience.rules.some(({ to }) => to.kind === 'everyone');
 }
 
-/** The topics that could be suggested, by how near they are to a reply, their opening or their due date. */
-function liveliestFirst(listed: ListedTopic[], known: Map<Id, Topic>, now: Time): ListedTopic[] {
-  const candidates = listed.flatMap((topic) => {
-    const { audience, dueAt = null, anonymous } = known.get(topic.row.id) ?? {};
-    const rules = audience?.rules ?? [];
-    const closesAt = max(rules, (rule) => rule.closesAt ?? Infinity) ?? Infinity;
-    if (!topic.root.published || anonymous || audience?.closed || closesAt <= now) return [];
-    const moments = [
-      topic.row.last_reply_at ?? topic.row.created_at,
-      dueAt,
-      ...rules.map((rule) => rule.opensAt),
-    ];
-    return { topic, distance: min(moments, (at) => (at === null ? null : Math.abs(at - now))) };
-  });
-  return sort(candidates, ({ distance }) => distance).map(({ topic }) => topic);
+/** For each gated topic, the students who had not reached it and have been in the course since. */
+function advancingIn(
+  { previous }: Sync,
+  { roster }: AudienceContext,
+  roots: Topic[],
+): Map<Id, Id[]> {
+  const since = (previous?.memory.rosterAt ?? 0) - ACTIVITY_LAG;
+  const lacksVisits = roster.gaps.some(({ source }) => source === 'last-activity');
+  const activeIds = roster.people
+    .filter((person) => person.role === 'student' && isEnrolled(person))
+    .filter(({ visits }) => lacksVisits || (visits?.at(-1) ?? -Infinity) > since)
+    .map(({ id }) => id);
+  return new Map(
+    roots.flatMap((topic) => {
+      if (!topic.audience.basis?.byProgress || topic.audience.closed) return [];
+      const reached = openingsIn(topic);
+      const ids = activeIds.filter((id) => !reached.has(id));
+      return ids.length > 0 ? [[topic.id, ids] as const] : [];
+    }),
+  );
 }

@@ -1,7 +1,9 @@
 import { compile } from 'html-to-text';
 import type { FormatCallback } from 'html-to-text';
 import type { Id } from '../course/record.ts';
+import { clipText } from '../course/text-parts.ts';
 import { id } from './fields.ts';
+import { RICH_FORMATTERS, RICH_SELECTORS } from './rich-content.ts';
 
 const LONGEST_HTML = 200_000;
 const LONGEST_TEXT = 20_000;
@@ -9,7 +11,7 @@ const LONGEST_TEXT = 20_000;
 const DEEPEST_MARKUP = 200;
 
 /** Quoted words, and mentions within them, are someone else's. */
-const SKIPPED = ['blockquote', 'script', 'style', 'img', 'hr', '.screenreader-only'];
+const SKIPPED = ['blockquote', 'script', 'style', 'hr', '.screenreader-only'];
 const PLAIN_BLOCKS = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6', 'tr', 'td', 'th', 'ul', 'ol', 'li'];
 
 const mention: FormatCallback = (element, walk, builder) => {
@@ -21,10 +23,11 @@ const mention: FormatCallback = (element, walk, builder) => {
 const convert: (html: string, mentionIds: Set<Id>) => string = compile({
   wordwrap: false,
   limits: { maxDepth: DEEPEST_MARKUP },
-  formatters: { mention },
+  formatters: { mention, ...RICH_FORMATTERS },
   selectors: [
     { selector: 'a', format: 'inline' },
     { selector: '[data-mention]', format: 'mention' },
+    ...RICH_SELECTORS,
     ...SKIPPED.map((selector) => ({ selector, format: 'skip' })),
     ...PLAIN_BLOCKS.map((selector) => ({
       selector,
@@ -39,10 +42,7 @@ export function fromHtml(html: string): { text: string; mentionIds: Id[] } {
   const mentionIds = new Set<Id>();
   const text = convert(html.slice(0, LONGEST_HTML), mentionIds).replaceAll('\u00a0', ' ');
   return {
-    text: text
-      .replace(/\n\s*\n/g, '\n\n')
-      .trim()
-      .slice(0, LONGEST_TEXT),
+    text: clipText(text.replace(/\n\s*\n/g, '\n\n').trim(), LONGEST_TEXT),
     mentionIds: [...mentionIds].filter((each) => id.safeParse(each).success),
   };
 }

@@ -1,38 +1,38 @@
-import type { Id } from '../course/record.ts';
+import type { Group, Id, Person } from '../course/record.ts';
+import { readMemberIds } from './groups.ts';
 import type { Assignee, Override } from './overrides.ts';
-import type { Sync } from './reading.ts';
-import { lacksGroups, readMemberIds } from './roster.ts';
-import type { Roster } from './roster.ts';
-
-interface Members {
-  byId: Map<Id, Assignee>;
-  /** The groups whose members cannot be read. */
-  unreadIds: Set<Id>;
-}
+import type { CourseSource } from './source.ts';
 
 /**
- * Each student, with their groups among those that the overrides name. A differentiation tag can
- * tell of a disability, so it is read here and not kept as a group.
+ * The members of the groups that are not on the roster, or null where they cannot be read. A
+ * differentiation tag can tell of a disability, so it is read for this and not kept as a group.
  */
-export async function readMembers(
-  sync: Sync,
-  roster: Roster,
+export type Tags = Map<Id, Id[] | null>;
+
+/** The groups and tags that the overrides name. */
+export function groupIdsIn(overrides: Override[]): Id[] {
+  return [...new Set(overrides.flatMap((each) => each.group_id ?? []))];
+}
+
+export async function readTags(
+  source: CourseSource,
+  groups: Group[],
   overrides: Override[],
-): Promise<Members> {
-  const students = roster.people.filter(({ role }) => role === 'student');
+  read = readMemberIds,
+): Promise<Tags> {
+  const tagIds = groupIdsIn(overrides).filter((id) => !groups.some((group) => group.id === id));
+  return new Map(
+    await Promise.all(tagIds.map(async (id) => [id, await read(source, id)] as const)),
+  );
+}
+
+/** Each of the people, with whatever an override can name them by. */
+export function assigneesOf(people: Person[], groups: Group[], tags: Tags): Map<Id, Assignee> {
   const byId = new Map(
-    students.map(({ id, sectionIds }) => [id, { id, sectionIds, groupIds: new Set<Id>() }]),
+    people.map(({ id, sectionIds }) => [id, { id, sectionIds, groupIds: new Set<Id>() }]),
   );
-  const known = new Map(
-    lacksGroups(roster) ? [] : roster.groups.map((group) => [group.id, group.memberIds]),
-  );
-  const unreadIds = new Set<Id>();
-  await Promise.all(
-    [...new Set(overrides.flatMap((each) => each.group_id ?? []))].map(async (groupId) => {
-      const memberIds = known.get(groupId) ?? (await readMemberIds(sync, groupId));
-      if (!memberIds) unreadIds.add(groupId);
-      for (const memberId of memberIds ?? []) byId.get(memberId)?.groupIds.add(groupId);
-    }),
-  );
-  return { byId, unreadIds };
+  const all = [...groups.map(({ id, memberIds }) => [id, memberIds] as const), ...tags];
+  for (const [groupId, memberIds] of all)
+    for (const memberId of memberIds ?? []) byId.get(memberId)?.groupIds.add(groupId);
+  return byId;
 }

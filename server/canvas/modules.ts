@@ -1,25 +1,29 @@
 import { z } from 'zod';
 import type { Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
-import { unlessRefused } from './errors.ts';
-import { flag, id, listOf, optionalId, optionalTime, orElse, text } from './fields.ts';
-import type { Sync } from './reading.ts';
+import { unlessUnread } from './errors.ts';
+import { flag, id, optionalId, orElse, text, timeOrNull } from './fields.ts';
+import type { CourseSource } from './source.ts';
 import type { CanvasTopic } from './topic-list.ts';
 
-const itemRow = z.object({
-  id,
-  type: text,
-  content_id: optionalId,
-  published: orElse(z.boolean(), true),
-  completion_requirement: orElse(z.object({ completed: flag }), null),
-});
+export const itemRow = z
+  .object({
+    id,
+    type: z.string(),
+    content_id: optionalId,
+    published: orElse(z.boolean(), true),
+    completion_requirement: orElse(z.object({ completed: flag }), null),
+  })
+  .refine((item) => item.type !== 'Discussion' || item.content_id !== null, {
+    path: ['content_id'],
+  });
 
-const moduleRow = z.object({
+export const moduleRow = z.object({
   id,
   published: orElse(z.boolean(), true),
-  unlock_at: optionalTime,
-  require_sequential_progress: flag,
-  prerequisite_module_ids: listOf(id),
+  unlock_at: timeOrNull,
+  require_sequential_progress: z.boolean().nullable(),
+  prerequisite_module_ids: z.array(id),
   /** Only in a student's view. */
   state: text,
   /** Null for a long module, and when the key drops include parameters. */
@@ -39,11 +43,11 @@ export interface ModulePlacement {
   gate: 'modules' | 'items' | null;
 }
 
-/** Gives each topic's placements. Null when the modules may not be read. */
+/** Gives each topic's placements. Null when the modules cannot be read. */
 export async function readPlacements(
-  sync: Sync,
+  source: CourseSource,
 ): Promise<((topic: CanvasTopic) => ModulePlacement[]) | null> {
-  const modules = await unlessRefused(readModules(sync, {}, () => true));
+  const modules = await unlessUnread(readModules(source, {}, () => true));
   if (!modules) return null;
   const byContent = new Map<string, ModulePlacement[]>();
   for (const module of modules) {
@@ -76,7 +80,7 @@ export async function readPlacements(
  * Null when it will not tell.
  */
 export async function readReachedItemIds(
-  sync: Sync,
+  source: CourseSource,
   studentId: Id,
   gated: ModulePlacement[],
 ): Promise<Set<Id> | null> {
@@ -85,7 +89,7 @@ export async function readReachedItemIds(
   );
   const needsItems =
     stepwiseIds.size > 0 ? (module: ModuleRow) => stepwiseIds.has(module.id) : null;
-  const modules = await unlessRefused(readModules(sync, { student_id: studentId }, needsItems));
+  const modules = await unlessUnread(readModules(source, { student_id: studentId }, needsItems));
   if (!modules || modules.some(({ state }) => state === '')) return null;
   const unlocked = new Map(
     modules.flatMap((each) => (each.state === 'locked' ? [] : [[each.id, each]])),
@@ -105,7 +109,7 @@ function hasReached(items: Item[], itemId: Id): boolean {
 }
 
 async function readModules(
-  { client, courseId }: Sync,
+  { client, courseId }: CourseSource,
   viewer: { student_id?: Id },
   needsItems: ((module: ModuleRow) => boolean) | null,
 ): Promise<ModuleRow[]> {

@@ -10,6 +10,10 @@ export function byId(a: { id: Id }, b: { id: Id }): number {
   return compareIds(a.id, b.id);
 }
 
+export function keyOfEvent({ actorId, action, at, assetId }: CourseEvent): string {
+  return `${actorId} ${action} ${at} ${assetId ?? ''}`;
+}
+
 /**
  * One order, whether a row was read or carried over, so that an unchanged course reads the same.
  * Posts already have one: by topic, and oldest first.

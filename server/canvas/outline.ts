@@ -1,11 +1,13 @@
-import type { Gap, Id } from '../course/record.ts';
-import type { AudienceContext } from './audiences.ts';
-import { accessOf, calendarOf } from './course-details.ts';
-import type { CourseAccess, CourseDetails } from './course-details.ts';
-import { audiencesToCheck, hasNewAudience } from './freshness.ts';
+import type { Gap, Id, Topic } from '../course/record.ts';
+import type { AudienceContext, AudiencePlan } from './audiences.ts';
+import type { CourseAccess } from './course-access.ts';
+import { calendarOf } from './course-details.ts';
+import type { CourseDetails } from './course-details.ts';
+import { hasNewAudience, planAudiences } from './freshness.ts';
+import { gapFor, gapsFrom } from './gaps.ts';
+import type { Listing } from './lists.ts';
 import { markOf } from './marks.ts';
 import { readPlacements } from './modules.ts';
-import { gapsFrom } from './reading.ts';
 import type { CanvasReading, Memory, Sync } from './reading.ts';
 import { lacksGroups, readRoster, ROSTER_SOURCES, rosterOf } from './roster.ts';
 import type { Roster } from './roster.ts';
@@ -13,49 +15,52 @@ import { listCourseTopics, listGroupTopics } from './topic-list.ts';
 import type { ListedTopic } from './topic-list.ts';
 
 /** The people and the list of topics, from which the rest of a sync is planned. */
-interface Outline {
+export interface Outline {
   context: AudienceContext;
   listed: ListedTopic[];
+  /** The known topics that may be missing only because a list could not be read in full. */
+  unlisted: Topic[];
   gaps: Gap[];
-  /** The roots whose audience is to be checked. */
-  checked: Set<Id>;
+  plan: AudiencePlan;
   memory: Pick<Memory, 'rosterAt' | 'roster' | 'modules'>;
 }
 
-const NO_GROUP_TOPICS: Gap = {
-  source: 'topic',
-  topicId: null,
-  explanation: "The connected account may not read every group's own discussions.",
-};
-
-export async function readOutline(sync: Sync, details: CourseDetails): Promise<Outline> {
-  const access = accessOf(details);
+export async function readOutline(
+  sync: Sync,
+  details: CourseDetails,
+  access: CourseAccess,
+): Promise<Outline> {
   const { previous, depth, now } = sync;
   const quick = previous && depth === 'active' ? await quickOutline(sync, access, previous) : null;
   if (quick) return quick;
 
   const [ofCourse, roster, placementsOf] = await Promise.all([
     listCourseTopics(sync),
-    readRoster(sync, calendarOf(details).endAt),
+    readRoster(sync, access, calendarOf(details).endAt),
     readPlacements(sync),
   ]);
-  const { listed, gaps } = await withGroupTopics(sync, ofCourse, roster);
+  const topics = await withGroupTopics(sync, ofCourse, roster);
   // A student's progress says "locked" until a module's date, so that date passing is a change.
-  const placements = ofCourse.flatMap(({ row }) => placementsOf?.(row) ?? []);
+  const placements = ofCourse.rows.flatMap(({ row }) => placementsOf?.(row) ?? []);
+  const openings = Array.from(
+    roster.openings.values(),
+    (each) => `${String(each.opensAt)} ${String(each.closesAt)}`,
+  );
   const modules = markOf(
     !placementsOf,
     placements,
     placements.map(({ gate, unlockAt }) => gate && (unlockAt ?? now) > now),
+    [...new Set(openings)].sort(),
   );
   const changes = {
     roster: roster.mark !== previous?.memory.roster,
     modules: modules !== previous?.memory.modules,
   };
+  const context = { access, roster, placementsOf };
   return {
-    context: { access, roster, placementsOf },
-    listed,
-    gaps,
-    checked: audiencesToCheck(sync, listed, access, changes),
+    context,
+    ...topics,
+    plan: planAudiences(sync, topics.listed, context, changes),
     memory: { rosterAt: now, roster: roster.mark, modules },
   };
 }
@@ -66,42 +71,71 @@ async function quickOutline(
   access: CourseAccess,
   previous: CanvasReading,
 ): Promise<Outline | null> {
+  const roster = rosterOf({ ...previous.facts, gaps: gapsFrom(previous, ROSTER_SOURCES) });
+  if (lacksGroups(roster) && roster.groups.length > 0) return null;
   const isChanged = (topic: ListedTopic): boolean => hasNewAudience(sync, topic, access);
   const ofCourse = await listCourseTopics(sync);
-  if (ofCourse.some(isChanged)) return null;
-  const roster = rosterOf({ ...previous.facts, gaps: gapsFrom(previous, ROSTER_SOURCES) });
-  const { listed, gaps } = await withGroupTopics(sync, ofCourse, roster);
-  if (listed.some(isChanged)) return null;
+  if (ofCourse.rows.some(isChanged)) return null;
+  const topics = await withGroupTopics(sync, ofCourse, roster);
+  if (topics.listed.some(isChanged)) return null;
   return {
     context: { access, roster, placementsOf: null },
-    listed,
-    gaps,
-    checked: new Set(),
+    ...topics,
+    plan: { rootIds: new Set(), afreshIds: new Set(), advancingIds: new Set() },
     memory: previous.memory,
   };
 }
 
 async function withGroupTopics(
   sync: Sync,
-  ofCourse: ListedTopic[],
+  ofCourse: Listing<ListedTopic>,
   roster: Roster,
-): Promise<Pick<Outline, 'listed' | 'gaps'>> {
-  const roots = new Map(ofCourse.map(({ row }) => [row.id, row]));
+): Promise<Pick<Outline, 'listed' | 'unlisted' | 'gaps'>> {
+  const roots = new Map(ofCourse.rows.map(({ row }) => [row.id, row]));
+  const unsureGroupIds = new Set(roster.unsure.groupIds);
   const lists = await Promise.all(
-    roster.groups.map((group) => listGroupTopics(sync, group.id, roots)),
+    roster.groups
+      .filter(({ id }) => !unsureGroupIds.has(id))
+      .map(async ({ id }) => {
+        const list = await listGroupTopics(sync, id, roots);
+        if (!list.isWhole) unsureGroupIds.add(id);
+        return list;
+      }),
   );
-  const listed = [...ofCourse, ...lists.flatMap((list) => list ?? [])];
-  if (!lists.includes(null) && !lacksGroups(roster)) return { listed, gaps: [] };
+  const listed = [ofCourse, ...lists].flatMap(({ rows }) => rows);
+  const areWhole = ofCourse.isWhole && lists.every(({ isWhole }) => isWhole);
+  if (areWhole && !lacksGroups(roster)) return { listed, unlisted: [], gaps: [] };
 
   const listedIds = new Set(listed.map(({ row }) => row.id));
-  const gaps = [...roots.values()]
-    .filter(
-      (root) => root.published && root.group_topic_children.some(({ id }) => !listedIds.has(id)),
-    )
-    .map(({ id, title }): Gap => ({
+  const mayBeThere = ({ id, group }: Topic): boolean => {
+    if (!group) return !ofCourse.isWhole;
+    const hasRoot = group.rootTopicId === id || roots.has(group.rootTopicId);
+    return hasRoot ? unsureGroupIds.has(group.id) : !ofCourse.isWhole;
+  };
+  const unlisted = (sync.previous?.facts.topics ?? []).filter(
+    (topic) => !listedIds.has(topic.id) && mayBeThere(topic),
+  );
+  const gapIn = (topicId: Id | undefined, what: string): Gap =>
+    gapFor(sync, {
       source: 'topic',
-      topicId: id,
-      explanation: `The connected account may not read every group's posts in “${title}”.`,
-    }));
-  return { listed, gaps: lacksGroups(roster) ? gaps : [NO_GROUP_TOPICS, ...gaps] };
+      topicId,
+      routes: ['courseTopics', 'groupTopics', 'groups', 'groupMemberships'],
+      what,
+      effect: 'some posts may be missing',
+      hidesActivity: topicId === undefined,
+    });
+  const gaps = [
+    ...(areWhole
+      ? []
+      : [gapIn(undefined, 'every discussion in the lists of the course and its groups')]),
+    ...[...roots.values()]
+      .filter(
+        (root) => root.published && root.group_topic_children.some(({ id }) => !listedIds.has(id)),
+      )
+      .map(({ id, title }) => gapIn(id, `every group's copy of “${title}”`)),
+    ...unlisted
+      .filter(({ kind, group }) => kind === 'prompt' && !group)
+      .map(({ id, title }) => gapIn(id, `“${title}”`)),
+  ];
+  return { listed, unlisted, gaps };
 }

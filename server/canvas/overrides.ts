@@ -2,22 +2,38 @@ import { max } from 'd3-array';
 import { z } from 'zod';
 import type { Deadlines, Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
-import { flag, id, listOf, optionalId, optionalTime, text, time } from './fields.ts';
+import { flag, id, listOf, optionalId, optionalTime, orElse, text, time } from './fields.ts';
 
-export const overrideRow = z.object({
-  /** Null for a section-specific topic's sections, which Canvas lists among the overrides. */
-  id: optionalId,
-  context_module_id: optionalId,
-  student_ids: listOf(id).transform((ids) => new Set(ids)),
-  course_section_id: optionalId,
-  group_id: optionalId,
-  course_id: optionalId,
-  unassign_item: flag,
-  // An absent date is not overridden. Null overrides it with no date.
-  due_at: time.nullish(),
-  unlock_at: time.nullish(),
-  lock_at: time.nullish(),
-});
+export const overrideRow = z
+  .object({
+    /** Null for a section-specific topic's sections, which Canvas lists among the overrides. */
+    id: optionalId,
+    context_module_id: optionalId,
+    student_ids: orElse(
+      z.array(id).transform((ids) => new Set(ids)),
+      null,
+    ),
+    course_section_id: optionalId,
+    group_id: optionalId,
+    course_id: optionalId,
+    /** Mastery Paths, which name nobody until a student's work is graded. */
+    noop_id: z.unknown().optional(),
+    unassign_item: flag,
+    // An absent date is not overridden. Null overrides it with no date.
+    due_at: time.nullish(),
+    unlock_at: time.nullish(),
+    lock_at: time.nullish(),
+  })
+  .refine(
+    (row) =>
+      (row.student_ids ??
+        row.course_section_id ??
+        row.group_id ??
+        row.course_id ??
+        row.noop_id ??
+        null) !== null,
+    { path: ['student_ids'] },
+  );
 
 /** A discussion with checkpoints has no due date of its own: its post and its replies each have one. */
 export const checkpointRow = z.object({
@@ -39,7 +55,7 @@ export interface Assignee {
 /** A lower rank wins. Null when the override is not for them. */
 export function rankOf(override: Override, member: Assignee): number | null {
   const { student_ids, course_section_id, group_id, course_id } = override;
-  if (student_ids.has(member.id)) return 0;
+  if (student_ids?.has(member.id)) return 0;
   if (course_section_id !== null && member.sectionIds.includes(course_section_id)) return 1;
   if (group_id !== null && member.groupIds.has(group_id)) return 1;
   return course_id === null ? null : 2;

@@ -15,19 +15,26 @@ const NO_ACTIVITY: Gap = {
 };
 
 /** One person for each user, however many sections and roles they have. */
-export function peopleFrom(sync: Sync, rows: EnrolmentRow[]): { people: Person[]; gaps: Gap[] } {
+export function peopleFrom(
+  sync: Sync,
+  rows: EnrolmentRow[],
+  staysAsKnown: (person: Person, rows: EnrolmentRow[]) => boolean,
+): { people: Person[]; gaps: Gap[] } {
   const { previous, now } = sync;
   const known = new Map(previous?.facts.people.map((person) => [person.id, person]));
   const rowsByUser = group(rows, (row) => row.user_id);
-  const listed = [...rowsByUser].map(([userId, own]) =>
-    personFrom(sync, userId, own, known.get(userId)),
-  );
-  const vanished = [...known.values()]
-    .filter((person) => !rowsByUser.has(person.id))
-    .map(({ finalScore, teaches, ...person }) => ({ ...person, enrolments: ended(person, now) }));
+  const people = [...new Set([...rowsByUser.keys(), ...known.keys()])].map((userId): Person => {
+    const [own = [], before] = [rowsByUser.get(userId), known.get(userId)];
+    if (!before) return personFrom(sync, userId, own, undefined);
+    const { finalScore, ...unscored } = before;
+    if (staysAsKnown(before, own)) return sync.gradeAssignmentIds.length > 0 ? before : unscored;
+    if (own.length > 0) return personFrom(sync, userId, own, before);
+    const { teaches, ...gone } = unscored;
+    return { ...gone, enrolments: ended(before, now) };
+  });
   const hidden = rows.some((row) => row.type === STUDENT && row.last_activity_at === undefined);
   return {
-    people: [...listed, ...vanished].sort((a, b) => compareIds(a.id, b.id)),
+    people: people.sort((a, b) => compareIds(a.id, b.id)),
     gaps: hidden ? [NO_ACTIVITY] : [],
   };
 }
@@ -47,12 +54,12 @@ function personFrom(
   const keepsScore = isStudent && sync.gradeAssignmentIds.length > 0;
   return {
     id: userId,
-    name: rows[0]?.user.name ?? '',
+    name: rows.find((row) => row.user?.name)?.user?.name ?? known?.name ?? 'Unknown user',
     role: isStudent ? 'student' : 'staff',
     sectionIds: [...new Set(current.map((row) => row.course_section_id))].sort(compareIds),
     enrolments: enrolmentsFrom(sync, rows, active.length > 0, known),
     // A sync counts as its token owner's activity, so a staff member's tells nothing.
-    visits: isStudent ? visitsFrom(rows, known?.visits ?? []) : null,
+    visits: isStudent ? visitsFrom(rows, known?.visits ?? null) : null,
     ...(keepsScore && finalScore !== undefined && { finalScore }),
     ...(!isStudent && teachingFrom(active)),
   };
@@ -88,8 +95,9 @@ function ended({ enrolments }: Person, now: Time): Person['enrolments'] {
 }
 
 /** Canvas tells only the last visit, so Kith collects them, and keeps the last of each day. */
-function visitsFrom(rows: EnrolmentRow[], known: Time[]): Time[] | null {
-  if (rows.every((row) => row.last_activity_at === undefined)) return null;
+function visitsFrom(rows: EnrolmentRow[], before: Time[] | null): Time[] | null {
+  if (rows.every((row) => row.last_activity_at === undefined)) return before;
+  const known = before ?? [];
   const latest = max(rows, (row) => row.last_activity_at);
   if (latest === undefined || latest <= (known.at(-1) ?? -Infinity)) return known;
   return [...known.filter((at) => Math.floor(at / DAY) < Math.floor(latest / DAY)), latest];

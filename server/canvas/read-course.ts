@@ -1,17 +1,19 @@
 import { onlyPermitted } from '../course/redaction.ts';
 import { HOUR } from '../course/time.ts';
 import type { CanvasClient } from './client.ts';
+import { readAccess } from './course-access.ts';
 import { calendarOf, coversWholeCourse, readDetails } from './course-details.ts';
 import { COURSEWORK_SOURCES, readCoursework } from './coursework.ts';
 import type { Coursework } from './coursework.ts';
 import { readDiscussions } from './discussions.ts';
 import { CanvasError } from './errors.ts';
+import { Faults } from './faults.ts';
+import { detailGaps, gapsFrom } from './gaps.ts';
 import { markOf } from './marks.ts';
 import type { Mark } from './marks.ts';
 import { inOrder } from './order.ts';
 import { readOutline } from './outline.ts';
 import { readPageEdits } from './page-edits.ts';
-import { gapsFrom } from './reading.ts';
 import type { CanvasReading, ReadChoices, Depth, ReadOptions, Sync } from './reading.ts';
 import { isAnonymous } from './topic-list.ts';
 
@@ -21,19 +23,25 @@ export type { CanvasReading } from './reading.ts';
 const ROUTINE_OVERDUE = 2 * HOUR;
 
 /**
- * Reads a course, carrying over from `previous` what the depth does not call for. What the key or
- * the role may not read becomes a gap. Any other lasting failure is thrown, with no partial result.
+ * Reads a course, carrying over from `previous` what the depth does not call for. It throws only if
+ * the connection is dead, or the course, its roster or its topic list cannot be read. Anything else
+ * that cannot be read stays as it was last read, and becomes a gap.
  */
 export async function readCourse(
   client: CanvasClient,
   options: ReadOptions,
 ): Promise<CanvasReading> {
   const finished = new AbortController();
+  const faults = new Faults();
   try {
     return await read({
       ...options,
       depth: depthFor(options),
-      client: client.until(finished.signal).observedBy(options.observer ?? {}),
+      faults,
+      client: client
+        .until(finished.signal)
+        .observedBy(faults)
+        .observedBy(options.observer ?? {}),
     });
   } finally {
     finished.abort();
@@ -70,23 +78,28 @@ async function read(sync: Sync): Promise<CanvasReading> {
   sync.onProgress?.(0, 'Reading the roster');
   const details = await readDetails(client, courseId);
   if (!coversWholeCourse(details)) throw new CanvasError('sections');
-  const { context, listed, gaps, checked, memory } = await readOutline(sync, details);
-  const { roster } = context;
+  const { access, term, gaps: termGaps } = await readAccess(sync, details);
+  const outline = await readOutline(sync, details, access);
+  const { listed, unlisted, memory } = outline;
+  const { roster } = outline.context;
 
-  const anonymousIds = new Set(listed.filter(isAnonymous).map(({ root }) => root.assignment_id));
+  const anonymousIds = new Set([
+    ...listed.filter(isAnonymous).map(({ root }) => root.assignment_id),
+    ...unlisted.filter(({ anonymous }) => anonymous).map(({ assignmentId }) => assignmentId),
+  ]);
   const [coursework, pages, discussions] = await Promise.all([
     previous && depth === 'active'
       ? knownCoursework(previous)
       : readCoursework(sync, roster, anonymousIds),
-    previous && depth !== 'full' ? knownPageEdits(previous) : readPageEdits(sync, roster),
-    readDiscussions(sync, context, listed, checked),
+    readPageEdits(sync, roster),
+    readDiscussions(sync, outline),
   ]);
   sync.onProgress?.(1, 'Reading discussions');
 
   return {
     facts: inOrder({
-      name: details.name,
-      calendar: calendarOf(details),
+      name: details.name || (previous?.facts.name ?? ''),
+      calendar: calendarOf(details, previous?.facts.calendar),
       people: roster.people,
       sections: roster.sections,
       groups: roster.groups,
@@ -95,10 +108,15 @@ async function read(sync: Sync): Promise<CanvasReading> {
       events: [...coursework.events, ...pages.events, ...discussions.flatMap(({ likes }) => likes)],
       assignments: coursework.assignments,
       duties: coursework.duties,
-      gaps: [roster, coursework, pages, { gaps }, ...discussions].flatMap((part) => part.gaps),
+      gaps: [
+        ...[roster, coursework, pages, outline, ...discussions].flatMap((part) => part.gaps),
+        ...termGaps,
+        ...detailGaps(sync),
+      ],
     }),
     memory: {
       ...memory,
+      term,
       choices: choicesMark(sync),
       topics: Object.fromEntries(discussions.map(({ topic, marks }) => [topic.id, marks])),
       assignments: coursework.marks,
@@ -116,9 +134,4 @@ function knownCoursework(previous: CanvasReading): Coursework {
     gaps: gapsFrom(previous, COURSEWORK_SOURCES),
     marks: previous.memory.assignments,
   };
-}
-
-function knownPageEdits(previous: CanvasReading): Pick<Coursework, 'events' | 'gaps'> {
-  const events = previous.facts.events.filter(({ action }) => action === 'edit_page');
-  return { events, gaps: gapsFrom(previous, ['pages']) };
 }

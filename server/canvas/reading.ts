@@ -1,15 +1,18 @@
-import type { CourseFacts, Gap, Id } from '../course/record.ts';
+import type { CourseFacts, Id } from '../course/record.ts';
 import type { Permitted } from '../course/redaction.ts';
 import type { Time } from '../course/time.ts';
-import type { CanvasClient } from './client.ts';
 import type { EnrolmentRow } from './enrolments.ts';
+import type { Faults } from './faults.ts';
 import type { Mark } from './marks.ts';
 import type { Observer } from './observer.ts';
+import type { CourseSource, Opening } from './source.ts';
 
 export interface TopicMarks {
   /** Null when the entries must be read again whatever the list says. */
   entries: Mark | null;
   audience: Mark;
+  /** The last request for the entries failed. */
+  failing?: boolean;
   /** Canvas's whole reply about the entries, which need not be parsed again while it is the same. */
   view?: Mark;
   /** The entries' HTML, which need not be converted again while it is the same. */
@@ -29,6 +32,8 @@ export interface Memory {
   topics: Record<Id, TopicMarks>;
   assignments: Record<Id, Mark>;
   submissionsAt: Time;
+  /** The term's dates for students, where they bind the course. */
+  term?: Opening;
 }
 
 export interface CanvasReading {
@@ -41,13 +46,18 @@ export type Depth = 'active' | 'routine' | 'full';
 
 export type ReadChoices = Permitted;
 
+/** The topics in which a page has found Canvas to differ from the last reading. */
+export interface Doubts {
+  entries: Id[];
+  audiences: Id[];
+}
+
 export interface ReadOptions extends ReadChoices {
   courseId: Id;
   now: Time;
   depth: Depth;
   previous: CanvasReading | null;
-  /** The topics from which some student's cards quote. */
-  quotedTopicIds: Id[];
+  doubts?: Doubts;
   observer?: Observer;
   /** Called if the sync reads the roster. */
   onEnrolments?: (rows: EnrolmentRow[]) => void;
@@ -55,14 +65,9 @@ export interface ReadOptions extends ReadChoices {
 }
 
 /** One reading of one course. */
-export interface Sync extends ReadOptions {
-  client: CanvasClient;
+export interface Sync extends ReadOptions, CourseSource {
+  faults: Faults;
 }
 
 /** Counts a request towards the progress bar. */
 export type TrackProgress = <T>(work: Promise<T>) => Promise<T>;
-
-/** The gaps to carry over along with sources that this sync does not read. */
-export function gapsFrom({ facts }: CanvasReading, sources: Gap['source'][]): Gap[] {
-  return facts.gaps.filter(({ source, topicId }) => topicId === null && sources.includes(source));
-}

@@ -1,13 +1,24 @@
 import { z } from 'zod';
 import type { Id } from '../course/record.ts';
 import { assignmentRow } from './assignment-row.ts';
-import { unlessRefused } from './errors.ts';
-import { flag, id, listOf, optionalId, optionalTime, orElse, text, time } from './fields.ts';
+import {
+  flag,
+  id,
+  listOf,
+  optionalId,
+  optionalTime,
+  orElse,
+  text,
+  time,
+  timeOrNull,
+} from './fields.ts';
+import { readEssential, readListing } from './lists.ts';
+import type { Listing } from './lists.ts';
 import { oldestFirst } from './order.ts';
-import { overrideRow } from './overrides.ts';
-import type { Sync } from './reading.ts';
+import type { CourseSource } from './source.ts';
 
-const topicRow = z.object({
+/** A setting whose absence would open the topic wider has no default. */
+export const topicRow = z.object({
   id,
   title: text,
   message: text,
@@ -17,22 +28,23 @@ const topicRow = z.object({
   last_reply_at: optionalTime,
   discussion_subentry_count: orElse(z.number(), null),
   anonymous_state: orElse(z.string(), null),
-  published: flag,
-  locked: flag,
+  published: z.boolean(),
+  locked: z.boolean(),
+  discussion_type: z.string().nullable(),
   comments_disabled: flag,
-  require_initial_post: flag,
+  require_initial_post: z.boolean().nullable().transform(Boolean),
   reply_to_entry_required_count: orElse(z.number(), 0),
   delayed_post_at: optionalTime,
-  lock_at: optionalTime,
+  lock_at: timeOrNull,
   todo_date: optionalTime,
   is_section_specific: flag,
   /** Null when the key drops include parameters. */
   sections: orElse(z.array(z.object({ id })), null),
-  ungraded_discussion_overrides: listOf(overrideRow),
-  assignment_id: optionalId,
+  /** Database rows, of no promised shape. They serve only to notice a change. */
+  ungraded_discussion_overrides: z.unknown().optional(),
+  assignment_id: id.nullable(),
   assignment: orElse(assignmentRow, null),
-  group_category_id: optionalId,
-  root_topic_id: optionalId,
+  root_topic_id: id.nullable(),
   group_topic_children: listOf(z.object({ id })),
 });
 
@@ -46,27 +58,38 @@ export interface ListedTopic {
   root: CanvasTopic;
 }
 
-export async function listCourseTopics({ client, courseId }: Sync): Promise<ListedTopic[]> {
+export async function listCourseTopics({
+  client,
+  courseId,
+}: CourseSource): Promise<Listing<ListedTopic>> {
   const query = { include: ['sections', 'overrides'] };
-  const rows = await client.list({ route: 'courseTopics', ids: [courseId], query }, topicRow);
-  return realRows(rows).map((row) => ({ row, groupId: null, root: row }));
+  const call = { route: 'courseTopics' as const, ids: [courseId], query };
+  const { rows, rejected } = await readEssential(client, call, topicRow);
+  return {
+    rows: realRows(rows).map((row) => ({ row, groupId: null, root: row })),
+    isWhole: rejected.length === 0,
+  };
 }
 
 /**
  * The groups' copies of group discussions, whose new replies do not show on the root, and the
- * topics that groups have opened for themselves. Null for a group whose list is refused.
+ * topics that groups have opened for themselves.
  */
 export async function listGroupTopics(
-  { client }: Sync,
+  { client }: CourseSource,
   groupId: Id,
   roots: Map<Id, CanvasTopic>,
-): Promise<ListedTopic[] | null> {
-  const rows = await unlessRefused(client.list({ route: 'groupTopics', ids: [groupId] }, topicRow));
-  if (!rows) return null;
-  return realRows(rows).flatMap((row) => {
+): Promise<Listing<ListedTopic>> {
+  const { rows, isWhole } = await readListing(
+    client,
+    { route: 'groupTopics', ids: [groupId] },
+    topicRow,
+  );
+  const listed = realRows(rows).flatMap((row) => {
     const root = row.root_topic_id === null ? row : roots.get(row.root_topic_id);
     return root ? { row, groupId, root } : [];
   });
+  return { rows: listed, isWhole };
 }
 
 /** A topic opened between two pages pushes a row onto both, and pinning one moves it. */
@@ -77,4 +100,9 @@ function realRows(rows: CanvasTopic[]): CanvasTopic[] {
 
 export function isAnonymous({ row, root }: ListedTopic): boolean {
   return row.anonymous_state !== null || root.anonymous_state !== null;
+}
+
+/** "Disallow threaded replies". Canvas lifts it for checkpoints, and where a nested reply exists. */
+export function disallowsReplies({ row, root }: ListedTopic): boolean {
+  return row.discussion_type !== 'threaded' && root.reply_to_entry_required_count === 0;
 }

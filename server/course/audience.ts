@@ -7,13 +7,16 @@ import { openingPostId } from './threads.ts';
 import { HOUR } from './time.ts';
 import type { Time } from './time.ts';
 
-/** An audience checked longer ago than this is unknown, so a dead token keeps nothing on show. */
+/** Students are shown nothing from a course that was last read longer ago than this. */
 export const AUDIENCE_LIFETIME = 3 * HOUR;
 
 /** `prompt`: under post-first they may post, but see no replies until they have. */
 export type Access = 'none' | 'prompt' | 'read' | 'reply';
 
-/** What Canvas lets a student do in a topic at `now`. Every offer and quotation asks here. */
+/**
+ * What Canvas lets a student do in a topic at `now`, as last read. Every offer and quotation asks
+ * here. A page first has Canvas confirm the topic, through `actions/published/confirm.ts`.
+ */
 export function accessTo(course: CoursePart, topic: Topic, studentId: Id, now: Time): Access {
   const access = accessOncePosted(course, topic, studentId, now);
   if (!topic.audience.postFirst || postersOf(course.posts).get(topic.id)?.has(studentId))
@@ -29,7 +32,7 @@ export function accessOncePosted(
   now: Time,
 ): Exclude<Access, 'prompt'> {
   const { audience } = topic;
-  if (topic.anonymous || now - (audience.checkedAt ?? now) > AUDIENCE_LIFETIME) return 'none';
+  if (topic.anonymous || audience.unconfirmed) return 'none';
   const student = peopleById(course).get(studentId);
   if (!student || !isEnrolled(student) || !isTheirCopy(course, topic, studentId)) return 'none';
 
@@ -43,9 +46,18 @@ export function accessOncePosted(
   return mayPost ? 'reply' : 'read';
 }
 
-/** Whether anyone at all may reply in the topic at `now`. */
-export function takesReplies({ audience }: Topic, now: Time): boolean {
-  return audience.rules.some((rule) => (rule.opensAt ?? now) <= now && isOpen(audience, rule, now));
+/** False where Canvas draws no Reply button on the topic's posts, so nobody can answer one. */
+export function takesThreadedReplies({ audience }: Topic): boolean {
+  return !audience.unthreaded;
+}
+
+/** Whether anyone at all may answer a post in the topic at `now`. */
+export function takesReplies(topic: Topic, now: Time): boolean {
+  const { audience } = topic;
+  return (
+    takesThreadedReplies(topic) &&
+    audience.rules.some((rule) => (rule.opensAt ?? now) <= now && isOpen(audience, rule, now))
+  );
 }
 
 function isOpen({ closed }: Audience, { closesAt }: AudienceRule, now: Time): boolean {

@@ -22,10 +22,14 @@ export function courseAt(record: CourseRecord, asOf: Time): Course {
     rows.filter((row) => timeOf(row) <= asOf).sort((a, b) => timeOf(a) - timeOf(b));
   const topics = upTo(record.topics, (topic) => topic.createdAt);
   const topicIds = new Set(topics.map((topic) => topic.id));
+  // Visits are kept while Canvas withholds them, but then say nothing of who has stayed away.
+  const lacksVisits = record.gaps.some(({ source }) => source === 'last-activity');
   return {
     ...record,
     asOf,
-    people: record.people.flatMap((person) => personAt(person, asOf)),
+    people: record.people.flatMap((person) =>
+      personAt(lacksVisits ? { ...person, visits: null } : person, asOf),
+    ),
     topics,
     posts: upTo(record.posts, (post) => post.createdAt),
     events: upTo(record.events, (event) => event.at),

@@ -1,6 +1,6 @@
 import type { CourseSettings } from './settings.ts';
 import { DEFAULT_SETTINGS } from './settings.ts';
-import type { Time } from './time.ts';
+import type { Span, Time } from './time.ts';
 
 /** Always a string: Canvas's ids can pass 2^53. */
 export type Id = string;
@@ -45,11 +45,25 @@ export interface AudienceRule {
   closesAt: Time | null;
 }
 
+/** What an audience was worked out from, so that Canvas can be asked whether it still holds. */
+export interface AudienceBasis {
+  /** A digest of the topic's settings, overrides and modules. */
+  mark: string;
+  /** Whether it also turns on a student's sections, groups or progress in the modules. */
+  bySection: boolean;
+  byGroup: boolean;
+  byProgress: boolean;
+}
+
 export interface Audience {
-  /** When the source last confirmed it. Null for a file, which cannot go stale. */
-  checkedAt: Time | null;
-  /** Empty for a draft and for an audience that could not be resolved. */
+  /** As last read. Empty for a draft and for an audience that has never been resolved. */
   rules: AudienceRule[];
+  /** Absent for a file. */
+  basis?: AudienceBasis;
+  /** The last attempt to read it failed, so it is offered to nobody. */
+  unconfirmed?: boolean;
+  /** A prompt whose posts have no Reply button. */
+  unthreaded?: boolean;
   closed: boolean;
   /** Replies are hidden from a student until they have posted. */
   postFirst: boolean;
@@ -91,7 +105,7 @@ export interface Post {
   /** Null when anonymous, deleted or erased. */
   authorId: Id | null;
   createdAt: Time;
-  /** Plain text. Empty once deleted. */
+  /** Plain text, with maths and media as `text-parts.ts` has them. Empty once deleted. */
   text: string;
   mentionIds: Id[];
   deleted: boolean;
@@ -141,10 +155,19 @@ export interface Gap {
     | 'submissions'
     | 'peer-reviews'
     | 'pages'
+    | 'rubric-reviews'
+    | 'roster'
+    | 'term'
+    | 'details'
+    | 'unthreaded'
     | 'last-activity';
   topicId: Id | null;
   /** A plain sentence for staff. */
   explanation: string;
+  /** Canvas failed, and did not refuse, so it may well work next time. */
+  isFault?: boolean;
+  /** When students may have done things that Kith has not seen. */
+  unseen?: Span;
 }
 
 /** Dates as the source gives them: they may be absent or absurd. `term.ts` makes sense of them. */

@@ -1,6 +1,7 @@
 // What a discussion asks of the class. `progress.ts` holds each student to it.
 import { greatest, least } from 'd3-array';
 import { DateTime } from 'luxon';
+import { takesThreadedReplies } from './audience.ts';
 import type { CourseOutline } from './course.ts';
 import type { Discussion } from './discussions.ts';
 import { memo } from './memo.ts';
@@ -33,7 +34,10 @@ const requirementsOf = memo((course: CourseOutline) =>
 
 /** From Canvas's checkpoints, else from what staff set for it, else from the course's rule. */
 export function requirementOf(course: CourseOutline, discussion: Discussion): Requirement | null {
-  return requirementsOf(course)(discussion);
+  const requirement = requirementsOf(course)(discussion);
+  return requirement && !discussion.topics.some(takesThreadedReplies)
+    ? { ...requirement, replies: 0, repliesDueAt: null }
+    : requirement;
 }
 
 /** Null for one that the rule does not cover, such as a standing place for questions. */

@@ -110,7 +110,6 @@ function toTopic({ title, createdAt }: PostRow, id: Id): Topic {
     assignmentId: null,
     anonymous: false,
     audience: {
-      checkedAt: null,
       rules: [{ to: { kind: 'everyone' }, opensAt: null, closesAt: null }],
       closed: false,
       postFirst: false,

@@ -24,7 +24,7 @@ interface Format1Part {
 
 type Format1Facts = Omit<CourseFacts, 'topics'> & {
   topics: (Omit<Topic, 'audience'> & {
-    audience: Omit<Topic['audience'], 'rules'> & { grants: AudienceRule[] };
+    audience: Omit<Topic['audience'], 'rules'> & { grants: AudienceRule[]; checkedAt: unknown };
   })[];
 };
 
@@ -119,7 +119,7 @@ async function moveFacts(
   if (facts) await saveObserved(held, await findObserved(key), facts);
   if (!old || !published || !facts) return setGeneration(held, null);
   const publication = await Publication.begin(held);
-  await publication.replace([...factRows(facts), ...memoryRows(facts)]);
+  await publication.replace([...factRows(facts), ...memoryRows()]);
   const { blobs, ...kept } = old;
   const unscored = { ...kept, changedAt: Date.now(), scoredAt: null, scoreBy: 0 };
   return (await publication.publish(unscored)) !== null;
@@ -148,7 +148,7 @@ async function readFacts(
   const bytes = gunzipSync(Buffer.concat(found.map((part) => part.bytes.value())));
   const { facts } = deserialize(bytes) as { facts?: Format1Facts };
   if (!facts) return null;
-  const topics = facts.topics.map(({ audience: { grants, ...audience }, ...topic }) => ({
+  const topics = facts.topics.map(({ audience: { grants, checkedAt, ...audience }, ...topic }) => ({
     ...topic,
     audience: { ...audience, rules: grants },
   }));

@@ -156,6 +156,7 @@ export function randomChanges(course: SimCourse, seed: number) {
   return {
     pick,
     any: apply([...activity, ...audiences]),
+    ofSettings: apply([...audiences, swapGroup]),
     ofAudiences: apply([...audiences, swapGroup, write]),
   };
 }

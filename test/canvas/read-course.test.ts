@@ -10,7 +10,13 @@ import { isEnrolled } from '../../server/course/people.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../server/course/time.ts';
 import { randomFaults } from '../../server/demo/simulator/faults.ts';
 import { copyCourse } from '../../server/demo/world/copy-course.ts';
-import { addAssignment, comment, grade, submit } from '../../server/demo/world/coursework.ts';
+import {
+  addAssignment,
+  addModule,
+  comment,
+  grade,
+  submit,
+} from '../../server/demo/world/coursework.ts';
 import {
   addTopic,
   deleteEntry,
@@ -167,14 +173,13 @@ describe('incremental syncs', () => {
     expect(await textsAfter('routine')).toEqual(['', 'A reply', 'Not yet cached']);
   });
 
-  test('an edit in a quiet topic is read while the topic is quoted, and else overnight', async () => {
+  test('an edit in a quiet topic is read once a page has doubted it, and else overnight', async () => {
     const { topic, entry, reply, textsAfter } = await quietTopic(open());
     editEntry(topic, entry.id, 'Second thoughts');
     expect(await textsAfter('routine')).toEqual(['First words', 'A reply']);
-    expect(await textsAfter('routine', { quotedTopicIds: [topic.id] })).toEqual([
-      'Second thoughts',
-      'A reply',
-    ]);
+    expect(await textsAfter('routine', { doubts: { entries: [topic.id], audiences: [] } })).toEqual(
+      ['Second thoughts', 'A reply'],
+    );
     editEntry(topic, reply.id, 'Mine too');
     expect(await textsAfter('full')).toEqual(['Second thoughts', 'Mine too']);
   });
@@ -194,34 +199,50 @@ describe('incremental syncs', () => {
     expectGroundTruth((await sync('routine')).facts, course);
   });
 
-  test('with 300 topics, a routine sync takes a fifth of the requests and keeps the liveliest on offer', async () => {
+  test('with 300 topics, a routine sync takes a fifth of the requests and keeps the quietest on offer', async () => {
     const { simulator, course, world, sync } = open({ topics: 300, groupSize: 0 });
     await sync('full');
     const first = simulator.counters.requests.length;
     const [ann] = idsWithRole(course, 'student') as [string];
-    const lively = addTopic(course, 'Lively', { authorId: ann });
     world.clock.advance(DAY);
     await sync('routine');
     world.clock.advance(4 * HOUR);
     const read = courseFrom((await sync('routine')).facts, world.clock.now());
 
     expect(simulator.counters.requests.length).toBeLessThanOrEqual(first / 5);
-    const offered = read.topics.filter(
-      (topic) => accessTo(read, topic, ann, read.asOf) === 'reply',
-    );
-    expect(offered.map(({ id }) => id)).toContain(lively.id);
-    expect(offered.length).toBeGreaterThanOrEqual(40);
-    expect(offered.every(({ audience }) => audience.checkedAt === read.asOf)).toBe(true);
+    const isOffered = (topic) => accessTo(read, topic, ann, read.asOf) === 'reply';
+    expect(read.topics.filter(isOffered).length).toBeGreaterThan(290);
+  });
+
+  test('progress is asked only of students who have been in the course, and opens the module to them', async () => {
+    const { simulator, course, world, sync } = open({ weeks: 1 });
+    const [ann] = idsWithRole(course, 'student') as [string];
+    const basics = addModule(course, 'Basics');
+    const topic = addTopic(course, 'Advanced');
+    addModule(course, 'Next', { prerequisiteIds: [basics.id], topicIds: [topic.id] });
+    await sync('full');
+    const after = async () => {
+      world.clock.advance(HOUR);
+      const { facts } = await sync('routine');
+      const asked = simulator.counters.requests.filter((line) => line.includes('student_id='));
+      return [
+        asked.length,
+        facts.topics.find(({ id }) => id === topic.id)!.audience.rules.map(({ to }) => to),
+      ];
+    };
+    await after();
+    expect(await after()).toEqual([0, []]);
+    basics.completedByIds.push(ann);
+    visit(course, ann);
+    const hers = [{ kind: 'students', ids: [ann] }];
+    expect(await after()).toEqual([1, hers]);
+    expect(await after()).toEqual([0, hers]);
   });
 });
 
 describe('an unchanged course', () => {
   function withoutCheckTimes({ facts, memory }: CanvasReading) {
-    const topics = facts.topics.map((topic) => ({
-      ...topic,
-      audience: { ...topic.audience, checkedAt: 0 },
-    }));
-    return { facts: { ...facts, topics }, memory: { ...memory, rosterAt: 0, submissionsAt: 0 } };
+    return { facts, memory: { ...memory, rosterAt: 0, submissionsAt: 0 } };
   }
 
   test('reads the same at every depth, whatever the order of replies and of stored rows', async () => {
@@ -240,9 +261,10 @@ describe('an unchanged course', () => {
       for (const depth of ['active', 'routine', 'full'] as const) {
         const facts = Object.entries(first.facts).map(([name, rows]) => [name, shuffled(rows)]);
         const previous = { ...first, facts: Object.fromEntries(facts) };
-        const quotedTopicIds = first.facts.topics.flatMap(({ id }) => (random() < 0.5 ? id : []));
+        const some = () => first.facts.topics.flatMap(({ id }) => (random() < 0.3 ? id : []));
+        const doubts = { entries: some(), audiences: some() };
         world.clock.advance(SECOND);
-        const again = await sync(depth, { previous, quotedTopicIds });
+        const again = await sync(depth, { previous, doubts });
         expect(withoutCheckTimes(again)).toEqual(withoutCheckTimes(first));
       }
     });
@@ -411,7 +433,7 @@ describe('privacy', () => {
 describe('what cannot be read', () => {
   const named = ({ facts }: Awaited<ReturnType<School['sync']>>) =>
     [...new Set(facts.gaps.map(({ source }) => source))]
-      .filter((source) => !source.startsWith('anonymous'))
+      .filter((source) => !/^anonymous|unthreaded/.test(source))
       .sort();
 
   test.each([
@@ -422,6 +444,8 @@ describe('what cannot be read', () => {
     ['/date_details', ['audience']],
     ['/modules', ['audience']],
     ['/submissions', ['submissions']],
+    ['/peer_reviews', ['rubric-reviews']],
+    ['/terms/:id', []],
     ['/revisions', ['pages']],
   ])('a key without %s names %j, and the rest still syncs', async (ending, sources) => {
     const { simulator, sync } = open({ weeks: 5 });
@@ -467,10 +491,53 @@ describe('what cannot be read', () => {
     });
   });
 
-  test('one topic that keeps failing fails the whole sync', async () => {
-    const { simulator, course, sync } = open();
-    const [topicId] = course.topics.keys();
-    simulator.behaviour.fault = ({ path }) => (path.endsWith(`${topicId}/view`) ? '5xx' : null);
+  test.each(['/enrollments', '/discussion_topics'])('%s is essential', async (ending) => {
+    const { simulator, sync } = open({ weeks: 1 });
+    simulator.behaviour.fault = ({ path }) => (path.endsWith(ending) ? '5xx' : null);
     await expect(sync('full')).rejects.toMatchObject({ kind: 'unavailable' });
+  });
+
+  test('a topic that keeps failing keeps its posts and the dates of its likes, and is tried hourly', async () => {
+    const school = open({ weeks: 1 });
+    const { simulator, world, sync } = school;
+    const { topic, entry, ann, bob } = await quietTopic(school);
+    like(topic, entry.id, bob);
+    await sync('full');
+    post(topic, { authorId: ann, text: 'Unseen' });
+    const after = async (depth) => {
+      world.clock.advance(10 * MINUTE);
+      const reading = await sync(depth);
+      const { posts, events } = reading.facts;
+      return [
+        named(reading),
+        posts.filter(({ topicId }) => topicId === topic.id).length,
+        events.filter(({ assetId }) => assetId === entry.id).map(({ at }) => at - NOW),
+        simulator.counters.faults > 0,
+      ];
+    };
+    simulator.behaviour.fault = ({ path }) => (path.endsWith(`${topic.id}/view`) ? '5xx' : null);
+    expect(await after('full')).toEqual([['topic'], 2, [HOUR], true]);
+    expect(await after('active')).toEqual([['topic'], 2, [HOUR], false]);
+    simulator.behaviour.fault = () => null;
+    expect(await after('routine')).toEqual([[], 3, [HOUR], false]);
+  });
+
+  test('a route that hangs is given up', async () => {
+    const { simulator, cast, clientFor, sync } = open({ topics: 60, groupSize: 0 });
+    simulator.behaviour.fault = ({ path }) => (path.endsWith('/view') ? 'hang' : null);
+    expect(named(await sync('full', {}, clientFor(cast.teacher, { timeout: 600 })))).toEqual([
+      'topic',
+    ]);
+    expect(simulator.counters.faults).toBeLessThan(30);
+  });
+
+  test('visits are kept while Canvas withholds them, and meanwhile say nothing', async () => {
+    const { course, cast, sync } = open({ weeks: 1 });
+    const visitsIn = ({ people }) => people.map(({ visits }) => visits);
+    const before = (await sync('full')).facts;
+    enrolmentsOf(course, cast.teacher)[0]!.denied = ['read_reports'];
+    const { facts } = await sync('routine');
+    expect(visitsIn(facts)).toEqual(visitsIn(before));
+    expect(new Set(visitsIn(courseFrom(facts, NOW)))).toEqual(new Set([null]));
   });
 });

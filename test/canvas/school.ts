@@ -1,15 +1,20 @@
 import { afterAll, beforeAll } from '@jest/globals';
+import { checklistFor, checksIn, confirmedPart } from '../../server/canvas/checks.ts';
+import { Confirmer } from '../../server/canvas/confirmer.ts';
 import { createCanvasClient } from '../../server/canvas/client.ts';
 import type { ClientOptions } from '../../server/canvas/client.ts';
 import { readCourse } from '../../server/canvas/read-course.ts';
 import type { CanvasReading, Depth, ReadOptions } from '../../server/canvas/reading.ts';
 import { scopesFor } from '../../server/canvas/scopes.ts';
+import type { CourseFacts } from '../../server/course/record.ts';
+import { threadsOf } from '../../server/course/threads.ts';
 import { generateWorld } from '../../server/demo/sample/generate.ts';
 import type { SampleOptions } from '../../server/demo/sample/options.ts';
 import { DEFAULT_BEHAVIOUR } from '../../server/demo/simulator/school.ts';
 import { startSimulator } from '../../server/demo/simulator/simulator.ts';
 import type { Simulator } from '../../server/demo/simulator/simulator.ts';
 import { createWorld } from '../../server/demo/world/world.ts';
+import { courseFrom } from './truth.ts';
 
 export const NOW = Date.parse('2026-03-13T15:00:00Z');
 export const ALL_SCOPES = scopesFor({ grades: true, submissions: true, messaging: true });
@@ -45,7 +50,6 @@ export function useSimulator() {
         now: world.clock.now(),
         depth,
         previous,
-        quotedTopicIds: [],
         submissions: true,
         gradeAssignmentIds: [],
         goalAssignmentIds: [],
@@ -55,8 +59,38 @@ export function useSimulator() {
       return reading;
     }
 
+    /** What each student's page would be left with, if it meant to show them everything. */
+    async function confirm(facts: CourseFacts, { threads = false } = {}) {
+      const read = courseFrom(facts, world.clock.now());
+      const source = { client: clientFor(), courseId: world.course.id };
+      const shown = {
+        topicIds: read.topics.map(({ id }) => id),
+        threadIds: threads ? [...threadsOf(read).keys()] : [],
+      };
+      const lists = read.people.map(({ id }) =>
+        checklistFor(read, { studentId: id, ...shown }, read.asOf),
+      );
+      const answers = await new Confirmer(source, read, read.asOf).answer(lists.flatMap(checksIn));
+      const marks = new Map(answers.map(({ key, mark }) => [key, mark]));
+      return new Map(
+        read.people.map(({ id }, index) => [
+          id,
+          confirmedPart(read, lists[index]!, ({ key }) => marks.get(key)),
+        ]),
+      );
+    }
+
     const topic = (title: string) =>
       [...world.course.topics.values()].find((each) => each.title === title)!;
-    return { simulator, world, course: world.course, cast: world.cast, clientFor, sync, topic };
+    return {
+      simulator,
+      world,
+      course: world.course,
+      cast: world.cast,
+      clientFor,
+      sync,
+      confirm,
+      topic,
+    };
   };
 }

@@ -2,6 +2,7 @@ import { expect } from '@jest/globals';
 import { rollup } from 'd3-array';
 import { accessTo } from '../../server/course/audience.ts';
 import { courseAt } from '../../server/course/course.ts';
+import type { CoursePart } from '../../server/course/course.ts';
 import { isEnrolled } from '../../server/course/people.ts';
 import { emptyRecord } from '../../server/course/record.ts';
 import type { CourseFacts } from '../../server/course/record.ts';
@@ -56,8 +57,8 @@ function comparable(facts: CourseFacts, course: SimCourse) {
       facts.groups.map((group) => ({ ...group, memberIds: group.memberIds.toSorted() })),
     ),
     topics: inOrder(
-      facts.topics.map(({ url, dueAt, audience: { closed, postFirst }, ...topic }) => ({
-        ...{ ...topic, closed, postFirst, path: new URL(url!).pathname },
+      facts.topics.map(({ url, dueAt, audience: { closed, postFirst, unthreaded }, ...topic }) => ({
+        ...{ ...topic, closed, postFirst, unthreaded, path: new URL(url!).pathname },
         // With overrides the simulator gives the base date, and Kith that of most students.
         dueAt: course.topics.get(topic.id)!.assigning.overrides.length === 0 ? dueAt : null,
         text: topic.anonymous ? '' : topic.text,
@@ -96,14 +97,20 @@ export function trueAccess(course: SimCourse, topicId: string, studentId: string
   return mayPost(topic, studentId) ? 'prompt' : 'none';
 }
 
-/** Each student and topic on which Kith and the simulator disagree. */
-export function disagreements(facts: CourseFacts, course: SimCourse) {
+/** Each student and topic on which Kith and the simulator disagree: after a page's check, if given. */
+export function disagreements(
+  facts: CourseFacts,
+  course: SimCourse,
+  confirmed?: Map<string, CoursePart>,
+) {
   const now = course.world.clock.now();
   const read = courseFrom(facts, now);
   const students = facts.people.filter(({ role }) => role === 'student');
   return read.topics.flatMap((topic) =>
     students.flatMap(({ id }) => {
-      const [kith, canvas] = [accessTo(read, topic, id, now), trueAccess(course, topic.id, id)];
+      const isKept = confirmed?.get(id)!.topics.some((each) => each.id === topic.id) ?? true;
+      const kith = isKept ? accessTo(read, topic, id, now) : 'none';
+      const canvas = course.topics.has(topic.id) ? trueAccess(course, topic.id, id) : 'none';
       return kith === canvas ? [] : { title: topic.title, id, kith, canvas };
     }),
   );

@@ -54,8 +54,14 @@ describe('who may see a topic', () => {
     ["a group's copy", {}, inGroup, 'reply', 'none'],
     ['post-first', { postFirst: true }, {}, 'reply', 'prompt'],
     ['post-first and closed', { postFirst: true, closed: true }, {}, 'read', 'none'],
-    ['checked three hours ago', { checkedAt: START - 3 * HOUR }, {}, 'reply', 'reply'],
-    ['checked longer ago', { checkedAt: START - 3 * HOUR - 1 }, {}, 'none', 'none'],
+    ['that could not be read last time', { unconfirmed: true }, {}, 'none', 'none'],
+    [
+      'with no Reply buttons, where they may still post',
+      { unthreaded: true },
+      {},
+      'reply',
+      'reply',
+    ],
   ])('%s', (_name, audience, more, ann, bob) => {
     const asked = topic('t', audience, more);
     const answers = ['ann', 'bob', 'cy', 'stranger'].map((id) =>
@@ -78,7 +84,7 @@ describe('who may see a topic', () => {
   });
 
   test('a topic stays assigned after it has closed or its check has lapsed', () => {
-    const old = topic('t', { checkedAt: 0, closed: true, rules: [grant(everyone, 10, 20)] });
+    const old = topic('t', { unconfirmed: true, closed: true, rules: [grant(everyone, 10, 20)] });
     expect(
       [9, 10, START].map((at) => isAssigned(courseWith(old), old, student('ann'), at)),
     ).toEqual([false, true, true]);

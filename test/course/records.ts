@@ -19,7 +19,7 @@ export const topic = (
   ...{ id, kind: 'prompt', title: id, text: '', createdAt: 0, dueAt: null, url: null },
   ...{ group: null, assignmentId: null, anonymous: false },
   audience: {
-    ...{ checkedAt: null, closed: false, postFirst: false },
+    ...{ closed: false, postFirst: false },
     rules: [{ to: { kind: 'everyone' }, opensAt: null, closesAt: null }],
     ...audience,
   },

@@ -45,7 +45,7 @@ const postOf = (id, more = {}) => ({
 async function publish(held, posts, students = 1) {
   const facts = { ...emptyFacts(), posts };
   const publication = await Publication.begin(held);
-  await publication.replace([...factRows(facts), ...memoryRows(facts)]);
+  await publication.replace([...factRows(facts), ...memoryRows()]);
   return publication.publish({
     ...{ syncedAt: 0, changedAt: 0, routineAt: 0, fullAt: 0, scoredAt: null, scoreBy: 0 },
     ...{ edits: 0, students, endAt: null, timeZone: 'UTC' },

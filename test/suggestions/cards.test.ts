@@ -43,9 +43,9 @@ test('a reason does not hint at an answer in a discussion that Canvas now hides'
   expect(card(posts, { topics: [topic('t'), open] }).reason).toContain('has answered you');
   expect(card(posts, { topics: [topic('t'), hidden] }).reason).toContain('Someone wrote');
 
-  // Nor at one whose audience Kith has stopped being sure of since the analysis.
-  const checked = course(posts, { topics: [topic('t'), topic('other', { checkedAt: NOW })] });
-  const later = { ...offerContextOf(checked), now: NOW + 4 * HOUR };
+  // Nor at one that Canvas has not confirmed since the analysis.
+  const checked = course(posts, { topics: [topic('t'), open] });
+  const later = offerContextOf(course(posts, { topics: [topic('t')] }));
   expect(cardFor(later, 'me', threadSuggestion(checked, 'me', 'p'))!.reason).toContain(
     'Someone wrote',
   );

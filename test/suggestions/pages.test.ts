@@ -137,7 +137,11 @@ describe('cards', () => {
   test('an opt-out empties their page and takes them off every other, before any new analysis', async () => {
     const [stored, before] = [await stack.stored(), await loaded()];
     const everyCard = async () =>
-      [...(await currentCards(stored, stack.ordinaryIds, Date.now())).values()].flat();
+      [
+        ...(
+          await currentCards({ config: stack.config, stored, now: Date.now() }, stack.ordinaryIds)
+        ).values(),
+      ].flat();
     const { authorId } = (await everyCard()).findLast(
       (card) => card.authorId && stack.ordinaryIds.includes(card.authorId),
     )!;
@@ -179,7 +183,11 @@ describe('cards', () => {
   test('none outlasts its audience, and the page says why it has none', async () => {
     const { id, tab } = await nextStudent();
     const stored = await stack.settled();
-    expect((await currentCards(stored, [id], Date.now() + 4 * HOUR)).get(id)).toEqual([]);
+    expect(
+      (await currentCards({ config: stack.config, stored, now: Date.now() + 4 * HOUR }, [id])).get(
+        id,
+      ),
+    ).toEqual([]);
 
     await saveSettings(courseKey, { excludedTopicIds: [...stack.course.topics.keys()] });
     expect((await tab.get('/student')).text).toContain('Nothing new to join');

@@ -98,7 +98,7 @@ const askTogether = batched(async (courseKey, questions: IdentityQuestion[]) => 
   const { config, stored, grantorId } = first;
   const signal = AbortSignal.timeout(PATIENCE);
   const ask = async (): Promise<void> => {
-    const canvas = await canvasFor(config, stored.schoolId, grantorId, signal);
+    const canvas = await canvasFor(config, stored.schoolId, grantorId, { signal });
     const claims = questions.map(({ claim }) => claim);
     await answer(canvas, stored.canvasId, claims, answers);
   };

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { probeApiKey } from '../../canvas/api-key.ts';
 import { createCanvasClient } from '../../canvas/client.ts';
-import type { CanvasClient } from '../../canvas/client.ts';
+import type { CanvasClient, ClientOptions } from '../../canvas/client.ts';
 import { CanvasError, isCanvasError } from '../../canvas/errors.ts';
 import { refreshAccessToken, revokeToken } from '../../canvas/oauth.ts';
 import type { ApiKey } from '../../canvas/oauth.ts';
@@ -83,13 +83,14 @@ export async function canvasFor(
   config: Config,
   schoolId: string,
   userId: string,
-  signal?: AbortSignal,
+  limits: Pick<ClientOptions, 'signal' | 'timeout' | 'attempts'> = {},
 ): Promise<CanvasClient> {
+  const { signal } = limits;
   const key = await apiKeyOf(config, await findSchool(schoolId));
   const grantor = { schoolId, userId };
   return createCanvasClient({
     origin: key.origin,
-    signal,
+    ...limits,
     tokens: {
       current: () => liveToken(config, key, grantor, { signal }),
       async renew(rejected) {

@@ -122,7 +122,9 @@ export async function connect(
   const grant = await findGrant({ schoolId: school.id, userId });
   if (!scopes.every((scope) => grant?.scopes.includes(scope))) return false;
   try {
-    const canvas = await canvasFor(config, school.id, userId, AbortSignal.timeout(MINUTE / 2));
+    const canvas = await canvasFor(config, school.id, userId, {
+      signal: AbortSignal.timeout(MINUTE / 2),
+    });
     const trueId = await lookUpCourse(canvas, course.contextId);
     if (trueId !== course.canvasId) {
       await correctCanvasId(course.key, trueId);

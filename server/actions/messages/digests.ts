@@ -2,7 +2,7 @@ import { attentionList } from '../../analysis/flags/list.ts';
 import { max, min } from 'd3-array';
 import { peopleById, studentsOf } from '../../course/people.ts';
 import { mayViewPerson, sectionLimitOf } from '../../course/staff-scope.ts';
-import { HOUR, SECOND } from '../../course/time.ts';
+import { HOUR, MINUTE, SECOND } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
 import { updateNotices } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
@@ -14,6 +14,7 @@ import type { Config } from '../../system/config.ts';
 import { loadFlaggedIds } from '../follow-ups/flagged.ts';
 import { latestByStudent, setsAside } from '../follow-ups/rules.ts';
 import { loadClass, loadOutline, summaryOf } from '../published/load.ts';
+import type { ConfirmContext } from '../published/confirm.ts';
 import { currentCards } from '../suggestions/current-cards.ts';
 import { linkTitleOf, SENDERS, sendMessages } from './send.ts';
 import type { Letter } from './send.ts';
@@ -41,7 +42,7 @@ export async function sendDigests(
     {
       name: 'students',
       on: settings.studentDigest && settings.suggestions,
-      write: () => studentLetters(stored, now),
+      write: () => studentLetters({ config, stored, now, patience: MINUTE }),
     },
   ];
   const all: Delivery[] = [];
@@ -118,11 +119,12 @@ async function staffLetters(school: School, stored: StoredCourse, now: Time): Pr
   });
 }
 
-async function studentLetters(stored: StoredCourse, now: Time): Promise<Letter[]> {
+async function studentLetters(context: ConfirmContext): Promise<Letter[]> {
+  const { stored } = context;
   const course = await loadOutline(stored);
   if (!course) return [];
   const studentIds = studentsOf(course).map(({ id }) => id);
-  return [...(await currentCards(stored, studentIds, now))].flatMap(([recipientId, cards]) => {
+  return [...(await currentCards(context, studentIds))].flatMap(([recipientId, cards]) => {
     if (cards.length === 0) return [];
     // No excerpts: a message outlives the post's audience, and its deletion.
     const body = [

@@ -13,7 +13,13 @@ import { findObserved } from '../../store/observed/attendance.ts';
 import { Duties, readThreads } from '../../store/rebuildable/facts.ts';
 import type { ThreadChoice } from '../../store/rebuildable/facts.ts';
 import { readOutlineFacts } from '../../store/rebuildable/reading.ts';
-import { Details, Overall, SuggestionLists, Summaries } from '../../store/rebuildable/results.ts';
+import {
+  Details,
+  Overall,
+  QuotedEntries,
+  SuggestionLists,
+  Summaries,
+} from '../../store/rebuildable/results.ts';
 import { SURVEY_READERS } from '../../store/rebuildable/survey.ts';
 import { readPublished } from './generation.ts';
 import type { GenerationSource, Published } from './generation.ts';
@@ -129,4 +135,10 @@ export function loadSurvey<Name extends keyof Survey>(
     stored,
     (published) => surveyOf(published, name) as Promise<Survey[Name] | null>,
   );
+}
+
+/** By topic, the entries behind the class's cards. */
+export async function loadLikelyEntries(stored: GenerationSource): Promise<Map<Id, Id[]>> {
+  const quoted = await readPublished(stored, ({ reader }) => reader.only(QuotedEntries));
+  return new Map(quoted?.topics.map(({ id, entryIds }) => [id, entryIds]));
 }

@@ -5,6 +5,7 @@ import type { Card } from '../../analysis/suggestions/cards/cards.ts';
 import type { OfferContext } from '../../analysis/suggestions/cards/eligibility.ts';
 import { CARD_COUNT } from '../../analysis/suggestions/thresholds.ts';
 import { cardIdOf } from '../../analysis/suggestions/types.ts';
+import type { Suggestion } from '../../analysis/suggestions/types.ts';
 import type { GoalNote, Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import type { StoredCourse } from '../../store/courses.ts';
@@ -12,6 +13,8 @@ import { listDismissals } from '../../store/entered/dismissals.ts';
 import { isKithNoteId, listGoalNotes } from '../../store/entered/goal-notes.ts';
 import { chunksOf } from '../../store/rebuildable/collection.ts';
 import { listOptedOutIds } from '../../store/entered/student-choices.ts';
+import { confirmShown } from '../published/confirm.ts';
+import type { ConfirmContext, ConfirmedPart } from '../published/confirm.ts';
 import { loadDetails, loadSuggestions } from '../published/load.ts';
 import type { PublishedSuggestions } from '../published/load.ts';
 
@@ -30,7 +33,8 @@ interface CardChoices {
 
 /**
  * What a student may be shown at `now`: the published suggestions, held against the audiences,
- * settings, dismissals and opt-outs as they are. Every page and message takes its cards from here.
+ * settings, dismissals and opt-outs as they are. Every page and message takes its cards from here,
+ * by way of `confirmSuggestions`.
  */
 export function cardsGiven(
   { settings }: StoredCourse,
@@ -56,12 +60,38 @@ export function cardsGiven(
   return cards;
 }
 
+/**
+ * The student's suggestions with only the threads that Canvas confirms. The spare ones are asked
+ * about only if one of `cardsIn`'s is withheld.
+ */
+export async function confirmSuggestions(
+  context: ConfirmContext,
+  published: PublishedSuggestions,
+  studentId: Id,
+  cardsIn: (published: PublishedSuggestions) => Card[],
+): Promise<PublishedSuggestions & Pick<ConfirmedPart, 'state'>> {
+  const all = published.suggestions.get(studentId) ?? [];
+  const confirm = (suggestions: Suggestion[]): Promise<ConfirmedPart> => {
+    const idsOf = (kind: Suggestion['target']['kind']): Id[] =>
+      suggestions.filter(({ target }) => target.kind === kind).map(({ target }) => target.id);
+    const topicIds = [...idsOf('prompt'), ...suggestions.flatMap(({ tie }) => tie?.topicId ?? [])];
+    return confirmShown(context, published.course, {
+      studentId,
+      topicIds,
+      threadIds: idsOf('thread'),
+    });
+  };
+  const cardIds = new Set(cardsIn(published).map(({ id }) => id));
+  const first = await confirm(all.filter(({ target }) => cardIds.has(cardIdOf(target))));
+  return { ...published, ...(first.state === 'changed' ? await confirm(all) : first) };
+}
+
 /** The cards of many students. */
 export async function currentCards(
-  stored: StoredCourse,
+  context: ConfirmContext,
   studentIds: Id[],
-  now: Time,
 ): Promise<Map<Id, Card[]>> {
+  const { stored, now } = context;
   const [optedOut, allNotes] = await Promise.all([
     listOptedOutIds(stored.key),
     listGoalNotes(stored.key),
@@ -75,7 +105,7 @@ export async function currentCards(
       loadDetails(stored, ids, ['notes']),
       listDismissals(stored.key, ids),
     ]);
-    for (const studentId of ids) {
+    const cardsOf = async (studentId: Id): Promise<Card[]> => {
       const choices = {
         studentId,
         dismissedIds: dismissals
@@ -85,8 +115,14 @@ export async function currentCards(
         notes: notesOf.get(studentId) ?? [],
         verdicts: details.get(studentId)?.notes ?? [],
       };
-      cards.set(studentId, published ? cardsGiven(stored, published, choices, now) : []);
-    }
+      const cardsIn = (some: PublishedSuggestions): Card[] =>
+        cardsGiven(stored, some, choices, now);
+      return published
+        ? cardsIn(await confirmSuggestions(context, published, studentId, cardsIn))
+        : [];
+    };
+    const lists = await Promise.all(ids.map(cardsOf));
+    ids.forEach((id, index) => cards.set(id, lists[index] ?? []));
   }
   return cards;
 }

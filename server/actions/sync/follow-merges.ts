@@ -46,12 +46,12 @@ export async function followMerges(
     id === null || owners[id] === hashOf(userId) ? [] : { id, userId },
   );
   const moved = changed.filter(({ id }) => id in owners);
-  const left = rows.flatMap(({ user_id: fromId, user: { merged_into_user_id: intoId } }) =>
-    intoId === null ? [] : { fromId, intoId },
+  const left = rows.flatMap(({ user_id: fromId, user }) =>
+    user?.merged_into_user_id ? { fromId, intoId: user.merged_into_user_id } : [],
   );
   const present = new Set(
     rows
-      .filter((row) => row.enrollment_state !== 'deleted' && row.user.merged_into_user_id === null)
+      .filter((row) => row.enrollment_state !== 'deleted' && !row.user?.merged_into_user_id)
       .map((row) => row.user_id),
   );
 

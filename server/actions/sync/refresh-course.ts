@@ -62,7 +62,7 @@ async function refresh(job: CourseJob): Promise<Refreshed> {
   const wasWhole = publication.isWhole;
   const hasNewFacts =
     (await publication.replace(factRows(reading.facts))) || seen.events.length > 0;
-  await publication.replace(memoryRows(reading.facts, reading.memory));
+  await publication.replace(memoryRows(reading.memory));
 
   const standing =
     wasWhole && !hasNewFacts && !hasNewChoices && standingResults(job, times.syncedAt);

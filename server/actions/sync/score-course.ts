@@ -1,8 +1,9 @@
-import { max, min } from 'd3-array';
+import { groups, max, min } from 'd3-array';
 import { analyse } from '../../analysis/analyse.ts';
 import { tallyDiscussions } from '../../analysis/discussions.ts';
 import { findQuestions } from '../../analysis/questions.ts';
 import type { Snapshot } from '../../analysis/score.ts';
+import { CARD_COUNT } from '../../analysis/suggestions/thresholds.ts';
 import type { Course } from '../../course/course.ts';
 import { studentsOf } from '../../course/people.ts';
 import { nextDeadline } from '../../course/progress.ts';
@@ -10,12 +11,14 @@ import type { CourseFacts, Id } from '../../course/record.ts';
 import { HOUR } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
 import { termOf } from '../../course/term.ts';
+import { openingPostId, threadsOf } from '../../course/threads.ts';
 import { weeksOf } from '../../course/weeks.ts';
 import type { Generation } from '../../store/courses.ts';
 import type { RowSet } from '../../store/rebuildable/collection.ts';
 import { discussionRows } from '../../store/rebuildable/discussions.ts';
 import { modelRows, readModels } from '../../store/rebuildable/models.ts';
 import { Details, resultRows } from '../../store/rebuildable/results.ts';
+import type { QuotedTopic } from '../../store/rebuildable/results.ts';
 import { surveyRows } from '../../store/rebuildable/survey.ts';
 import { readWhole } from '../published/load-course.ts';
 import { assembleRecord } from './assemble-record.ts';
@@ -51,7 +54,7 @@ export async function scoreCourse(
   return {
     snapshot,
     rows: [
-      ...resultRows(snapshot, record.settings, quotedTopicIds(course, snapshot)),
+      ...resultRows(snapshot, record.settings, quotedTopics(course, snapshot)),
       ...discussionRows(tallyDiscussions(course), findQuestions(course)),
       ...(learned ? [...modelRows(learned.models), ...surveyRows(learned.survey)] : []),
     ],
@@ -66,14 +69,21 @@ export async function scoreCourse(
   };
 }
 
-function quotedTopicIds({ posts }: Course, { students }: Snapshot): Id[] {
-  const topicOfThread = new Map(posts.map((post) => [post.threadId, post.topicId]));
-  const topicIds = students.flatMap(({ suggested }) =>
-    suggested.flatMap(({ target }) =>
-      target.kind === 'prompt' ? target.id : (topicOfThread.get(target.id) ?? []),
-    ),
-  );
-  return [...new Set(topicIds)].sort();
+/** A thread's entries stay together, so that one card needs one request. */
+function quotedTopics(course: Course, { students }: Snapshot): QuotedTopic[] {
+  const threadIds = new Set<Id>();
+  for (const { suggested } of students) {
+    for (const { target } of suggested.slice(0, CARD_COUNT))
+      if (target.kind === 'thread') threadIds.add(target.id);
+  }
+  const threads = [...threadsOf(course).values()].filter(({ id }) => threadIds.has(id));
+  return groups(threads, ({ topic }) => topic.id).map(([id, own]) => ({
+    id,
+    entryIds: own
+      .flatMap(({ posts }) => posts)
+      .filter((post) => !post.deleted && post.id !== openingPostId(id))
+      .map((post) => post.id),
+  }));
 }
 
 /** When something next opens, falls due or ends. */

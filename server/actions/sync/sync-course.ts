@@ -8,15 +8,15 @@ import { findCourse } from '../../store/courses.ts';
 import type { Generation, StoredCourse } from '../../store/courses.ts';
 import { listErasedIds } from '../../store/entered/erasures.ts';
 import type { ObservedFacts } from '../../store/observed/attendance.ts';
+import { findDoubts } from '../../store/observed/confirmations.ts';
 import { listMerges } from '../../store/observed/merges.ts';
 import { readingOfObserved } from '../../store/rebuildable/reading.ts';
-import { QuotedTopics } from '../../store/rebuildable/results.ts';
 import type { School } from '../../store/schools.ts';
 import type { Work } from '../../store/work.ts';
 import type { Config } from '../../system/config.ts';
 import { learnIdentities } from '../access/identity.ts';
 import { canvasFor } from '../connection/canvas-access.ts';
-import { loadReading, readWhole } from '../published/load-course.ts';
+import { loadReading } from '../published/load-course.ts';
 import { followMerges } from './follow-merges.ts';
 
 /** One run of a course's job. Plain data, so that it can be handed to another process. */
@@ -73,7 +73,6 @@ async function read(
   }
 
   const now = Date.now();
-  const quoted = await readWhole(held, (reader) => reader.only(QuotedTopics));
   const canvas = await canvasFor(config, school.id, connection.userId);
   const known = previous ?? merged(readingOfObserved(observed));
   const enrolments: EnrolmentRow[][] = [];
@@ -82,7 +81,7 @@ async function read(
     now,
     depth: work,
     previous: known,
-    quotedTopicIds: quoted?.topicIds ?? [],
+    doubts: await findDoubts(held.key),
     ...choices,
     onEnrolments: (rows) => enrolments.push(rows),
     onProgress: atMostEverySecond(report),

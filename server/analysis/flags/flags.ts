@@ -1,6 +1,8 @@
+import { courseAt } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
 import { studentsOf } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
+import { lastWholeAt, withoutNewFlags } from './hold.ts';
 import { oneTie } from './one-tie.ts';
 import { whyNoFlags, whyPaused } from './quiet.ts';
 import { byReach, isLongGone } from './reach.ts';
@@ -35,6 +37,14 @@ const GIVES_WAY_TO: Partial<Record<FlagKind, FlagKind>> = {
 };
 
 export function raiseFlags(course: Course, model: RiskModel): Attention {
+  const attention = flagsAsRead(course, model);
+  const wholeAt = lastWholeAt(course);
+  if (wholeAt === null) return attention;
+  const earlier = courseAt(course, wholeAt);
+  return withoutNewFlags(attention, whyNoFlags(earlier) ? null : flagsAsRead(earlier, model));
+}
+
+function flagsAsRead(course: Course, model: RiskModel): Attention {
   const risks = risksOf(course, model);
   const atRiskIds = idsAtRisk(course, risks);
   const noFlags = whyNoFlags(course);

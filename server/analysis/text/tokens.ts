@@ -1,3 +1,5 @@
+import { wordsIn } from '../../course/text-parts.ts';
+
 /** Links, addresses, mentions, TeX and code say which medium a text came by, not what it is about. */
 const MARKUP =
   /https?:\/\/\S+|www\.\S+|@[\p{L}\p{N}_.-]+|\$\$[^$]{1,2000}\$\$|\$(?![\d\s])[^$\n]{1,300}\$|\\[a-z]+|`[^`\n]{1,300}`/giu;
@@ -15,7 +17,7 @@ let segmenter: Intl.Segmenter | undefined;
 
 /** The words of a text in lower case, in any script. */
 export function tokensOf(text: string): string[] {
-  const prose = text.replace(MARKUP, ' ').toLowerCase();
+  const prose = wordsIn(text).replace(MARKUP, ' ').toLowerCase();
   if (!BEYOND_ASCII.test(prose)) return prose.match(ASCII_WORD) ?? [];
   const runs = prose.normalize('NFKC').replaceAll('’', "'").match(WORD) ?? [];
   return UNSPACED_SCRIPT.test(prose) ? runs.flatMap(splitRun) : runs;

@@ -27,6 +27,7 @@ export function addOddities(stage: Stage): void {
   addClosedTopics(stage);
   addOddEntries(stage);
   addOddCoursework(stage);
+  addUnthreadedTopic(stage);
 }
 
 function someStudents({ course, chance }: Stage, count: number): Id[] {
@@ -156,4 +157,11 @@ function addOddCoursework(stage: Stage): void {
   if (!group) return;
   const revisions = [...group.memberIds].map((editorId) => ({ editorId, at }));
   addPage(course, 'Our notes', { group, revisions });
+}
+
+function addUnthreadedTopic(stage: Stage): void {
+  const topic = addPrompt(stage, 'With no Reply buttons', { text: 'One each.', threaded: false });
+  someStudents(stage, 3).forEach((authorId, index) => {
+    post(topic, { authorId, text: inTurn(phrases.hobbies, index), at: stage.now - DAY });
+  });
 }

@@ -31,6 +31,8 @@ export interface Behaviour {
   launchesAtOnce: boolean;
   /** Asked before each REST request. `lost-reply` does the work and then drops the connection. */
   fault: (request: { method: string; path: string }) => Fault | null;
+  /** Changes the body of a successful REST reply, as another version of Canvas might. */
+  alter: (body: unknown, route: string) => unknown;
 }
 
 export const DEFAULT_BEHAVIOUR: Behaviour = {
@@ -45,6 +47,7 @@ export const DEFAULT_BEHAVIOUR: Behaviour = {
   storageDelayMs: 0,
   launchesAtOnce: false,
   fault: () => null,
+  alter: (body) => body,
 };
 
 /** The developer key for the REST API. */

@@ -87,5 +87,11 @@ function submissionEvents(assignment: SimAssignment, submission: Submission): Co
     if (userId === ownerIds[0])
       events.push({ actorId: authorId, action: 'asset_comment', at, assetId });
   }
+  for (const [actorId, at] of peerReviews === 'named' ? (submission.assessments ?? []) : []) {
+    if (at === null || comments.some(({ authorId }) => authorId === actorId)) continue;
+    events.push({ actorId, action: 'asset_comment', at, assetId });
+    for (const ownerId of ownerIds)
+      events.push({ actorId: ownerId, action: 'get_asset_comment', at, assetId });
+  }
   return events;
 }

@@ -2,7 +2,7 @@ import { groups } from 'd3-array';
 import type { CourseEvent, AudienceRule, Id, Post, Topic } from '../../course/record.ts';
 import { openingPostId } from '../../course/threads.ts';
 import { topicPath } from '../simulator/rest/topics.ts';
-import { isReached, modulesHolding, topicDatesFor } from '../world/access.ts';
+import { isReached, isThreaded, modulesHolding, topicDatesFor } from '../world/access.ts';
 import { enrolmentsOf, idsWithRole } from '../world/roster.ts';
 import type { SimCourse, SimTopic } from '../world/types.ts';
 import { lastOf, trueDeadlines } from './coursework.ts';
@@ -38,10 +38,10 @@ export function trueTopic(topic: SimTopic): Topic {
     assignmentId: topic.assignment?.id ?? null,
     anonymous: topic.anonymous !== null,
     audience: {
-      checkedAt: topic.course.world.clock.now(),
       rules: trueGrants(topic),
       closed: topic.locked || !!root?.locked,
       postFirst: topic.postFirst,
+      ...(!open && !isThreaded(topic) && { unthreaded: true }),
     },
   };
 }
@@ -93,7 +93,7 @@ export function truePosts(topic: SimTopic): Post[] {
     // The Test Student is nobody, so their entry is a blank that only keeps its replies in place.
     const rows = entry.authorId === null ? [] : enrolmentsOf(topic.course, entry.authorId);
     const deleted = entry.deleted || rows.some(({ role }) => role === 'test-student');
-    const parentId = entry.parentId ?? openingId;
+    const parentId = entry.answeredId ?? entry.parentId ?? openingId;
     posts.set(id, {
       id,
       topicId,

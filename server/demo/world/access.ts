@@ -51,32 +51,37 @@ export function isModuleAssigned(course: SimCourse, { overrides }: SimModule, us
   );
 }
 
+function hasOpened({ world }: SimCourse, { published, unlockAt }: SimModule): boolean {
+  return published && (unlockAt ?? -Infinity) <= world.clock.now();
+}
+
 export function isModuleOpen(course: SimCourse, module: SimModule, userId: Id): boolean {
   const unmet = course.modules.some(
     ({ id, completedByIds }) =>
       module.prerequisiteIds.includes(id) && !completedByIds.includes(userId),
   );
-  return (
-    module.published &&
-    (module.unlockAt ?? -Infinity) <= course.world.clock.now() &&
-    !unmet &&
-    isModuleAssigned(course, module, userId)
-  );
+  return hasOpened(course, module) && !unmet && isModuleAssigned(course, module, userId);
 }
 
 /**
- * The student's dates, or null if the topic is not for them. Where a topic and its module both
- * name an audience, the simulator takes the strict reading: the student must be in both.
+ * The student's dates, or null if the topic is not for them. A topic is for those whom its own
+ * overrides name, together with those whom its modules' overrides name.
  */
 export function topicDatesFor(topic: SimTopic, userId: Id): SimDates | null {
-  const { course, sectionIds, group } = topic;
-  const modules = modulesHolding(topic);
+  const { course, sectionIds, group, assigning } = topic;
   const inAudience =
     topic.published &&
     (group?.memberIds.has(userId) ?? true) &&
-    (sectionIds?.some((id) => isTargeted(course, { kind: 'section', id }, userId)) ?? true) &&
-    (modules.length === 0 || modules.some((module) => isModuleAssigned(course, module, userId)));
-  return inAudience ? datesFor(course, topic.assigning, userId) : null;
+    (sectionIds?.some((id) => isTargeted(course, { kind: 'section', id }, userId)) ?? true);
+  if (!inAudience) return null;
+  const names = ({ overrides }: Pick<SimModule, 'overrides'>): boolean =>
+    overrides.some(({ target }) => isTargeted(course, target, userId));
+  if (names(assigning)) return datesFor(course, assigning, userId);
+  const modules = modulesHolding(topic);
+  const isForAll =
+    !assigning.onlyVisibleToOverrides &&
+    (modules.length === 0 || modules.some(({ overrides }) => overrides.length === 0));
+  return isForAll || modules.some(names) ? assigning : null;
 }
 
 /** Whether the user may open the topic and read its prompt now. */
@@ -100,18 +105,25 @@ export function hasContributed(topic: SimTopic, userId: Id): boolean {
   return [topic, ...topic.children].some((each) => hasEntryIn(each, userId));
 }
 
-/** Whether the student has got as far as the topic in the modules, if it is in any. */
+/**
+ * Whether the student has got as far as the topic in the modules, if it is in any. Canvas's source
+ * leaves open how one makes progress in a module that is not theirs, so here they make none.
+ */
 export function isReached(topic: SimTopic, userId: Id): boolean {
   const { course } = topic;
-  const isNext = ({ topicIds }: SimModule): boolean =>
+  const stepsBefore = ({ topicIds, sequential }: SimModule): SimTopic[] =>
     topicIds
-      .slice(0, topicIds.indexOf((topic.root ?? topic).id))
-      .flatMap((id) => course.topics.get(id) ?? [])
-      .every((earlier) => !topicDatesFor(earlier, userId) || hasContributed(earlier, userId));
+      .slice(0, sequential ? topicIds.indexOf((topic.root ?? topic).id) : 0)
+      .flatMap((id) => course.topics.get(id) ?? []);
+  const isDone = (step: SimTopic): boolean =>
+    !topicDatesFor(step, userId) || hasContributed(step, userId);
+  const isFree = (module: SimModule): boolean =>
+    hasOpened(course, module) && module.prerequisiteIds.length + stepsBefore(module).length === 0;
   const modules = modulesHolding(topic);
-  return (
-    modules.length === 0 ||
-    modules.some((each) => isModuleOpen(course, each, userId) && (!each.sequential || isNext(each)))
+  if (!modules.some((each) => isModuleAssigned(course, each, userId)))
+    return modules.length === 0 || modules.some(isFree);
+  return modules.some(
+    (each) => isModuleOpen(course, each, userId) && stepsBefore(each).every(isDone),
   );
 }
 
@@ -138,12 +150,27 @@ export function mayPost(topic: SimTopic, userId: Id): boolean {
   );
 }
 
-/** Whether the user may read the entries and answer one now. */
+/** Whether the user may read the entries and add to them now. */
 export function mayReply(topic: SimTopic, userId: Id): boolean {
   return mayRead(topic, userId) && mayPost(topic, userId);
 }
 
+/** Whether Canvas draws a Reply button on the topic's entries. */
+export function isThreaded({ threaded, assignment, entries }: SimTopic): boolean {
+  return (
+    threaded ||
+    !!assignment?.checkpoints ||
+    [...entries.values()].some(({ parentId, deleted }) => parentId !== null && !deleted)
+  );
+}
+
 /** The student's dates, or null if they do not owe the assignment. */
 export function assignmentDatesFor(assignment: SimAssignment, userId: Id): SimDates | null {
-  return assignment.published ? datesFor(assignment.course, assignment.assigning, userId) : null;
+  const { course, assigning, published } = assignment;
+  if (!published) return null;
+  const topic = course.modules
+    .flatMap(({ overrides, topicIds }) => (overrides.length > 0 ? topicIds : []))
+    .map((id) => course.topics.get(id))
+    .find((each) => each?.assignment === assignment);
+  return topic ? topicDatesFor(topic, userId) : datesFor(course, assigning, userId);
 }

@@ -109,6 +109,14 @@ export function comment(
   }
 }
 
+/** Assigns a peer review. Saving its rubric, at `at`, completes it and leaves no comment. */
+export function assess(
+  assignment: SimAssignment,
+  { ownerId, assessorId, at }: { ownerId: Id; assessorId: Id; at: Time | null },
+): void {
+  (submissionOf(assignment, ownerId).assessments ??= new Map()).set(assessorId, at);
+}
+
 export function addPage(course: SimCourse, title: string, details: Partial<Page> = {}): Page {
   const page: Page = {
     id: newId(course.world),

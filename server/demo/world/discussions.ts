@@ -129,6 +129,18 @@ export function post(topic: SimTopic, details: NewEntry): SimEntry {
   return entry;
 }
 
+/**
+ * A press of an entry's Reply button. Canvas stores a reply to a third-level entry beside it, and
+ * begins the text with a mention of its author.
+ */
+export function reply(topic: SimTopic, answeredId: Id, details: NewEntry): SimEntry {
+  const { parentId, authorId } = entryOf(topic, answeredId);
+  const isDeep = parentId !== null && entryOf(topic, parentId).parentId !== null;
+  if (!isDeep) return post(topic, { ...details, parentId: answeredId });
+  const mentionIds = [...(authorId === null ? [] : [authorId]), ...(details.mentionIds ?? [])];
+  return Object.assign(post(topic, { ...details, parentId, mentionIds }), { answeredId });
+}
+
 function entryOf(topic: SimTopic, id: Id): SimEntry {
   return required(topic.entries.get(id), `entry ${id}`);
 }

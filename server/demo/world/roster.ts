@@ -1,6 +1,13 @@
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
-import type { SimEnrolment, GroupSet, SimRole, SimCourse, SimGroup } from './types.ts';
+import type {
+  SimEnrolment,
+  GroupSet,
+  SimRole,
+  SimCourse,
+  SimGroup,
+  SimParticipation,
+} from './types.ts';
 import { newId, required } from './world.ts';
 
 export const STAFF_ROLES: readonly SimRole[] = ['teacher', 'ta', 'designer'];
@@ -40,11 +47,21 @@ export function enrolmentsOf(course: SimCourse, userId: Id): SimEnrolment[] {
   return course.enrolments.get(userId) ?? [];
 }
 
+/** The first that is set of the enrolment's, the section's, the course's and the term's dates. */
+function datesOf(course: SimCourse, row: SimEnrolment): Partial<SimParticipation> | undefined {
+  const { sections, restrictToDates, startAt, endAt, term } = course;
+  const own = row.dates ?? sections.find(({ id }) => id === row.sectionId)?.dates;
+  if (own) return own;
+  if (restrictToDates) return { startAt: startAt ?? undefined, endAt: endAt ?? undefined };
+  return term && { ...term, ...term.forStudents };
+}
+
 /** Dates shut a student out, though the enrolment's stored state stays active. */
-function isWithinDates({ sections, world }: SimCourse, row: SimEnrolment): boolean {
-  const dates = row.dates ?? sections.find(({ id }) => id === row.sectionId)?.dates;
+function isWithinDates(course: SimCourse, row: SimEnrolment): boolean {
+  const dates = datesOf(course, row);
   if (!dates || row.role !== 'student') return true;
-  return dates.startAt <= world.clock.now() && world.clock.now() < dates.endAt;
+  const now = course.world.clock.now();
+  return (dates.startAt ?? now) <= now && now < (dates.endAt ?? Infinity);
 }
 
 export function activeEnrolments(course: SimCourse, userId: Id): SimEnrolment[] {

@@ -40,6 +40,9 @@ export interface SimCourse {
   timeZone: string;
   startAt: Time | null;
   endAt: Time | null;
+  /** Students take part within the course's dates, and not the term's. */
+  restrictToDates?: boolean;
+  term?: Partial<SimParticipation> & { forStudents?: Partial<SimParticipation> };
   published: boolean;
   sections: { id: Id; name: string; dates?: SimParticipation }[];
   /** By user. A user has one row for each section and role. */
@@ -77,6 +80,8 @@ export interface SimEnrolment {
   sectionLimited: boolean;
   /** These beat the section's. */
   dates?: SimParticipation;
+  /** Its user's record is gone. */
+  lacksUser?: boolean;
   /** Rights that a custom role takes away from its base role. */
   denied: Permission[];
   createdAt: Time;
@@ -139,6 +144,7 @@ export interface SimTopic {
   announcement: boolean;
   anonymous: 'partial_anonymity' | 'full_anonymity' | null;
   postFirst: boolean;
+  /** False under "Disallow threaded replies". */
   threaded: boolean;
   /** Null unless the topic is section-specific. */
   sectionIds: Id[] | null;
@@ -160,6 +166,8 @@ export interface SimTopic {
 export interface SimEntry {
   id: Id;
   parentId: Id | null;
+  /** The entry whose Reply button was pressed, where Canvas has stored another parent. */
+  answeredId?: Id;
   authorId: Id | null;
   /** Plain text, with a blank line between paragraphs and each mention as `@Name`. */
   text: string;
@@ -214,6 +222,8 @@ export interface Submission {
   excused: boolean;
   score: number | null;
   comments: { id: Id; authorId: Id; text: string; createdAt: Time }[];
+  /** Peer reviews, by assessor, with the time at which a rubric was saved. */
+  assessments?: Map<Id, Time | null>;
 }
 
 export interface Page {

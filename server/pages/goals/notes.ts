@@ -7,6 +7,7 @@ import type { CoursePart } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import { peopleById } from '../../course/people.ts';
 import type { GoalNote } from '../../course/record.ts';
+import { readable } from '../../course/text-parts.ts';
 import { linkTo, postsById, topicsById } from '../../course/threads.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { listGoalCorrections } from '../../store/entered/goal-corrections.ts';
@@ -128,8 +129,8 @@ function partsOf(text: string, [from, to]: [number, number]): NoteView['parts'] 
   const start = to > LONGEST_SHOWN ? Math.max(0, from - LONGEST_SHOWN / 4) : 0;
   const end = start + LONGEST_SHOWN;
   return [
-    (start > 0 ? '…' : '') + text.slice(start, from),
-    text.slice(from, Math.min(to, end)),
-    text.slice(to, end) + (end < text.length ? '…' : ''),
+    (start > 0 ? '…' : '') + readable(text.slice(start, from)),
+    readable(text.slice(from, Math.min(to, end))),
+    readable(text.slice(to, end)) + (end < text.length ? '…' : ''),
   ];
 }

@@ -3,6 +3,7 @@ import { loadDetails, summaryOf } from '../../actions/published/load.ts';
 import { currentCards } from '../../actions/suggestions/current-cards.ts';
 import { lastPartnerBy } from '../../analysis/flags/outcomes.ts';
 import type { Id } from '../../course/record.ts';
+import { SECOND } from '../../course/time.ts';
 import type { Staff } from '../scope/staff.ts';
 import { faultInWording, recipientsOf } from './draft.ts';
 import type { MessageDraft } from './draft.ts';
@@ -18,6 +19,8 @@ import {
 import { reminderIn } from './reminders.ts';
 
 const MOST_LINKS = 2;
+/** Longer than a student's page waits: a message cannot be reloaded once sent. */
+const CANVAS_PATIENCE = 20 * SECOND;
 
 /** A title and an address each, with no word of English between them. */
 export type SuggestedLinks = Map<Id, string[]>;
@@ -36,7 +39,7 @@ export async function linksFor(staff: Staff, draft: MessageDraft): Promise<Sugge
     summaryOf(summaries, id).flags.some(({ kind }) => kind === 'one-tie'),
   );
   const [cards, exchanges] = await Promise.all([
-    currentCards(stored, ids, now),
+    currentCards({ ...staff, patience: CANVAS_PATIENCE }, ids),
     loadDetails(stored, relyingIds, ['given', 'received']),
   ]);
   const linksOf = (id: Id): string[] => {

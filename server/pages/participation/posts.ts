@@ -4,6 +4,7 @@ import type { CourseOutline, CoursePart } from '../../course/course.ts';
 import { namedIn } from '../../course/mentions.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id, Post, Topic } from '../../course/record.ts';
+import { readable } from '../../course/text-parts.ts';
 import { linkTo, openingPostId, postsById, topicsById } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
 import { clip } from '../format/labels.ts';
@@ -29,7 +30,7 @@ export function postView(scope: Scope, part: CoursePart, post: Post): PostView {
       topic && mayName(scope, part, topic)
         ? clip(topic.title, TITLE_LENGTH)
         : 'A classmate’s discussion',
-    excerpt: mayQuote(scope, part, post) ? post.text.slice(0, EXCERPT_LENGTH) : '',
+    excerpt: mayQuote(scope, part, post) ? readable(post.text).slice(0, EXCERPT_LENGTH) : '',
     at: post.createdAt,
     url: topic ? linkTo(topic, post) : null,
   };

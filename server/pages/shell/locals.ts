@@ -11,6 +11,8 @@ export interface SharedLocals {
   session: Session | null;
   stored: StoredCourse | null;
   path: string;
+  /** The same page of Canvas on the host where the reader is logged in. A school may have several. */
+  canvasLink: (url: string) => string;
 }
 
 export interface DocumentLocals {

@@ -18,6 +18,11 @@ function canvasOrigins({ school, session }: Visitor): string {
   return [...new Set([school.canvasUrl, session.canvasOrigin])].join(' ');
 }
 
+function onHost(link: string, origin: string | undefined): string {
+  const url = URL.parse(link);
+  return url && origin ? origin + url.pathname + url.search : link;
+}
+
 const contentSecurityPolicy = helmet.contentSecurityPolicy({
   useDefaults: false,
   directives: {
@@ -74,7 +79,14 @@ function steerHtmx(request: Request, response: Response): void {
 export function sendReply(request: Request, response: Response, reply: PageReply): void {
   const { visitor, entry } = response.locals;
   const { path, url } = entry ?? request;
-  const shared: SharedLocals = { session: null, school: null, stored: null, ...visitor, path };
+  const shared: SharedLocals = {
+    session: null,
+    school: null,
+    stored: null,
+    ...visitor,
+    path,
+    canvasLink: (link) => onHost(link, visitor?.session.canvasOrigin),
+  };
   const offered = visitor?.session.readOnly ? withPostsDisabled : String;
   switch (reply.kind) {
     case 'page': {

@@ -1,10 +1,12 @@
 import { sort } from 'd3-array';
+import { confirmShown } from '../../actions/published/confirm.ts';
+import type { ConfirmContext } from '../../actions/published/confirm.ts';
 import { loadObserved, loadPart } from '../../actions/published/load.ts';
 import { cardIdOf } from '../../analysis/suggestions/types.ts';
 import { isReceived } from '../../course/activities.ts';
 import { accessTo } from '../../course/audience.ts';
 import type { CoursePart } from '../../course/course.ts';
-import type { CourseEvent, Id, Post } from '../../course/record.ts';
+import type { CourseEvent, Id, Post, Topic } from '../../course/record.ts';
 import { postsByAuthor, threadsOf, topicsById } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
 import { toCsv } from '../../files/csv-out.ts';
@@ -34,7 +36,7 @@ const ACTION_WORDS: Partial<Record<string, string>> = {
 
 /** What the student did. It is made from their own acts alone, so it names and judges nobody. */
 export async function downloadActivity(context: CourseContext): Promise<PageReply> {
-  const { stored, school, session, now } = context;
+  const { stored, school, session } = context;
   const { courseKey, studentId } = studentKeyOf(context);
   const [observed, notes, views, dismissals] = await Promise.all([
     loadObserved(stored, studentId),
@@ -58,7 +60,8 @@ export async function downloadActivity(context: CourseContext): Promise<PageRepl
     await audit({ schoolId: school.id, courseId: stored.canvasId, action: 'export', ...entry });
   }
 
-  const titleOf = course ? titleFinder(course, studentId, now) : () => '';
+  const cardIds = lines.flatMap(({ cardId }) => cardId ?? []);
+  const titleOf = course ? await titleFinder(context, course, studentId, cardIds) : () => '';
   const rows = sort(lines, ({ at }) => at).map(({ at, what, cardId, text = '' }) => [
     new Date(at).toISOString(),
     what,
@@ -89,12 +92,26 @@ function linesFromCanvas(posts: Post[], events: CourseEvent[], visits: Time[]): 
 }
 
 /** Gives no title for a discussion that Canvas now hides from the student. */
-function titleFinder(course: CoursePart, studentId: Id, now: Time): (cardId: Id) => string {
+async function titleFinder(
+  context: ConfirmContext,
+  course: CoursePart,
+  studentId: Id,
+  cardIds: Id[],
+): Promise<(cardId: Id) => string> {
   const prompts = new Map(
     [...topicsById(course)].map(([id, topic]) => [cardIdOf({ kind: 'prompt', id }), topic]),
   );
+  const topicOf = (cardId: Id): Topic | undefined =>
+    threadsOf(course).get(cardId)?.topic ?? prompts.get(cardId);
+  const topicIds = cardIds.flatMap((cardId) => topicOf(cardId)?.id ?? []);
+  const confirmed = await confirmShown(context, course, { studentId, topicIds });
+  const open = new Set(
+    confirmed.course.topics.filter(
+      (topic) => accessTo(course, topic, studentId, context.now) !== 'none',
+    ),
+  );
   return (cardId) => {
-    const topic = threadsOf(course).get(cardId)?.topic ?? prompts.get(cardId);
-    return topic && accessTo(course, topic, studentId, now) !== 'none' ? topic.title : '';
+    const topic = topicOf(cardId);
+    return topic && open.has(topic) ? topic.title : '';
   };
 }

@@ -1,4 +1,5 @@
-import { cardsGiven } from '../../actions/suggestions/current-cards.ts';
+import { cardsGiven, confirmSuggestions } from '../../actions/suggestions/current-cards.ts';
+import type { ConfirmContext } from '../../actions/published/confirm.ts';
 import { loadDetails, loadSuggestions } from '../../actions/published/load.ts';
 import type { PublishedSuggestions } from '../../actions/published/load.ts';
 import { peopleBehind } from '../../analysis/suggestions/cards/cards.ts';
@@ -6,11 +7,9 @@ import type { Card } from '../../analysis/suggestions/cards/cards.ts';
 import { cardIdOf } from '../../analysis/suggestions/types.ts';
 import { AUDIENCE_LIFETIME } from '../../course/audience.ts';
 import type { Id } from '../../course/record.ts';
-import type { Time } from '../../course/time.ts';
 import { findCardViews } from '../../store/observed/card-views.ts';
 import type { CardView } from '../../analysis/suggestions/types.ts';
 import { listDismissals } from '../../store/entered/dismissals.ts';
-import type { StoredCourse } from '../../store/courses.ts';
 import { listDrafts, listGoalNotes } from '../../store/entered/goal-notes.ts';
 import { findPreferences } from '../../store/entered/student-choices.ts';
 import type { Preferences } from '../../store/entered/student-choices.ts';
@@ -18,7 +17,15 @@ import { notesView } from './notes.ts';
 import type { NotesView } from './notes.ts';
 
 /** Why a page has no cards. `views/student/no-cards.ejs` has the words. */
-type Lack = 'off' | 'opted-out' | 'not-ready' | 'stale' | 'new-here' | 'updating' | 'caught-up';
+type Lack =
+  | 'off'
+  | 'opted-out'
+  | 'not-ready'
+  | 'stale'
+  | 'unconfirmed'
+  | 'new-here'
+  | 'updating'
+  | 'caught-up';
 
 /** All that is on one student's page, for them or for staff who preview it. */
 export interface StudentPageContents extends NotesView, Preferences {
@@ -32,10 +39,8 @@ export interface StudentPageContents extends NotesView, Preferences {
   timeZone: string;
 }
 
-interface PageOwner {
-  stored: StoredCourse;
+interface PageOwner extends ConfirmContext {
   studentId: Id;
-  now: Time;
 }
 
 interface Reader {
@@ -69,10 +74,12 @@ export async function contentsFor(
 
   const verdicts = details?.get(studentId)?.notes ?? [];
   const dismissedIds = dismissals.map(({ threadId }) => threadId);
-  const cardsWithout = (ids: Id[]): Card[] => {
+  const cardsIn = (some: PublishedSuggestions, ids = optedOutIds): Card[] => {
     const choices = { studentId, dismissedIds, notes, verdicts, optedOutIds: new Set(ids) };
-    return published ? cardsGiven(stored, published, choices, now) : [];
+    return cardsGiven(stored, some, choices, now);
   };
+  const confirmed = published && (await confirmSuggestions(subject, published, studentId, cardsIn));
+  const cardsWithout = (ids: Id[]): Card[] => (confirmed ? cardsIn(confirmed, ids) : []);
   const own = cardsWithout(optedOutIds);
   const { mayView } = reader;
   // To a limited reader, other sections' students are as absent as those who have opted out.
@@ -87,19 +94,21 @@ export async function contentsFor(
     cards,
     withheld: own.length - cards.length,
     seen: new Map(views.map((view) => [view.cardId, view])),
-    lack: preferences.optedOut ? 'opted-out' : lackFor(subject, published),
+    lack: preferences.optedOut ? 'opted-out' : lackFor(subject, confirmed),
     timeZone: published?.course.calendar.timeZone ?? 'UTC',
   };
 }
 
 function lackFor(
   { stored: { settings, generation, work }, studentId, now }: PageOwner,
-  published: PublishedSuggestions | null,
+  published: Awaited<ReturnType<typeof confirmSuggestions>> | null,
 ): Lack {
   if (!settings.suggestions) return 'off';
   if (!published || !generation) return 'not-ready';
   if (now - generation.syncedAt > AUDIENCE_LIFETIME) return 'stale';
   if (!published.suggestions.has(studentId)) return 'new-here';
+  if (published.state === 'changed') return 'updating';
+  if (published.state !== 'confirmed') return 'unconfirmed';
   // They may have opted back in, or hidden their last card, since the analysis.
   return generation.edits === work.edits ? 'caught-up' : 'updating';
 }

@@ -8,10 +8,10 @@ import { contentsFor } from './contents.ts';
 
 /** A student's page as they would find it, less their drafts and other sections' classmates. */
 export async function previewPage(staff: Staff): Promise<PageReply> {
-  const { stored, scope, dates, params, now } = staff;
+  const { scope, dates, params, now } = staff;
   const student = studentFor(staff, params.id);
   const contents = await contentsFor(
-    { stored, studentId: student.id, now },
+    { ...staff, studentId: student.id },
     { seesDrafts: false, mayView: scope.mayView },
   );
   await auditStaff(staff, { action: 'preview', subjectId: student.id });

@@ -25,7 +25,7 @@ export async function ownPage(
   const query = parse(studentQuery, context.query);
   const [erased, contents] = await Promise.all([
     erasedPage(context),
-    contentsFor({ stored, studentId: session.userId, now }, { seesDrafts: !session.readOnly }),
+    contentsFor({ ...context, studentId: session.userId }, { seesDrafts: !session.readOnly }),
   ]);
   if (erased) return erased;
 

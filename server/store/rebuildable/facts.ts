@@ -2,7 +2,7 @@
 import { group, groups, sort } from 'd3-array';
 import { memo } from '../../course/memo.ts';
 import { compareIds } from '../../course/people.ts';
-import type { Audience, CourseFacts, Duty, Group, Id } from '../../course/record.ts';
+import type { CourseFacts, Duty, Group, Id } from '../../course/record.ts';
 import type { Person, Post, Topic } from '../../course/record.ts';
 import { boolean, listOf, number, optional, record, text, texts } from '../fields.ts';
 import { enrolments } from '../observed/attendance.ts';
@@ -25,7 +25,15 @@ export const Outlines = rebuildable<
   calendar: record({ timeZone: text, startAt: time, endAt: time }),
   sections: listOf(record({ id: text, name: text })),
   assignments: listOf(record({ id: text, title: text, dueAt: time, takesText: boolean })),
-  gaps: listOf(record({ source: text, topicId: optional(text), explanation: text })),
+  gaps: listOf(
+    record({
+      source: text,
+      topicId: optional(text),
+      explanation: text,
+      isFault: optional(boolean),
+      unseen: optional(record({ from: number, to: number })),
+    }),
+  ),
 });
 
 /** `teaches` is in two fields, since a path has one type. */
@@ -52,9 +60,7 @@ export const Groups = rebuildable<Group>('groups', {
   memberIds: texts,
 });
 
-export type TopicRow = Omit<Topic, 'audience'> & { audience: Omit<Audience, 'checkedAt'> };
-
-export const Topics = rebuildable<TopicRow>('topics', {
+export const Topics = rebuildable<Topic>('topics', {
   id: text,
   kind: text,
   title: text,
@@ -78,6 +84,11 @@ export const Topics = rebuildable<TopicRow>('topics', {
         closesAt: time,
       }),
     ),
+    basis: optional(
+      record({ mark: text, bySection: boolean, byGroup: boolean, byProgress: boolean }),
+    ),
+    unconfirmed: optional(boolean),
+    unthreaded: optional(boolean),
     closed: boolean,
     postFirst: boolean,
   }),
@@ -127,16 +138,12 @@ export function factRows(facts: CourseFacts): RowSet[] {
     id,
     duties: own.sort((a, b) => compareIds(a.assignmentId, b.assignmentId)),
   }));
-  const topics = facts.topics.map(({ audience: { checkedAt, ...audience }, ...topic }) => ({
-    ...topic,
-    audience,
-  }));
   const gaps = sort(facts.gaps, (a, b) => compareIds(a.topicId ?? '', b.topicId ?? ''));
   return [
     rowsFor(Outlines, [{ ...facts, gaps }]),
     rowsFor(People, facts.people.map(personRowOf), idOf),
     rowsFor(Groups, facts.groups, idOf),
-    rowsFor(Topics, topics, idOf),
+    rowsFor(Topics, facts.topics, idOf),
     rowsFor(Posts, postRows(facts.posts), idOf),
     rowsFor(Duties, duties, idOf),
   ];

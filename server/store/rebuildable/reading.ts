@@ -1,12 +1,10 @@
 // A whole reading of Canvas: its facts, and what the next sync needs to tell what has changed.
-import { groups, sort } from 'd3-array';
 import type { CanvasReading, Memory } from '../../canvas/reading.ts';
 import { emptyFacts } from '../../course/record.ts';
-import type { CourseFacts, Id } from '../../course/record.ts';
-import type { Time } from '../../course/time.ts';
-import { listOf, mapOf, number, optional, record, text, texts } from '../fields.ts';
+import type { CourseFacts } from '../../course/record.ts';
+import { boolean, mapOf, number, optional, record, text } from '../fields.ts';
 import type { ObservedFacts } from '../observed/attendance.ts';
-import { idOf, rebuildable, rowsFor } from './collection.ts';
+import { rebuildable, rowsFor } from './collection.ts';
 import type { RowSet } from './collection.ts';
 import { Duties, Groups, Outlines, People, personFrom, Posts, Topics } from './facts.ts';
 import type { GenerationReader } from './reader.ts';
@@ -21,23 +19,18 @@ const Marks = rebuildable<Omit<Memory, keyof SyncTimes>>('marks', {
     record({
       entries: optional(text),
       audience: text,
+      failing: optional(boolean),
       view: optional(text),
       messages: optional(text),
       opening: optional(text),
     }),
   ),
   assignments: mapOf(text),
+  term: optional(record({ opensAt: optional(number), closesAt: optional(number) })),
 });
 
 /** When each source was last confirmed. Every sync changes it, so it is apart from the facts. */
-const Checks = rebuildable<SyncTimes & { audiences: { at: Time | null; topicIds: Id[] }[] }>(
-  'checks',
-  {
-    rosterAt: number,
-    submissionsAt: number,
-    audiences: listOf(record({ at: optional(number), topicIds: texts })),
-  },
-);
+const Checks = rebuildable<SyncTimes>('checks', { rosterAt: number, submissionsAt: number });
 
 /** Makes the next sync read everything. */
 const NO_MEMORY: Memory = {
@@ -50,36 +43,19 @@ const NO_MEMORY: Memory = {
   submissionsAt: 0,
 };
 
-export function memoryRows({ topics }: CourseFacts, memory = NO_MEMORY): RowSet[] {
-  const audiences = groups(sort(topics, idOf), ({ audience }) => audience.checkedAt).map(
-    ([at, checked]) => ({ at, topicIds: checked.map(idOf) }),
-  );
-  return [rowsFor(Marks, [memory]), rowsFor(Checks, [{ ...memory, audiences }])];
+export function memoryRows(memory = NO_MEMORY): RowSet[] {
+  return [rowsFor(Marks, [memory]), rowsFor(Checks, [memory])];
 }
 
 /** The facts with no posts, duties, events or visits. Null if the generation has none. */
 export async function readOutlineFacts(reader: GenerationReader): Promise<CourseFacts | null> {
-  const [outline, checks, people, groupRows, topics] = await Promise.all([
+  const [outline, people, groups, topics] = await Promise.all([
     reader.only(Outlines),
-    reader.only(Checks),
     reader.all(People),
     reader.all(Groups),
     reader.all(Topics),
   ]);
-  if (!outline || !checks) return null;
-  const checkedAt = new Map(
-    checks.audiences.flatMap(({ at, topicIds }) => topicIds.map((id) => [id, at] as const)),
-  );
-  return {
-    ...emptyFacts(),
-    ...outline,
-    people: people.map(personFrom),
-    groups: groupRows,
-    topics: topics.map((topic) => ({
-      ...topic,
-      audience: { ...topic.audience, checkedAt: checkedAt.get(topic.id) ?? null },
-    })),
-  };
+  return outline && { ...emptyFacts(), ...outline, people: people.map(personFrom), groups, topics };
 }
 
 /** What was observed wins: it is written first, so after a crash or a restore it may be newer. */

@@ -32,8 +32,15 @@ export const Overall = rebuildable<OverallRow>('overall', {
   settings: settingsField,
 });
 
-/** The topics from which some student's cards quote, which a sync keeps checking. */
-export const QuotedTopics = rebuildable<{ topicIds: Id[] }>('quotedTopics', { topicIds: texts });
+export interface QuotedTopic {
+  id: Id;
+  entryIds: Id[];
+}
+
+/** What the class's cards quote, so that Canvas can be asked about it in few requests. */
+export const QuotedEntries = rebuildable<{ topics: QuotedTopic[] }>('quotedEntries', {
+  topics: listOf(record({ id: text, entryIds: texts })),
+});
 
 export const Summaries = rebuildable<StudentSummary>('summaries', {
   id: text,
@@ -115,11 +122,11 @@ export const SuggestionLists = rebuildable<StudentSuggestions>('suggestions', {
 export function resultRows(
   { students, attention }: Snapshot,
   settings: CourseSettings,
-  quotedTopicIds: Id[],
+  quoted: QuotedTopic[],
 ): RowSet[] {
   return [
     rowsFor(Overall, [{ attention, settings }]),
-    rowsFor(QuotedTopics, [{ topicIds: quotedTopicIds }]),
+    rowsFor(QuotedEntries, [{ topics: quoted }]),
     rowsFor(Summaries, students, idOf),
     rowsFor(Details, students, idOf),
     rowsFor(SuggestionLists, students, idOf),

@@ -1,6 +1,7 @@
 import type { Course, CoursePart } from '../../../course/course.ts';
 import { peopleById } from '../../../course/people.ts';
 import type { Id, Person, Post, Topic } from '../../../course/record.ts';
+import { readable } from '../../../course/text-parts.ts';
 import { linkTo, threadsOf, topicsById } from '../../../course/threads.ts';
 import type { Thread } from '../../../course/threads.ts';
 import type { Time } from '../../../course/time.ts';
@@ -122,7 +123,7 @@ function withoutOptedOut({ course, optedOutIds }: OfferContext, post: Post): str
 }
 
 function excerptOf(text: string): string {
-  const line = text
+  const line = readable(text)
     .slice(0, 4 * EXCERPT_LENGTH)
     .replace(/\s+/g, ' ')
     .trim();

@@ -1,4 +1,4 @@
-import { accessOncePosted, accessTo } from '../../../course/audience.ts';
+import { accessOncePosted, accessTo, takesThreadedReplies } from '../../../course/audience.ts';
 import type { Access } from '../../../course/audience.ts';
 import type { Course, CoursePart } from '../../../course/course.ts';
 import { isEnrolled, peopleById } from '../../../course/people.ts';
@@ -40,7 +40,8 @@ export function isPresent({ course, optedOutIds }: OfferContext, id: Id | null):
 }
 
 /** Whether a thread may be offered to anyone. One whose only writers have left is a dead end. */
-export function isOfferable(context: OfferContext, { opening, posts }: Thread): boolean {
+export function isOfferable(context: OfferContext, { topic, opening, posts }: Thread): boolean {
+  if (!takesThreadedReplies(topic)) return false;
   if (opening.deleted || context.optedOutIds.has(opening.authorId ?? '')) return false;
   return opening.authorId === null || posts.some(({ authorId }) => isPresent(context, authorId));
 }

@@ -9,6 +9,7 @@ import { groupEndpoints } from './groups.ts';
 import { toCanvasJson } from './json.ts';
 import { moduleEndpoints } from './modules.ts';
 import { pageEndpoints } from './pages.ts';
+import { peerReviewEndpoints } from './peer-reviews.ts';
 import { notFound, SimRefusal } from './refusal.ts';
 import { rosterEndpoints } from './roster.ts';
 import { topicEndpoints } from './topics.ts';
@@ -24,6 +25,7 @@ export function apiRoutes(school: SimSchool): Router {
     ...topicEndpoints,
     ...entryEndpoints(),
     ...assignmentEndpoints,
+    ...peerReviewEndpoints,
     ...moduleEndpoints,
     ...pageEndpoints,
     ...conversationEndpoints,
@@ -41,7 +43,7 @@ export function apiRoutes(school: SimSchool): Router {
       const query = parametersOf(req);
       const includes = !scopes || school.apiKey.allowIncludes ? listOf(query, 'include') : [];
       const body = handle({ school, req, res, userId, query, includes });
-      res.type('json').send(toCanvasJson(body, req));
+      res.type('json').send(toCanvasJson(school.behaviour.alter(body, route), req));
     });
   }
   return router.use(() => {

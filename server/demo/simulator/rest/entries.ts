@@ -1,12 +1,13 @@
-import { group as groupBy } from 'd3-array';
+import { group as groupBy, sort } from 'd3-array';
 import type { Id } from '../../../course/record.ts';
 import { mayOpen, mustPostFirst } from '../../world/access.ts';
 import type { SimEntry, SimTopic } from '../../world/types.ts';
-import { isTrue } from '../parameters.ts';
+import { isTrue, listOf } from '../parameters.ts';
 import { forbidden, inBothContexts } from './call.ts';
 import type { ApiCall, ApiHandlers } from './call.ts';
 import { displayUser, iso, toHtml } from './json.ts';
-import { notFound, SimRefusal } from './refusal.ts';
+import { numberedPage, padded } from './paging.ts';
+import { found, notFound, SimRefusal } from './refusal.ts';
 import { topicOf } from './topics.ts';
 
 /** Canvas's "materialized view": a copy of the whole tree, made by a background job. */
@@ -49,6 +50,16 @@ export function entryEndpoints(): ApiHandlers {
         view,
         new_entries: added.map((entry) => entryJson(topic, entry)),
       };
+    },
+
+    // It is never cached, and one id that is not the topic's fails the whole request.
+    '/discussion_topics/:topic_id/entry_list'(call) {
+      const topic = readableTopic(call);
+      const entries = listOf(call.query, 'ids').map((id) => found(topic.entries.get(id)));
+      return numberedPage(
+        call,
+        sort(entries, ({ id }) => padded(id)),
+      ).map((entry) => entryJson(topic, entry));
     },
   });
 }

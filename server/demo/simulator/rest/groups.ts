@@ -38,7 +38,9 @@ export const groupEndpoints: ApiHandlers = {
   },
 
   'GET /groups/:group_id/memberships'(call) {
-    const { group } = groupOf(call);
+    const { course, group } = groupOf(call);
+    if (course.groupSets.some(({ id, tags }) => tags && id === group.setId))
+      demand(call, course, 'manage_tags_manage');
     return numberedPage(call, [...group.memberIds]).map((userId) => ({
       id: `${localId(group.id)}${localId(userId)}`,
       group_id: group.id,

@@ -48,6 +48,32 @@ export function ownOverridesJson(topic: SimTopic): object[] {
   }));
 }
 
+const SET_TYPES: Record<OverrideTarget['kind'], string> = {
+  students: 'ADHOC',
+  section: 'CourseSection',
+  group: 'Group',
+  course: 'Course',
+  'mastery-path': 'Noop',
+};
+
+/** The topic list gives an ungraded topic's overrides as database rows, which name no student. */
+export function rawOverridesJson({ id: topicId, assigning }: SimTopic): object[] {
+  return assigning.overrides.map(({ id, target, unassign, unlockAt, lockAt }) => ({
+    assignment_override: {
+      id,
+      discussion_topic_id: topicId,
+      set_type: SET_TYPES[target.kind],
+      set_id: 'id' in target ? target.id : null,
+      unassign_item: unassign,
+      unlock_at: iso(unlockAt),
+      unlock_at_overridden: unlockAt !== undefined,
+      lock_at: iso(lockAt),
+      lock_at_overridden: lockAt !== undefined,
+      workflow_state: 'active',
+    },
+  }));
+}
+
 /** The topic's own, its modules', and its sections in the shape of overrides. */
 export function allOverridesJson(topic: SimTopic): object[] {
   const ofModules = modulesHolding(topic).flatMap(({ id, name, overrides }) =>
@@ -67,9 +93,10 @@ export function allOverridesJson(topic: SimTopic): object[] {
 export function isVisibleToEveryone(topic: SimTopic): boolean {
   const modules = modulesHolding(topic);
   return (
-    topic.sectionIds === null &&
-    !topic.assigning.onlyVisibleToOverrides &&
-    (modules.length === 0 || modules.some(({ overrides }) => overrides.length === 0))
+    topic.assigning.overrides.some(({ target }) => target.kind === 'course') ||
+    (topic.sectionIds === null &&
+      !topic.assigning.onlyVisibleToOverrides &&
+      (modules.length === 0 || modules.some(({ overrides }) => overrides.length === 0)))
   );
 }
 

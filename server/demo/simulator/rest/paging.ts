@@ -2,6 +2,9 @@ import { bisector } from 'd3-array';
 import type { ApiCall } from './call.ts';
 import { notFound } from './refusal.ts';
 
+/** Canvas leaves out links that would make the header longer. */
+const LONGEST_LINK = 6 * 1024;
+
 function perPage({ query, school }: ApiCall): number {
   return Math.min(Math.max(Number(query.get('per_page')) || 10, 1), school.behaviour.maxPerPage);
 }
@@ -14,7 +17,9 @@ function setLinks(call: ApiCall, pages: Record<string, string | number | false>)
     url.searchParams.set('per_page', String(perPage(call)));
     return `<${url.href}>; rel="${relation}"`;
   });
-  call.res.set('Link', links.join(','));
+  const all = links.join(',');
+  const next = links.filter((link) => link.endsWith('"next"'));
+  call.res.set('Link', all.length <= LONGEST_LINK ? all : (next[0] ?? links[0]));
 }
 
 export function numberedPage<T>(call: ApiCall, rows: T[]): T[] {

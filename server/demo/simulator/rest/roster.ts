@@ -6,7 +6,7 @@ import { activeEnrolments } from '../../world/roster.ts';
 import type { SimEnrolment, SimRole, SimCourse } from '../../world/types.ts';
 import { userOf } from '../../world/world.ts';
 import { listOf } from '../parameters.ts';
-import { courseOf } from './call.ts';
+import { courseOf, forbidden, pathValue } from './call.ts';
 import type { ApiCall, ApiHandlers } from './call.ts';
 import { iso, sortableName, userJson } from './json.ts';
 import { bookmarkPage, numberedPage, padded } from './paging.ts';
@@ -26,7 +26,7 @@ const roleId = (role: SimRole): Id => String(Object.keys(ENROLMENT_TYPES).indexO
 export const rosterEndpoints: ApiHandlers = {
   'GET /courses/:id'(call) {
     const course = courseOf(call, 'id');
-    const term = { id: '1', name: 'Default Term', start_at: null, end_at: null };
+    const term = termJson(course);
     return {
       id: course.id,
       name: course.name,
@@ -38,7 +38,7 @@ export const rosterEndpoints: ApiHandlers = {
       start_at: iso(course.startAt),
       end_at: iso(course.endAt),
       time_zone: course.timeZone,
-      restrict_enrollments_to_course_dates: false,
+      restrict_enrollments_to_course_dates: course.restrictToDates ?? false,
       enrollments: activeEnrolments(course, call.userId).map((row) => ({
         type: row.role === 'test-student' ? 'student' : row.role,
         role: ENROLMENT_TYPES[row.role],
@@ -49,6 +49,16 @@ export const rosterEndpoints: ApiHandlers = {
       })),
       ...(call.includes.includes('term') && { term }),
     };
+  },
+
+  'GET /accounts/:account_id/terms/:id'(call) {
+    const course = found(call.school.world.courses.find(({ id }) => id === pathValue(call, 'id')));
+    if (!isStaff(course, call.userId)) throw forbidden(call);
+    const own = course.term?.forStudents;
+    const overrides = own && {
+      StudentEnrollment: { start_at: iso(own.startAt), end_at: iso(own.endAt) },
+    };
+    return { ...termJson(course), overrides: overrides ?? {} };
   },
 
   'GET /courses/:course_id/enrollments'(call) {
@@ -91,6 +101,11 @@ export const rosterEndpoints: ApiHandlers = {
   },
 };
 
+/** Each course has a term of its own, under the same id. */
+function termJson({ id, term }: SimCourse): { id: Id } & Record<string, unknown> {
+  return { id, name: 'Term', start_at: iso(term?.startAt), end_at: iso(term?.endAt) };
+}
+
 /** A section-limited caller silently gets only their own sections. */
 export function visibleEnrolments({ userId }: ApiCall, course: SimCourse): SimEnrolment[] {
   const sectionIds = limitedSectionIds(course, userId);
@@ -132,6 +147,6 @@ function enrolmentJson({ school, userId }: ApiCall, course: SimCourse, row: SimE
       total_activity_time: row.visits.length * 600,
     }),
     ...(['student', 'test-student'].includes(row.role) && { grades }),
-    user: userJson(course.world, row.userId),
+    ...(!row.lacksUser && { user: userJson(course.world, row.userId) }),
   };
 }

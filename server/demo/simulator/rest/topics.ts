@@ -17,6 +17,7 @@ import {
   checkpointsJson,
   isVisibleToEveryone,
   ownOverridesJson,
+  rawOverridesJson,
 } from './overrides.ts';
 import { numberedPage } from './paging.ts';
 import { found, notFound } from './refusal.ts';
@@ -78,7 +79,8 @@ export function topicPath({ course, group, id }: SimTopic): string {
 function topicJson(call: ApiCall, topic: SimTopic): object {
   const { school, userId } = call;
   const { course, assignment, assigning, authorId, children } = topic;
-  const url = school.url + topicPath(topic);
+  // A school may have several hosts, and Canvas links to the one that was asked.
+  const url = `${call.req.protocol}://${call.req.host}${topicPath(topic)}`;
   const named = topic.anonymous === null && authorId !== null;
   const entries = [...topic.entries.values()].filter(({ deleted }) => !deleted);
   const overrides = call.includes.includes('overrides') ? ownOverridesJson(topic) : undefined;
@@ -112,7 +114,7 @@ function topicJson(call: ApiCall, topic: SimTopic): object {
     assignment_id: assignment?.id ?? null,
     ...(assignment
       ? { assignment: { ...assignmentJson(call, assignment), overrides } }
-      : { ungraded_discussion_overrides: hasOwnOverrides ? ownOverridesJson(topic) : null }),
+      : { ungraded_discussion_overrides: hasOwnOverrides ? rawOverridesJson(topic) : null }),
     ...(assignment?.checkpoints && {
       is_checkpointed: true,
       reply_to_entry_required_count: assignment.requiredReplies ?? 1,

@@ -1,6 +1,6 @@
 import { group as groupBy, sort } from 'd3-array';
-import { isStaff, mayOpen, mayPost, mayRead, mayReply } from '../../world/access.ts';
-import { deleteEntry, post } from '../../world/discussions.ts';
+import { isStaff, isThreaded, mayOpen, mayPost, mayRead, mayReply } from '../../world/access.ts';
+import { deleteEntry, post, reply } from '../../world/discussions.ts';
 import { visit as noteVisit } from '../../world/roster.ts';
 import type { SimTopic } from '../../world/types.ts';
 import { parameter } from '../parameters.ts';
@@ -70,6 +70,7 @@ function showTopic(visit: SimVisit): Screen | string {
       ? groupBy(topic.entries.values(), ({ parentId }) => parentId)
       : null,
     canPost: mayPost(topic, user.id),
+    threaded: isThreaded(topic),
     highlightedId: parameter(req, 'entry_id'),
     markUp: toHtml.bind(null, course.world),
   };
@@ -85,8 +86,11 @@ function writeInTopic(visit: SimVisit): string {
     return `${topicPath(topic)}?entry_id=${doomed.id}`;
   }
   const parentId = topic.entries.get(parameter(req, 'parent'))?.id;
-  if (!(parentId ? mayReply : mayPost)(topic, user.id)) throw new Denial('You cannot post here.');
+  const may = parentId ? mayReply(topic, user.id) && isThreaded(topic) : mayPost(topic, user.id);
+  if (!may) throw new Denial('You cannot post here.');
   const text = parameter(req, 'text').replaceAll('\r\n', '\n').trim();
   if (!text) throw new Denial('A reply needs some text.');
-  return `${topicPath(topic)}?entry_id=${post(topic, { authorId: user.id, parentId, text }).id}`;
+  const details = { authorId: user.id, text };
+  const { id } = parentId ? reply(topic, parentId, details) : post(topic, details);
+  return `${topicPath(topic)}?entry_id=${id}`;
 }
