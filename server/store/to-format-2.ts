@@ -4,6 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import type { Connection, mongo } from 'mongoose';
 import type { AudienceRule, CourseFacts, Topic } from '../course/record.ts';
 import { withoutPeople } from '../course/redaction.ts';
+import { HOUR } from '../course/time.ts';
 import { Courses } from './courses.ts';
 import type { Generation, StoredCourse } from './courses.ts';
 import { listErasedIds } from './entered/erasures.ts';
@@ -44,6 +45,7 @@ export async function toFormat2(connection: Connection): Promise<void> {
       $set: { purgeNotice: null, digestFaults: null, 'work.urgentEdits': 0, 'work.crashes': [] },
     },
   );
+  await moveDraftExpiry(connection);
   const parts = connection.collection<Format1Part>('parts');
   for (const key of await Courses.distinct('key', { 'work.leaseUntil': { $exists: true } })) {
     await moveCourse(parts, key);
@@ -55,6 +57,17 @@ export async function toFormat2(connection: Connection): Promise<void> {
   for (const name of ['parts', 'rosters']) await connection.dropCollection(name);
   // Format 1's queue was an index on the courses.
   await Courses.syncIndexes();
+}
+
+/** Drafts all went an hour after `savedAt`, and one more of them listed the unsent ones' keys. */
+async function moveDraftExpiry(connection: Connection): Promise<void> {
+  const drafts = connection.collection('messageDrafts');
+  await drafts.deleteMany({ key: 'parked' });
+  await drafts.updateMany({ savedAt: { $exists: true } }, [
+    { $set: { expiresAt: { $add: ['$savedAt', HOUR] } } },
+    { $unset: 'savedAt' },
+  ]);
+  if (await drafts.indexExists('savedAt_1')) await drafts.dropIndex('savedAt_1');
 }
 
 async function addRequirementSettings(): Promise<void> {

@@ -13,5 +13,8 @@ export async function restoreDatabase(collections) {
   for (const { name } of await mongoose.connection.listCollections())
     await mongoose.connection.collection(name).deleteMany({});
   for (const [name, rows] of Object.entries(collections))
-    if (rows.length > 0) await mongoose.connection.collection(name).insertMany(rows);
+    if (rows.length > 0)
+      await mongoose.connection
+        .collection(name)
+        .insertMany(rows, { bypassDocumentValidation: true });
 }

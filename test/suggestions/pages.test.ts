@@ -372,7 +372,7 @@ describe('staff pages', () => {
     const timesOf = (link) =>
       workingTimes.find(({ id }) => link.href === `/students/${id}`)?.times ?? [];
     const map = (await teacher.get('/class-map?arrange=similarity')).document;
-    const counts = [...map.querySelectorAll('#working-times strong')].map(({ textContent }) =>
+    const counts = [...map.querySelectorAll('#working-times summary')].map(({ textContent }) =>
       parseInt(textContent),
     );
     expect(counts.reduce((a, b) => a + b)).toBe(workingTimes.length);

@@ -1,16 +1,11 @@
 import { groups, sort } from 'd3-array';
 import type { WorkingTime } from '../../analysis/embedding/working-times.ts';
 import type { Id, Person } from '../../course/record.ts';
-import { personView } from '../format/person.ts';
-import type { PersonView } from '../format/person.ts';
-
-const NAMED = 8;
+import { profilePath } from '../format/person.ts';
 
 export interface WorkingTimeRow {
   time: WorkingTime;
-  count: number;
-  /** The first few. */
-  students: PersonView[];
+  students: { href: string; name: string }[];
 }
 
 /** Each student once, under the narrowest time that is true of them. The commonest time comes first. */
@@ -19,7 +14,7 @@ export function listByWorkingTime(
   workingTimes: Map<Id, WorkingTime[]>,
 ): WorkingTimeRow[] {
   const rows = groups(students, ({ id }) => workingTimes.get(id)?.[0]).flatMap(([time, alike]) =>
-    time ? { time, count: alike.length, students: alike.slice(0, NAMED).map(personView) } : [],
+    time ? { time, students: alike.map(({ id, name }) => ({ href: profilePath(id), name })) } : [],
   );
-  return sort(rows, ({ count }) => -count);
+  return sort(rows, (row) => -row.students.length);
 }

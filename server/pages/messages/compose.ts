@@ -36,14 +36,16 @@ interface Composition {
 export async function composePage(staff: Staff, composition: Composition): Promise<PageReply> {
   const { draft, deliveries = [], fault = null, kept = null, wording = '' } = composition;
   const underWay = deliveries.some(({ status }) => UNDER_WAY.includes(status));
-  const results = deliveries.map(({ studentId: id, status, why }) => ({
-    person: personView(peopleById(staff.course).get(id) ?? { id, name: '' }),
-    badge: DELIVERY_BADGES[status],
-    why:
-      status === 'unknown'
-        ? 'It may have arrived, so Kith will not send it again. Look under Sent in your Canvas Inbox.'
-        : why,
-  }));
+  const results = deliveries
+    .filter(({ status }) => status === 'failed' || status === 'unknown')
+    .map(({ studentId: id, status, why }) => ({
+      person: personView(peopleById(staff.course).get(id) ?? { id, name: '' }),
+      badge: DELIVERY_BADGES[status],
+      why:
+        status === 'unknown'
+          ? 'It may have arrived, so Kith will not send it again. Look under Sent in your Canvas Inbox.'
+          : why,
+    }));
   const locals = {
     title:
       deliveries.length > 0
@@ -53,6 +55,7 @@ export async function composePage(staff: Staff, composition: Composition): Promi
           : 'New message',
     form: draft && !underWay ? await formFor(staff, draft) : null,
     results,
+    progress: `${deliveries.filter(({ status }) => status === 'sent').length} of ${deliveries.length} sent.`,
     pollPath: underWay ? messagePath(deliveries[0]?.key ?? '') : null,
     fault,
     kept,

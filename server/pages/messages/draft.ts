@@ -13,7 +13,7 @@ import { isSituation } from './wording.ts';
 import type { Situation } from './wording.ts';
 
 const MOST_RECIPIENTS = 100;
-export const MOST_REMINDED = 300;
+export const MOST_REMINDED = 1000;
 export const LONGEST = { subject: 255, body: 5000 };
 
 /** One wording, and those who each get a copy of it. */

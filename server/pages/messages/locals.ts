@@ -38,7 +38,9 @@ export interface MessageForm extends Omit<MessageDraft, 'parts'> {
 
 export interface MessageLocals {
   form: MessageForm | null;
+  /** Those who do not have it for certain. */
   results: { person: PersonView; badge: Badge; why: Delivery['why'] }[];
+  progress: string;
   pollPath: string | null;
   fault: string | null;
   kept: MessageDraft | null;

@@ -1,11 +1,15 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Router } from 'express';
 import { z } from 'zod';
 import { hasGrant } from '../../actions/connection/canvas-access.ts';
 import { askConsent } from '../../actions/connection/connect.ts';
 import { requireMessaging, sendMessages } from '../../actions/messages/send.ts';
+import type { Letter } from '../../actions/messages/send.ts';
+import { SECOND } from '../../course/time.ts';
 import { deleteDraft, retireDraft } from '../../store/entered/drafts.ts';
 import { listDeliveries } from '../../store/entered/messages.ts';
+import { log } from '../../system/log.ts';
 import { UserError } from '../../system/user-error.ts';
 import { returnWithReceipt } from '../follow-ups/receipt.ts';
 import { recordFollowUp } from '../follow-ups/routes.ts';
@@ -26,9 +30,12 @@ import { newDraft } from './new-draft.ts';
 import { stillOwed } from './owing.ts';
 import { forgetWording, keepWording } from './own-wording.ts';
 import { reminderIn, reminderKey } from './reminders.ts';
-import { findMessage, keepMessage, listUnsent, remainderOf } from './unsent.ts';
+import { findMessage, keepMessage, listUnsent, remainderOf, saveMessage } from './unsent.ts';
 
 const GONE = 'Kith keeps an unsent draft for a week, and while its students are in the course.';
+
+/** A longer mailing goes on by itself, while the page follows it. */
+const PATIENCE = 10 * SECOND;
 
 const keyFields = z.object({ key: messageKey, back: text, wording: text });
 
@@ -71,7 +78,7 @@ async function discardDraft(staff: Staff): Promise<PageReply> {
 }
 
 async function send(staff: Staff): Promise<PageReply> {
-  const { config, school, stored, session, form } = staff;
+  const { config, school, session, form } = staff;
   requireMessaging(school);
   const draft = await stillOwed(staff, readDraft(staff));
   if (!draft) throw new UserError('None of these students owes it any more, so nothing was sent.');
@@ -89,12 +96,26 @@ async function send(staff: Staff): Promise<PageReply> {
       await askConsent(config, school, { session, syncs: false, path: messagePath(key) }),
     );
   }
+  const sending = deliverAll(
+    staff,
+    key,
+    letters.map(({ fault, ...letter }) => letter),
+  );
+  await Promise.race([sending, sleep(PATIENCE, null, { ref: false })]);
+  sending.catch((error: unknown) => {
+    log.error({ err: error }, 'a long mailing stopped');
+  });
+  return redirect(messagePath(key));
+}
+
+async function deliverAll(staff: Staff, key: string, letters: Letter[]): Promise<void> {
+  const { config, school, stored, session } = staff;
   await sendMessages(config, {
     school,
     course: stored,
     senderId: session.userId,
     key,
-    letters: letters.map(({ fault, ...letter }) => letter),
+    letters,
     // A reminder must not take a flagged student off the list.
     ...(!reminderIn(key) && {
       onSent: (id: string) => recordFollowUp(staff, id, { key, kind: 'contacted', note: '' }),
@@ -102,7 +123,6 @@ async function send(staff: Staff): Promise<PageReply> {
   });
   const message = await findMessage(staff, key);
   if (message && !remainderOf(message, ['sent'])) await retireDraft({ ...writerOf(staff), key });
-  return redirect(messagePath(key));
 }
 
 /** A message as it stands: not yet sent, under way, sent to some, or sent to all. */
@@ -130,15 +150,22 @@ async function showMessage(staff: Staff): Promise<PageReply> {
 async function reopenMessage(staff: Staff): Promise<PageReply> {
   const { key } = parse(keyFields, staff.form);
   const message = await findMessage(staff, key);
-  const doubtful = message && remainderOf(message, ['sent', ...UNDER_WAY]);
+  const unknownIds = new Set(
+    message?.deliveries
+      .filter(({ status }) => status === 'unknown')
+      .map(({ studentId }) => studentId),
+  );
+  const doubtful = message && narrowed(message.draft, (id) => unknownIds.has(id));
   if (!doubtful) throw notFound(GONE);
   const [reminder, fresh] = [reminderIn(key), randomUUID()];
   const draft = {
     ...doubtful,
     key: reminder ? `${reminderKey(reminder)}-${fresh.slice(0, 8)}` : fresh,
   };
-  await keepMessage(staff, draft);
-  await deleteDraft({ ...writerOf(staff), key });
+  await saveMessage(staff, draft);
+  // Those whom it certainly missed stay under the old key, which is what keeps them to one copy.
+  const rest = remainderOf(message, ['sent', 'unknown']);
+  await (rest ? saveMessage(staff, rest) : deleteDraft({ ...writerOf(staff), key }));
   return redirect(messagePath(draft.key));
 }
 

@@ -32,7 +32,11 @@ export async function keepMessage(staff: Staff, draft: MessageDraft): Promise<vo
   for (const { id } of recipientsOf(draft)) triedIds.delete(id);
   const tried = earlier && narrowed(earlier.draft, (id) => triedIds.has(id));
   const parts = [...draft.parts, ...(tried?.parts ?? [])];
-  await saveDraft({ ...writerOf(staff), key: draft.key }, encode(fieldsOf({ ...draft, parts })));
+  await saveMessage(staff, { ...draft, parts });
+}
+
+export function saveMessage(staff: Staff, draft: MessageDraft): Promise<void> {
+  return saveDraft({ ...writerOf(staff), key: draft.key }, encode(fieldsOf(draft)));
 }
 
 export async function findMessage(staff: Staff, key: string): Promise<KeptMessage | null> {

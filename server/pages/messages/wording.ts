@@ -96,7 +96,7 @@ export const SITUATIONS: Record<
   replies: {
     whom: 'reminders of replies',
     subject: 'Your replies in {discussion}',
-    text: 'Thank you for your post. Of replies to classmates, I count {replies made} from you so far, and the discussion is still open.',
+    text: 'Thank you for your post.',
     close: THANKS,
   },
 };
@@ -130,7 +130,7 @@ function askOf({ owes, replies, firstPost }: Progress): string {
   const due = (owes === 'replies' ? replies : firstPost).dueAt === null ? '' : ' (due {due})';
   const asked =
     owes === 'replies'
-      ? some + due
+      ? `${some}${due}, and I count {replies made} from you so far`
       : `a first post${due}${replies.required > 0 ? ` and ${some}` : ''}`;
   return `“{discussion}” asks for ${asked}.`;
 }

@@ -12,10 +12,13 @@ import type { Scope } from '../scope/scope.ts';
 
 type BothDirections = Pick<ParticipationDetail, 'given' | 'received'>;
 
-/** Null for a student who has had no exchange. */
+const FEWEST_WEEKS = 3;
+
+/** Null for a student who has had no exchange, and before there are weeks to compare. */
 export function exchangeChart(scope: Scope, { given, received }: BothDirections): Chart | null {
   const { calendar } = scope.overall;
-  if (given.times.length + received.times.length === 0) return null;
+  if (given.times.length + received.times.length === 0 || calendar.weeks.length < FEWEST_WEEKS)
+    return null;
   return weeklyChart({
     title: 'Exchanges each week',
     weeks: weekLabelsOf(scope),

@@ -1,3 +1,4 @@
+import { sort } from 'd3-array';
 import { z } from 'zod';
 import { isSyncing } from '../../actions/records/lifetime.ts';
 import { proposeGoalPrompts } from '../../analysis/goals/prompts.ts';
@@ -26,8 +27,9 @@ interface Pickable {
 export const pickableTopics = memo(
   (course: CourseOutline): (Pickable & { byStudent: boolean })[] => {
     const isByStudent = ({ kind }: Topic): boolean => kind === 'open';
+    const topics = sort(course.topics, ({ createdAt }) => createdAt);
     const roots = new Map<Id, Pickable>();
-    for (const { id, title, group } of course.topics.filter(
+    for (const { id, title, group } of topics.filter(
       (topic) => !topic.anonymous && !isByStudent(topic),
     )) {
       const rootId = group?.rootTopicId ?? id;
@@ -35,7 +37,7 @@ export const pickableTopics = memo(
         roots.set(rootId, { id: rootId, title: topicsById(course).get(rootId)?.title ?? title });
     }
     const excluded = new Set(course.settings.excludedTopicIds);
-    const students = course.topics
+    const students = topics
       .filter(isByStudent)
       .reverse()
       .filter(({ id }, index) => index < MOST_STUDENT_TOPICS || excluded.has(id));
