@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { hasGrant } from '../../server/actions/connection/canvas-access.ts';
@@ -114,7 +115,9 @@ test('an erased student stays erased', async () => {
   await stack.settled();
   const id = merge(oldId);
   await stack.sync('routine');
-  await stack.sync();
+  const isDone = ({ action }) => action === 'erasure';
+  while (!(await listAudit(stack.school.id, { userId: id })).some(isDone)) await sleep(50);
+  await stack.settled();
   expect(await isErased(stack.school.id, id)).toBe(true);
   const { course } = await loadCourse(await stack.stored());
   const theirs = course.posts.filter((post) => postIds.includes(post.id));

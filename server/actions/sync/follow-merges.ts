@@ -8,10 +8,11 @@ import type { Id } from '../../course/record.ts';
 import { audit } from '../../store/audit.ts';
 import { moveStaff } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
-import { listErasedIds } from '../../store/entered/erasures.ts';
+import { listErasedIds, markErased } from '../../store/entered/erasures.ts';
 import { moveGoalCorrections } from '../../store/entered/goal-corrections.ts';
 import { findPreferences, savePreferences } from '../../store/entered/student-choices.ts';
 import { moveGrant } from '../../store/grants.ts';
+import { queueErasure } from '../../store/jobs.ts';
 import { OBSERVED_FACTS } from '../../store/observed/attendance.ts';
 import {
   findEnrolmentOwners,
@@ -26,7 +27,7 @@ import { deleteSessionsOf } from '../../store/sessions.ts';
 import { requestWork } from '../../store/work.ts';
 import type { Config } from '../../system/config.ts';
 import { canvasFor, hasGrant, revokeGrant } from '../connection/canvas-access.ts';
-import { eraseStudent } from '../records/erase.ts';
+import { erasureOf } from '../records/erase.ts';
 import { coursesWith } from '../records/find-student.ts';
 import { isSyncing } from '../records/lifetime.ts';
 
@@ -98,7 +99,11 @@ async function follow(
   }
   const erasedIds = await listErasedIds(schoolId);
   const [kept, ...others] = [merge.fromId, merge.intoId].filter((id) => !erasedIds.has(id));
-  if (kept && others.length === 0) await eraseStudent(schoolId, kept, null);
+  if (kept && others.length === 0) {
+    // An erasure ends the school's running jobs, so it has its own. The mark is for this one.
+    await queueErasure(erasureOf(schoolId, { kind: 'student', studentId: kept }, null));
+    await markErased(schoolId, kept);
+  }
   await moveRows(held, merge);
 }
 
