@@ -159,7 +159,7 @@ describe('the browser that began the login', () => {
     const form = await teacherForm();
     const asking = await send(form, {});
     const proof = form.cookie.split('=')[1]!;
-    expect(asking.html).toContain('lti.get_data');
+    expect(asking.document.querySelector('#relay[data-storage] [name=proof]')).not.toBeNull();
     expect(asking.html).not.toContain(proof);
 
     const proven = { ...form, fields: { ...form.fields, proof } };
