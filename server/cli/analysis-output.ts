@@ -1,4 +1,5 @@
 import { sort } from 'd3-array';
+import { reasonInWords } from '../actions/suggestions/reason-words.ts';
 import { wholeList } from '../analysis/flags/list.ts';
 import type { Snapshot, StudentResult } from '../analysis/score.ts';
 import { cardsShown } from '../analysis/suggestions/cards/cards.ts';
@@ -32,7 +33,7 @@ export function analysisAsJson(course: Course, snapshot: Snapshot): object {
       relevant: student.relevant,
       suggested: cardsShown(course, student.id, student.suggested).map(({ target, reason }) => ({
         thread: target.id,
-        reason,
+        reason: reasonInWords(reason),
       })),
     })),
   };

@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { cardsGiven } from '../../server/actions/suggestions/current-cards.ts';
+import { reasonInWords } from '../../server/actions/suggestions/reason-words.ts';
 import { cardFor, peopleBehind } from '../../server/analysis/suggestions/cards/cards.ts';
 import { offerContextOf } from '../../server/analysis/suggestions/cards/eligibility.ts';
 import { threadSuggestion } from '../../server/analysis/suggestions/cards/suggestion.ts';
@@ -40,15 +41,19 @@ test('a reason does not hint at an answer in a discussion that Canvas now hides'
   ];
   const open = topic('other');
   const hidden = { ...open, audience: { ...open.audience, rules: [] } };
-  expect(card(posts, { topics: [topic('t'), open] }).reason).toContain('has answered you');
-  expect(card(posts, { topics: [topic('t'), hidden] }).reason).toContain('Someone wrote');
+  expect(reasonInWords(card(posts, { topics: [topic('t'), open] }).reason)).toContain(
+    'has answered you',
+  );
+  expect(reasonInWords(card(posts, { topics: [topic('t'), hidden] }).reason)).toContain(
+    'Someone wrote',
+  );
 
   // Nor at one that Canvas has not confirmed since the analysis.
   const checked = course(posts, { topics: [topic('t'), open] });
   const later = offerContextOf(course(posts, { topics: [topic('t')] }));
-  expect(cardFor(later, 'me', threadSuggestion(checked, 'me', 'p'))!.reason).toContain(
-    'Someone wrote',
-  );
+  expect(
+    reasonInWords(cardFor(later, 'me', threadSuggestion(checked, 'me', 'p'))!.reason),
+  ).toContain('Someone wrote');
 });
 
 test('a deleted reply does not make a thread look fresh or answered', () => {
@@ -57,8 +62,10 @@ test('a deleted reply does not make a thread look fresh or answered', () => {
     post('p', 'ana', NOW - 20 * DAY),
     reply('a', 'gone', 'p', NOW - 19 * DAY),
   ];
-  expect(card([opening, deleted]).reason).toBe('Nobody has answered this yet');
-  expect(card([opening, answer, deleted]).reason).toBe('There is room for your view');
+  expect(reasonInWords(card([opening, deleted]).reason)).toBe('Nobody has answered this yet');
+  expect(reasonInWords(card([opening, answer, deleted]).reason)).toBe(
+    'There is room for your view',
+  );
 });
 
 test('"Close to your goal" goes as soon as that goal is deleted', () => {
@@ -69,7 +76,9 @@ test('"Close to your goal" goes as soon as that goal is deleted', () => {
   const reasonWith = (notes) => {
     const verdicts = [{ noteId: 'note-1', hasGoal: true }];
     const choices = { studentId: 'me', dismissedIds: [], notes, verdicts, optedOutIds: new Set() };
-    return cardsGiven({ settings: DEFAULT_SETTINGS }, published, choices, NOW)[0].reason;
+    return reasonInWords(
+      cardsGiven({ settings: DEFAULT_SETTINGS }, published, choices, NOW)[0].reason,
+    );
   };
   expect(reasonWith([{ id: 'note-1' }])).toBe('Close to your goal');
   expect(reasonWith([])).toBe('Nobody has answered this yet');

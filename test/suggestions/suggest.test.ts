@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { range } from 'd3-array';
 import { classifyGoals } from '../../server/analysis/goals/classes.ts';
+import { reasonInWords } from '../../server/actions/suggestions/reason-words.ts';
 import { cardFor } from '../../server/analysis/suggestions/cards/cards.ts';
 import { offerContextOf } from '../../server/analysis/suggestions/cards/eligibility.ts';
 import { FEATURES } from '../../server/analysis/suggestions/ranking/features.ts';
@@ -222,7 +223,7 @@ describe('the constraints', () => {
     expect(idsOf('lonely')).toContain('with-setter');
     expect(
       cardsOf('lonely')
-        .map((card) => cardFor(offerContextOf(course), 'lonely', card)!.reason)
+        .map((card) => reasonInWords(cardFor(offerContextOf(course), 'lonely', card)!.reason))
         .join(),
     ).not.toMatch(/goal|flag|risk|isolat/i);
   });
@@ -319,9 +320,11 @@ test.each([
     [...thread('mine', ['me', 'friend']), ...thread('x', authors, { age: 2 * DAY })],
     { people },
   );
-  expect(cardFor(offerContextOf(course), 'me', threadSuggestion(course, 'me', 'x'))!.reason).toBe(
-    reason,
-  );
+  expect(
+    reasonInWords(
+      cardFor(offerContextOf(course), 'me', threadSuggestion(course, 'me', 'x'))!.reason,
+    ),
+  ).toBe(reason);
 });
 
 test('a join counts only in the week after its card first showed', () => {

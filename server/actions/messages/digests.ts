@@ -16,6 +16,7 @@ import { latestByStudent, setsAside } from '../follow-ups/rules.ts';
 import { loadClass, loadOutline, summaryOf } from '../published/load.ts';
 import type { ConfirmContext } from '../published/confirm.ts';
 import { currentCards } from '../suggestions/current-cards.ts';
+import { reasonInWords } from '../suggestions/reason-words.ts';
 import { linkTitleOf, SENDERS, sendMessages } from './send.ts';
 import type { Letter } from './send.ts';
 
@@ -129,7 +130,9 @@ async function studentLetters(context: ConfirmContext): Promise<Letter[]> {
     // No excerpts: a message outlives the post's audience, and its deletion.
     const body = [
       `Some discussions in ${stored.name} that you might like to join:`,
-      ...cards.map((card) => `${linkTitleOf(card)} (${card.reason})\n${card.url ?? ''}`),
+      ...cards.map(
+        (card) => `${linkTitleOf(card)} (${reasonInWords(card.reason)})\n${card.url ?? ''}`,
+      ),
       'To stop these messages, choose “Opt out” in Class Connections.',
     ];
     return { recipientId, subject: 'Discussions to join this week', body: body.join('\n\n') };

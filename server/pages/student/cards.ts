@@ -1,4 +1,6 @@
+import { reasonInWords } from '../../actions/suggestions/reason-words.ts';
 import type { Card } from '../../analysis/suggestions/cards/cards.ts';
+import { readable } from '../../course/text-parts.ts';
 import { MINUTE } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
 import type { DateFormats } from '../format/dates.ts';
@@ -8,16 +10,8 @@ import type { PersonView } from '../format/person.ts';
 const MOST_FACES = 3;
 const MOST_NAMES = 2;
 
-/** Each kind of reason has one colour and one invitation. */
-const STYLES: Record<Card['reasonKind'], { tone: number; action: string }> = {
-  prompt: { tone: 0, action: 'Write your post' },
-  unanswered: { tone: 2, action: 'Read and reply' },
-  tie: { tone: 1, action: 'Read and reply' },
-  interest: { tone: 3, action: 'Join in' },
-  activity: { tone: 4, action: 'Join in' },
-};
-
-export interface StudentCard extends Pick<Card, 'id' | 'excerpt' | 'reason' | 'url'> {
+export interface StudentCard extends Pick<Card, 'id' | 'excerpt' | 'url'> {
+  reason: string;
   heading: string;
   /** The prompt that it answers. */
   under: string | null;
@@ -37,7 +31,8 @@ export const EXAMPLE_CARD: StudentCard = {
   reason: 'Nobody has answered this yet',
   excerpt:
     'Each student gets up to five of these, with the start of a classmate’s post, who is in the conversation and a link to it.',
-  ...STYLES.unanswered,
+  tone: 2,
+  action: 'Read and reply',
   url: '',
   under: null,
   due: null,
@@ -56,10 +51,11 @@ export function cardView(card: Card, dates: DateFormats, now: Time): StudentCard
   ];
   return {
     id,
-    excerpt,
-    reason,
+    excerpt: readable(excerpt),
+    reason: reasonInWords(reason),
     url,
-    ...STYLES[card.reasonKind],
+    tone: 0,
+    action: card.target.kind === 'prompt' ? 'Write your post' : 'Read and reply',
     heading: answerBy === null ? title : `${answerBy}’s post`,
     under: answerBy === null ? null : title,
     due: dueAt === null ? null : dates.moment(dueAt),

@@ -1,7 +1,7 @@
 import type { Course, CoursePart } from '../../../course/course.ts';
 import { peopleById } from '../../../course/people.ts';
 import type { Id, Person, Post, Topic } from '../../../course/record.ts';
-import { readable } from '../../../course/text-parts.ts';
+import { clipText } from '../../../course/text-parts.ts';
 import { linkTo, threadsOf, topicsById } from '../../../course/threads.ts';
 import type { Thread } from '../../../course/threads.ts';
 import type { Time } from '../../../course/time.ts';
@@ -22,14 +22,14 @@ export interface Card {
   /** Whose answer to the prompt it is. Null for a prompt, and for a topic that is one thread. */
   answerBy: string | null;
   authorId: Id | null;
+  /** With maths and media as `text-parts.ts` has them. */
   excerpt: string;
   /** Who is there, in order of arrival. The opted out are left out. */
   people: Pick<Person, 'id' | 'name'>[];
   replies: number;
   lastAt: Time | null;
   dueAt: Time | null;
-  reason: string;
-  reasonKind: Reason['kind'];
+  reason: Reason;
   url: string | null;
 }
 
@@ -43,16 +43,12 @@ export function cardFor(context: OfferContext, studentId: Id, suggestion: Sugges
   if (!isStillOpen(context, topic, studentId)) return null;
   if (thread && !isOfferable(context, thread)) return null;
 
-  const { text, kind } = thread
-    ? threadReason(context, studentId, thread, suggestion)
-    : promptReason(topic);
   return {
     id: cardIdOf(target),
     target,
     title: topic.title,
     dueAt: dueAt !== null && dueAt > context.now ? dueAt : null,
-    reason: text,
-    reasonKind: kind,
+    reason: thread ? threadReason(context, studentId, thread, suggestion) : promptReason(topic),
     ...(thread ? describeThread(context, thread) : describePrompt(topic)),
   };
 }
@@ -123,11 +119,10 @@ function withoutOptedOut({ course, optedOutIds }: OfferContext, post: Post): str
 }
 
 function excerptOf(text: string): string {
-  const line = readable(text)
-    .slice(0, 4 * EXCERPT_LENGTH)
+  const line = clipText(text, 4 * EXCERPT_LENGTH)
     .replace(/\s+/g, ' ')
     .trim();
-  if (line.length <= EXCERPT_LENGTH) return line;
-  // Ends at a space if one is near, and never inside a character.
-  return `${line.slice(0, EXCERPT_LENGTH).replace(/ \S{0,20}$|[\ud800-\udbff]$/, '')}…`;
+  if (line.length <= EXCERPT_LENGTH && text.length <= 4 * EXCERPT_LENGTH) return line;
+  // Ends at a space if one is near, and never inside a formula or a character.
+  return `${clipText(line, EXCERPT_LENGTH).replace(/ [^\s)\]]{0,20}$/, '')}…`;
 }

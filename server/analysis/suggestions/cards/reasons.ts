@@ -13,26 +13,26 @@ import { FEWEST_CLASSMATES_COUNTED } from '../thresholds.ts';
 // Reasons rest on what the student can see in Canvas and on their own writing, and on nothing else.
 // Why the constraints chose a card (a flag, a goal setter, a role model) is never an input here.
 
+/** Its words are the message `reason.KIND` in `locales/`. */
 export interface Reason {
-  kind: 'prompt' | 'unanswered' | 'tie' | 'interest' | 'activity';
-  text: string;
+  kind:
+    | Affinity
+    | 'post-first'
+    | 'not-posted'
+    | 'unanswered'
+    | 'staff-answered'
+    | 'received'
+    | 'given'
+    | 'talking'
+    | 'written'
+    | 'past-day'
+    | 'past-week'
+    | 'room';
+  values?: Record<string, string | number>;
 }
 
-const AFFINITY_REASONS: Record<Affinity, string> = {
-  goal: 'Close to your goal',
-  writing: 'Close to what you have been writing about',
-  joinedNext: 'Classmates from your threads came here next',
-};
-const TIE_REASONS = {
-  received: 'Started by a classmate who has answered you',
-  given: 'Started by a classmate you have answered',
-};
-
 export function promptReason({ audience }: Topic): Reason {
-  const text = audience.postFirst
-    ? 'Post first, then see what classmates wrote'
-    : 'You have not posted here yet';
-  return { kind: 'prompt', text };
+  return { kind: audience.postFirst ? 'post-first' : 'not-posted' };
 }
 
 export function threadReason(
@@ -41,21 +41,21 @@ export function threadReason(
   thread: Thread,
   { affinity, tie }: Suggestion,
 ): Reason {
-  if (affinity === 'goal') return { kind: 'interest', text: AFFINITY_REASONS.goal };
-  const unanswered = unansweredReason(context, thread);
-  if (unanswered) return { kind: 'unanswered', text: unanswered };
-  const byTie = tieReason(context, studentId, thread, tie);
-  if (byTie) return { kind: 'tie', text: byTie };
-  if (affinity) return { kind: 'interest', text: AFFINITY_REASONS[affinity] };
-  return { kind: 'activity', text: activityReason(context, thread) };
+  if (affinity === 'goal') return { kind: affinity };
+  const kind =
+    unansweredReason(context, thread) ?? tieReason(context, studentId, thread, tie) ?? affinity;
+  return kind ? { kind } : activityReason(context, thread);
 }
 
-function unansweredReason({ course }: OfferContext, { opening, posts }: Thread): string | null {
+function unansweredReason(
+  { course }: OfferContext,
+  { opening, posts }: Thread,
+): Reason['kind'] | null {
   if (isAnswered(course, opening)) return null;
   const hasOtherReplies = posts.some(
     ({ authorId, deleted }) => !deleted && authorId !== opening.authorId,
   );
-  return hasOtherReplies ? 'No classmate has answered this yet' : 'Nobody has answered this yet';
+  return hasOtherReplies ? 'staff-answered' : 'unanswered';
 }
 
 function tieReason(
@@ -63,16 +63,14 @@ function tieReason(
   studentId: Id,
   { opening }: Thread,
   tie: Suggestion['tie'],
-): string | null {
+): Reason['kind'] | null {
   const { course, now } = context;
   const topic = tie && topicsById(course).get(tie.topicId);
   if (!topic || !isPresent(context, opening.authorId)) return null;
-  return accessOncePosted(course, topic, studentId, now) === 'none'
-    ? null
-    : TIE_REASONS[tie.direction];
+  return accessOncePosted(course, topic, studentId, now) === 'none' ? null : tie.direction;
 }
 
-function activityReason(context: OfferContext, { posts }: Thread): string {
+function activityReason(context: OfferContext, { posts }: Thread): Reason {
   const quiet = context.now - (posts.findLast(({ deleted }) => !deleted)?.createdAt ?? 0);
   const classmates = new Set(
     posts
@@ -80,8 +78,8 @@ function activityReason(context: OfferContext, { posts }: Thread): string {
       .filter((id) => isPresent(context, id) && isStudent(context.course, id)),
   );
   if (classmates.size >= FEWEST_CLASSMATES_COUNTED) {
-    return `${classmates.size} classmates ${quiet <= WEEK ? 'are talking' : 'have written'} here`;
+    return { kind: quiet <= WEEK ? 'talking' : 'written', values: { count: classmates.size } };
   }
-  if (quiet <= DAY) return 'Someone wrote here in the past day';
-  return quiet <= WEEK ? 'Someone wrote here in the past week' : 'There is room for your view';
+  if (quiet <= DAY) return { kind: 'past-day' };
+  return { kind: quiet <= WEEK ? 'past-week' : 'room' };
 }
