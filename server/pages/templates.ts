@@ -88,7 +88,7 @@ export type Pages = Titled<{
   };
   'deep-link/index': { defaultTitle: string; longestTitle: number };
   'discussions/designer': DesignerLocals;
-  'register/done': Registered;
+  'register/done': Registered & { isInCanvas: boolean };
   'register/invited': { canvasUrl: string; link: string };
   'shell/failure': FailureLocals;
   'shell/not-for-you': unknown;

@@ -7,6 +7,7 @@ import { checkApiKey } from '../../server/actions/schools/diagnose.ts';
 import { invite } from '../../server/actions/schools/invitations.ts';
 import { installByClientId } from '../../server/demo/simulator/lti/installs.ts';
 import { addSampleCourse } from '../../server/demo/sample/generate.ts';
+import { markConnectionDead } from '../../server/store/courses.ts';
 import { findSchool, listSchools } from '../../server/store/schools.ts';
 import { ROUTES } from '../support/routes.ts';
 import { startStack } from '../support/stack.ts';
@@ -195,6 +196,15 @@ describe('registering', () => {
     const { landing } = await stack.launch(stack.cast.teacher, { claims });
     expect(landing.text).toContain('only in Canvas');
   });
+});
+
+test('"Needs reconnecting" names whom to ask', async () => {
+  const { cast, world } = stack;
+  await markConnectionDead(await stack.stored());
+  const { landing } = await stack.launch(cast.admin, account);
+  await stack.connect();
+  const { name } = world.users.get(cast.teacher)!;
+  expect(landing.text).toContain(`Needs reconnecting Ask ${name} (user ${cast.teacher})`);
 });
 
 test('an observer finds a plain note where a page embeds Kith', async () => {

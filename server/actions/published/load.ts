@@ -10,7 +10,7 @@ import type { CourseEvent, Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { findObserved } from '../../store/observed/attendance.ts';
-import { Duties, readThreads } from '../../store/rebuildable/facts.ts';
+import { Duties, People, readThreads } from '../../store/rebuildable/facts.ts';
 import type { ThreadChoice } from '../../store/rebuildable/facts.ts';
 import { readOutlineFacts } from '../../store/rebuildable/reading.ts';
 import {
@@ -79,6 +79,12 @@ export async function loadDetails<Name extends keyof StudentDetail>(
     reader.fields(Details, studentIds, fieldNames),
   );
   return (await details) ?? new Map<Id, never>();
+}
+
+/** One person's name, without the rest of the course. */
+export async function loadName(stored: StoredCourse, personId: Id): Promise<string | null> {
+  const rows = await readPublished(stored, ({ reader }) => reader.fields(People, [personId], ['name']));
+  return rows?.get(personId)?.name ?? null;
 }
 
 /** Suggestions and the threads that they lead to, both from one generation. */

@@ -8,12 +8,14 @@ import { isSetAside } from '../../store/work.ts';
 import { isAnyWorkerAlive } from '../../store/workers.ts';
 import type { Config } from '../../system/config.ts';
 import { digestNotice } from '../messages/digest-notice.ts';
+import { loadName } from '../published/load.ts';
 import { isErasureOf } from '../records/erase.ts';
 import { comingPurge, finishedAt, isSyncing } from '../records/lifetime.ts';
 
 /** A slow reply takes less. */
 const HANGING_AFTER = 15 * SECOND;
 const LONG_WAIT = 15 * MINUTE;
+const RECONNECT = 'Needs reconnecting';
 
 export interface SyncHealth {
   label: string;
@@ -31,7 +33,7 @@ export interface QueueState {
 
 export interface CourseHealth extends StoredCourse {
   health: SyncHealth;
-  /** What else the admin should know: of its purge and of its digests. */
+  /** What else the admin should know: whom to ask, and of its purge and its digests. */
   notes: string[];
   needsAttention: boolean;
   isSetAside: boolean;
@@ -57,14 +59,14 @@ export function syncHealth(stored: StoredCourse, queue: QueueState, now: Time): 
   // A token that dies with the term's end is no fault.
   if (!isSyncing({ ...stored, connection: { ...connection, dead: false } }, now))
     return fine(finishedAt(stored) <= now ? 'Ended' : 'Unused');
-  if (connection.dead) return fault('Needs reconnecting', sync.error);
+  if (connection.dead) return fault(RECONNECT, sync.error);
   if (!queue.hasWorker && (work.running || queue.waitingSince !== null))
     return fault('No worker', 'Its sync is due, and no worker is running.');
   if (work.silentSince && now - work.silentSince >= HANGING_AFTER)
     return fault('Canvas is hanging', `No answer for ${lasting(work.silentSince, now)}.`);
   if (sync.error !== null) return fault('Failing', sync.error);
   if (connection.lacksScopes)
-    return fault('Needs reconnecting', 'Its token lacks a scope that Kith now needs.');
+    return fault(RECONNECT, 'Its token lacks a scope that Kith now needs.');
   if (work.running) return fine('Syncing');
   if (queue.waitingSince !== null) {
     const isFault = now - queue.waitingSince >= LONG_WAIT;
@@ -106,8 +108,17 @@ export async function schoolHealth(
       isSetAside: isSetAside(stored),
     };
   });
+  for (const course of courses.filter(({ health }) => health.label === RECONNECT))
+    course.notes.unshift(await whomToAsk(course));
   courses.sort((a, b) => Number(b.needsAttention) - Number(a.needsAttention));
   return { hasWorker, courses };
+}
+
+async function whomToAsk(stored: StoredCourse): Promise<string> {
+  const userId = stored.connection?.userId ?? '';
+  const name = await loadName(stored, userId);
+  const who = name ? `${name} (user ${userId})` : `user ${userId}`;
+  return `Ask ${who}, who connected it, or another of its teachers to reconnect in Class Connections.`;
 }
 
 function purgeNote(
