@@ -153,6 +153,8 @@ test.each(['holds', 'fails'])('each assumption is judged from the replies: it %s
     const reply = { status: 200, ok: true, headers, body: Buffer.from(JSON.stringify(rows)) };
     evidence.onOutcome({ call: { route }, failure: null, reply } as never);
   }
+  const failure = holds ? null : 'missing';
+  evidence.onOutcome({ call: { route: 'groupRevisions' }, failure, reply: null });
   expect(new Set(assumptionFindings(evidence).map((each) => each.verdict))).toEqual(
     new Set([verdict]),
   );

@@ -65,5 +65,13 @@ export function assumptionFindings(evidence: CheckEvidence): CheckFinding[] {
       'reviewed pieces of work have it on all',
       'Only one member is seen to receive it',
     ),
+    findingFrom(
+      'Page histories accept page_id: addresses',
+      evidence
+        .to('courseRevisions', 'groupRevisions')
+        .flatMap(({ failure }) => (failure === null || failure === 'missing' ? !failure : [])),
+      'histories were found',
+      'Page edits are reported as missing',
+    ),
   ];
 }

@@ -102,10 +102,10 @@ export async function checkReading(
   const evidence = new CheckEvidence();
   const observed = client.observedBy(evidence);
   const reading = await findingOf('A sync can read the course', async () => {
-    const first = { depth: 'full' as const, previous: null };
     const { facts } = await readCourse(observed, {
       ...choices,
-      ...first,
+      depth: 'full',
+      previous: null,
       courseId,
       now: Date.now(),
     });
