@@ -13,7 +13,7 @@ import { ROUTES } from '../support/routes.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 import { pageOf, relayedTo } from '../support/tab.ts';
-import { visitablePaths } from '../support/tour.ts';
+import { tabFor, visitablePaths } from '../support/tour.ts';
 
 const LTI = 'https://purl.imsglobal.org/spec/lti/claim/';
 const tiny = { students: 4, weeks: 1, coursework: false };
@@ -216,18 +216,13 @@ test('an observer finds a plain note where a page embeds Kith', async () => {
 });
 
 test('"Act as user" is offered no button that would be refused', async () => {
-  const { cast, launch, ordinaryIds } = stack;
   const paths = await visitablePaths(stack, ROUTES);
   paths.push({ audience: 'admin', name: 'erase', path: '/admin/records?school=all' });
   async function pagesThatPost(realUserId) {
-    const tabs = {
-      admin: await launch(cast.admin, { ...account, realUserId }),
-      editor: await launch(cast.teacher, { placement: 'editor_button', realUserId }),
-      staff: await launch(cast.teacher, { realUserId }),
-      student: await launch(ordinaryIds[0]!, { realUserId }),
-    };
+    const tabs = {};
     const names: string[] = [];
     for (const { audience, name, path } of paths) {
+      tabs[audience] ??= await tabFor(stack, audience, { realUserId });
       const { document } = await tabs[audience].get(path);
       const offered = 'form[method="post"] button:not([disabled]), button[hx-post]:not([disabled])';
       if (document.querySelector(offered)) names.push(name);
@@ -237,5 +232,5 @@ test('"Act as user" is offered no button that would be refused', async () => {
   expect(await pagesThatPost(null)).toEqual(
     expect.arrayContaining(['/admin/api-key', '/admin/privacy', 'erase', '/deep-link']),
   );
-  expect(await pagesThatPost(cast.designer)).toEqual([]);
+  expect(await pagesThatPost(stack.cast.observer)).toEqual([]);
 });

@@ -17,11 +17,15 @@ const STEPS = [
 const MOVED = ['/accuracy', '/impact', '/study'];
 
 /** Launches as someone who may open that audience's pages. */
-export function tabFor({ launch, cast, ordinaryIds }: Campus, audience: GuardedRoute['audience']) {
-  if (audience === 'admin') return launch(cast.admin, { placement: 'account_navigation' });
-  if (audience === 'designer') return launch(cast.designer);
-  if (audience === 'editor') return launch(cast.teacher, { placement: 'editor_button' });
-  return launch(audience === 'staff' ? cast.teacher : ordinaryIds[0]!);
+export function tabFor(
+  { launch, cast, ordinaryIds }: Campus,
+  audience: GuardedRoute['audience'],
+  more = {},
+) {
+  if (audience === 'admin') return launch(cast.admin, { placement: 'account_navigation', ...more });
+  if (audience === 'designer') return launch(cast.designer, more);
+  if (audience === 'editor') return launch(cast.teacher, { placement: 'editor_button', ...more });
+  return launch(audience === 'staff' ? cast.teacher : ordinaryIds[0]!, more);
 }
 
 /** An address for every page in the table, and for the views that a query chooses. */

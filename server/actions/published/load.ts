@@ -83,7 +83,9 @@ export async function loadDetails<Name extends keyof StudentDetail>(
 
 /** One person's name, without the rest of the course. */
 export async function loadName(stored: StoredCourse, personId: Id): Promise<string | null> {
-  const rows = await readPublished(stored, ({ reader }) => reader.fields(People, [personId], ['name']));
+  const rows = await readPublished(stored, ({ reader }) =>
+    reader.fields(People, [personId], ['name']),
+  );
   return rows?.get(personId)?.name ?? null;
 }
 

@@ -24,7 +24,12 @@ async function showInvitation(request: Request, invitation: string): Promise<Pag
   const registered =
     (await registeredBy(invitation, asked)) ??
     (asked && (await acceptInvitation(config, invitation, asked)));
-  if (registered) return page('register/done', { ...registered, isInCanvas: asked !== null, title: 'Kith is registered' });
+  if (registered)
+    return page('register/done', {
+      ...registered,
+      isInCanvas: asked !== null,
+      title: 'Kith is registered',
+    });
   return page('register/invited', {
     title: 'Install Kith',
     canvasUrl: await invitedCanvas(invitation),
