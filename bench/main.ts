@@ -6,7 +6,9 @@ import type { Figure } from './figures.ts';
 const NAMES = ['sync', 'embedding', 'topics', 'pages', 'scale', 'faults', 'live', 'flags'];
 
 const asked = process.argv.slice(2);
-const unknown = asked.find((name) => !NAMES.includes(name.replace(/^(live|embedding):.*/, '$1')));
+const unknown = asked.find(
+  (name) => !NAMES.includes(name.replace(/^(live|embedding|faults):.*/, '$1')),
+);
 if (unknown) {
   console.error(`There is no benchmark "${unknown}". Choose from: ${NAMES.join(', ')}.`);
   process.exit(2);

@@ -26,7 +26,7 @@ function procFile(path: string): string {
   return unlessGone(() => readFileSync(`/proc/${path}`, 'utf8'), '');
 }
 
-function treeOf(pid: number): number[] {
+export function treeOf(pid: number): number[] {
   const children = unlessGone(() => readdirSync(`/proc/${pid}/task`), []).flatMap(
     (thread) => procFile(`${pid}/task/${thread}/children`).match(/\d+/g) ?? [],
   );

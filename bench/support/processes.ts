@@ -41,13 +41,15 @@ export function startNode(args: string[], env: Record<string, string> = {}): Mea
   return { child, usage };
 }
 
-export function environmentOf({ url, port, secrets, mongodbUri }: Config): Record<string, string> {
+export function environmentOf(config: Config): Record<string, string> {
+  const { url, port, secrets, mongodbUri } = config;
   return {
     KITH_URL: url,
     PORT: String(port),
     KITH_SECRET: secrets[0],
     MONGODB_URI: mongodbUri,
     KITH_PROXIES: '0',
+    KITH_JOB_MEMORY_MB: String(config.jobMemoryMb),
   };
 }
 
@@ -76,10 +78,14 @@ export function stop(
   return usage;
 }
 
-export async function until(holds: () => Promise<boolean>, seconds: number): Promise<void> {
+export async function until(
+  holds: () => Promise<boolean>,
+  seconds: number,
+  pause = 100,
+): Promise<void> {
   const deadline = Date.now() + 1000 * seconds;
   while (!(await holds())) {
     if (Date.now() > deadline) throw new Error(`Still waiting after ${seconds} s.`);
-    await sleep(100);
+    await sleep(pause);
   }
 }
