@@ -59,8 +59,9 @@ export async function findStudent(schoolId: string, typedId: string): Promise<Fo
 
 /** Why this person cannot be erased as a student, or null if they can. */
 export function whyNotErasable(found: FoundStudent): string | null {
-  const { id, studiesIn, teachesIn, erasure } = found;
-  if (studiesIn.length > 0 || erasure !== 'none') return null;
+  const { id, studiesIn, teachesIn, lockedOut } = found;
+  // An erasure may be repeated, but not to lock restored staff out again.
+  if (studiesIn.length > 0 || lockedOut) return null;
   return teachesIn.length > 0
     ? `User ${id} is staff, and a student in no course that Kith holds. Only students can be erased.`
     : `User ${id} is a student in no course that Kith holds, so there is nothing to erase. Check the id.`;
