@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { listAudit } from '../../server/store/audit.ts';
 import { isErased } from '../../server/store/entered/erasures.ts';
 import { listGoalNotes } from '../../server/store/entered/goal-notes.ts';
-import { holdersOf } from '../../test/operations/support.ts';
+import { holdersOf } from '../../test/support/search.ts';
 import { timed } from '../figures.ts';
 import type { Figure } from '../figures.ts';
 import { until } from '../support/processes.ts';

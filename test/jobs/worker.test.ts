@@ -26,7 +26,8 @@ import { markErased } from '../../server/store/entered/erasures.ts';
 import { holdingErasure, Jobs, LOCK } from '../../server/store/jobs.ts';
 import { findSchool } from '../../server/store/schools.ts';
 import { abandonJobs, claimCourse, requestWork } from '../../server/store/work.ts';
-import { holdersOf, launchAdmin, messagesTitled, until } from '../operations/support.ts';
+import { launchAdmin, messagesTitled, until } from '../operations/support.ts';
+import { holdersOf } from '../support/search.ts';
 import { startCampus } from '../support/stack.ts';
 
 let config, web, worker, stack, other, teacher, admin, key;

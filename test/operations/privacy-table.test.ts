@@ -16,9 +16,10 @@ import { savePreferences } from '../../server/store/entered/student-choices.ts';
 import { findSchool } from '../../server/store/schools.ts';
 import { requestReport } from '../../server/store/study-reports.ts';
 import { requestWork } from '../../server/store/work.ts';
+import { holdersOf } from '../support/search.ts';
 import { startStack } from '../support/stack.ts';
 import { logIn } from '../support/tab.ts';
-import { holdersOf, until } from './support.ts';
+import { until } from './support.ts';
 
 const ROWS = readFileSync(new URL('../../docs/privacy.md', import.meta.url), 'utf8')
   .split(/\n\n/)

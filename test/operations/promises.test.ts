@@ -13,8 +13,9 @@ import { listAudit } from '../../server/store/audit.ts';
 import { Courses, saveSettings } from '../../server/store/courses.ts';
 import { isErased } from '../../server/store/entered/erasures.ts';
 import { findSchool, updateSchool } from '../../server/store/schools.ts';
+import { holdersOf } from '../support/search.ts';
 import { startStack } from '../support/stack.ts';
-import { holdersOf, launchAdmin, messagesTitled, until } from './support.ts';
+import { launchAdmin, messagesTitled, until } from './support.ts';
 
 const SWITCHES = { grades: false, submissions: false, messaging: true, optOutStopsFlags: false };
 let stack, teacher, admin, key;

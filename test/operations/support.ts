@@ -13,16 +13,6 @@ export async function everythingHeld(courseKey: string) {
   return inspect(found, whole);
 }
 
-/** The collections in which any document holds this text, whoever it belongs to. */
-export async function holdersOf(marker: string) {
-  const holders = [];
-  for (const { name } of await mongoose.connection.listCollections()) {
-    const rows = await mongoose.connection.collection(name).find().toArray();
-    if (JSON.stringify(rows).toLowerCase().includes(marker.toLowerCase())) holders.push(name);
-  }
-  return holders.sort();
-}
-
 export async function until(holds) {
   for (const deadline = Date.now() + 60_000; !(await holds()); await sleep(50))
     if (Date.now() > deadline) throw new Error(`Never came true: ${holds}`);
