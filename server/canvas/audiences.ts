@@ -20,6 +20,7 @@ import type { ModulePlacement } from './modules.ts';
 import { deadlinesIn, lastCheckpointAt } from './overrides.ts';
 import type { Assignee } from './overrides.ts';
 import type { Sync, TrackProgress } from './reading.ts';
+import { keyOfOpening } from './source.ts';
 import type { Opening } from './source.ts';
 import type { Roster } from './roster.ts';
 import type { ListedTopic, CanvasTopic } from './topic-list.ts';
@@ -129,8 +130,6 @@ async function readReached(
 
 const EVERYONE = '';
 
-const keyOf = ({ opensAt, closesAt }: Opening): string => `${String(opensAt)} ${String(closesAt)}`;
-
 /** One student who stands for all, unless some may take part at other times than the rest. */
 function standIn(students: StudentProgress[], access: CourseAccess): StudentProgress | null {
   const opening = students[0]?.opening ?? access;
@@ -177,7 +176,7 @@ function resolve(
   );
   const open = answers.flatMap(({ id, opening }) => (isOpen && opening ? { id, ...opening } : []));
   return {
-    rules: groupBy(open, keyOf).map(([, same]) => ({
+    rules: groupBy(open, keyOfOpening).map(([, same]) => ({
       to:
         same[0]?.id === EVERYONE
           ? { kind: 'everyone' }

@@ -67,7 +67,6 @@ const SUBMISSIONS: Unread = {
   routes: ['assignments', 'submissions'],
   what: 'all assignments and submissions',
   effect: `${WORK} may be missing`,
-  hidesActivity: true,
 };
 const RUBRICS: Unread = {
   source: 'rubric-reviews',
@@ -102,7 +101,9 @@ export async function readCoursework(
     { route: 'assignments', ids: [courseId], query: { include: ['checkpoints'] } },
     assignmentRow,
   );
-  const permitted = onlyPermitted({ ...(previous?.facts ?? emptyFacts()), people: [] }, sync);
+  const last = previous?.facts ?? emptyFacts();
+  // A change to what is permitted always brings a full sync.
+  const permitted = sync.depth === 'full' ? onlyPermitted(last, sync) : last;
   const known = {
     duties: group(permitted.duties, (duty) => duty.assignmentId),
     events: group(
@@ -123,12 +124,12 @@ export async function readCoursework(
   );
   const keptIds = unlisted.map(({ id }) => id).filter((each) => !anonymousIds.has(each));
   const events = [...work.events, ...keptIds.flatMap((each) => known.events.get(each) ?? [])];
-  const unread = isWhole ? [] : [gapFor(sync, SUBMISSIONS)];
+  const unread = isWhole ? [] : [gapFor(sync, { ...SUBMISSIONS, hidesActivity: submissions })];
   return {
     assignments: [...published.map(assignmentFrom), ...unlisted],
     duties: [...work.duties, ...keptIds.flatMap((each) => known.duties.get(each) ?? [])],
     events: isWhole ? events : withKnown(events, known.events.get(undefined) ?? [], keyOfEvent),
-    gaps: submissions ? [...unread, ...work.gaps] : [SWITCHED_OFF],
+    gaps: [...unread, ...(submissions ? work.gaps : [SWITCHED_OFF])],
     marks: work.marks,
   };
 }

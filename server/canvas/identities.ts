@@ -12,7 +12,7 @@ export interface LtiIds {
   legacyId: string | null;
 }
 
-const userRow = z.object({ id, lti_id: orElse(z.string(), null) });
+export const userRow = z.object({ id, lti_id: orElse(z.string(), null) });
 
 /**
  * The LTI 1.1 id of everyone in the course, or of these users. Canvas makes one at a person's first

@@ -9,6 +9,7 @@ import type { Listing } from './lists.ts';
 import { markOf } from './marks.ts';
 import { readPlacements } from './modules.ts';
 import type { CanvasReading, Memory, Sync } from './reading.ts';
+import { keyOfOpening } from './source.ts';
 import { lacksGroups, readRoster, ROSTER_SOURCES, rosterOf } from './roster.ts';
 import type { Roster } from './roster.ts';
 import { listCourseTopics, listGroupTopics } from './topic-list.ts';
@@ -42,10 +43,7 @@ export async function readOutline(
   const topics = await withGroupTopics(sync, ofCourse, roster);
   // A student's progress says "locked" until a module's date, so that date passing is a change.
   const placements = ofCourse.rows.flatMap(({ row }) => placementsOf?.(row) ?? []);
-  const openings = Array.from(
-    roster.openings.values(),
-    (each) => `${String(each.opensAt)} ${String(each.closesAt)}`,
-  );
+  const openings = [...new Set(roster.openings.values())].map(keyOfOpening);
   const modules = markOf(
     !placementsOf,
     placements,

@@ -9,3 +9,7 @@ export interface CourseSource {
 
 /** When someone may take part. */
 export type Opening = Omit<AudienceRule, 'to'>;
+
+export function keyOfOpening({ opensAt, closesAt }: Opening): string {
+  return `${String(opensAt)} ${String(closesAt)}`;
+}

@@ -22,14 +22,11 @@ export function gapsIn(
     const explanation = `Kith does not read ${name}, which is anonymous.`;
     return [{ source: 'anonymous-topic', topicId, explanation }];
   }
-  const { unthreaded, closed } = topic.audience;
-  if (findings.entries === 'read' && findings.audience === 'read' && !unthreaded) return [];
 
   const gapsOf = (finding: Finding, unread: Unread): Gap[] => {
     if (finding === 'as-before') return known.filter(({ source }) => source === unread.source);
     return finding === 'unread' ? [gapFor(sync, unread)] : [];
   };
-  const explanation = `${name} has “Disallow threaded replies” ticked in Canvas, so nobody can answer a post there. Kith suggests none of them, and lists none as waiting. To allow replies, edit the discussion and untick it.`;
   return [
     ...gapsOf(findings.entries, {
       source: 'topic',
@@ -47,8 +44,5 @@ export function gapsIn(
       what: `who may see ${name}`,
       effect: 'Kith does not suggest it where it cannot tell',
     }),
-    ...(unthreaded && !closed && findings.entries === 'read'
-      ? [{ source: 'unthreaded' as const, topicId, explanation }]
-      : []),
   ];
 }

@@ -159,7 +159,6 @@ export interface Gap {
     | 'roster'
     | 'term'
     | 'details'
-    | 'unthreaded'
     | 'last-activity';
   topicId: Id | null;
   /** A plain sentence for staff. */

@@ -49,7 +49,7 @@ function open() {
   return { ...school, read, ids: ids as [string, string, string, string], inSection, mayPostIn };
 }
 
-test('under "Disallow threaded replies" no post is offered or waiting, and staff are told the setting', async () => {
+test('under "Disallow threaded replies" no post is offered or waiting', async () => {
   const {
     course,
     read,
@@ -62,21 +62,14 @@ test('under "Disallow threaded replies" no post is offered or waiting, and staff
   const stateOf = async (threadId: string) => {
     const now = await read('routine');
     const thread = threadsOf(now).get(threadId)!;
-    const told = now.gaps
-      .filter(({ topicId }) => topicId === thread.topic.id)
-      .map(({ explanation }) => explanation);
-    return [isOfferable(offerContextOf(now), thread), isWaiting(now, thread, NOW), told];
+    return [isOfferable(offerContextOf(now), thread), isWaiting(now, thread, NOW)];
   };
 
-  expect(await stateOf(entry.id)).toEqual([
-    false,
-    false,
-    [expect.stringMatching(/“Flat”.*“Disallow threaded replies”/)],
-  ]);
+  expect(await stateOf(entry.id)).toEqual([false, false]);
   // A student's own topic is answered by posting to it.
-  expect(await stateOf(`topic-${question.id}`)).toEqual([true, true, []]);
+  expect(await stateOf(`topic-${question.id}`)).toEqual([true, true]);
   post(topic, { authorId: ann, parentId: other.id, text: 'From before the setting' });
-  expect(await stateOf(entry.id)).toEqual([true, true, []]);
+  expect(await stateOf(entry.id)).toEqual([true, true]);
 });
 
 test.each([0, 1])(

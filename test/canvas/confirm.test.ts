@@ -2,7 +2,13 @@ import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { currentCards } from '../../server/actions/suggestions/current-cards.ts';
 import { MINUTE } from '../../server/course/time.ts';
-import { changeAudience, deleteEntry, editEntry } from '../../server/demo/world/discussions.ts';
+import {
+  addTopic,
+  changeAudience,
+  deleteEntry,
+  editEntry,
+  post,
+} from '../../server/demo/world/discussions.ts';
 import { idsWithRole } from '../../server/demo/world/roster.ts';
 import { takeTurn, endTurn } from '../../server/store/observed/confirmations.ts';
 import { startStack } from '../support/stack.ts';
@@ -117,4 +123,15 @@ test('links lead to the host on which the reader is logged in', async () => {
     );
     expect(new Set(origins)).toEqual(new Set([alias]));
   }
+});
+
+test('This week tells the teacher of a setting that prevents replies, and of a topic that fails', async () => {
+  addTopic(stack.course, 'Flat', { threaded: false });
+  post(addTopic(stack.course, 'Broken'), { authorId: stack.cast.teacher, text: 'Unreadable' });
+  stack.sim.behaviour.alter = (body) => (JSON.stringify(body).includes('Unreadable') ? {} : body);
+  await stack.sync('routine');
+  const { text } = await (await stack.launch(stack.cast.teacher)).get('/this-week');
+  expect(text).toMatch(/Nobody can answer a post in “Flat”.*Disallow threaded replies/);
+  expect(text).toContain('Canvas did not send the posts in “Broken” properly');
+  stack.sim.behaviour.alter = (body) => body;
 });

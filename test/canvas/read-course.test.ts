@@ -433,7 +433,7 @@ describe('privacy', () => {
 describe('what cannot be read', () => {
   const named = ({ facts }: Awaited<ReturnType<School['sync']>>) =>
     [...new Set(facts.gaps.map(({ source }) => source))]
-      .filter((source) => !/^anonymous|unthreaded/.test(source))
+      .filter((source) => !source.startsWith('anonymous'))
       .sort();
 
   test.each([

@@ -61,11 +61,6 @@ function trueGaps(course: SimCourse): Gap[] {
     .map(({ id, title }): Gap => {
       return { source: 'anonymous-topic', topicId: id, explanation: `"${title}" is anonymous.` };
     });
-  for (const topic of discussionsOf(course).map(trueTopic)) {
-    if (topic.anonymous || !topic.audience.unthreaded || topic.audience.closed) continue;
-    const explanation = `"${topic.title}" disallows threaded replies.`;
-    gaps.push({ source: 'unthreaded', topicId: topic.id, explanation });
-  }
   for (const { name, peerReviews, published } of course.assignments) {
     if (peerReviews !== 'anonymous' || !published) continue;
     const explanation = `The peer reviews of "${name}" are anonymous.`;

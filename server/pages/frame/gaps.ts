@@ -5,7 +5,13 @@ import type { Scope } from '../scope/scope.ts';
 const MOST_GAPS = 12;
 
 /** What would make a student look quieter than they are. */
-const OF_EXCHANGES: Gap['source'][] = ['topic', 'groups', 'peer-reviews'];
+const OF_EXCHANGES: Gap['source'][] = [
+  'roster',
+  'topic',
+  'groups',
+  'peer-reviews',
+  'rubric-reviews',
+];
 
 /**
  * By a page's first path segment, what it would get wrong without. What Canvas hides by design, such
@@ -22,9 +28,11 @@ const BEARING: Partial<Record<string, Gap['source'][]>> = {
 const pageOf = (path: string): string => path.split('/')[1] ?? '';
 
 export function gapsFor({ course, limited, students }: Scope, path: string): string[] {
-  const bears = ({ source, topicId }: Gap): boolean =>
+  // The first page names whatever has gone wrong, since that can hold back its flags.
+  const isHome = pageOf(path) === 'this-week';
+  const bears = ({ source, topicId, isFault, unseen }: Gap): boolean =>
     students.length > 0 &&
-    !!BEARING[pageOf(path)]?.includes(source) &&
+    (!!BEARING[pageOf(path)]?.includes(source) || (isHome && !!(isFault ?? unseen))) &&
     !(topicId !== null && isExcluded(course, topicId));
   const isSettings = pageOf(path) === 'settings';
   // A discussion's title can belong to another section.

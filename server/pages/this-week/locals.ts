@@ -23,6 +23,8 @@ export interface ThisWeekLocals {
   flagged: number;
   quiet: ClassAttention['quiet'];
   waiting: { list: WaitingList; counts: Record<WaitingList, number>; posts: WaitingPost[] };
+  /** Titles. */
+  unthreaded: string[];
   asking: { count: number; alike: AlikeQuestions[] };
   followedUp: FollowedUp;
   mayMessage: boolean;

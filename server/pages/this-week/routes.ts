@@ -21,7 +21,7 @@ import { loadLead } from './lead.ts';
 import { pulseOf } from './pulse.ts';
 import { loadQuestionGroups, quoteQuestions } from './questions.ts';
 import { narrowingIn, shortListFor } from './short-list.ts';
-import { loadWaitingPosts, WAITING_LISTS, waitingLists } from './waiting.ts';
+import { loadWaitingPosts, unthreadedTitles, WAITING_LISTS, waitingLists } from './waiting.ts';
 import type { WaitingList } from './waiting.ts';
 
 /** Of waiting posts, and of questions. */
@@ -59,6 +59,7 @@ async function showThisWeek(staff: Staff): Promise<PageReply> {
     flagged: standing.flaggedIds.length,
     quiet: staff.overall.quiet,
     waiting: { list: waitingList, counts: countsOf(threads), posts },
+    unthreaded: unthreadedTitles(staff),
     asking: { count: sum(questions, (same) => same.length), alike },
     followedUp: followedUp(staff, standing, listedIds),
     mayMessage: staff.school.switches.messaging,

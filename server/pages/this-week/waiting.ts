@@ -1,10 +1,11 @@
 import { sort } from 'd3-array';
 import { loadPart } from '../../actions/published/load.ts';
 import type { WaitingThread } from '../../analysis/participation.ts';
-import { takesReplies } from '../../course/audience.ts';
+import { isAssigned, isOpenTo, takesReplies, takesThreadedReplies } from '../../course/audience.ts';
+import { discussionsOf } from '../../course/discussions.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
-import { threadsOf, topicsById } from '../../course/threads.ts';
+import { isExcluded, threadsOf, topicsById } from '../../course/threads.ts';
 import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
 import { isByStaff, postView } from '../participation/posts.ts';
@@ -41,6 +42,22 @@ export function waitingLists(
     if (item?.assigneeId === session.userId && !item.done) lists.mine.push(thread);
   }
   return lists;
+}
+
+/** The titles of the open discussions whose posts cannot be answered, the latest first. */
+export function unthreadedTitles({ course, scope, now }: Staff): string[] {
+  return discussionsOf(course)
+    .filter(({ id, topics }) => !isExcluded(course, id) && !topics.some(takesThreadedReplies))
+    .filter(({ topics }) =>
+      topics.some((topic) =>
+        scope.students.some(
+          (student) =>
+            isOpenTo(course, topic, student, now) && isAssigned(course, topic, student, now),
+        ),
+      ),
+    )
+    .map(({ title }) => title)
+    .reverse();
 }
 
 export async function loadWaitingPosts(
