@@ -12,6 +12,7 @@ import { clearConnection } from '../../server/store/courses.ts';
 import { isErased } from '../../server/store/entered/erasures.ts';
 import { addFollowUp, listFollowUps } from '../../server/store/entered/follow-ups.ts';
 import { listGoalNotes, saveGoalNote } from '../../server/store/entered/goal-notes.ts';
+import { listQueue, saveQueueItem } from '../../server/store/entered/queue.ts';
 import { listOptedOutIds, savePreferences } from '../../server/store/entered/student-choices.ts';
 import { findObserved } from '../../server/store/observed/attendance.ts';
 import { readFlagHistory } from '../../server/store/observed/flag-history.ts';
@@ -66,6 +67,8 @@ test('a flagged student keeps their flag, posts, history, note and opt-out', asy
   await savePreferences(student, { optedOut: true });
   const contact = { key: 'k', kind: 'contacted', at: 1, until: null, flagKinds: [], note: 'Wrote' };
   await addFollowUp({ ...student, ...contact, staffId: stack.cast.ta, staffName: 'TA' });
+  const taken = { assigneeId: stack.cast.ta, staffId: stack.cast.ta, done: false, at: 1 };
+  await saveQueueItem({ ...student, ...taken, subject: 'student', subjectId: oldId });
   const oldTab = await stack.launch(oldId);
   await stack.settled();
   const before = await knownOf(oldId);
@@ -79,6 +82,7 @@ test('a flagged student keeps their flag, posts, history, note and opt-out', asy
   expect((await tab.get('/student')).text).toContain(NOTE);
   expect(await listOptedOutIds(courseKey)).toContain(id);
   expect(await listFollowUps(courseKey, [id])).toMatchObject([contact]);
+  expect(await listQueue(courseKey)).toMatchObject([{ ...taken, subjectId: id, studentId: id }]);
   expect(await collectionsWith(oldId)).toEqual([]);
   expect((await oldTab.get('/student')).status).toBe(401);
   const actions = (await listAudit(stack.school.id, { userId: id })).map(({ action }) => action);

@@ -112,15 +112,7 @@ test.each(readdirSync(DUMPS))('%s opens whole', async (file) => {
     return (await request(app).get(path).set('Kith-Session', token).expect(200)).text;
   };
   const staff = (path) => open(connection.userId, 'staff', 'teacher', path);
-  for (const path of [
-    '/this-week',
-    '/everyone',
-    '/class-map',
-    '/goals',
-    '/paths',
-    '/accuracy',
-    '/impact',
-  ])
+  for (const path of ['/this-week', '/everyone', '/class-map', '/goals', '/paths', '/results'])
     await staff(path);
   expect(await staff(`/students/${studentId}`)).toContain('Spoke after class');
   expect(await open(studentId, 'student', 'student', '/student')).toMatch(

@@ -10,6 +10,7 @@ import { moveStaff } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { listErasedIds, markErased } from '../../store/entered/erasures.ts';
 import { moveGoalCorrections } from '../../store/entered/goal-corrections.ts';
+import { moveQueueItem } from '../../store/entered/queue.ts';
 import { findPreferences, savePreferences } from '../../store/entered/student-choices.ts';
 import { moveGrant } from '../../store/grants.ts';
 import { queueErasure } from '../../store/jobs.ts';
@@ -114,6 +115,7 @@ async function moveRows({ key, schoolId, canvasId }: StoredCourse, merge: Merge)
   const { optedOut } = await findPreferences({ courseKey: key, studentId: fromId }, []);
   if (optedOut) await savePreferences({ courseKey: key, studentId: intoId }, { optedOut });
   await moveGoalCorrections(key, merge);
+  await moveQueueItem(key, merge);
   await moveOwnedRows(key, merge, OBSERVED_FACTS);
   await saveMerge(key, merge);
   const entry = { schoolId, courseId: canvasId, actorId: null, subjectId: intoId };

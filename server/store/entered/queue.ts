@@ -1,3 +1,4 @@
+import type { Merge } from '../../course/merges.ts';
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { boolean, number, optional, text } from '../fields.ts';
@@ -41,4 +42,11 @@ export async function saveQueueItem(item: QueueItem): Promise<void> {
 /** Oldest first. */
 export function listQueue(courseKey: string): Promise<QueueItem[]> {
   return Queue.find({ courseKey }, { _id: 0 }).sort({ at: 1 }).lean();
+}
+
+/** Where both accounts have an item, the survivor's stays. */
+export async function moveQueueItem(courseKey: string, { fromId, intoId }: Merge): Promise<void> {
+  const from = { courseKey, subject: 'student', subjectId: fromId } as const;
+  if (await Queue.exists({ ...from, subjectId: intoId })) await Queue.deleteOne(from);
+  else await Queue.updateOne(from, { subjectId: intoId });
 }
