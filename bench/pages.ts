@@ -2,7 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { group, median, quantile, range, zip } from 'd3-array';
 import { loadCourse } from '../server/actions/published/load-course.ts';
+import { loadClass } from '../server/actions/published/load.ts';
+import { proposeRule } from '../server/course/requirement-wording.ts';
 import { SECOND } from '../server/course/time.ts';
+import { saveSettings } from '../server/store/courses.ts';
 import { ROUTES } from '../test/support/routes.ts';
 import { startStack } from '../test/support/stack.ts';
 import type { Campus } from '../test/support/stack.ts';
@@ -17,6 +20,9 @@ const WARM_UPS = 5;
 const SAMPLES = 40;
 /** The same in both courses, since staff have no more time in a larger class. */
 const FOLLOW_UPS = 40;
+
+/** The pages that count each student against a requirement, or load results of their own. */
+const WEEKLY_PAGES = /^\/(this-week|discussions|designer)(?!.*\.csv)/;
 
 interface Visit {
   name: string;
@@ -37,7 +43,9 @@ async function prepare(campus: Campus): Promise<number> {
   // A slow machine may need longer for the first analysis than a test would wait.
   while (['waiting', 'running'].includes((await campus.stored()).sync.state)) await sleep(SECOND);
   const stored = await campus.settled();
-  const { seconds } = await timed(() => loadCourse(stored));
+  const { result: loaded, seconds } = await timed(() => loadCourse(stored));
+  // The sample's prompts state a rule. With it confirmed, every student has dates to be held to.
+  await saveSettings(stored.key, { requirementRule: proposeRule(loaded!.course) });
   for (const student of campus.ordinaryIds.slice(0, FOLLOW_UPS)) {
     await teacher.post('/follow-ups', {
       student,
@@ -67,7 +75,12 @@ async function compare(small: Visit, large: Visit): Promise<Figure[]> {
   const { name } = large;
   await request(small);
   const first = await request(large);
-  const firstFigure = { name: `${name}: first load`, value: first.ms, unit: 'ms' };
+  const firstFigure = {
+    name: `${name}: first load`,
+    value: first.ms,
+    unit: 'ms',
+    ...(WEEKLY_PAGES.test(name) && { atMost: 100 }),
+  };
   if (!first.isPage) return [firstFigure];
   const samples: { small: number; large: number }[] = [];
   // Taken in turn, so that the machine's other work falls on both alike.
@@ -85,6 +98,13 @@ async function compare(small: Visit, large: Visit): Promise<Figure[]> {
   ];
 }
 
+/** A page's first view of new results, once the process has the roster that every page starts from. */
+async function afterSync(campus: Campus, visit: Visit): Promise<Figure> {
+  await loadClass(await campus.sync('rescore'));
+  const { ms } = await request(visit);
+  return { name: `${visit.name}: first load after a sync`, value: ms, unit: 'ms', atMost: 100 };
+}
+
 /** Every page over HTTP, at 2,000 students. A first load also fills that page's caches. */
 export async function run(): Promise<Figure[]> {
   const options = (students: number): Parameters<typeof startStack>[0] => ({
@@ -99,6 +119,7 @@ export async function run(): Promise<Figure[]> {
     const figures: Figure[] = [{ name: 'loading the course after a sync', value, unit: 'ms' }];
     for (const [inSmall, inLarge] of zip(await visitsIn(stack), await visitsIn(large))) {
       figures.push(...(await compare(inSmall!, inLarge!)));
+      if (WEEKLY_PAGES.test(inLarge!.name)) figures.push(await afterSync(large, inLarge!));
     }
     return figures;
   } finally {

@@ -1,10 +1,10 @@
 // What each student did in each discussion. Pages apply the requirement, so a new rule shows at once.
-import { answeredAt } from '../course/answers.ts';
+import { answerTimesOf } from '../course/answers.ts';
 import { contributionsTo } from '../course/contributions.ts';
 import type { Course } from '../course/course.ts';
 import { discussionsOf } from '../course/discussions.ts';
 import { studentsOf } from '../course/people.ts';
-import { linkedPostsOf, mayBeClassmates } from '../course/post-links.ts';
+import { linkedPost, linkedPostsOf, mayBeClassmates } from '../course/post-links.ts';
 import { tallyOf } from '../course/progress.ts';
 import type { Tally } from '../course/progress.ts';
 import type { Id } from '../course/record.ts';
@@ -40,17 +40,17 @@ export interface DiscussionResult {
 
 export function tallyDiscussions(course: Course): DiscussionResult[] {
   const students = studentsOf(course);
-  const depths = depthsOf(course);
+  const [depths, answerTimes] = [depthsOf(course), answerTimesOf(course)];
   return discussionsOf(course).map((discussion) => {
     const contributions = contributionsTo(course, discussion);
     const tallies = students.map(({ id }): StudentTally => {
       const first = contributions.get(id)?.firstPosts[0];
-      return {
+      const index = first && linkedPost(course, first.id)?.index;
+      return Object.assign(tallyOf(course, discussion, id), {
         studentId: id,
-        answeredAt: first ? answeredAt(course, first) : null,
-        depth: first ? (depths.get(first.id) ?? 1) : 0,
-        ...tallyOf(course, discussion, id),
-      };
+        answeredAt: index === undefined ? null : answerTimes[index]!,
+        depth: index === undefined ? 0 : depths[index]!,
+      });
     });
     const posts = students.flatMap(({ id }): StudentPosts | [] => {
       const own = contributions.get(id);
@@ -78,16 +78,14 @@ const TALLY_FIELDS = [
   'excused', 'hasOwnDates',
 ] as const;
 
-/** By post, where it is over 1. A reply comes after its parent, so one pass from the end will do. */
-function depthsOf(course: Course): Map<Id, number> {
+/** For each of `linkedPostsOf`. A reply comes after its parent, so one pass from the end will do. */
+function depthsOf(course: Course): Uint32Array {
   const posts = linkedPostsOf(course);
-  const below = new Uint32Array(posts.length);
-  const depths = new Map<Id, number>();
+  const depths = new Uint32Array(posts.length);
   for (const linked of posts.toReversed()) {
-    const { index, parent, post } = linked;
-    const depth = below[index]! + Number(mayBeClassmates(linked));
-    if (depth > 1) depths.set(post.id, depth);
-    if (parent) below[parent.index] = Math.max(below[parent.index]!, depth);
+    const depth = (depths[linked.index]! += Number(mayBeClassmates(linked)));
+    const above = linked.parent?.index;
+    if (above !== undefined) depths[above] = Math.max(depths[above]!, depth);
   }
   return depths;
 }

@@ -1,4 +1,4 @@
-import { groups, min, sort } from 'd3-array';
+import { group, groups, min, sort } from 'd3-array';
 import { isAssigned } from './audience.ts';
 import type { CourseOutline } from './course.ts';
 import { groupIdsOf } from './groups.ts';
@@ -34,10 +34,10 @@ const everyDiscussion = memo((all: Topic[]): Map<Id, Discussion> => {
 
 /** The published ones, those still to open included, in order of due date or else of opening. */
 export function plannedDiscussionsOf(course: CourseOutline): Discussion[] {
-  const unresolvedIds = topicIdsWithGap(course.gaps, 'audience');
+  const unresolved = gapsBySource(course.gaps).get('audience');
   return [...everyDiscussion(course.topics).values()].filter(
     ({ id, topics }) =>
-      unresolvedIds.has(id) || topics.some(({ audience }) => audience.rules.length > 0),
+      !!unresolved?.has(id) || topics.some(({ audience }) => audience.rules.length > 0),
   );
 }
 
@@ -69,14 +69,18 @@ export function topicFor(
   return undefined;
 }
 
-const topicIdsWithGap = memo(
-  (gaps: Gap[], source: Gap['source']) =>
-    new Set(gaps.filter((gap) => gap.source === source).map(({ topicId }) => topicId)),
+const gapsBySource = memo((gaps: Gap[]) =>
+  group(
+    gaps,
+    ({ source }) => source,
+    ({ topicId }) => topicId,
+  ),
 );
 
 /** It may hold posts that Kith has not seen, so silence there says nothing. */
 export function isUnread({ gaps }: CourseOutline, topic: Topic): boolean {
-  if (topic.anonymous || gaps.length === 0) return topic.anonymous;
-  const ids = topicIdsWithGap(gaps, 'topic');
-  return ids.has(topic.id) || ids.has(discussionIdOf(topic));
+  const unread = gapsBySource(gaps).get('topic');
+  return (
+    topic.anonymous || (!!unread && (unread.has(topic.id) || unread.has(discussionIdOf(topic))))
+  );
 }

@@ -1,5 +1,5 @@
 // One student against one requirement, by their own dates.
-import { min } from 'd3-array';
+import { group, min } from 'd3-array';
 import { DateTime } from 'luxon';
 import { contributionsTo } from './contributions.ts';
 import type { CourseOutline, CoursePart } from './course.ts';
@@ -7,8 +7,8 @@ import { discussionsOf, isUnread, topicFor } from './discussions.ts';
 import type { Discussion } from './discussions.ts';
 import { dutyOf } from './duties.ts';
 import { memo } from './memo.ts';
-import { peopleById, studentsOf } from './people.ts';
-import type { Deadlines, Id, Person, Topic } from './record.ts';
+import { peopleById } from './people.ts';
+import type { Deadlines, Duty, Id, Person, Topic } from './record.ts';
 import { currentDiscussions, requirementOf } from './requirements.ts';
 import type { Requirement } from './requirements.ts';
 import { SHORTEST_NOTICE } from './thresholds.ts';
@@ -52,21 +52,31 @@ export interface Progress {
   status: Step['state'] | 'exempt';
 }
 
-const FURTHEST_BEHIND_FIRST = ['missed', 'due', 'late', 'on-time'] as const;
+const BEHIND = { 'on-time': 0, late: 1, due: 2, missed: 3 };
+/** "By 11:59" takes in the whole of that minute. */
+const GRACE = MINUTE;
 
 export function tallyOf(course: CoursePart, discussion: Discussion, studentId: Id): Tally {
   const { root } = discussion;
   const own = contributionsTo(course, discussion).get(studentId);
   const duty = dutyOf(course, root, studentId);
-  const checkpoints = root.checkpoints && (duty?.checkpoints ?? root.checkpoints);
+  const { dueAt, firstPostDueAt } = canvasDatesOf(root, duty);
   return {
     firstPostAt: own?.firstPosts[0]?.createdAt ?? null,
     replyTimes: own?.replies.map(({ createdAt }) => createdAt) ?? [],
-    dueAt: checkpoints ? checkpoints.repliesDueAt : (duty ?? root).dueAt,
-    firstPostDueAt: checkpoints?.firstPostDueAt ?? null,
+    dueAt,
+    firstPostDueAt,
     excused: duty?.excused ?? false,
     hasOwnDates: root.assignmentId === null || !!(root.checkpoints ? duty?.checkpoints : duty),
   };
+}
+
+type CanvasDates = Pick<Tally, 'dueAt' | 'firstPostDueAt'>;
+
+function canvasDatesOf(root: Topic, duty: Duty | undefined): CanvasDates {
+  if (!root.checkpoints) return { dueAt: (duty ?? root).dueAt, firstPostDueAt: null };
+  const { firstPostDueAt, repliesDueAt } = duty?.checkpoints ?? root.checkpoints;
+  return { dueAt: repliesDueAt, firstPostDueAt };
 }
 
 /** Null if it has no requirement, or is not set for them. `course` holds their threads and duties. */
@@ -106,16 +116,19 @@ export function currentProgress(course: CoursePart, studentId: Id, now: Time): P
 
 /** When someone can next become overdue. */
 export function nextDeadline(course: CoursePart): Time | null {
-  const dates = openedIn(course).flatMap((discussion) => {
+  const duties = group(course.duties, (duty): Id | null => duty.assignmentId);
+  const dates = new Set<Time | null>();
+  for (const discussion of openedIn(course)) {
+    const { root } = discussion;
     const requirement = requirementOf(course, discussion);
-    if (!requirement) return [];
-    return min(studentsOf(course), ({ id }) => {
-      const own = deadlinesFor(course, discussion, requirement, tallyOf(course, discussion, id));
-      const ends = [own.firstPostDueAt, own.repliesDueAt].map((at) => (at ?? -Infinity) + MINUTE);
-      return ends.find((at) => at > course.asOf);
-    });
-  });
-  return min(dates, (at) => at) ?? null;
+    if (!requirement) continue;
+    for (const duty of [undefined, ...(duties.get(root.assignmentId) ?? [])]) {
+      const own = deadlinesFor(course, discussion, requirement, canvasDatesOf(root, duty));
+      dates.add(own.firstPostDueAt).add(own.repliesDueAt);
+    }
+  }
+  const overdueTimes = [...dates].flatMap((at) => (at === null ? [] : at + GRACE));
+  return min(overdueTimes.filter((at) => at > course.asOf)) ?? null;
 }
 
 /** Null if the discussion is not set for them. With no requirement, it says only who has posted. */
@@ -128,47 +141,48 @@ export function progressFrom(
 ): Progress | null {
   const topic = topicFor(course, discussion, student);
   if (!topic) return null;
-  const required = requirement?.replies ?? 0;
+  const [required, count] = [requirement?.replies ?? 0, tally.replyTimes.length];
   const own = requirement ? deadlinesFor(course, discussion, requirement, tally) : UNDATED;
   const repliesDueAt = required > 0 ? own.repliesDueAt : null;
-  const earliest = student.enrolments.at(-1)!.from + SHORTEST_NOTICE;
-  const isTooSoon = (at: Time | null): boolean => at !== null && at < earliest;
   // Who joined just before the first post was due has until the end.
-  const firstPostDueAt = isTooSoon(own.firstPostDueAt)
+  const firstPostDueAt = isTooSoon(student, own.firstPostDueAt)
     ? (repliesDueAt ?? own.firstPostDueAt)
     : own.firstPostDueAt;
 
   let exemption: Progress['exemption'] = null;
   if (isUnread(course, topic)) exemption = 'unread';
-  if (isTooSoon(requirement ? firstPostDueAt : tally.dueAt)) exemption = 'joined-late';
+  if (isTooSoon(student, requirement ? firstPostDueAt : tally.dueAt)) exemption = 'joined-late';
   if (tally.excused) exemption = 'excused';
-  const isHeld = exemption === null && tally.hasOwnDates;
-  const step = (dueAt: Time | null, doneAt: Time | null): Step => {
-    // "By 11:59" takes in the whole of that minute.
-    const isOver = isHeld && dueAt !== null && (doneAt ?? course.asOf) >= dueAt + MINUTE;
-    if (doneAt === null) return { dueAt, doneAt, state: isOver ? 'missed' : 'due' };
-    return { dueAt, doneAt, state: isOver ? 'late' : 'on-time' };
-  };
-  const firstPost = step(firstPostDueAt, tally.firstPostAt);
-  const replies =
-    required === 0 ? NOTHING_ASKED : step(repliesDueAt, tally.replyTimes[required - 1] ?? null);
+  const heldAt = exemption === null && tally.hasOwnDates ? course.asOf : null;
+  const firstPost = stepOf(firstPostDueAt, tally.firstPostAt, heldAt);
+  const { dueAt, doneAt, state } =
+    required === 0
+      ? NOTHING_ASKED
+      : stepOf(repliesDueAt, tally.replyTimes[required - 1] ?? null, heldAt);
 
-  const count = tally.replyTimes.length;
   const undone = firstPost.doneAt === null ? 'first-post' : count < required ? 'replies' : null;
   if (undone === null) exemption = null;
+  const furthestBehind = BEHIND[state] > BEHIND[firstPost.state] ? state : firstPost.state;
   return {
     discussion,
     topic,
     firstPost,
-    replies: { ...replies, count, required },
+    replies: { dueAt, doneAt, state, count, required },
     exemption,
     owes: exemption ? null : undone,
-    status: exemption
-      ? 'exempt'
-      : FURTHEST_BEHIND_FIRST.find(
-          (state) => firstPost.state === state || replies.state === state,
-        )!,
+    status: exemption ? 'exempt' : furthestBehind,
   };
+}
+
+function isTooSoon({ enrolments }: Person, dueAt: Time | null): boolean {
+  return dueAt !== null && dueAt < enrolments.at(-1)!.from + SHORTEST_NOTICE;
+}
+
+/** `heldAt` is the as-of time, or null for a student who is not held to the date. */
+function stepOf(dueAt: Time | null, doneAt: Time | null, heldAt: Time | null): Step {
+  const isOver = heldAt !== null && dueAt !== null && (doneAt ?? heldAt) >= dueAt + GRACE;
+  if (doneAt === null) return { dueAt, doneAt, state: isOver ? 'missed' : 'due' };
+  return { dueAt, doneAt, state: isOver ? 'late' : 'on-time' };
 }
 
 const UNDATED: Deadlines = { firstPostDueAt: null, repliesDueAt: null };
@@ -178,7 +192,7 @@ function deadlinesFor(
   { calendar }: CourseOutline,
   { root }: Discussion,
   requirement: Requirement,
-  { dueAt, firstPostDueAt }: Tally,
+  { dueAt, firstPostDueAt }: CanvasDates,
 ): Deadlines {
   if (requirement.source === 'checkpoints') return { firstPostDueAt, repliesDueAt: dueAt };
   if (dueAt === root.dueAt) return requirement;

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import Papa from 'papaparse';
@@ -86,6 +87,7 @@ test('nobody is held to a proposed rule until it is confirmed, and then at once'
   expect((await confirmRule()).text).toMatch(
     /\d+ of \d+ have posted, \d+ ha\w+ also replied twice/,
   );
+  expect((await press(teacher, before.document, 'No rule')).text).toContain('Nothing was saved');
 });
 
 test("the file, the grid and the headline equal a count from the world, in each reader's sections", async () => {
@@ -168,6 +170,17 @@ test('each kind of flag leads to as many students as it counts', async () => {
       Number(chip.querySelector('strong').textContent),
     );
   }
+});
+
+test('the newly reconnected come first, on This week and on Everyone', async () => {
+  const back = stack.ordinaryIds[0];
+  const mark = (student, kind) => teacher.post('/follow-ups', { student, kind, key: randomUUID() });
+  await mark(back, 'contacted');
+  await mongoose.connection.collection('followUps').updateMany({}, { $inc: { at: -13 * DAY } });
+  for (const id of stack.ordinaryIds.slice(1, 7)) await mark(id, 'snoozed');
+  const week = await teacher.get('/this-week');
+  expect(idsIn(week, '[aria-labelledby="followed-up"]')[0]).toBe(back);
+  expect(idsIn(await teacher.get('/everyone?show=followed-up'), '.roster')[0]).toBe(back);
 });
 
 describe("the team's queue", () => {

@@ -54,6 +54,8 @@ export interface DiscussionLocals {
 export interface RuleLocals {
   rule: RequirementRule;
   state: 'confirmed' | 'proposed' | 'none';
+  /** The rule in use, by which a form that has gone stale is known. */
+  was: string | null;
   weekdays: string[];
   mostReplies: number;
   timeZone: string;

@@ -48,6 +48,7 @@ export function showRule(staff: Staff): PageReply {
     title: 'Requirements',
     rule: requirementRule ?? proposed ?? USUAL_RULE,
     state: requirementRule ? 'confirmed' : proposed ? 'proposed' : 'none',
+    was: requirementRule && ruleInWords(requirementRule),
     weekdays: WEEKDAYS,
     mostReplies: MOST_REPLIES,
     timeZone: course.calendar.timeZone,
@@ -74,11 +75,20 @@ function sourceInWords(course: CourseOutline, discussion: Discussion): string {
 }
 
 export async function saveRule({ stored, form }: Staff): Promise<PageReply> {
-  const { choice, back } = parse(
-    z.object({ choice: z.enum(['rule', 'none'], CHOOSE), back: text }),
+  const { choice, was, back } = parse(
+    z.object({ choice: z.enum(['rule', 'none'], CHOOSE), was: text, back: text }),
     form,
   );
   const requirementRule = choice === 'rule' ? ruleFrom(form) : null;
+  const standing = stored.settings.requirementRule;
+  if (
+    standing &&
+    ![was, requirementRule && ruleInWords(requirementRule)].includes(ruleInWords(standing))
+  ) {
+    throw new UserError(
+      `Since you opened this page, the rule was set to ${ruleInWords(standing)}. Nothing was saved. Open Requirements again to change it.`,
+    );
+  }
   await saveSettings(stored.key, { requirementRule, ruleDeclined: requirementRule === null });
   await requestWork(stored.key, 'rescore');
   return redirect(back ? backPath(back) : `${RULE_PATH}?saved`);

@@ -98,11 +98,13 @@ export const standingsUnder = memo((course: CourseOutline) =>
     memo(async (discussion: Discussion): Promise<Standings> => {
       const tallies = await loadTallies(scope.source, discussion.id);
       const requirement = requirementOf(course, discussion);
-      const all = scope.students.flatMap((student) => {
+      const byStudent = new Map<Id, Standing>();
+      for (const student of scope.students) {
         const tally = tallies.get(student.id);
         const progress = tally && progressFrom(course, discussion, requirement, student, tally);
-        return progress ? { student, progress, tally } : [];
-      });
+        if (progress) byStudent.set(student.id, { student, progress, tally });
+      }
+      const all = [...byStudent.values()];
       const students = Object.fromEntries(
         SUBSETS.map((name) => [name, all.filter(({ progress }) => TESTS[name](progress))]),
       ) as Standings['students'];
@@ -113,7 +115,7 @@ export const standingsUnder = memo((course: CourseOutline) =>
         requirement,
         deadlines: { firstPostDueAt: commonest('firstPost'), repliesDueAt: commonest('replies') },
         students,
-        byStudent: new Map(all.map((standing) => [standing.student.id, standing])),
+        byStudent,
       };
     }),
   ),

@@ -129,7 +129,7 @@ function markFor(
   isRequired: boolean,
 ): { symbol: string; style: string } {
   if (status === 'exempt') return { symbol: '–', style: 'exempt' };
-  if (!isRequired) return { symbol: owes ? '·' : '●', style: 'exempt' };
+  if (!isRequired) return { symbol: owes ? '○' : '●', style: 'exempt' };
   if (owes === null)
     return status === 'late' ? { symbol: 'L', style: 'late' } : { symbol: '✓', style: 'met' };
   if (owes === 'replies')

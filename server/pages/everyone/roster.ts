@@ -4,6 +4,7 @@ import { summaryOf } from '../../actions/published/load.ts';
 import type { StudentSummary } from '../../analysis/score.ts';
 import { memo } from '../../course/memo.ts';
 import type { Person } from '../../course/record.ts';
+import { reconnectedFirst } from '../follow-ups/order.ts';
 import type { FollowUpState } from '../follow-ups/state.ts';
 import type { Scope } from '../scope/scope.ts';
 import type { Staff } from '../scope/staff.ts';
@@ -59,7 +60,7 @@ const rosterFields = z.object({
 
 export function readRosterQuery(query: unknown): RosterQuery {
   const { q, show, sort, order } = parse(rosterFields, query);
-  return { q, show, sort: sort ?? (show === 'flagged' ? 'status' : 'name'), order };
+  return { q, show, sort: sort ?? (show === 'all' ? 'name' : 'status'), order };
 }
 
 /** Letters that are no plain letter with a mark, as people type them who lack the key. */
@@ -97,7 +98,7 @@ export function findStudents(staff: Staff, standing: FollowUpState, query: Roste
     flagged: new Set(standing.flaggedIds),
     'followed-up': standing.latestFollowUps,
   }[query.show];
-  const found = sorted(staff, standing, query.sort).filter(
+  const found = sorted(staff, standing, query).filter(
     ({ id }) =>
       (shown?.has(id) ?? true) &&
       words.every((word) => searchableNamesOf(staff.scope).get(id)?.includes(word)),
@@ -105,13 +106,17 @@ export function findStudents(staff: Staff, standing: FollowUpState, query: Roste
   return query.order === 'descending' ? found.reverse() : found;
 }
 
-function sorted(staff: Staff, { flaggedIds }: FollowUpState, key: string): Person[] {
+function sorted(staff: Staff, standing: FollowUpState, { sort: key, show }: RosterQuery): Person[] {
   const { scope } = staff;
   if (key === 'status') {
-    const ranks = new Map(flaggedIds.map((id, rank) => [id, rank]));
-    const flagged = scope.students.filter(({ id }) => ranks.has(id));
+    const ids =
+      show === 'followed-up'
+        ? reconnectedFirst(staff, standing).map(({ studentId }) => studentId)
+        : standing.flaggedIds;
+    const ranks = new Map(ids.map((id, rank) => [id, rank]));
+    const ranked = scope.students.filter(({ id }) => ranks.has(id));
     const others = scope.students.filter(({ id }) => !ranks.has(id));
-    return [...sort(flagged, ({ id }) => ranks.get(id)), ...others];
+    return [...sort(ranked, ({ id }) => ranks.get(id)), ...others];
   }
   const column = COLUMNS.find((candidate) => candidate.key === key);
   if (!column) return scope.students;

@@ -1,17 +1,16 @@
 import { stringify } from 'node:querystring';
 import { Router } from 'express';
-import { z } from 'zod';
 import { summaryOf } from '../../actions/published/load.ts';
 import { receiptFor } from '../follow-ups/receipt.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
 import { followUpView } from '../follow-ups/view.ts';
 import { counted } from '../format/labels.ts';
+import { paged } from '../format/paging.ts';
 import { personView } from '../format/person.ts';
 import { staffPage } from '../frame/frame.ts';
 import { exchangeSparkline } from '../participation/activity.ts';
 import { auditStaff, withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
-import { pageNumber, parse } from '../shell/fields.ts';
 import { allow } from '../shell/guards.ts';
 import { download } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
@@ -26,9 +25,8 @@ async function showEveryone(staff: Staff): Promise<PageReply> {
   const query = readRosterQuery(staff.query);
   const standing = await loadFollowUpState(staff);
   const found = findStudents(staff, standing, query);
-  const pages = Math.max(1, Math.ceil(found.length / PAGE_SIZE));
-  const number = Math.min(pages, parse(z.object({ page: pageNumber }), staff.query).page);
-  const rows = found.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE).map((student) => {
+  const { shown, paging } = paged(found, staff.query, PAGE_SIZE);
+  const rows = shown.map((student) => {
     const followUp = standing.latestFollowUps.get(student.id);
     const { participation, points } = summaryOf(summaries, student.id);
     return {
@@ -54,7 +52,7 @@ async function showEveryone(staff: Staff): Promise<PageReply> {
     columns: COLUMNS,
     rows,
     found: counted(found.length, 'student'),
-    paging: { number, pages },
+    paging,
     mayMessage: staff.school.switches.messaging,
   });
 }

@@ -1,10 +1,8 @@
-import { sort } from 'd3-array';
 import { latestByStudent } from '../../actions/follow-ups/rules.ts';
-import { horizonAfter } from '../../analysis/flags/outcomes.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
-import { WEEK } from '../../course/time.ts';
-import type { FollowUpState, JudgedFollowUp } from '../follow-ups/state.ts';
+import { reconnectedFirst } from '../follow-ups/order.ts';
+import type { FollowUpState } from '../follow-ups/state.ts';
 import { followUpView } from '../follow-ups/view.ts';
 import type { FollowUpView } from '../follow-ups/view.ts';
 import { counted } from '../format/labels.ts';
@@ -23,8 +21,8 @@ export interface FollowedUp {
 
 /** `listedIds` are on the short list, which shows their follow-ups itself. */
 export function followedUp(staff: Staff, standing: FollowUpState, listedIds: Id[]): FollowedUp {
-  const followUps = [...standing.latestFollowUps.values()];
-  const latest = reconnectedFirst(staff, followUps)
+  const followUps = reconnectedFirst(staff, standing);
+  const latest = followUps
     .filter(({ studentId }) => !listedIds.includes(studentId))
     .slice(0, SHOWN)
     .flatMap((followUp) => {
@@ -34,21 +32,6 @@ export function followedUp(staff: Staff, standing: FollowUpState, listedIds: Id[
         : [];
     });
   return { summary: summarise(standing), latest, count: followUps.length };
-}
-
-/** The newly reconnected, and then the rest. Each part has the latest follow-up first. */
-export function reconnectedFirst(
-  { overall, now }: Staff,
-  followUps: JudgedFollowUp[],
-): JudgedFollowUp[] {
-  // Someone can reconnect on the last day of their two weeks, and staff look once a week.
-  const isNews = ({ outcome, at }: JudgedFollowUp): boolean =>
-    outcome === 'reconnected' && now < horizonAfter(overall.calendar, at) + WEEK;
-  return sort(
-    followUps,
-    (followUp) => Number(!isNews(followUp)),
-    ({ at }) => -at,
-  );
 }
 
 function summarise({ followUps }: FollowUpState): string | null {

@@ -1,4 +1,5 @@
-import { endOf, requirementOf } from '../../course/requirements.ts';
+import { endOf } from '../../course/requirements.ts';
+import { isExcluded } from '../../course/threads.ts';
 import { proposalFor } from '../discussions/proposal.ts';
 import type { Proposal } from '../discussions/proposal.ts';
 import {
@@ -18,7 +19,7 @@ export interface Lead {
   current: DiscussionSummary[];
   /** How many more are due this week. */
   more: number;
-  /** The latest one whose requirement has fallen due. */
+  /** The latest one that has fallen due. */
   previous: DiscussionSummary | null;
   proposal: Proposal | null;
 }
@@ -31,7 +32,7 @@ export async function loadLead(staff: Staff): Promise<Lead | null> {
   const previous = discussionsIn(staff.scope).findLast(
     (discussion) =>
       !current.includes(discussion) &&
-      requirementOf(course, discussion) &&
+      !isExcluded(course, discussion.id) &&
       (endOf(course, discussion) ?? Infinity) < staff.now,
   );
   const shown = current.slice(0, MOST_SHOWN);
