@@ -156,7 +156,8 @@ async function rowsFor(
       person,
       flags,
       longGone: summaryOf(summaries, id).longGone,
-      sparkline: exchangeSparkline(scope, id),
+      sparkline:
+        weeksOfClass(staff.overall.calendar).length > 0 ? exchangeSparkline(scope, id) : '',
       trend: trendOf(staff, id),
       change: changeOf(staff, flags, changes.get(id)),
       followUp: followUp ? followUpView(staff, followUp) : null,
