@@ -8,7 +8,7 @@ import type { Discussion } from './discussions.ts';
 import { dutyOf } from './duties.ts';
 import { memo } from './memo.ts';
 import { peopleById } from './people.ts';
-import type { Deadlines, Duty, Id, Person, Topic } from './record.ts';
+import type { Deadlines, Duty, Gap, Id, Person, Topic } from './record.ts';
 import { currentDiscussions, requirementOf } from './requirements.ts';
 import type { Requirement } from './requirements.ts';
 import { SHORTEST_NOTICE } from './thresholds.ts';
@@ -67,9 +67,14 @@ export function tallyOf(course: CoursePart, discussion: Discussion, studentId: I
     dueAt,
     firstPostDueAt,
     excused: duty?.excused ?? false,
-    hasOwnDates: root.assignmentId === null || !!(root.checkpoints ? duty?.checkpoints : duty),
+    hasOwnDates:
+      root.assignmentId === null ||
+      (!lacksSubmissions(course.gaps) && !!(root.checkpoints ? duty?.checkpoints : duty)),
   };
 }
+
+/** Any duties are then from an earlier reading, and an extension may have come since. */
+const lacksSubmissions = memo((gaps: Gap[]) => gaps.some(({ source }) => source === 'submissions'));
 
 type CanvasDates = Pick<Tally, 'dueAt' | 'firstPostDueAt'>;
 

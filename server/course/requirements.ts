@@ -21,23 +21,26 @@ export interface Requirement extends Deadlines {
 
 const requirementsOf = memo((course: CourseOutline) =>
   memo((discussion: Discussion): Requirement | null => {
-    const { id, root } = discussion;
-    const { ownRequirements, requirementRule } = course.settings;
-    if (isExcluded(course, id)) return null;
-    if (root.checkpoints) return { source: 'checkpoints', ...root.checkpoints };
-    const own = ownRequirements.find(({ discussionId }) => discussionId === id);
-    if (!own) return requirementRule && requirementUnder(course, requirementRule, discussion);
-    const { required, firstPostDueAt, replies, repliesDueAt } = own;
-    return required ? { source: 'own', firstPostDueAt, replies, repliesDueAt } : null;
+    const asked = askedIn(course, discussion);
+    const isPossible = !asked || discussion.topics.some(takesThreadedReplies);
+    return isPossible ? asked : { ...asked, replies: 0, repliesDueAt: null };
   }),
 );
 
 /** From Canvas's checkpoints, else from what staff set for it, else from the course's rule. */
 export function requirementOf(course: CourseOutline, discussion: Discussion): Requirement | null {
-  const requirement = requirementsOf(course)(discussion);
-  return requirement && !discussion.topics.some(takesThreadedReplies)
-    ? { ...requirement, replies: 0, repliesDueAt: null }
-    : requirement;
+  return requirementsOf(course)(discussion);
+}
+
+function askedIn(course: CourseOutline, discussion: Discussion): Requirement | null {
+  const { id, root } = discussion;
+  const { ownRequirements, requirementRule } = course.settings;
+  if (isExcluded(course, id)) return null;
+  if (root.checkpoints) return { source: 'checkpoints', ...root.checkpoints };
+  const own = ownRequirements.find(({ discussionId }) => discussionId === id);
+  if (!own) return requirementRule && requirementUnder(course, requirementRule, discussion);
+  const { required, firstPostDueAt, replies, repliesDueAt } = own;
+  return required ? { source: 'own', firstPostDueAt, replies, repliesDueAt } : null;
 }
 
 /** Null for one that the rule does not cover, such as a standing place for questions. */

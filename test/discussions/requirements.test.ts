@@ -118,6 +118,7 @@ describe('a rule of Wednesday, and two replies by Sunday', () => {
     expect(statusIn({ duties })).toBe('missed');
     expect(statusIn({ duties: [] })).toBe('due');
     expect(statusIn({ duties: [{ ...duty, dueAt: null }] })).toBe('due');
+    expect(statusIn({ duties, gaps: [{ source: 'submissions', topicId: null }] })).toBe('due');
     const gaps = [{ source: 'topic', topicId: 't', explanation: '' }];
     expect(statusIn({ duties, gaps })).toBe('exempt');
   });
@@ -145,6 +146,7 @@ describe('a rule of Wednesday, and two replies by Sunday', () => {
 test.each([
   ['I liked it. Who pays for the roof? What do you think?', 'Who pays for the roof?'],
   ['Is Dr. Lee’s rule, e.g. for rent, still law?', 'Is Dr. Lee’s rule, e.g. for rent, still law?'],
+  ['Stuck. What is \\(x^2\\)?', 'What is \\(x^2\\)?'],
   ['So.\nWhat is entropy?', 'What is entropy?'],
   ['我不懂。为什么城市更热？', '为什么城市更热？'],
   ['Rents rose. Thoughts? Does anyone else agree? Am I missing something?', null],
@@ -179,7 +181,8 @@ test("the class's questions are this week's, alike ones under one number", () =>
   ]);
 });
 
-test('words are counted with or without spaces', () => {
+test('words are counted with or without spaces, and a picture is none', () => {
+  expect(countWords('My street [picture: a wide road]')).toBe(2);
   expect(['', ' two\n\nwords ', 'it’s 10 °C'].map(countWords)).toEqual([0, 2, 3]);
   expect(countWords('为什么城市更热')).toBeGreaterThan(2);
 });

@@ -1,4 +1,5 @@
 import type { Post, Topic } from '../../course/record.ts';
+import { partsOf } from '../../course/text-parts.ts';
 import { openingPostId } from '../../course/threads.ts';
 import { FILLER_WORDS, FUNCTION_WORDS } from './english.ts';
 import { functionWordsOf, languageOf } from './language.ts';
@@ -56,7 +57,8 @@ export function questionOf(topic: Topic, { id, text, deleted }: Post): string | 
 
 function isReal(sentence: string): boolean {
   if (TAG.test(sentence)) return false;
-  const { length } = subjectWordsOf(sentence);
+  const formulas = partsOf(sentence).filter(({ kind }) => kind === 'maths');
+  const length = subjectWordsOf(sentence).length + formulas.length;
   // "What is entropy?" needs no more. "Does that resonate with you?" does.
   return length >= (/\b(?:you|your|anyone|anybody|everyone)\b/i.test(sentence) ? 2 : 1);
 }

@@ -24,7 +24,8 @@ export function tokensOf(text: string): string[] {
 }
 
 /** As a word processor counts: runs between spaces, or words of a script that has none. */
-export function countWords(text: string): number {
+export function countWords(written: string): number {
+  const text = written.includes('[') || written.includes('\\(') ? wordsIn(written) : written;
   let [words, inWord] = [0, false];
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);

@@ -1,6 +1,7 @@
 // The term's discussions: a row for each prompt, and students by discussions.
 import { setImmediate } from 'node:timers/promises';
 import { mean, median, sort } from 'd3-array';
+import { loadTallies } from '../../actions/published/discussions.ts';
 import type { CourseOutline } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import type { Progress } from '../../course/progress.ts';
@@ -43,7 +44,8 @@ export interface TermRow {
 const termsUnder = memo((course: CourseOutline) =>
   memo(async (scope: Scope): Promise<Standings[]> => {
     const term: Standings[] = [];
-    // One at a time, so that a large class does not hold up other requests.
+    // They are read in one query, and counted in turns so as not to hold up other requests.
+    await Promise.all(discussionsIn(scope).map(({ id }) => loadTallies(scope.source, id)));
     for (const discussion of discussionsIn(scope)) {
       term.push(await standingsUnder(course)(scope)(discussion));
       await setImmediate();

@@ -5,6 +5,7 @@ import type { AskedQuestion } from '../../analysis/questions.ts';
 import { questionOf } from '../../analysis/text/questions.ts';
 import { memo } from '../../course/memo.ts';
 import { peopleById } from '../../course/people.ts';
+import { readable } from '../../course/text-parts.ts';
 import { postsById, topicsById } from '../../course/threads.ts';
 import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
@@ -62,7 +63,7 @@ export async function quoteQuestions(
     const mayQuote = view.excerpt !== '' || post.text === '';
     return {
       ...view,
-      question: (mayQuote ? questionOf(topic, post) : null) ?? '',
+      question: readable((mayQuote ? questionOf(topic, post) : null) ?? ''),
       author: personView(author),
       hasReply: asked.hasReply,
     };
