@@ -13,6 +13,7 @@ import { addTopic, deleteEntry, deleteTopic, post } from '../../server/demo/worl
 import { addGroupSet, addSection } from '../../server/demo/world/roster.ts';
 import { Courses, saveSettings } from '../../server/store/courses.ts';
 import { savePreferences } from '../../server/store/entered/student-choices.ts';
+import { saveConfirmations } from '../../server/store/observed/confirmations.ts';
 import { findSchool } from '../../server/store/schools.ts';
 import { requestReport } from '../../server/store/study-reports.ts';
 import { requestWork } from '../../server/store/work.ts';
@@ -219,6 +220,7 @@ covering(
         await tab.get(`/students/${to}`);
         await tab.post('/messages/draft', messageTo(to, 'Unsent'));
         await tab.post('/follow-ups/draft', { student: to, note: 'Unsaved' });
+        await saveConfirmations(key, [{ key: 'timed', topicId: '1', mark: '', at: Date.now() }]);
         await requestReport({ courseKey: key, key: 'timed', sectionLimit: [], grades: null });
         await collection('workers').insertOne({ name: 'one that was killed', seenAt: new Date() });
       },
