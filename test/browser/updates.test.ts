@@ -48,7 +48,7 @@ test("a launch offers what its own refresh found, and moves nobody's typing", as
   await note.fill('Spoke after class');
   const before = await placeOf(note);
   const waiting = async () =>
-    Number(/posts waiting\s*(\d+)/.exec(await kith.locator('main').textContent())![1]);
+    Number(/All (\d+) of the waiting posts/.exec(await kith.locator('main').textContent())![1]);
   const waitingBefore = await waiting();
   const refresh = kith.getByRole('button', { name: 'Refresh' });
   await refresh.waitFor();

@@ -7,6 +7,7 @@ import { currentDiscussions } from '../../server/course/requirements.ts';
 import { DAY } from '../../server/course/time.ts';
 import { generateWorld } from '../../server/demo/sample/generate.ts';
 import { greetingNameOf } from '../../server/pages/messages/greeting.ts';
+import { linksAmong } from '../../server/pages/messages/letters.ts';
 import { unknownPlaceholderIn } from '../../server/pages/messages/placeholders.ts';
 import { reminderPath } from '../../server/pages/messages/reminders.ts';
 import { situationOf } from '../../server/pages/messages/wording.ts';
@@ -48,6 +49,20 @@ test('only someone who answers nobody is advised to, and no contact repeats the 
   ]);
   const series = [0, 1, 2, 3, 4].map((contacts) => situationOf({ flagKinds, given: 1, contacts }));
   expect(series.filter((situation, index) => situation === series[index - 1])).toEqual([]);
+});
+
+test('someone who relies on one classmate is not sent that classmate’s post', () => {
+  const cards = ['usual', 'second', 'third', 'fourth'].map((authorId) => ({
+    target: { kind: 'thread' },
+    title: 'Week 3',
+    answerBy: authorId,
+    authorId,
+    url: `/${authorId}`,
+  }));
+  expect(linksAmong(cards, () => true, 'usual')).toEqual([
+    'Week 3 (second)\n/second',
+    'Week 3 (third)\n/third',
+  ]);
 });
 
 describe('in a course that requires two replies', () => {
@@ -94,16 +109,6 @@ describe('in a course that requires two replies', () => {
     await teacher.post('/messages', formIn(page, '/messages'));
     expect(sentTo(studentId)).toEqual([previewIn(page)]);
     expect(previewIn(await compose(studentId))).toContain('reached out before');
-  });
-
-  test('someone who relies on one classmate is not sent that classmate’s post', async () => {
-    const { studentId, partnerId } = planted('dependent');
-    expect(results.get(studentId).flags.map(({ kind }) => kind)).toContain('one-tie');
-    const text = previewIn(await compose(studentId));
-    const linked = [...text.matchAll(/entry_id=(\d+)/g)].map(([, id]) => id);
-    expect(text).toContain('/discussion_topics/');
-    const authors = course.posts.filter(({ id }) => linked.includes(id)).map((p) => p.authorId);
-    expect(authors).not.toContain(partnerId);
   });
 
   test('for a student whom nobody answers, replying comes first', async () => {

@@ -2,6 +2,7 @@ import type { Letter } from '../../actions/messages/send.ts';
 import { loadDetails, summaryOf } from '../../actions/published/load.ts';
 import { currentCards } from '../../actions/suggestions/current-cards.ts';
 import { lastPartnerBy } from '../../analysis/flags/outcomes.ts';
+import type { Card } from '../../analysis/suggestions/cards/cards.ts';
 import type { Id } from '../../course/record.ts';
 import { SECOND } from '../../course/time.ts';
 import type { Staff } from '../scope/staff.ts';
@@ -44,16 +45,27 @@ export async function linksFor(staff: Staff, draft: MessageDraft): Promise<Sugge
   ]);
   const linksOf = (id: Id): string[] => {
     const own = exchanges.get(id);
-    const usualId = own && lastPartnerBy(own, now);
-    return (cards.get(id) ?? []).flatMap(({ target, url, authorId, title, answerBy }) => {
-      // The sender reads the message too, so it must stay within their sections.
-      const fits = target.kind === 'prompt' || (scope.mayView(authorId) && authorId !== usualId);
-      return url !== null && fits
-        ? `${title}${answerBy === null ? '' : ` (${answerBy})`}\n${url}`
-        : [];
-    });
+    // The sender reads the message too, so it must stay within their sections.
+    return linksAmong(cards.get(id) ?? [], scope.mayView, own && lastPartnerBy(own, now));
   };
-  return new Map(ids.map((id) => [id, linksOf(id).slice(0, MOST_LINKS)]));
+  return new Map(ids.map((id) => [id, linksOf(id)]));
+}
+
+/** `usualId` is the one classmate on whom the student relies, whose post would be no help. */
+export function linksAmong(
+  cards: Card[],
+  mayView: (id: Id | null) => boolean,
+  usualId: Id | null | undefined,
+): string[] {
+  return cards
+    .filter(
+      ({ target, authorId }) =>
+        target.kind === 'prompt' || (mayView(authorId) && authorId !== usualId),
+    )
+    .flatMap(({ title, answerBy, url }) =>
+      url === null ? [] : `${title}${answerBy === null ? '' : ` (${answerBy})`}\n${url}`,
+    )
+    .slice(0, MOST_LINKS);
 }
 
 /** What each recipient would get. */

@@ -43,6 +43,6 @@ export function referralFor(staff: Staff, student: Person, facts: ReferralFacts)
     ...observed.map((line) => `- ${line}`),
     '\nContact so far:',
     ...tried.map((line) => `- ${line}`),
-    `\nThis had not been put right two weeks of class after the contact on ${dates.day(judged.at)}.`,
+    `\nTwo weeks of class after the contact on ${dates.day(judged.at)}, they had not reconnected.`,
   ].join('\n');
 }
