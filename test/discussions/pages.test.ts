@@ -99,7 +99,7 @@ test("the file, the grid and the headline equal a count from the world, in each 
   ]) {
     const grid = await tab.get('/discussions/students');
     expect(idsIn(grid, '.term').sort()).toEqual(ids.toSorted());
-    const paths = all(grid.document, '.term thead a').map(({ href }) => href);
+    const paths = all(grid.document, '.term thead th').map((th) => th.querySelector('a')?.href);
     for (const root of weeks) {
       const path = `/discussions/${root.id}`;
       const expected = countedIn(root, ids);
