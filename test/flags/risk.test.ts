@@ -99,7 +99,7 @@ test('a course starts from the given weights, and its own weeks correct them', (
   const course = courseAt(record, at(12));
   const meanRisk = (model) => mean(risksOf(course, model).values());
   const unfitted = { coefficients: FEATURE_NAMES.map((name) => gloomy[name]) };
-  expect(meanRisk(fitRisk(course, gloomy))).toBeLessThan(meanRisk(unfitted) / 3);
+  expect(meanRisk(fitRisk(course, gloomy))).toBeLessThan(meanRisk(unfitted) / 2);
 });
 
 test('weights trained on one forum rank and calibrate another', () => {

@@ -3,7 +3,7 @@ import { mean, range, sum } from 'd3-array';
 import { logit } from '../maths/logistic.ts';
 import { countUpTo } from './days.ts';
 import type { StudentHistory } from './student-history.ts';
-import { COMMON_LAPSE, DAYS_TO_ANSWER, LAPSE, PACE_PADDING } from './thresholds.ts';
+import { COMMON_LAPSE, DAYS_TO_ANSWER, LAPSE, PACE } from './thresholds.ts';
 
 const { log, max, min } = Math;
 
@@ -14,6 +14,8 @@ export interface ClassRates {
   steadiness: number;
   /** The logarithm of the last week's writers against a usual week's. */
   pace: number;
+  /** The share of recent posts that answer staff. */
+  toStaff: number;
 }
 
 export function classRatesOf(histories: StudentHistory[], day: number): ClassRates {
@@ -33,10 +35,12 @@ export function classRatesOf(histories: StudentHistory[], day: number): ClassRat
   const guess = (sum(settled, ({ gave }) => Number(gave(day) === 0)) + 1) / (settled.length + 2);
   const share = (lapsed + LAPSE.guessWeight * guess) / (cases + LAPSE.guessWeight);
   const lapse = logit(max(LAPSE.least, share));
-  const usual = mean(writers, (some) => some.length || undefined) ?? 0;
+  const usual = mean(writers.slice(0, PACE.weeks), (some) => some.length || undefined) ?? 0;
   return {
     lapse,
     steadiness: min(1, max(0, COMMON_LAPSE - lapse)),
-    pace: log((writers[0]!.length + PACE_PADDING) / (usual + PACE_PADDING)),
+    toStaff:
+      sum(histories, (one) => one.toStaff(day)) / (sum(histories, (one) => one.wrote(day)) + 1),
+    pace: log((writers[0]!.length + PACE.padding) / (usual + PACE.padding)),
   };
 }

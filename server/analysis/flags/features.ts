@@ -31,9 +31,12 @@ export interface StudentAsOf {
 /** NaN where there is nothing to measure, which counts as the class's mean. */
 type OwnMeasure = (student: StudentAsOf, rates: ClassRates) => number;
 
-/** How much someone writes says less where everyone writes what is required. */
+/** How much someone writes says less where everyone writes what is required, or writes to staff. */
 function habit(measure: (student: StudentAsOf) => number): OwnMeasure {
-  return (student, { steadiness }) => (1 - HABIT_DISCOUNT * steadiness) * measure(student);
+  return (student, { steadiness, toStaff }) =>
+    (1 - HABIT_DISCOUNT.steady * steadiness) *
+    (1 - HABIT_DISCOUNT.toStaff * toStaff) *
+    measure(student);
 }
 
 /** These are the same for every student, and set the level of risk. */

@@ -1,17 +1,17 @@
-import { median } from 'd3-array';
+import { sort } from 'd3-array';
 import type { Course } from '../../course/course.ts';
 import { linkedPost } from '../../course/post-links.ts';
 import { DAY } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
 import { weeksOf } from '../../course/weeks.ts';
 import type { Writing } from '../../course/writings.ts';
-import { STEADY } from './thresholds.ts';
+import { FEWEST_CYCLES, STEADY } from './thresholds.ts';
 import { between } from './timelines.ts';
 import type { Timeline } from './timelines.ts';
 
 /**
- * In the last week in which they had written by `at`, they answered fewer classmates than in their
- * usual one. False until that week has under a day to run.
+ * In the last week in which they had written by `at`, they answered fewer classmates than in most
+ * of those before. False until that week has under a day to run.
  */
 export function hadSlowed(course: Course, { wrote }: Timeline, at: Time): boolean {
   const counts: number[] = [];
@@ -24,7 +24,8 @@ export function hadSlowed(course: Course, { wrote }: Timeline, at: Time): boolea
     counts.push(written.filter((writing) => reachesOut(course, writing)).length);
   }
   const [latest = 0, ...earlier] = counts;
-  return latest < (median(earlier) ?? 0);
+  // One week makes no habit, least of all the first, with its introductions.
+  return earlier.length >= FEWEST_CYCLES && latest < sort(earlier)[(earlier.length - 1) >> 1]!;
 }
 
 /** It answers a classmate, other than one who had just answered them. */

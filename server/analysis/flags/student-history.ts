@@ -1,6 +1,7 @@
 import { classDayAt } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
+import { linkedPost } from '../../course/post-links.ts';
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { isRegular } from '../../course/turnout.ts';
@@ -24,6 +25,8 @@ export interface StudentHistory {
   wroteDays: number[];
   seenDays: number[];
   exchangeDays: number[];
+  wrote: RunningCount;
+  toStaff: RunningCount;
   /** Times that they sat down to write. A burst of posts says no more than one. */
   sittings: RunningCount;
   opened: RunningCount;
@@ -53,6 +56,15 @@ export const historiesOf = memo((course: Course): StudentHistory[] => {
       wroteDays,
       seenDays: seenAt.map(dayOf),
       exchangeDays: daysOf(exchanges),
+      wrote: runningCount(wroteDays, HALF_LIFE.long),
+      toStaff: runningCount(
+        daysOf(
+          wrote.filter(
+            ({ post }) => post && linkedPost(course, post.id)?.parent?.writer === 'staff',
+          ),
+        ),
+        HALF_LIFE.long,
+      ),
       sittings: runningCount(
         wroteDays.filter((day, i) => day - (wroteDays[i - 1] ?? -Infinity) > SITTING_DAYS),
         HALF_LIFE.long,

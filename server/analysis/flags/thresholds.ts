@@ -62,11 +62,11 @@ export const DAYS_TO_ANSWER = 5;
 /** Posts that are closer than this were written in one sitting. */
 export const SITTING_DAYS = 0.5;
 /** The class's lapse is pooled over these weeks, and the first guess at it counts as this many students. */
-export const LAPSE = { weeks: 5, guessWeight: 4, least: 0.04 };
-/** Added to both sides of a ratio, which would otherwise swing with one writer. */
-export const PACE_PADDING = 2;
-/** The share of their weight that a student's habits lose in a wholly steady class. */
-export const HABIT_DISCOUNT = 0.7;
+export const LAPSE = { weeks: 12, guessWeight: 4, least: 0.04 };
+/** A usual week is the mean of these. The padding keeps a ratio from swinging with one writer. */
+export const PACE = { weeks: 6, padding: 2 };
+/** The share of their weight that a student's habits lose in a wholly steady class, or one that only answers staff. */
+export const HABIT_DISCOUNT = { steady: 0.7, toStaff: 0.6 };
 /** In log odds: one student in four. */
 export const COMMON_LAPSE = -1.1;
 
