@@ -28,7 +28,7 @@ export interface Tally {
   hasOwnDates: boolean;
 }
 
-export interface Step {
+export interface RequirementStep {
   /** The student's own. */
   dueAt: Time | null;
   doneAt: Time | null;
@@ -42,14 +42,14 @@ export interface Progress {
   discussion: Discussion;
   /** Their own copy. */
   topic: Topic;
-  firstPost: Step;
-  replies: Step & { count: number; required: number };
+  firstPost: RequirementStep;
+  replies: RequirementStep & { count: number; required: number };
   /** Why they are not held to it. Null once they have done it all. */
   exemption: 'excused' | 'joined-late' | 'unread' | null;
   /** What comes next. Null when they are exempt. */
   owes: Owed | null;
   /** That of the step which is furthest behind. */
-  status: Step['state'] | 'exempt';
+  status: RequirementStep['state'] | 'exempt';
 }
 
 const BEHIND = { 'on-time': 0, late: 1, due: 2, missed: 3 };
@@ -184,14 +184,14 @@ function isTooSoon({ enrolments }: Person, dueAt: Time | null): boolean {
 }
 
 /** `heldAt` is the as-of time, or null for a student who is not held to the date. */
-function stepOf(dueAt: Time | null, doneAt: Time | null, heldAt: Time | null): Step {
+function stepOf(dueAt: Time | null, doneAt: Time | null, heldAt: Time | null): RequirementStep {
   const isOver = heldAt !== null && dueAt !== null && (doneAt ?? heldAt) >= dueAt + GRACE;
   if (doneAt === null) return { dueAt, doneAt, state: isOver ? 'missed' : 'due' };
   return { dueAt, doneAt, state: isOver ? 'late' : 'on-time' };
 }
 
 const UNDATED: Deadlines = { firstPostDueAt: null, repliesDueAt: null };
-const NOTHING_ASKED: Step = { dueAt: null, doneAt: null, state: 'on-time' };
+const NOTHING_ASKED: RequirementStep = { dueAt: null, doneAt: null, state: 'on-time' };
 
 function deadlinesFor(
   { calendar }: CourseOutline,

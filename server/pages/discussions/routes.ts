@@ -30,7 +30,7 @@ import {
   loadStandings,
   SUBSETS,
 } from './standings.ts';
-import type { Reader, Subset } from './standings.ts';
+import type { ScopedReader, Subset } from './standings.ts';
 import { studentRow, studentsCsv } from './students.ts';
 import { summarise } from './summary.ts';
 import { headingOf, loadTerm, mostMissedFirst, promptRow, termRow } from './term.ts';
@@ -43,7 +43,7 @@ const COLUMNS_A_PAGE = 18;
 const FEWEST_FOR_DESIGNERS = 5;
 
 /** The newest first. */
-async function loadPromptTable(reader: Reader, query: unknown): Promise<PromptTable> {
+async function loadPromptTable(reader: ScopedReader, query: unknown): Promise<PromptTable> {
   const { shown, paging } = paged((await loadTerm(reader)).toReversed(), query, PROMPTS_A_PAGE);
   const current = currentDiscussionsFor(reader);
   const prompts = shown.map((standings) => ({

@@ -17,7 +17,7 @@ import type { Staff } from '../scope/staff.ts';
 import { notFound } from '../shell/reply.ts';
 
 /** Enough of `Staff` to count by. A designer has it too. */
-export type Reader = Pick<Staff, 'scope' | 'stored' | 'now'>;
+export type ScopedReader = Pick<Staff, 'scope' | 'stored' | 'now'>;
 
 export interface Standing {
   student: Person;
@@ -66,7 +66,7 @@ const underSettings = memo(
 );
 
 /** The published course under today's requirements, so that a change shows before the next analysis. */
-export function courseNow({ scope, stored }: Reader): CourseOutline {
+export function courseNow({ scope, stored }: ScopedReader): CourseOutline {
   const { requirementRule, ownRequirements, excludedTopicIds } = stored.settings;
   return underSettings(scope.course, { requirementRule, ownRequirements, excludedTopicIds });
 }
@@ -79,17 +79,17 @@ export const discussionsIn = memo(({ course, students, limited, filter }: Scope)
   ),
 );
 
-export function discussionFor({ scope }: Reader, id: Id | undefined): Discussion {
+export function discussionFor({ scope }: ScopedReader, id: Id | undefined): Discussion {
   const discussion = discussionsIn(scope.unfiltered()).find((each) => each.id === id);
   if (discussion) return discussion;
   throw notFound('This is not a discussion you can see. It may have been deleted or unpublished.');
 }
 
-export function currentDiscussionsFor(reader: Reader): Discussion[] {
+export function currentDiscussionsFor(reader: ScopedReader): Discussion[] {
   return currentDiscussions(courseNow(reader), discussionsIn(reader.scope), reader.now);
 }
 
-export function loadStandings(reader: Reader, discussion: Discussion): Promise<Standings> {
+export function loadStandings(reader: ScopedReader, discussion: Discussion): Promise<Standings> {
   return standingsUnder(courseNow(reader))(reader.scope)(discussion);
 }
 

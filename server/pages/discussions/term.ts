@@ -13,7 +13,7 @@ import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
 import type { Scope } from '../scope/scope.ts';
 import { courseNow, discussionsIn, standingsUnder } from './standings.ts';
-import type { Reader, Standings } from './standings.ts';
+import type { ScopedReader, Standings } from './standings.ts';
 import { discussionPath, statusInWords } from './words.ts';
 
 const LONGEST_HEADING = 14;
@@ -55,7 +55,7 @@ const termsUnder = memo((course: CourseOutline) =>
 );
 
 /** Oldest first. The same list for as long as the results, the scope and the requirements stand. */
-export function loadTerm(reader: Reader): Promise<Standings[]> {
+export function loadTerm(reader: ScopedReader): Promise<Standings[]> {
   return termsUnder(courseNow(reader))(reader.scope);
 }
 

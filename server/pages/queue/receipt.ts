@@ -3,10 +3,10 @@ import { peopleById } from '../../course/people.ts';
 import type { Staff } from '../scope/staff.ts';
 import { parse, text } from '../shell/fields.ts';
 import { queueView } from './state.ts';
-import type { QueueState, QueueView } from './state.ts';
+import type { TeamQueue, QueueView } from './state.ts';
 
 /** The post or group that the reader has just marked done. */
-export function justDone(staff: Staff, queue: QueueState): QueueView | null {
+export function justDone(staff: Staff, queue: TeamQueue): QueueView | null {
   const { course, scope, session } = staff;
   const { marked } = parse(z.object({ marked: text }), staff.query);
   const [, subject, subjectId = ''] = /^(post|group)-(.+)/.exec(marked) ?? [];

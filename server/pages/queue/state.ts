@@ -12,7 +12,7 @@ import type { Staff } from '../scope/staff.ts';
 export type QueueSubject = QueueItem['subject'];
 
 /** What stands in the queue today. */
-export type QueueState = (subject: QueueSubject, subjectId: Id) => QueueItem | undefined;
+export type TeamQueue = (subject: QueueSubject, subjectId: Id) => QueueItem | undefined;
 
 /** What the partials of `views/queue/` draw for one student, post or group. */
 export interface QueueView {
@@ -30,7 +30,7 @@ export interface QueueView {
 export async function loadQueue(
   { stored, course, overall, now }: Staff,
   { latestFollowUps }: FollowUpState,
-): Promise<QueueState> {
+): Promise<TeamQueue> {
   const isOver = ({ subject, subjectId, at }: QueueItem): boolean => {
     // Any mark or message since then is what the assignment was for.
     if (subject === 'student') return (latestFollowUps.get(subjectId)?.at ?? 0) >= at;
@@ -62,7 +62,7 @@ export function teamFor(course: CourseOutline, studentId: Id | null): Person[] {
 
 export function queueView(
   { course, session, dates }: Staff,
-  queue: QueueState,
+  queue: TeamQueue,
   {
     studentId,
     ...about

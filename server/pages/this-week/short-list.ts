@@ -22,7 +22,7 @@ import type { PersonView } from '../format/person.ts';
 import { exchangeSparkline } from '../participation/activity.ts';
 import { postToAnswer } from '../participation/posts.ts';
 import { queueView } from '../queue/state.ts';
-import type { QueueState, QueueView } from '../queue/state.ts';
+import type { TeamQueue, QueueView } from '../queue/state.ts';
 import type { Staff } from '../scope/staff.ts';
 import { parse } from '../shell/fields.ts';
 import { silentGroupsFor } from './silent-groups.ts';
@@ -74,7 +74,7 @@ export function narrowingIn({ query }: Staff): Narrowing | null {
 export async function shortListFor(
   staff: Staff,
   standing: FollowUpState,
-  queue: QueueState,
+  queue: TeamQueue,
   myPosts: number,
 ): Promise<ShortList> {
   const { course, stored, summaries, session, now } = staff;
@@ -141,7 +141,7 @@ function isSetAside(staff: Staff, standing: FollowUpState, id: Id, contactedBy: 
 async function rowsFor(
   staff: Staff,
   standing: FollowUpState,
-  queue: QueueState,
+  queue: TeamQueue,
   ids: Id[],
 ): Promise<ShortListRow[]> {
   const { course, stored, scope, summaries, now } = staff;

@@ -6,7 +6,7 @@ import type { Id } from '../../course/record.ts';
 import type { FollowUpState } from '../follow-ups/state.ts';
 import { counted } from '../format/labels.ts';
 import { queueView } from '../queue/state.ts';
-import type { QueueState, QueueView } from '../queue/state.ts';
+import type { TeamQueue, QueueView } from '../queue/state.ts';
 import type { Staff } from '../scope/staff.ts';
 
 export interface SilentGroupView {
@@ -22,7 +22,7 @@ export interface SilentGroupView {
 export function silentGroupsFor(
   staff: Staff,
   standing: FollowUpState,
-  queue: QueueState,
+  queue: TeamQueue,
 ): SilentGroupView[] {
   const { course, overall, scope } = staff;
   const views = overall.silentGroups.flatMap(({ groupId, reason }) => {

@@ -11,7 +11,7 @@ import type { PersonView } from '../format/person.ts';
 import { isByStaff, postView } from '../participation/posts.ts';
 import type { PostView } from '../participation/posts.ts';
 import { queueView } from '../queue/state.ts';
-import type { QueueState, QueueView } from '../queue/state.ts';
+import type { TeamQueue, QueueView } from '../queue/state.ts';
 import type { Staff } from '../scope/staff.ts';
 
 export const WAITING_LISTS = ['open', 'mine', 'done'] as const;
@@ -26,7 +26,7 @@ export interface WaitingPost extends PostView {
 /** In each list, those of flagged students first, then those that have waited longest. */
 export function waitingLists(
   { course, overall, scope, session, now }: Staff,
-  queue: QueueState,
+  queue: TeamQueue,
   flaggedIds: Id[],
 ): Record<WaitingList, WaitingThread[]> {
   const flagged = new Set(flaggedIds);
@@ -62,7 +62,7 @@ export function unthreadedTitles({ course, scope, now }: Staff): string[] {
 
 export async function loadWaitingPosts(
   staff: Staff,
-  queue: QueueState,
+  queue: TeamQueue,
   threads: WaitingThread[],
 ): Promise<WaitingPost[]> {
   const { stored, course, scope } = staff;
