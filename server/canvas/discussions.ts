@@ -45,7 +45,7 @@ interface Content {
 /** Every listed topic: read again where that is due, and else as it was last read. */
 export async function readDiscussions(
   sync: Sync,
-  { context, listed, unlisted, plan }: Outline,
+  { context, listed, unlisted, gaps, plan }: Outline,
 ): Promise<TopicReading[]> {
   const known = knownFrom(sync);
   const track = progressTracker(sync);
@@ -68,11 +68,14 @@ export async function readDiscussions(
     readAssigned(sync, context, listed, { plan, known: known.topics }, track),
   ]);
 
+  const incompleteIds = new Set(gaps.map(({ topicId }) => topicId));
   const read = contents.map(({ topic: listedTopic, open, content }) => {
     const { row, root } = listedTopic;
     const opening = open ? openingOf(sync, known, listedTopic) : null;
     const checked = assigned.get(root.id);
     const topic = topicFrom(listedTopic, open, content, checked, known.topics.get(row.id));
+    // With a copy missing, its group's members would be offered the root in its place.
+    if (incompleteIds.has(row.id)) topic.audience.unconfirmed = true;
     const audience = checked && (checked.resolved ? 'read' : 'unread');
     const findings = { entries: content.finding, audience: audience ?? 'as-before' } as const;
     return {

@@ -35,7 +35,7 @@ export const enrolmentRow = dates.extend({
   course_section_id: id,
   type: z.string(),
   enrollment_state: z.string(),
-  limit_privileges_to_course_section: flag,
+  limit_privileges_to_course_section: z.boolean().nullable().transform(Boolean),
   created_at: optionalTime,
   updated_at: optionalTime,
   /** Absent when the caller may not see it, and null for someone who never came. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { memo } from '../course/memo.ts';
 import type { Id } from '../course/record.ts';
 import { assignmentRow } from './assignment-row.ts';
 import {
@@ -86,11 +87,21 @@ export async function listGroupTopics(
     topicRow,
   );
   const listed = realRows(rows).flatMap((row) => {
-    const root = row.root_topic_id === null ? row : roots.get(row.root_topic_id);
+    // Either side's word is enough: a copy that passed for the group's own topic would be open to it.
+    const rootId = row.root_topic_id ?? rootIdsOf(roots).get(row.id);
+    const root = rootId === undefined ? row : roots.get(rootId);
     return root ? { row, groupId, root } : [];
   });
   return { rows: listed, isWhole };
 }
+
+/** By the id of each copy. */
+const rootIdsOf = memo((roots: Map<Id, CanvasTopic>): Map<Id, Id> => {
+  const pairs = [...roots.values()].flatMap((root) =>
+    root.group_topic_children.map(({ id }) => [id, root.id] as const),
+  );
+  return new Map(pairs);
+});
 
 /** A topic opened between two pages pushes a row onto both, and pinning one moves it. */
 function realRows(rows: CanvasTopic[]): CanvasTopic[] {

@@ -222,6 +222,7 @@ covering(
         await tab.post('/follow-ups/draft', { student: to, note: 'Unsaved' });
         await saveConfirmations(key, [{ key: 'timed', topicId: '1', mark: '', at: Date.now() }]);
         await requestReport({ courseKey: key, key: 'timed', sectionLimit: [], grades: null });
+        await saveConfirmations(key, [{ key: 'timed', topicId: '1', mark: null, at: Date.now() }]);
         await collection('workers').insertOne({ name: 'one that was killed', seenAt: new Date() });
       },
     );
