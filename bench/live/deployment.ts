@@ -135,6 +135,7 @@ export function checked(page: HttpPage, what: string): HttpPage {
   return page;
 }
 
+/** With their text, which a page holds back until Canvas has confirmed it. */
 export function hasCards({ html }: HttpPage): boolean {
-  return /<article [^>]*suggestion/.test(html);
+  return /<article [^>]*suggestion[^]*?class="excerpt"/.test(html);
 }

@@ -29,9 +29,17 @@ export async function measureLaunches(kith: Deployment): Promise<Measurement[]> 
         // Timed from when it was due, so that a launch that starts late is not excused.
         const dueAt = start + (index * WITHIN_MS) / LAUNCHES;
         await sleep(Math.max(0, dueAt - performance.now()));
-        const { landing } = await launch(ordinaryIds.at(-1 - (index % ordinaryIds.length))!);
+        const tab = await launch(ordinaryIds.at(-1 - (index % ordinaryIds.length))!);
         waits.push(performance.now() - dueAt);
-        if (hasCards(checked(landing, 'A launch'))) withCards++;
+        if (hasCards(checked(tab.landing, 'A launch'))) withCards++;
+        // The page then asks whether its student has written since the last sync.
+        const [, topics, written] =
+          /data-topics="([^"]+)" data-written="(\w+)"/.exec(tab.landing.html) ?? [];
+        if (topics)
+          checked(
+            await tab.get(`/student/latest?topics=${topics}&written=${written!}`),
+            'The check',
+          );
       }),
     );
   });

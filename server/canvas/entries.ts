@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { CourseEvent, Id, Post } from '../course/record.ts';
+import type { CourseEvent, Id, Post, Topic } from '../course/record.ts';
 import { openingPostId } from '../course/threads.ts';
 import type { Time } from '../course/time.ts';
 import { unlessUnread } from './errors.ts';
@@ -72,6 +72,7 @@ export async function readEntries(
   { row, groupId }: EntryPlace,
   open: boolean,
   known: KnownEntries,
+  convert = fromHtml,
 ): Promise<Entries | 'unchanged' | null> {
   const route = groupId === null ? 'courseEntries' : 'groupEntries';
   const query = { include_new_entries: '1' };
@@ -92,7 +93,7 @@ export async function readEntries(
     const deleted = entry.deleted || testIds.has(entry.user_id ?? '');
     const { text, mentionIds } = deleted
       ? { text: '', mentionIds: [] }
-      : (unedited.get(entry.id) ?? fromHtml(entry.message ?? ''));
+      : (unedited.get(entry.id) ?? convert(entry.message ?? ''));
     const authorId = deleted ? null : (entry.user_id ?? null);
     tree.add(entry.id, entry.parent_id, {
       authorId,
@@ -111,6 +112,15 @@ export async function readEntries(
     liveCount: live.length,
     marks: isWhole ? { view: reply.mark, messages: messagesMark(entries) } : {},
   };
+}
+
+/** Who answered whom in a topic, and when. Only a mention bears on that, so other text is not converted. */
+export async function readTopicShape(source: CourseSource, topic: Topic): Promise<Post[] | null> {
+  const place = { row: { id: topic.id }, groupId: topic.group?.id ?? null };
+  const entries = await readEntries(source, place, topic.kind === 'open', { posts: [] }, (html) =>
+    html.includes('data-mention') ? fromHtml(html) : { text: '', mentionIds: [] },
+  );
+  return entries && entries !== 'unchanged' && entries.isWhole ? entries.posts : null;
 }
 
 function messagesMark(entries: EntryRow[]): Mark {

@@ -109,9 +109,9 @@ export function recordOf(course: CoursePart, studentId: Id): Progress[] {
 
 const openedIn = memo(discussionsOf);
 
-/** Their progress on the week's discussions, by their own dates. */
-export function currentProgress(course: CoursePart, studentId: Id, now: Time): Progress[] {
-  const record = new Map(recordOf(course, studentId).map((each) => [each.discussion, each]));
+/** Of a student's progress on some discussions, that on the week's, by their own dates. */
+export function currentAmong(course: CourseOutline, all: Progress[], now: Time): Progress[] {
+  const record = new Map(all.map((each) => [each.discussion, each]));
   const endOf = (discussion: Discussion): Time | null => {
     const { firstPost, replies } = record.get(discussion)!;
     return replies.dueAt ?? firstPost.dueAt;

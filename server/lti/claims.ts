@@ -33,6 +33,8 @@ export interface Launch {
   managesKeys: boolean | null;
   timeZone: string | null;
   highContrast: boolean;
+  /** Names the discussion that an embed is for. */
+  discussion: string | null;
 }
 
 const LTI = 'https://purl.imsglobal.org/spec/lti/claim/';
@@ -63,6 +65,7 @@ const customFields = z.object({
   admin_permissions: orNull(z.string()),
   time_zone: orNull(z.string().refine((zone) => IANAZone.create(zone).isValid)),
   high_contrast: yesOrNo,
+  discussion: orNull(z.string().regex(/^[\w-]{1,80}$/)),
 });
 
 const deepLinkSettings = z.object({
@@ -156,5 +159,6 @@ export function readClaims(payload: unknown): Launch {
     managesKeys: custom.admin_permissions?.split(',').includes('manage_developer_keys') ?? null,
     timeZone: custom.time_zone,
     highContrast: custom.high_contrast === true,
+    discussion: custom.discussion,
   };
 }

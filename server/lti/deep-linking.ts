@@ -8,6 +8,8 @@ export interface Embed {
   title: string;
   /** In pixels, until the page reports its own. */
   height: number;
+  /** Canvas keeps it with the link, through course copies too, and sends it at each launch. */
+  discussion: string | null;
 }
 
 /** The form that returns an editor to Canvas: with Kith embedded, or, given null, with nothing. */
@@ -22,6 +24,7 @@ export async function deepLinkResponse(
     type: 'ltiResourceLink',
     title: embed.title,
     url,
+    ...(embed.discussion !== null && { custom: { discussion: embed.discussion } }),
     iframe: { src: url, width: 800, height: embed.height },
   };
   const launch = {

@@ -1,6 +1,7 @@
 // The locals of each template under `views/`. A partial sees those of the template that includes it,
 // and what it is passed. `scripts/check-templates.ts` holds the templates to these types.
 import type { Registered } from '../actions/schools/invitations.ts';
+import type { Language } from '../system/languages.ts';
 import type { AccuracyLocals } from './accuracy/locals.ts';
 import type {
   AdminLocals,
@@ -86,7 +87,13 @@ export type Pages = Titled<{
     courseUrl: string;
     hasDraft: boolean;
   };
-  'deep-link/index': { defaultTitle: string; longestTitle: number };
+  'deep-link/index': {
+    defaultTitle: string;
+    longestTitle: number;
+    prompts: { id: string; title: string }[];
+    unlisted: string;
+  };
+  'deep-link/notice': unknown;
   'discussions/designer': DesignerLocals;
   'register/done': Registered & { isInCanvas: boolean };
   'register/invited': { canvasUrl: string; link: string };
@@ -94,7 +101,8 @@ export type Pages = Titled<{
   'shell/not-for-you': unknown;
   'shell/onward': { to: string };
   'shell/relay': RelayLocals;
-  'student/erased': { isDone: boolean };
+  'student/embed': StudentLocals;
+  'student/erased': { isDone: boolean; language: Language };
   'student/index': StudentLocals;
 }>;
 

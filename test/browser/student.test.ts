@@ -9,16 +9,20 @@ import {
   violationsIn,
   visitCanvas,
 } from '../support/browser.ts';
+import { addWeek, requireReplies } from '../student/week.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 
 let stack: Stack;
 let browser: BrowserContext;
 let page: Page;
+let week;
 
 beforeAll(async () => {
-  stack = await startStack({ sample: { students: 20, weeks: 3, coursework: false } });
+  stack = await startStack({ sample: { students: 20, weeks: 3, coursework: false, groupSize: 0 } });
+  ({ topic: week } = addWeek(stack));
   await stack.connect();
+  await requireReplies(stack, week);
   browser = await openChromium();
   browser.setDefaultTimeout(30_000);
   page = await browser.newPage();
@@ -118,4 +122,76 @@ test('a teacher embeds the page in a Canvas page, where a student finds their ca
     .locator('.suggestion')
     .first()
     .waitFor();
+});
+
+const shot = (name) =>
+  process.env.SCREENSHOTS &&
+  page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: true });
+
+test.each([
+  ['in Canvas’s frame', 3],
+  ['in the phone app', 4],
+])(
+  '%s, a student replies by a card, and returns to a higher count without it',
+  async (where, place) => {
+    await page.setViewportSize({ width: 375, height: 667 });
+    const isApp = where.includes('app');
+    const studentId = stack.ordinaryIds[place];
+    if (isApp) await visitCanvas(page, stack, studentId, `/courses/${stack.course.id}/phone_app`);
+    const kith = isApp ? page : await openKith(page, stack, studentId);
+    await kith.locator('.steps', { hasText: '0 of 2 replies' }).waitFor();
+    const link = kith.locator(`a[data-card][data-topic="${week.id}"]`).first();
+    const cardId = await link.getAttribute('data-card');
+    await shot(isApp ? 'app' : 'phone');
+    expect(
+      await kith
+        .locator('a[data-card]')
+        .first()
+        .evaluate((first) => first.getBoundingClientRect().bottom),
+    ).toBeLessThan(560);
+    if (isApp) expect(await violationsIn(page)).toEqual([]);
+    await kith.locator('#new-note').fill('Not reloaded');
+
+    const [canvas] = await Promise.all([browser.waitForEvent('page'), link.click()]);
+    const entry = canvas.locator('.entry.highlighted');
+    await entry.getByText('Reply', { exact: true }).click();
+    await entry.getByLabel('Your reply').fill('I found the same.');
+    await entry.getByRole('button', { name: 'Post reply' }).click();
+    await entry.getByText('I found the same.').waitFor();
+    await canvas.close();
+    await kith.locator('.steps', { hasText: '1 of 2 replies' }).waitFor({ timeout: 10_000 });
+    expect(await kith.locator(`a[data-card="${cardId}"]`).count()).toBe(0);
+    expect(await kith.locator('#new-note').inputValue()).toBe('Not reloaded');
+    await page.setViewportSize({ width: 1280, height: 900 });
+  },
+);
+
+test('maths is typeset within the policy, and a saved goal changes the cards in place', async () => {
+  const refusals = [];
+  page.on(
+    'console',
+    (message) => /Content Security/.test(message.text()) && refusals.push(message.text()),
+  );
+  const kith = await openKith(page, stack, stack.ordinaryIds[5]);
+  await kith.locator('#answers math mfrac').waitFor();
+  await kith.locator('#new-note').fill('My goal is to learn how glaciers shape moraines.');
+  await button('Save note').click();
+  await kith.locator('.suggestion:has-text("your goal"):has-text("glaciers")').waitFor();
+  await kith.getByText('Your note is saved').waitFor();
+  expect(refusals).toEqual([]);
+  expect(await violationsIn(page)).toEqual([]);
+  await shot('desktop');
+});
+
+test('a teacher embeds one discussion in its prompt', async () => {
+  const path = `/courses/${stack.course.id}/discussion_topics/${week.id}`;
+  await visitCanvas(page, stack, stack.cast.teacher, `${path}?tool=1`);
+  await toolFrame(page).getByLabel('Show').selectOption(week.id);
+  await Promise.all([page.waitForResponse('**/deep_linking_response*'), button('Embed').click()]);
+
+  const kith = await openKith(page, stack, stack.ordinaryIds[6], { path });
+  await kith.locator('.steps', { hasText: '0 of 2 replies' }).waitFor();
+  await kith.locator('.suggestion').nth(2).waitFor();
+  expect(await violationsIn(page)).toEqual([]);
+  await shot('embed');
 });

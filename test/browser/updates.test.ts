@@ -79,7 +79,7 @@ test("on a phone, a student's cards wait to be refreshed, which keeps their note
     0,
   );
   await refresh.click();
-  await kith.locator('#cards-title:focus').waitFor({ state: 'attached' });
+  await kith.locator('#live h2:focus').waitFor({ state: 'attached' });
   expect(await refresh.isVisible()).toBe(false);
   expect(await kith.locator('#cards').count()).toBe(1);
   expect(await note.inputValue()).toBe('I would like to');

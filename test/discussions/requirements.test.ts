@@ -6,7 +6,7 @@ import { questionIn } from '../../server/analysis/text/questions.ts';
 import { countWords } from '../../server/analysis/text/tokens.ts';
 import { discussionOf, discussionsOf } from '../../server/course/discussions.ts';
 import { studentsOf } from '../../server/course/people.ts';
-import { currentProgress, nextDeadline, progressOf } from '../../server/course/progress.ts';
+import { currentAmong, recordOf, nextDeadline, progressOf } from '../../server/course/progress.ts';
 import { proposeRule, ruleStatedIn } from '../../server/course/requirement-wording.ts';
 import { currentDiscussions, requirementOf } from '../../server/course/requirements.ts';
 import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
@@ -130,7 +130,9 @@ describe('a rule of Wednesday, and two replies by Sunday', () => {
       const ids = currentDiscussions(course, discussionsOf(course), course.asOf).map(
         ({ id }) => id,
       );
-      expect(currentProgress(course, 's', course.asOf).map(({ topic }) => topic.id)).toEqual(ids);
+      expect(
+        currentAmong(course, recordOf(course, 's'), course.asOf).map(({ topic }) => topic.id),
+      ).toEqual(ids);
       return [ids.join(), nextDeadline(course)];
     };
     expect([1, 8, 12, 23, 40].map(currentOn)).toEqual([

@@ -217,6 +217,9 @@ covering(
       async () => {
         const tab = await stack.launch(stack.cast.teacher);
         await logIn(stack.sim, { userId: to });
+        await (
+          await stack.launch(to)
+        ).get(`/student/latest?topics=${[...stack.course.topics.keys()][0]}`);
         await tab.get(`/students/${to}`);
         await tab.post('/messages/draft', messageTo(to, 'Unsent'));
         await tab.post('/follow-ups/draft', { student: to, note: 'Unsaved' });

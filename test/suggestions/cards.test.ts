@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { cardsGiven } from '../../server/actions/suggestions/current-cards.ts';
+import { cardsGiven, underGoals } from '../../server/actions/suggestions/cards-given.ts';
 import { reasonInWords } from '../../server/actions/suggestions/reason-words.ts';
 import { cardFor, peopleBehind } from '../../server/analysis/suggestions/cards/cards.ts';
 import { offerContextOf } from '../../server/analysis/suggestions/cards/eligibility.ts';
@@ -69,15 +69,13 @@ test('a deleted reply does not make a thread look fresh or answered', () => {
 });
 
 test('"Close to your goal" goes as soon as that goal is deleted', () => {
-  const published = {
-    course: course([post('p', 'ana', NOW - DAY)]),
-    suggestions: new Map([['me', [{ target, affinity: 'goal' }]]]),
-  };
   const reasonWith = (notes) => {
     const verdicts = [{ noteId: 'note-1', hasGoal: true }];
-    const choices = { studentId: 'me', dismissedIds: [], notes, verdicts, optedOutIds: new Set() };
+    const suggestions = underGoals([{ target, affinity: 'goal' }], notes, verdicts);
+    const part = course([post('p', 'ana', NOW - DAY)]);
+    const reader = { studentId: 'me', optedOutIds: new Set() };
     return reasonInWords(
-      cardsGiven({ settings: DEFAULT_SETTINGS }, published, choices, NOW)[0].reason,
+      cardsGiven({ settings: DEFAULT_SETTINGS }, part, suggestions, reader, NOW)[0].reason,
     );
   };
   expect(reasonWith([{ id: 'note-1' }])).toBe('Close to your goal');

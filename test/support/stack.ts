@@ -41,7 +41,15 @@ export async function startCampus(config: Config, options: CampusOptions = {}) {
   /** Launches over HTTP. A refused launch gives a tab with no token, and says why in `landing`. */
   async function launch(userId: string, more: Omit<LaunchOptions, 'userId'> = {}): Promise<Tab> {
     const form = await logIn(sim, { userId, ...more });
-    return tabOf(config.url, await pageOf(await postForm(form, { Cookie: form.cookie })));
+    const tab = tabOf(config.url, await pageOf(await postForm(form, { Cookie: form.cookie })));
+    // As a student's page does by itself, when it had to hold its text until Canvas answered.
+    if (!/<div id="live"[^>]* data-held/.test(tab.first.html)) return tab;
+    return {
+      ...tab,
+      landing: await tab.get(
+        /name="kith-session"[^>]* data-url="([^"]+)"/.exec(tab.first.html)![1]!,
+      ),
+    };
   }
 
   /** Follows a page that leads to Canvas's consent, and authorises as this user. */

@@ -73,6 +73,8 @@ export function tabOf(origin: string, landing: HttpPage) {
     return pageOf(await fetch(origin + path, { ...init, headers: all }));
   };
   return {
+    /** The launch's own response. */
+    first: landing,
     landing,
     token,
     get: (path: string, headers = {}) => send(path, {}, headers),

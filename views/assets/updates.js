@@ -30,12 +30,12 @@ async function ask() {
   const { signal } = (asking = new AbortController());
   try {
     const response = await fetch(line.dataset.url, { headers, signal });
-    if (response.status === 401) return say({ outcome: 'Session ended. Reload the page.' });
+    if (response.status === 401) return say({ outcome: line.dataset.ended });
     if (!response.ok) throw new Error(response.statusText);
     show(line, await response.text());
   } catch {
     if (signal.aborted) return;
-    say({ outcome: 'Kith cannot be reached.' });
+    say({ outcome: line.dataset.unreachable });
     askAfter(AFTER_FAILURE);
   }
 }

@@ -22,7 +22,7 @@ import { canvasFor } from '../connection/canvas-access.ts';
 import { loadLikelyEntries } from './load.ts';
 
 /** Five minutes, less the time that a page may take. */
-const CONFIRMED_FOR = 5 * MINUTE - 15 * SECOND;
+export const CONFIRMED_FOR = 5 * MINUTE - 15 * SECOND;
 /** A Canvas that would not tell is left alone for this long. */
 const FAILED_FOR = 20 * SECOND;
 /** Pages that come within this time share one reading of the course's lists. */
@@ -30,7 +30,7 @@ const LISTS_KEPT = MINUTE;
 const LONGEST_TURN = 30 * SECOND;
 const TURN_POLL = 100;
 /** Someone is waiting. */
-const IMPATIENT = { attempts: 2, timeout: 10 * SECOND };
+export const IMPATIENT = { attempts: 2, timeout: 10 * SECOND };
 
 interface Asking {
   config: Config;

@@ -53,11 +53,11 @@ export async function confirmShown(
   let found = await findConfirmations(key, keys);
   const isOpen = (check: Check): boolean => !isUsable(found.get(check.key), check, stored, now);
   if (checks.some(isOpen)) {
-    await within(
-      patience,
-      askCanvas(key, [{ config, stored, course, checks: checks.filter(isOpen) }]),
-    );
-    found = await findConfirmations(key, keys);
+    const asking = askCanvas(key, [{ config, stored, course, checks: checks.filter(isOpen) }]);
+    if (patience > 0) {
+      await within(patience, asking);
+      found = await findConfirmations(key, keys);
+    }
   }
 
   const answerTo = (check: Check): string | null | undefined =>

@@ -1,5 +1,6 @@
 // What pages read of a published course. Each gives null, or nothing, before the first analysis.
 import type { ClassResult, StudentDetail, StudentSummary } from '../../analysis/score.ts';
+import type { Standing } from '../../analysis/standings.ts';
 import type { Suggestion } from '../../analysis/suggestions/types.ts';
 import type { Survey } from '../../analysis/survey.ts';
 import { courseAt } from '../../course/course.ts';
@@ -20,6 +21,7 @@ import {
   SuggestionLists,
   Summaries,
 } from '../../store/rebuildable/results.ts';
+import { OpenThreadLists, Standings } from '../../store/rebuildable/standings.ts';
 import { SURVEY_READERS } from '../../store/rebuildable/survey.ts';
 import { readPublished } from './generation.ts';
 import type { GenerationSource, Published } from './generation.ts';
@@ -32,9 +34,12 @@ export interface PublishedClass {
   summaries: ReadonlyMap<Id, StudentSummary>;
 }
 
-export interface PublishedSuggestions {
-  course: CoursePart;
-  suggestions: ReadonlyMap<Id, Suggestion[]>;
+export interface OwnResults {
+  outline: CourseOutline;
+  duties: CoursePart['duties'];
+  suggested: Suggestion[];
+  /** Null for someone whom the last sync did not find enrolled. */
+  standing: Standing | null;
 }
 
 /** For a student who is known to be in the class. */
@@ -89,24 +94,31 @@ export async function loadName(stored: StoredCourse, personId: Id): Promise<stri
   return rows?.get(personId)?.name ?? null;
 }
 
-/** Suggestions and the threads that they lead to, both from one generation. */
-export function loadSuggestions(
-  stored: StoredCourse,
-  studentIds: Id[],
-): Promise<PublishedSuggestions | null> {
+/** One student's rows, all read side by side. */
+export function loadOwn(stored: StoredCourse, studentId: Id): Promise<OwnResults | null> {
   return readPublished(stored, async (published) => {
-    const [lists] = await Promise.all([
-      published.reader.rows(SuggestionLists, studentIds),
+    const { reader } = published;
+    const [outline, duties, lists, standings] = await Promise.all([
       outlineOf(published),
+      reader.rows(Duties, [studentId]),
+      reader.rows(SuggestionLists, [studentId]),
+      reader.rows(Standings, [studentId]),
     ]);
-    const suggestions = new Map([...lists].map(([id, { suggested }]) => [id, suggested]));
-    const threadIds = [...suggestions.values()]
-      .flat()
-      .filter(({ target }) => target.kind === 'thread')
-      .map(({ target }) => target.id);
-    const course = await readPart(published, { threadIds });
-    return course && { course, suggestions };
+    return (
+      outline && {
+        outline,
+        duties: duties.get(studentId)?.duties ?? [],
+        suggested: lists.get(studentId)?.suggested ?? [],
+        standing: standings.get(studentId) ?? null,
+      }
+    );
   });
+}
+
+/** For each of these topics that has any, the threads that most need an answer. */
+export async function loadOpenThreadIds(stored: StoredCourse, topicIds: Id[]): Promise<Id[][]> {
+  const rows = await readPublished(stored, ({ reader }) => reader.rows(OpenThreadLists, topicIds));
+  return Array.from(rows?.values() ?? [], ({ threadIds }) => threadIds);
 }
 
 /** The outline with the chosen threads, whole, and the duties of the chosen student. */

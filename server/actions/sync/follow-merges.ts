@@ -112,7 +112,7 @@ async function follow(
 async function moveRows({ key, schoolId, canvasId }: StoredCourse, merge: Merge): Promise<void> {
   const { fromId, intoId } = merge;
   await deleteSessionsOf(key, fromId);
-  const { optedOut } = await findPreferences({ courseKey: key, studentId: fromId }, []);
+  const { optedOut } = await findPreferences({ courseKey: key, studentId: fromId });
   if (optedOut) await savePreferences({ courseKey: key, studentId: intoId }, { optedOut });
   await moveGoalCorrections(key, merge);
   await moveQueueItem(key, merge);

@@ -3,11 +3,13 @@ import { analyse } from '../../analysis/analyse.ts';
 import { tallyDiscussions } from '../../analysis/discussions.ts';
 import { findQuestions } from '../../analysis/questions.ts';
 import type { Snapshot } from '../../analysis/score.ts';
+import { openThreadsOf, standingsOf } from '../../analysis/standings.ts';
+import type { OpenThreads, Standing } from '../../analysis/standings.ts';
 import { CARD_COUNT } from '../../analysis/suggestions/thresholds.ts';
 import type { Course } from '../../course/course.ts';
 import { studentsOf } from '../../course/people.ts';
 import { nextDeadline } from '../../course/progress.ts';
-import type { CourseFacts, Id } from '../../course/record.ts';
+import type { CourseFacts, Post } from '../../course/record.ts';
 import { HOUR } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
 import { termOf } from '../../course/term.ts';
@@ -19,6 +21,7 @@ import { discussionRows } from '../../store/rebuildable/discussions.ts';
 import { modelRows, readModels } from '../../store/rebuildable/models.ts';
 import { Details, resultRows } from '../../store/rebuildable/results.ts';
 import type { QuotedTopic } from '../../store/rebuildable/results.ts';
+import { standingRows } from '../../store/rebuildable/standings.ts';
 import { surveyRows } from '../../store/rebuildable/survey.ts';
 import { readWhole } from '../published/load-course.ts';
 import { assembleRecord } from './assemble-record.ts';
@@ -51,10 +54,12 @@ export async function scoreCourse(
         previous: await reader.fields(Details, null, ['notes']),
       }));
   const { course, snapshot, learned } = analyse({ record, asOf, models: null, ...known });
+  const [standings, open] = [standingsOf(course), openThreadsOf(course)];
   return {
     snapshot,
     rows: [
-      ...resultRows(snapshot, record.settings, quotedTopics(course, snapshot)),
+      ...resultRows(snapshot, record.settings, quotedTopics(course, snapshot, standings, open)),
+      ...standingRows(standings, open),
       ...discussionRows(tallyDiscussions(course), findQuestions(course)),
       ...(learned ? [...modelRows(learned.models), ...surveyRows(learned.survey)] : []),
     ],
@@ -70,19 +75,31 @@ export async function scoreCourse(
 }
 
 /** A thread's entries stay together, so that one card needs one request. */
-function quotedTopics(course: Course, { students }: Snapshot): QuotedTopic[] {
-  const threadIds = new Set<Id>();
+function quotedTopics(
+  course: Course,
+  { students }: Snapshot,
+  standings: Standing[],
+  open: OpenThreads[],
+): QuotedTopic[] {
+  const threadIds = new Set(open.flatMap((each) => each.threadIds));
   for (const { suggested } of students) {
     for (const { target } of suggested.slice(0, CARD_COUNT))
       if (target.kind === 'thread') threadIds.add(target.id);
   }
-  const threads = [...threadsOf(course).values()].filter(({ id }) => threadIds.has(id));
-  return groups(threads, ({ topic }) => topic.id).map(([id, own]) => ({
+  const answerIds = new Set(standings.flatMap(({ answers }) => answers.map(({ id }) => id)));
+  const quoted = [...threadsOf(course).values()].flatMap(({ id, topic, opening, posts }) => {
+    // Under post-first, a reader's own first post is confirmed too.
+    const isProof = (post: Post): boolean => post === opening && topic.audience.postFirst;
+    return threadIds.has(id)
+      ? posts
+      : posts.filter((post) => answerIds.has(post.id) || isProof(post));
+  });
+  const entries = quoted.filter(
+    ({ id, topicId, deleted }) => !deleted && id !== openingPostId(topicId),
+  );
+  return groups(entries, ({ topicId }) => topicId).map(([id, own]) => ({
     id,
-    entryIds: own
-      .flatMap(({ posts }) => posts)
-      .filter((post) => !post.deleted && post.id !== openingPostId(id))
-      .map((post) => post.id),
+    entryIds: own.map((post) => post.id),
   }));
 }
 

@@ -46,4 +46,6 @@ export interface CardView {
   /** The first time of each. */
   shownAt: Time;
   openedAt?: Time;
+  /** When "Not interested" was last undone. */
+  restoredAt?: Time;
 }

@@ -1,4 +1,4 @@
-import type { Course } from '../../course/course.ts';
+import type { Course, CourseOutline } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import type { Post } from '../../course/record.ts';
 import { topicsById } from '../../course/threads.ts';
@@ -17,13 +17,13 @@ interface Lexicon {
   spellings: Map<string, { word: string | null; isEnglishFunctionWord: boolean }>;
 }
 
-const lexiconOf = memo((course: Course): Lexicon => ({
+const lexiconOf = memo((course: CourseOutline): Lexicon => ({
   names: new Set(course.people.flatMap(({ name }) => tokensOf(name))),
   spellings: new Map(),
 }));
 
 /** What a text is about: no function words, links, mentions, formulas or names of the class. */
-export function contentWords(course: Course, text: string): string[] {
+export function contentWords(course: CourseOutline, text: string): string[] {
   const { names, spellings } = lexiconOf(course);
   const tokens = tokensOf(text);
   const content: string[] = [];

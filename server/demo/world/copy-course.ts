@@ -18,6 +18,7 @@ export function copyCourse(source: SimCourse): SimCourse {
     const { text, published, announcement, anonymous, postFirst, threaded } = topic;
     addTopic(copy, topic.title, {
       ...{ text, published, announcement, anonymous, postFirst, threaded },
+      embeds: [...topic.embeds],
       assigning: oldDates(topic.assigning),
       graded: topic.assignment !== null,
     });
@@ -26,6 +27,7 @@ export function copyCourse(source: SimCourse): SimCourse {
     if (submissionType === 'discussion_topic') continue;
     addAssignment(copy, name, { submissionType, published, assigning: oldDates(assigning) });
   }
-  for (const { title, text, group } of source.pages) if (!group) addPage(copy, title, { text });
+  for (const { title, text, group, embeds } of source.pages)
+    if (!group) addPage(copy, title, { text, embeds: [...embeds] });
   return copy;
 }

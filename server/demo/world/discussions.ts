@@ -36,6 +36,7 @@ export function addTopic(
     lastReplyAt: null,
     entries: new Map(),
     version: 0,
+    embeds: [],
     ...details,
   };
   course.topics.set(topic.id, topic);

@@ -133,6 +133,8 @@ export interface Assigning extends SimDates {
 }
 
 export interface SimTopic {
+  /** Tool links that deep linking placed in its prompt. */
+  embeds: Page['embeds'];
   course: SimCourse;
   id: Id;
   title: string;

@@ -12,6 +12,8 @@ export interface DateFormats {
   moment(at: Time): string;
   /** "Wednesday, Mar 4, 11:59 PM EST" */
   deadline(at: Time): string;
+  /** "Sunday 11:59 PM" within the coming six days, and else with its date. */
+  due(at: Time): string;
   /** "3 days ago" */
   ago(at: Time): string;
   /** The day that a course's week starts. It is in the course's zone, wherever one reads it. */
@@ -22,6 +24,8 @@ const STYLES = {
   monthDay: { month: 'short', day: 'numeric' },
   day: { month: 'short', day: 'numeric', year: 'numeric' },
   weekday: { weekday: 'long' },
+  soon: { weekday: 'long', hour: 'numeric', minute: '2-digit' },
+  dated: { weekday: 'short', month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' },
   time: { hour: 'numeric', minute: '2-digit', timeZoneName: 'short' },
 } satisfies Record<string, Intl.DateTimeFormatOptions>;
 
@@ -29,33 +33,41 @@ const UNITS = [
   ['day', DAY],
   ['hour', HOUR],
 ] as const;
-const relative = new Intl.RelativeTimeFormat('en-US');
+const relativeFor = memo(
+  (_units: typeof UNITS, locale: string) => new Intl.RelativeTimeFormat(locale),
+);
 
 // Making a formatter costs far more than using one, and a page shows dozens of dates.
 const formatterFor = memo(
-  (style: Intl.DateTimeFormatOptions, timeZone: string) =>
-    new Intl.DateTimeFormat('en-US', { ...style, timeZone }),
+  (style: Intl.DateTimeFormatOptions, timeZone: string, locale: string) =>
+    new Intl.DateTimeFormat(locale, { ...style, timeZone }),
 );
 
-function format(at: Time, timeZone: string, style: keyof typeof STYLES): string {
-  return formatterFor(STYLES[style], timeZone).format(at);
+function format(at: Time, timeZone: string, style: keyof typeof STYLES, locale = 'en-US'): string {
+  return formatterFor(STYLES[style], timeZone, locale).format(at);
 }
 
-export function datesFor(readerZone: string, courseZone: string, now: Time): DateFormats {
+export function datesFor(
+  readerZone: string,
+  courseZone: string,
+  now: Time,
+  locale = 'en-US',
+): DateFormats {
   const day = (at: Time): string =>
-    format(at, readerZone, Math.abs(at - now) < HALF_A_YEAR ? 'monthDay' : 'day');
-  const moment = (at: Time): string => `${day(at)}, ${format(at, readerZone, 'time')}`;
+    format(at, readerZone, Math.abs(at - now) < HALF_A_YEAR ? 'monthDay' : 'day', locale);
+  const moment = (at: Time): string => `${day(at)}, ${format(at, readerZone, 'time', locale)}`;
   return {
     day,
     moment,
-    deadline: (at) => `${format(at, readerZone, 'weekday')}, ${moment(at)}`,
+    deadline: (at) => `${format(at, readerZone, 'weekday', locale)}, ${moment(at)}`,
+    due: (at) => format(at, readerZone, at >= now && at - now < 6 * DAY ? 'soon' : 'dated', locale),
     ago: (at) => {
       const [unit, length] = UNITS.find(([, span]) => Math.abs(at - now) >= span) ?? [
         'minute',
         MINUTE,
       ];
       // Minus zero reads as "0 minutes ago".
-      return relative.format(Math.trunc((at - now) / length) || -0, unit);
+      return relativeFor(UNITS, locale).format(Math.trunc((at - now) / length) || -0, unit);
     },
     week: ({ from }) => format(from, courseZone, 'monthDay'),
   };

@@ -97,7 +97,7 @@ async function launch(request: Request, response: Response): Promise<void> {
     sendReply(request, response, erased);
     return;
   }
-  await enter(request, response, visitor, firstPageFor(visitor, verified.cardStudentId));
+  await enter(request, response, visitor, firstPageFor(visitor, verified));
 }
 
 const form = acceptForm('64kb');

@@ -17,6 +17,7 @@ export interface SharedLocals {
 
 export interface DocumentLocals {
   title: string;
+  lang: string;
   content: string;
   url: string;
   /** Only on the first page after a launch, which hands it to the browser. */

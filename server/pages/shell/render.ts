@@ -96,6 +96,7 @@ export function sendReply(request: Request, response: Response, reply: PageReply
       const frame: SharedLocals & Omit<DocumentLocals, 'content'> = {
         ...shared,
         title: reply.locals.title,
+        lang: reply.locals.language?.tag ?? 'en',
         url,
         token: entry?.token,
         assets: ASSETS,

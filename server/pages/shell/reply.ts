@@ -6,7 +6,7 @@ export type PageReply =
       kind: 'page';
       view: string;
       layout?: 'frame/layout';
-      locals: { title: string };
+      locals: { title: string; language?: { tag: string } };
       status: number;
     }
   | { kind: 'fragment'; view: string; locals: object; status: number }

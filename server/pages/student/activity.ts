@@ -1,13 +1,12 @@
 import { sort } from 'd3-array';
 import { confirmShown } from '../../actions/published/confirm.ts';
-import type { ConfirmContext } from '../../actions/published/confirm.ts';
 import { loadObserved, loadPart } from '../../actions/published/load.ts';
 import { cardIdOf } from '../../analysis/suggestions/types.ts';
 import { isReceived } from '../../course/activities.ts';
 import { accessTo } from '../../course/audience.ts';
 import type { CoursePart } from '../../course/course.ts';
 import type { CourseEvent, Id, Post, Topic } from '../../course/record.ts';
-import { postsByAuthor, threadsOf, topicsById } from '../../course/threads.ts';
+import { postsByAuthor, threadsOf } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
 import { toCsv } from '../../files/csv-out.ts';
 import { audit } from '../../store/audit.ts';
@@ -34,7 +33,8 @@ const ACTION_WORDS: Partial<Record<string, string>> = {
   submit_assignment: 'Submitted an assignment',
 };
 
-/** What the student did. It is made from their own acts alone, so it names and judges nobody. */
+/** What the student did. It is made from their own acts alone, so it names and judges nobody. Titles and
+ * posts that Canvas does not confirm are left blank. */
 export async function downloadActivity(context: CourseContext): Promise<PageReply> {
   const { stored, school, session } = context;
   const { courseKey, studentId } = studentKeyOf(context);
@@ -49,8 +49,28 @@ export async function downloadActivity(context: CourseContext): Promise<PageRepl
     threadIds: views.map(({ cardId }) => cardId),
   });
   const posts = (course && postsByAuthor(course).get(studentId)) ?? [];
+  const topics = course ? topicsByCard(course) : new Map<Id, Topic>();
+  const topicIds = views.flatMap(({ cardId }) => topics.get(cardId)?.id ?? []);
+  // Each post stands for a thread of its own, so that an edit withholds no other.
+  const alone = posts.map((post) => ({ ...post, threadId: post.id }));
+  const threadIds = alone.map(({ id }) => id);
+  const confirmed =
+    course &&
+    (await confirmShown(context, { ...course, posts: alone }, { studentId, topicIds, threadIds }))
+      .course;
+  const texts = new Map(confirmed?.posts.map(({ id, text }) => [id, text]));
+  const open = new Set(
+    confirmed?.topics.filter(
+      (topic) => accessTo(confirmed, topic, studentId, context.now) !== 'none',
+    ),
+  );
+  const titleOf = (cardId: Id): string => {
+    const topic = topics.get(cardId);
+    return topic && open.has(topic) ? topic.title : '';
+  };
+  const shown = posts.map((post) => ({ ...post, text: texts.get(post.id) ?? '' }));
   const lines: ActivityLine[] = [
-    ...linesFromCanvas(posts, observed.events, observed.visits ?? []),
+    ...linesFromCanvas(shown, observed.events, observed.visits ?? []),
     ...notes.map(({ createdAt: at, text }) => ({ at, what: 'Wrote a goal note', text })),
     ...views.flatMap(linesFromCard),
     ...dismissals.map(({ at, threadId: cardId }) => ({ at, what: 'Hid a suggestion', cardId })),
@@ -60,8 +80,6 @@ export async function downloadActivity(context: CourseContext): Promise<PageRepl
     await audit({ schoolId: school.id, courseId: stored.canvasId, action: 'export', ...entry });
   }
 
-  const cardIds = lines.flatMap(({ cardId }) => cardId ?? []);
-  const titleOf = course ? await titleFinder(context, course, studentId, cardIds) : () => '';
   const rows = sort(lines, ({ at }) => at).map(({ at, what, cardId, text = '' }) => [
     new Date(at).toISOString(),
     what,
@@ -91,27 +109,9 @@ function linesFromCanvas(posts: Post[], events: CourseEvent[], visits: Time[]): 
   ];
 }
 
-/** Gives no title for a discussion that Canvas now hides from the student. */
-async function titleFinder(
-  context: ConfirmContext,
-  course: CoursePart,
-  studentId: Id,
-  cardIds: Id[],
-): Promise<(cardId: Id) => string> {
-  const prompts = new Map(
-    [...topicsById(course)].map(([id, topic]) => [cardIdOf({ kind: 'prompt', id }), topic]),
-  );
-  const topicOf = (cardId: Id): Topic | undefined =>
-    threadsOf(course).get(cardId)?.topic ?? prompts.get(cardId);
-  const topicIds = cardIds.flatMap((cardId) => topicOf(cardId)?.id ?? []);
-  const confirmed = await confirmShown(context, course, { studentId, topicIds });
-  const open = new Set(
-    confirmed.course.topics.filter(
-      (topic) => accessTo(course, topic, studentId, context.now) !== 'none',
-    ),
-  );
-  return (cardId) => {
-    const topic = topicOf(cardId);
-    return topic && open.has(topic) ? topic.title : '';
-  };
+function topicsByCard(course: CoursePart): Map<Id, Topic> {
+  return new Map([
+    ...course.topics.map((topic) => [cardIdOf({ kind: 'prompt', id: topic.id }), topic] as const),
+    ...Array.from(threadsOf(course), ([id, { topic }]) => [id, topic] as const),
+  ]);
 }

@@ -37,15 +37,12 @@ export async function dismiss(
   return redirect(`/student?${query.toString()}`);
 }
 
+/** The page brings the card back, whatever the analysis has made of it meanwhile. */
 export async function undismiss(
-  { stored, form }: CourseContext,
+  { form, now }: CourseContext,
   student: StudentKey,
 ): Promise<PageReply> {
-  const { card } = parse(cardForm, form);
-  const hiddenAt = await undoDismissal(student, card);
-  // An analysis that began since then has left the card out.
-  if (hiddenAt !== null && (stored.work.running || hiddenAt <= (stored.generation?.changedAt ?? 0)))
-    await requestWork(student.courseKey, 'rescore', { batched: true });
+  await undoDismissal(student, parse(cardForm, form).card, now);
   return redirect('/student?done=restored');
 }
 

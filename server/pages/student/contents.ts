@@ -1,114 +1,112 @@
-import { cardsGiven, confirmSuggestions } from '../../actions/suggestions/current-cards.ts';
-import type { ConfirmContext } from '../../actions/published/confirm.ts';
-import { loadDetails, loadSuggestions } from '../../actions/published/load.ts';
-import type { PublishedSuggestions } from '../../actions/published/load.ts';
-import { peopleBehind } from '../../analysis/suggestions/cards/cards.ts';
-import type { Card } from '../../analysis/suggestions/cards/cards.ts';
-import { cardIdOf } from '../../analysis/suggestions/types.ts';
+import { glanceFor } from '../../actions/student/glance.ts';
+import type { Glance, GlanceContext } from '../../actions/student/glance.ts';
 import { AUDIENCE_LIFETIME } from '../../course/audience.ts';
 import type { Id } from '../../course/record.ts';
-import { findCardViews } from '../../store/observed/card-views.ts';
-import type { CardView } from '../../analysis/suggestions/types.ts';
-import { listDismissals } from '../../store/entered/dismissals.ts';
-import { listDrafts, listGoalNotes } from '../../store/entered/goal-notes.ts';
-import { findPreferences } from '../../store/entered/student-choices.ts';
+import { listDrafts } from '../../store/entered/goal-notes.ts';
 import type { Preferences } from '../../store/entered/student-choices.ts';
+import type { Language } from '../../system/languages.ts';
+import { datesFor } from '../format/dates.ts';
+import type { DateFormats } from '../format/dates.ts';
+import type { PersonView } from '../format/person.ts';
+import { answerView, cardView, namesOf } from './cards.ts';
+import type { StudentAnswer, StudentCard } from './cards.ts';
+import { markOfWritten } from './latest.ts';
 import { notesView } from './notes.ts';
 import type { NotesView } from './notes.ts';
+import { progressLine } from './standing.ts';
+import type { ProgressLine } from './standing.ts';
 
-/** Why a page has no cards. `views/student/no-cards.ejs` has the words. */
+/** Why a page has no cards. Its words are the messages `lack.KIND` and `lack.KIND.text`. */
 type Lack =
   | 'off'
   | 'opted-out'
   | 'not-ready'
   | 'stale'
+  | 'held'
   | 'unconfirmed'
   | 'new-here'
   | 'updating'
+  | 'not-here'
+  | 'post-first'
   | 'caught-up';
 
 /** All that is on one student's page, for them or for staff who preview it. */
 export interface StudentPageContents extends NotesView, Preferences {
-  cards: Card[];
+  language: Language;
+  dates: DateFormats;
+  progress: ProgressLine[];
+  answers: StudentAnswer[];
+  /** Who wrote the answers, each once. */
+  answerers: { faces: PersonView[]; names: string };
+  cards: StudentCard[];
+  /** The ids of those that have never been on their page. */
+  newIds: Id[];
   /** How many more the student has, which the reader may not see. */
   withheld: number;
-  /** By card id, for those that have been on their page before. */
-  seen: Map<Id, CardView>;
   lack: Lack;
-  /** The course's. */
-  timeZone: string;
-}
-
-interface PageOwner extends ConfirmContext {
-  studentId: Id;
+  /** Canvas has yet to confirm what the page would show. */
+  isHeld: boolean;
+  /** For `student.js`: where the student may have written since the last sync, and what is known. */
+  latest: { topicIds: Id[]; written: string };
 }
 
 interface Reader {
+  language: Language;
+  timeZone: string | null;
   seesDrafts: boolean;
-  /** For staff whom Canvas limits to some sections. */
-  mayView?: (id: Id | null) => boolean;
 }
 
-/** A class opens this page all at once, so it reads each collection once, and only rows it needs. */
 export async function contentsFor(
-  subject: PageOwner,
-  reader: Reader,
+  subject: GlanceContext,
+  { language, timeZone, seesDrafts }: Reader,
 ): Promise<StudentPageContents> {
   const { stored, studentId, now } = subject;
-  const student = { courseKey: stored.key, studentId };
-  const [published, notes, drafts, dismissals] = await Promise.all([
-    stored.connection ? loadSuggestions(stored, [studentId]) : null,
-    listGoalNotes(stored.key, studentId),
-    reader.seesDrafts ? listDrafts(student) : [],
-    listDismissals(stored.key, [studentId]),
+  const [glance, drafts] = await Promise.all([
+    glanceFor(subject),
+    seesDrafts ? listDrafts({ courseKey: stored.key, studentId }) : [],
   ]);
-  const suggested = published?.suggestions.get(studentId) ?? [];
-  const targets = suggested.map(({ target }) => target);
-  const peopleIds = published ? peopleBehind(published.course, targets) : [];
-  const needsVerdicts = notes.length > 0 || suggested.some(({ affinity }) => affinity === 'goal');
-  const [{ optedOutIds, ...preferences }, views, details] = await Promise.all([
-    findPreferences(student, peopleIds),
-    findCardViews(student, targets.map(cardIdOf)),
-    needsVerdicts ? loadDetails(stored, [studentId], ['notes']) : null,
-  ]);
-
-  const verdicts = details?.get(studentId)?.notes ?? [];
-  const dismissedIds = dismissals.map(({ threadId }) => threadId);
-  const cardsIn = (some: PublishedSuggestions, ids = optedOutIds): Card[] => {
-    const choices = { studentId, dismissedIds, notes, verdicts, optedOutIds: new Set(ids) };
-    return cardsGiven(stored, some, choices, now);
-  };
-  const confirmed = published && (await confirmSuggestions(subject, published, studentId, cardsIn));
-  const cardsWithout = (ids: Id[]): Card[] => (confirmed ? cardsIn(confirmed, ids) : []);
-  const own = cardsWithout(optedOutIds);
-  const { mayView } = reader;
-  // To a limited reader, other sections' students are as absent as those who have opted out.
-  const cards = mayView
-    ? cardsWithout([...optedOutIds, ...peopleIds.filter((id) => !mayView(id))])
-        .filter(({ id }) => own.some((card) => card.id === id))
-        .filter(({ target, authorId }) => target.kind === 'prompt' || mayView(authorId))
-    : own;
+  const { cards, optedOut, informed, withheld } = glance;
+  const dates = datesFor(timeZone ?? glance.timeZone, glance.timeZone, now, language.locale);
+  const voice = { language, dates, now };
+  const answers = glance.answers.map((answer) => answerView(answer, voice));
+  const faces = [...new Map(answers.map(({ person }) => [person.id, person])).values()];
+  const views = new Map(glance.views.map((view) => [view.cardId, view]));
+  const opened = cards.filter(({ id }) => views.get(id)?.openedAt !== undefined);
+  const topicIds = [
+    ...opened.map(({ topicId }) => topicId),
+    ...glance.progress.filter(({ mayPost }) => mayPost).map(({ topic }) => topic.id),
+  ];
   return {
-    ...preferences,
-    ...notesView(notes, drafts, verdicts),
-    cards,
-    withheld: own.length - cards.length,
-    seen: new Map(views.map((view) => [view.cardId, view])),
-    lack: preferences.optedOut ? 'opted-out' : lackFor(subject, confirmed),
-    timeZone: published?.course.calendar.timeZone ?? 'UTC',
+    ...notesView(glance.notes, drafts, glance.verdicts),
+    optedOut,
+    informed,
+    language,
+    dates,
+    progress: glance.progress.map((each) => progressLine(each, voice)),
+    answers,
+    answerers: { faces, names: namesOf(faces, language) },
+    cards: cards.map((card) => cardView(card, voice)),
+    newIds: cards.map(({ id }) => id).filter((id) => !views.has(id)),
+    withheld,
+    lack: lackFor(subject, glance),
+    isHeld: glance.state === 'waiting',
+    latest: { topicIds: [...new Set(topicIds)], written: markOfWritten(glance.written) },
   };
 }
 
-function lackFor(
-  { stored: { settings, generation, work }, studentId, now }: PageOwner,
-  published: Awaited<ReturnType<typeof confirmSuggestions>> | null,
-): Lack {
+function lackFor({ stored, now, reference }: GlanceContext, glance: Glance): Lack {
+  const { settings, generation } = stored;
+  const { state, optedOut, progress } = glance;
+  if (optedOut) return 'opted-out';
   if (!settings.suggestions) return 'off';
-  if (!published || !generation) return 'not-ready';
+  if (state === 'not-ready' || !generation) return 'not-ready';
   if (now - generation.syncedAt > AUDIENCE_LIFETIME) return 'stale';
-  if (!published.suggestions.has(studentId)) return 'new-here';
-  if (published.state === 'changed') return 'updating';
-  if (published.state !== 'confirmed') return 'unconfirmed';
-  // They may have opted back in, or hidden their last card, since the analysis.
-  return generation.edits === work.edits ? 'caught-up' : 'updating';
+  if (state === 'new-here') return state;
+  if (state !== 'confirmed')
+    return ({ changed: 'updating', waiting: 'held', unknown: 'unconfirmed' } as const)[state];
+  if (reference !== undefined && progress.length === 0) return 'not-here';
+  const isLocked = progress.some(
+    ({ topic, owes }) => topic.audience.postFirst && owes === 'first-post',
+  );
+  return isLocked ? 'post-first' : 'caught-up';
 }

@@ -14,6 +14,7 @@ import type { NoteForm, StudentKey } from '../../store/entered/goal-notes.ts';
 import { seal, unseal } from '../../store/secrets.ts';
 import { requestWork } from '../../store/work.ts';
 import { UserError } from '../../system/user-error.ts';
+import { languageOf } from '../format/language.ts';
 import type { CourseContext } from '../shell/context.ts';
 import { optional, parse, text, typed } from '../shell/fields.ts';
 import { nothing, redirect } from '../shell/reply.ts';
@@ -22,7 +23,10 @@ import { LONGEST_NOTE } from './notes.ts';
 import { ownPage } from './view.ts';
 
 const MOST_NOTES = 50;
-const TOO_MANY = `You can keep ${MOST_NOTES} notes. Delete one to make room for this.`;
+
+function refusal({ session }: CourseContext, key: string): UserError {
+  return new UserError(languageOf(session).say(key, { most: MOST_NOTES }));
+}
 
 const deletedNote = z.object({
   courseKey: z.string(),
@@ -47,14 +51,13 @@ function draftIn(form: unknown, notes: GoalNote[]): NoteForm {
   return { formKey, replacesId, text };
 }
 
-export async function saveNote(
-  { form, now }: CourseContext,
-  student: StudentKey,
-): Promise<PageReply> {
+export async function saveNote(context: CourseContext, student: StudentKey): Promise<PageReply> {
+  const { form, now } = context;
   const notes = await listGoalNotes(student.courseKey, student.studentId);
   const draft = draftIn(form, notes);
-  if (draft.text === '') throw new UserError('Write a few words first.');
-  if (draft.replacesId === null && notes.length >= MOST_NOTES) throw new UserError(TOO_MANY);
+  if (draft.text === '') throw refusal(context, 'notes.empty');
+  if (draft.replacesId === null && notes.length >= MOST_NOTES)
+    throw refusal(context, 'notes.tooMany');
   await saveGoalNote(student, draft, now);
   await requestWork(student.courseKey, 'rescore', { batched: true });
   return redirect('/student?done=saved');
@@ -66,20 +69,23 @@ export async function deleteNote(context: CourseContext, student: StudentKey): P
   const note = await deleteGoalNote(student, parse(whichNote, context.form).note ?? '');
   if (!note) return redirect('/student?done=outdated');
   await requestWork(courseKey, 'rescore', { batched: true });
-  return ownPage(context, await seal(context.config, JSON.stringify({ courseKey, note })));
+  return ownPage(context, {
+    deletedNote: await seal(context.config, JSON.stringify({ courseKey, note })),
+  });
 }
 
 export async function restoreNote(
-  { config, form }: CourseContext,
+  context: CourseContext,
   { courseKey, studentId }: StudentKey,
 ): Promise<PageReply> {
+  const { config, form } = context;
   const deleted = await unseal(config, parse(z.object({ deleted: text }), form).deleted)
     .then((json) => deletedNote.parse(JSON.parse(json)))
     .catch(() => null);
   if (deleted?.courseKey !== courseKey || deleted.note.authorId !== studentId)
-    throw new UserError('That note can no longer be brought back.');
+    throw refusal(context, 'notes.gone');
   if ((await listGoalNotes(courseKey, studentId)).length >= MOST_NOTES)
-    throw new UserError(TOO_MANY);
+    throw refusal(context, 'notes.tooMany');
   await restoreGoalNote(courseKey, deleted.note);
   await requestWork(courseKey, 'rescore', { batched: true });
   return redirect('/student?done=saved');

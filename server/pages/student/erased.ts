@@ -1,4 +1,5 @@
 import { erasureStateOf } from '../../actions/records/find-student.ts';
+import { languageOf } from '../format/language.ts';
 import type { Visitor } from '../shell/context.ts';
 import { page } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
@@ -8,5 +9,10 @@ export async function erasedPage({ school, session }: Visitor): Promise<PageRepl
   if (session.audience !== 'student') return null;
   const state = await erasureStateOf(school.id, session.userId);
   if (state === 'none') return null;
-  return page('student/erased', { title: 'Conversations for you', isDone: state === 'done' });
+  const language = languageOf(session);
+  return page('student/erased', {
+    title: language.say('title'),
+    language,
+    isDone: state === 'done',
+  });
 }

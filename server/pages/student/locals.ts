@@ -1,13 +1,13 @@
-import type { DateFormats } from '../format/dates.ts';
 import type { PersonView } from '../format/person.ts';
 import type { Following } from '../updates/news.ts';
 import type { StudentCard } from './cards.ts';
 import type { StudentPageContents } from './contents.ts';
 
-interface CardsAndNotes extends Omit<StudentPageContents, 'cards'> {
-  cards: (StudentCard & { opened: boolean })[];
+interface CardsAndNotes extends StudentPageContents {
   example: StudentCard | null;
   readOnly: boolean;
+  /** Inside a discussion's prompt. */
+  isEmbedded: boolean;
   /** The card that has just been hidden, and where it stood. */
   hidden: string | null;
   hiddenPlace: number;
@@ -18,7 +18,6 @@ interface CardsAndNotes extends Omit<StudentPageContents, 'cards'> {
 }
 
 export interface StudentLocals extends CardsAndNotes {
-  dates: DateFormats;
   updates: Following;
 }
 

@@ -5,16 +5,22 @@ import { inCourse, serve } from '../shell/serve.ts';
 import { downloadActivity } from './activity.ts';
 import { acknowledge, dismiss, noteOpened, setOptOut, undismiss } from './choices.ts';
 import { cancelEdit, deleteNote, keepDraft, restoreNote, saveNote } from './edit-notes.ts';
+import { tellLatest } from './latest.ts';
 import { previewPage } from './preview.ts';
 import { studentPost } from './student.ts';
 import { ownPage } from './view.ts';
 
 const student = allow('student');
 
-export const studentPage = inCourse(ownPage);
+const studentPage = inCourse(ownPage);
+
+/** A launch does not wait for Canvas: the page asks again for whatever it had to hold back. */
+export const firstStudentPage = inCourse((context) => ownPage(context, { patience: 0 }));
 
 export const studentRoutes = Router()
   .get('/student', student, serve(studentPage))
+  .get('/student/discussions/:reference', student, serve(studentPage))
+  .get('/student/latest', allow('student', { background: true }), serve(inCourse(tellLatest)))
   .get('/student/activity', student, serve(inCourse(downloadActivity)))
   .post('/student/opened', student, serve(studentPost(noteOpened)))
   .post('/student/dismiss', student, serve(studentPost(dismiss)))

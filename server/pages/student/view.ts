@@ -1,52 +1,50 @@
 import { z } from 'zod';
-import type { Id } from '../../course/record.ts';
 import { recordShown } from '../../store/observed/card-views.ts';
 import type { Sealed } from '../../store/secrets.ts';
-import { datesFor } from '../format/dates.ts';
+import { languageOf } from '../format/language.ts';
 import type { CourseContext } from '../shell/context.ts';
 import { optional, parse, text } from '../shell/fields.ts';
 import { page } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { following } from '../updates/news.ts';
-import { cardView, EXAMPLE_CARD } from './cards.ts';
+import { exampleCard } from './cards.ts';
 import { contentsFor } from './contents.ts';
 import { erasedPage } from './erased.ts';
 import { studentKeyOf } from './student.ts';
 
-const title = 'Conversations for you';
 const studentQuery = z.object({ hidden: optional, place: text.transform(Number), done: optional });
 
-/** Its cards count as shown. */
+/** The whole page, or with a `reference` in its path, the embed. Its cards count as shown. */
 export async function ownPage(
   context: CourseContext,
-  deletedNote: Sealed | null = null,
+  { deletedNote, patience }: { deletedNote?: Sealed; patience?: number } = {},
 ): Promise<PageReply> {
-  const { stored, session, now } = context;
+  const { stored, session, params, now } = context;
   const query = parse(studentQuery, context.query);
+  const language = languageOf(session);
+  const { reference } = params;
   const [erased, contents] = await Promise.all([
     erasedPage(context),
-    contentsFor({ ...context, studentId: session.userId }, { seesDrafts: !session.readOnly }),
+    contentsFor(
+      { ...context, studentId: session.userId, reference, patience },
+      { language, timeZone: session.timeZone, seesDrafts: !session.readOnly },
+    ),
   ]);
   if (erased) return erased;
 
-  const { cards, seen, timeZone } = contents;
-  const newIds = cards.map(({ id }) => id).filter((id) => !seen.has(id));
-  if (!session.readOnly) await recordShown(studentKeyOf(context), newIds, now);
-  // They may have replied there, which Kith cannot know before it next reads Canvas.
-  const justOpened = (id: Id): boolean =>
-    (seen.get(id)?.openedAt ?? 0) > (stored.generation?.syncedAt ?? now);
-  const dates = datesFor(session.timeZone ?? timeZone, timeZone, now);
-  return page('student/index', {
-    title,
+  if (!session.readOnly) await recordShown(studentKeyOf(context), contents.newIds, now);
+  const isEmbedded = reference !== undefined;
+  return page(isEmbedded ? 'student/embed' : 'student/index', {
+    title: language.say('title'),
     ...contents,
-    cards: cards.map((card) => ({ ...cardView(card, dates, now), opened: justOpened(card.id) })),
-    dates,
-    example: session.role === 'test-student' && stored.settings.suggestions ? EXAMPLE_CARD : null,
+    example:
+      session.role === 'test-student' && stored.settings.suggestions ? exampleCard(language) : null,
     readOnly: session.readOnly,
+    isEmbedded,
     updates: following(context),
     hidden: query.hidden,
-    hiddenPlace: Math.min(query.place, cards.length),
+    hiddenPlace: Math.min(query.place, contents.cards.length),
     done: query.done,
-    deletedNote,
+    deletedNote: deletedNote ?? null,
   });
 }

@@ -5,6 +5,7 @@ import type { Time } from '../../course/time.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import type { Session } from '../../store/sessions.ts';
 import { datesFor } from '../format/dates.ts';
+import { languageOf } from '../format/language.ts';
 
 /** What a page was drawn from. */
 export interface Shown {
@@ -31,6 +32,7 @@ export interface News {
 /** The locals of `updates/line`. */
 export interface Following extends News {
   url: string;
+  words: { refresh: string; ended: string; unreachable: string };
 }
 
 interface Follower {
@@ -54,7 +56,13 @@ export function following(follower: Follower): Following {
   const shown = shownOf(follower);
   const path = follower.session.audience === 'student' ? '/student/freshness' : '/freshness';
   const query = Object.entries(shown).map(([name, value]) => `${name}=${Number(value)}`);
-  return { ...newsSince(shown, follower), url: `${path}?${query.join('&')}` };
+  const { say } = languageOf(follower.session);
+  const words = {
+    refresh: say('news.refresh'),
+    ended: say('news.ended'),
+    unreachable: say('news.unreachable'),
+  };
+  return { ...newsSince(shown, follower), url: `${path}?${query.join('&')}`, words };
 }
 
 export function newsSince(shown: Shown, follower: Follower): News {
@@ -69,22 +77,20 @@ export function newsSince(shown: Shown, follower: Follower): News {
     // A staff page has a notice about the failure.
     (isStaff && current.failing !== shown.failing);
 
+  const { say } = languageOf(session);
   const news = { activity: '', outcome: '' };
-  if (state === 'failed') news.outcome = 'Could not check Canvas.';
-  else if (changed) news.outcome = 'There is an update.';
-  else if (state === 'waiting') news.activity = 'About to check Canvas…';
-  else if (state === 'reading') news.activity = `Checking Canvas… ${percentOf(stored)}`;
-  else if (hasSynced) news.outcome = 'Checked since: nothing new.';
+  if (state === 'failed') news.outcome = say('news.failed');
+  else if (changed) news.outcome = say('news.changed');
+  else if (state === 'waiting') news.activity = say('news.waiting');
+  else if (state === 'reading')
+    news.activity = say('news.reading', { share: stored.sync.progress });
+  else if (hasSynced) news.outcome = say('news.same');
   return {
     ...news,
     changed,
     sync: isStaff ? syncSentence(follower) : '',
     pause: pauseFor(follower),
   };
-}
-
-function percentOf({ sync }: StoredCourse): string {
-  return `${Math.round(100 * sync.progress)}%`;
 }
 
 function syncSentence({ stored, session, now }: Follower): string {

@@ -1,6 +1,6 @@
 import type { Dismissal, Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
-import { wasShown } from '../observed/card-views.ts';
+import { recordRestored, wasShown } from '../observed/card-views.ts';
 import { number, text } from '../fields.ts';
 import type { StudentKey } from './goal-notes.ts';
 import { courseCollection, studentRows } from '../owned.ts';
@@ -19,9 +19,9 @@ export async function saveDismissal(student: StudentKey, cardId: Id, now: Time):
   return true;
 }
 
-/** Gives when the card was hidden, or null if it was not. */
-export async function undoDismissal(student: StudentKey, cardId: Id): Promise<Time | null> {
-  return (await Dismissals.findOneAndDelete({ ...student, cardId }).lean())?.at ?? null;
+export async function undoDismissal(student: StudentKey, cardId: Id, now: Time): Promise<void> {
+  await recordRestored(student, cardId, now);
+  await Dismissals.deleteOne({ ...student, cardId });
 }
 
 const dismissalsOf = studentRows(Dismissals);

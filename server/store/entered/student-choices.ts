@@ -1,7 +1,8 @@
 import type { Id } from '../../course/record.ts';
+import { batched } from '../batched.ts';
 import type { StudentKey } from './goal-notes.ts';
 import { boolean, optional, text } from '../fields.ts';
-import { courseCollection, studentRows } from '../owned.ts';
+import { courseCollection } from '../owned.ts';
 
 export interface Preferences {
   optedOut: boolean;
@@ -19,19 +20,28 @@ export function listOptedOutIds(courseKey: string): Promise<Id[]> {
   return PreferenceRows.distinct('studentId', { courseKey, optedOut: true });
 }
 
-const preferencesOf = studentRows(PreferenceRows);
+const preferencesAmong = batched((courseKey, studentIds: Id[]) =>
+  PreferenceRows.collection
+    .find<StudentKey & Partial<Preferences>>({
+      $or: [
+        { courseKey, studentId: { $in: studentIds } },
+        { courseKey, optedOut: true },
+      ],
+    })
+    .toArray(),
+);
 
-/** The student's own, and who has opted out among them and these classmates. */
-export async function findPreferences(
-  { courseKey, studentId }: StudentKey,
-  classmateIds: Id[],
-): Promise<Preferences & { optedOutIds: Id[] }> {
-  const rows = await preferencesOf(courseKey, [studentId, ...classmateIds]);
+/** The student's own, and who in the class has opted out. */
+export async function findPreferences({
+  courseKey,
+  studentId,
+}: StudentKey): Promise<Preferences & { optedOutIds: ReadonlySet<Id> }> {
+  const rows = await preferencesAmong(courseKey, [studentId]);
   const own = rows.find((row) => row.studentId === studentId);
   return {
     optedOut: own?.optedOut ?? false,
     informed: own?.informed ?? false,
-    optedOutIds: rows.filter(({ optedOut }) => optedOut).map((row) => row.studentId),
+    optedOutIds: new Set(rows.filter(({ optedOut }) => optedOut).map((row) => row.studentId)),
   };
 }
 

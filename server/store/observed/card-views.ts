@@ -4,11 +4,17 @@ import type { Time } from '../../course/time.ts';
 import { batched } from '../batched.ts';
 import type { StudentKey } from '../entered/goal-notes.ts';
 import { number, optional, text } from '../fields.ts';
-import { courseCollection, isDuplicateKey } from '../owned.ts';
+import { courseCollection, isDuplicateKey, studentRows } from '../owned.ts';
 
 const Views = courseCollection<CardView & { courseKey: string }>(
   'cardViews',
-  { studentId: text, cardId: text, shownAt: number, openedAt: optional(number) },
+  {
+    studentId: text,
+    cardId: text,
+    shownAt: number,
+    openedAt: optional(number),
+    restoredAt: optional(number),
+  },
   [[{ courseKey: 1, studentId: 1, cardId: 1 }, { unique: true }]],
 );
 
@@ -36,28 +42,14 @@ export async function wasShown(student: StudentKey, cardId: Id): Promise<boolean
   return (await Views.exists({ ...student, cardId })) !== null;
 }
 
-const viewsAmong = batched(
-  (courseKey, cards: { studentId: Id; cardId: Id }[]): Promise<CardView[]> =>
-    Views.find(
-      {
-        courseKey,
-        studentId: { $in: [...new Set(cards.map(({ studentId }) => studentId))] },
-        cardId: { $in: cards.map(({ cardId }) => cardId) },
-      },
-      { _id: 0, courseKey: 0 },
-    ).lean(),
-);
+export async function recordRestored(student: StudentKey, cardId: Id, now: Time): Promise<void> {
+  await Views.updateOne({ ...student, cardId }, { restoredAt: now });
+}
 
-/** Those of these cards that the student has been shown. */
-export async function findCardViews(
-  { courseKey, studentId }: StudentKey,
-  cardIds: Id[],
-): Promise<CardView[]> {
-  const views = await viewsAmong(
-    courseKey,
-    cardIds.map((cardId) => ({ studentId, cardId })),
-  );
-  return views.filter((view) => view.studentId === studentId && cardIds.includes(view.cardId));
+const viewsOf = studentRows(Views);
+
+export function findCardViews({ courseKey, studentId }: StudentKey): Promise<CardView[]> {
+  return viewsOf(courseKey, [studentId]);
 }
 
 export function listCardViews(courseKey: string, studentIds: Id[]): Promise<CardView[]> {

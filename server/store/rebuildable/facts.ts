@@ -201,17 +201,27 @@ export interface ThreadChoice {
 export async function readThreads(reader: GenerationReader, choice: ThreadChoice): Promise<Post[]> {
   const { studentId } = choice;
   const [threadIds, topicIds] = [new Set(choice.threadIds), new Set(choice.topicIds)];
-  const found = await reader.search(Posts, [
-    ...(threadIds.size > 0 ? [{ threadIds: { $in: [...threadIds] } }] : []),
+  const known = keysByThread(reader);
+  const unknownIds = [...threadIds].filter((id) => !known.has(id));
+  const found = [...threadIds].flatMap((id) => known.get(id) ?? []);
+  const searched = await reader.search(Posts, [
+    ...(unknownIds.length > 0 ? [{ threadIds: { $in: unknownIds } }] : []),
     ...(studentId === undefined ? [] : [{ authorIds: studentId }]),
   ]);
   const byPrefix = postKeysByPrefix(reader);
   // A long thread runs on into the other rows of its place.
-  const keys = [...found.map(placeOf), ...topicIds].flatMap((prefix) => byPrefix.get(prefix) ?? []);
-  const posts = [...(await reader.rows(Posts, keys.sort())).values()].flatMap((row) => row.posts);
+  const keys = [...[...found, ...searched].map(placeOf), ...topicIds].flatMap(
+    (prefix) => byPrefix.get(prefix) ?? [],
+  );
+  const rows = await reader.rows(Posts, keys.sort());
+  for (const [key, row] of rows) for (const id of row.threadIds) known.set(id, key);
+  const posts = [...rows.values()].flatMap((row) => row.posts);
   for (const post of posts) if (post.authorId === studentId) threadIds.add(post.threadId);
   return posts.filter((post) => threadIds.has(post.threadId) || topicIds.has(post.topicId));
 }
+
+/** For the rows that have been read, which need no search. */
+const keysByThread = memo<GenerationReader, [], Map<Id, string>>(() => new Map());
 
 const placeOf = (key: string): string => key.slice(0, key.lastIndexOf('/'));
 

@@ -17,6 +17,7 @@ import { CARD_COUNT, EXCERPT_LENGTH } from '../thresholds.ts';
 export interface Card {
   id: Id;
   target: Suggestion['target'];
+  topicId: Id;
   /** The title of its Canvas topic. */
   title: string;
   /** Whose answer to the prompt it is. Null for a prompt, and for a topic that is one thread. */
@@ -46,6 +47,7 @@ export function cardFor(context: OfferContext, studentId: Id, suggestion: Sugges
   return {
     id: cardIdOf(target),
     target,
+    topicId: topic.id,
     title: topic.title,
     dueAt: dueAt !== null && dueAt > context.now ? dueAt : null,
     reason: thread ? threadReason(context, studentId, thread, suggestion) : promptReason(topic),
@@ -106,7 +108,7 @@ function describeThread(context: OfferContext, { topic, opening, posts }: Thread
 }
 
 /** A mention under a name that is not the roster's cannot be found, so the text stops short of it. */
-function withoutOptedOut({ course, optedOutIds }: OfferContext, post: Post): string {
+export function withoutOptedOut({ course, optedOutIds }: OfferContext, post: Post): string {
   let { text } = post;
   for (const id of post.mentionIds.filter((each) => optedOutIds.has(each))) {
     const name = peopleById(course).get(id)?.name;
@@ -118,7 +120,7 @@ function withoutOptedOut({ course, optedOutIds }: OfferContext, post: Post): str
   return text;
 }
 
-function excerptOf(text: string): string {
+export function excerptOf(text: string): string {
   const line = clipText(text, 4 * EXCERPT_LENGTH)
     .replace(/\s+/g, ' ')
     .trim();

@@ -18,7 +18,7 @@ const link = z.object({
   iframe: z.object({ height: z.coerce.number().optional() }).optional(),
 });
 
-/** Takes the tool's signed answer and puts its links in the page being edited. */
+/** Takes the tool's signed answer and puts its links in the page or prompt being edited. */
 export function deepLinkingRoutes(school: SimSchool): Router {
   return Router().post('/courses/:id/deep_linking_response', async (req, res) => {
     const course = found(school.world.courses.find(({ id }) => id === req.params.id));
@@ -27,12 +27,13 @@ export function deepLinkingRoutes(school: SimSchool): Router {
     const links = await verifiedLinks(school, course.id, jwt).catch((error: unknown) => {
       throw new SimRefusal(400, { errors: { jwt: String(error) } });
     });
-    const page =
-      course.pages.find(({ id }) => id === parameter(req, 'data')) ?? addPage(course, 'New page');
+    const data = parameter(req, 'data');
+    const topic = course.topics.get(data);
+    const page = topic ?? course.pages.find(({ id }) => id === data) ?? addPage(course, 'New page');
     for (const { title = tool.title, url = tool.targetLinkUri, custom, iframe } of links) {
       page.embeds.push({ title, url, custom, height: iframe?.height ?? 400 });
     }
-    const pagePath = `/courses/${course.id}/pages/${page.id}`;
+    const pagePath = `/courses/${course.id}/${topic ? 'discussion_topics' : 'pages'}/${page.id}`;
     await renderBare(res, 'deep-link-done', { title: 'Added', pagePath });
   });
 }

@@ -6,7 +6,8 @@ import type { SimTopic } from '../../world/types.ts';
 import { parameter } from '../parameters.ts';
 import { toHtml } from '../rest/json.ts';
 import { topicPath } from '../rest/topics.ts';
-import { courseOf, Denial, present } from './visit.ts';
+import { launchForm } from './launches.ts';
+import { courseOf, Denial, placementOf, present } from './visit.ts';
 import type { SimPages, Screen, SimVisit } from './visit.ts';
 
 export const discussionPages: SimPages = {
@@ -63,7 +64,18 @@ function showTopic(visit: SimVisit): Screen | string {
   const own = topic.children.find(({ group }) => group?.memberIds.has(user.id));
   if (own && !isStaff(course, user.id)) return topicPath(own);
   noteVisit(course, user.id);
+  const placement = 'editor_button';
+  const isInserting =
+    parameter(req, 'tool') &&
+    isStaff(course, user.id) &&
+    placementOf(visit.site, placement, course);
   const locals = {
+    inserting:
+      isInserting && launchForm(visit, { placement, courseId: course.id, pageId: topic.id }),
+    embeds: topic.embeds.map((embed) => ({
+      ...embed,
+      form: launchForm(visit, { courseId: course.id, embed }),
+    })),
     topic,
     topicPath,
     byParent: mayRead(topic, user.id)

@@ -1,0 +1,38 @@
+import type { Written } from '../../analysis/standings.ts';
+import { discussionsOf } from '../../course/discussions.ts';
+import { memo } from '../../course/memo.ts';
+import { peopleById } from '../../course/people.ts';
+import { currentAmong, progressFrom, tallyOf } from '../../course/progress.ts';
+import type { Progress } from '../../course/progress.ts';
+import type { Id } from '../../course/record.ts';
+import { requirementOf } from '../../course/requirements.ts';
+import type { Time } from '../../course/time.ts';
+import type { OwnResults } from '../published/load.ts';
+import { discussionFor } from './embedded.ts';
+
+const openedIn = memo(discussionsOf);
+
+/** On the week's discussions, or on the one that an embed refers to. It needs no posts. */
+export function ownProgress(
+  { outline, duties }: OwnResults,
+  { studentId, now, reference }: { studentId: Id; now: Time; reference?: string },
+  written: Written[],
+): Progress[] {
+  const student = peopleById(outline).get(studentId);
+  if (!student) return [];
+  const part = { ...outline, posts: [], duties };
+  const all = openedIn(outline);
+  const discussions = reference === undefined ? all : [discussionFor(all, reference) ?? []].flat();
+  const record = discussions.flatMap((discussion) => {
+    const own = written.findLast(({ topicId }) =>
+      discussion.topics.some(({ id }) => id === topicId),
+    );
+    const tally = { ...tallyOf(part, discussion, studentId), ...own };
+    const requirement = requirementOf(outline, discussion);
+    const progress = progressFrom(outline, discussion, requirement, student, tally);
+    if (!progress || requirement) return progress ?? [];
+    // Without a requirement, Canvas's own date is still theirs to know.
+    return { ...progress, firstPost: { ...progress.firstPost, dueAt: tally.dueAt } };
+  });
+  return reference === undefined ? currentAmong(outline, record, now) : record;
+}
