@@ -31,10 +31,13 @@ export function analysisAsJson(course: Course, snapshot: Snapshot): object {
       goalClass: student.goalClass,
       connectionClass: student.connectionClass,
       relevant: student.relevant,
-      suggested: cardsShown(course, student.id, student.suggested).map(({ target, reason }) => ({
-        thread: target.id,
-        reason: reasonInWords(reason),
-      })),
+      suggested: cardsShown(course, student.id, student.suggested).map(
+        ({ target, reason, excerpt }) => ({
+          thread: target.id,
+          reason: reasonInWords(reason),
+          excerpt,
+        }),
+      ),
     })),
   };
 }

@@ -1,7 +1,11 @@
 import { expect, test } from '@jest/globals';
 import { cardsGiven, underGoals } from '../../server/actions/suggestions/cards-given.ts';
 import { reasonInWords } from '../../server/actions/suggestions/reason-words.ts';
-import { cardFor, peopleBehind } from '../../server/analysis/suggestions/cards/cards.ts';
+import {
+  cardFor,
+  cardsShown,
+  peopleBehind,
+} from '../../server/analysis/suggestions/cards/cards.ts';
 import { offerContextOf } from '../../server/analysis/suggestions/cards/eligibility.ts';
 import { threadSuggestion } from '../../server/analysis/suggestions/cards/suggestion.ts';
 import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
@@ -64,6 +68,9 @@ test('a deleted reply does not make a thread look fresh or answered', () => {
   ];
   expect(reasonInWords(card([opening, deleted]).reason)).toBe('Nobody has answered this yet');
   expect(reasonInWords(card([opening, answer, deleted]).reason)).toBe(
+    'By a classmate you have not talked with yet',
+  );
+  expect(reasonInWords(card([{ ...opening, authorId: null }, answer, deleted]).reason)).toBe(
     'There is room for your view',
   );
 });
@@ -80,4 +87,29 @@ test('"Close to your goal" goes as soon as that goal is deleted', () => {
   };
   expect(reasonWith([{ id: 'note-1' }])).toBe('Close to your goal');
   expect(reasonWith([])).toBe('Nobody has answered this yet');
+});
+
+const FILLER = 'The survey covered many streets in the old town. '.repeat(8);
+
+test.each([
+  ['Short. Why do trees cool a street?', /^Short\. Why do trees cool a street\?$/],
+  [
+    `${FILLER}Why do trees cool a street? Thanks.`,
+    /^The survey .* … Why do trees cool a street\?$/,
+  ],
+  [`${FILLER}What do you think?`, /^The survey [^?]*…$/],
+])('the excerpt has the question that a post asks: %#', (text, excerpt) => {
+  expect(card([post('p', 'ana', NOW - DAY, { text })]).excerpt).toMatch(excerpt);
+});
+
+test('a page gives another true reason before it repeats one', () => {
+  const posts = ['p', 'q', 'r'].map((id) =>
+    post(id, 'ana', NOW - DAY, { text: 'Is shade cheap?' }),
+  );
+  const suggested = posts.map(({ id }) => threadSuggestion(course(posts), 'me', id));
+  expect(cardsShown(course(posts), 'me', suggested).map(({ reason }) => reason.kind)).toEqual([
+    'open-question',
+    'unmet',
+    'open-question',
+  ]);
 });

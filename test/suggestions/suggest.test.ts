@@ -16,6 +16,7 @@ import { courseAt } from '../../server/course/course.ts';
 import { emptyRecord } from '../../server/course/record.ts';
 import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
 import { isWaiting } from '../../server/course/answers.ts';
+import { partnerIdsOf } from '../../server/course/exchanges.ts';
 import { threadsOf } from '../../server/course/threads.ts';
 import { DAY, HOUR } from '../../server/course/time.ts';
 import { generateWorld } from '../../server/demo/sample/generate.ts';
@@ -104,7 +105,11 @@ describe('generated credit courses', () => {
           expect(
             course.topics.find((t) => first.kind === 'prompt' && t.id === first.id)?.dueAt,
           ).toBe(dueAt);
-        const open = due.filter((t) => t.topic === own && !isIn(id)(t)).map((t) => t.id);
+        const partnerIds = partnerIdsOf(course, id);
+        const open = due
+          .filter((t) => t.topic === own && !isIn(id)(t))
+          .filter((t) => partnerIds.size > 1 || !partnerIds.has(t.opening.authorId))
+          .map((t) => t.id);
         if (open.length === 0) continue;
         expect(course.groups.find((g) => g.id === own!.group!.id)!.memberIds).toContain(id);
         for (const { target } of cardsOf(id).slice(0, Math.min(3, open.length)))
@@ -170,6 +175,7 @@ test('the blend moves towards what this course does', () => {
 });
 
 describe('the constraints', () => {
+  const voluntary = [{ ...topic('t'), kind: 'open' }];
   const chatter = (people) =>
     range(12).flatMap((t) =>
       thread(
@@ -195,6 +201,7 @@ describe('the constraints', () => {
   test("when answerers are scarce, a flagged student's post comes first", () => {
     const posts = [
       ...thread('flagged', ['quiet'], { age: 6 * DAY }),
+      ...thread('once-answered', ['quiet', 'other'], { age: 20 * DAY, topicId: 'shut' }),
       ...ids(9, 'p').flatMap((id) => thread(id, ['helper'], { topicId: 'shut' })),
       ...ids(9, 'q').flatMap((id) => thread(id, ['other'])),
     ];
@@ -217,6 +224,7 @@ describe('the constraints', () => {
     ];
     const course = small([...people, 'setter', 'a', 'lonely'], posts, {
       goalNotes: [goalOf('setter')],
+      topics: voluntary,
     });
     expect(suggest(course).idsOf('lonely')).not.toContain('with-setter');
     const { cardsOf, idsOf } = suggest(course, ['lonely']);
@@ -234,8 +242,9 @@ describe('the constraints', () => {
     const withGoals = (...setters) =>
       small(
         ['setter', 'leader', 'x', 'y', ...ids(6)],
-        [...pair, ...led, ...thread('own', ['setter', 'leader'])],
+        [...pair, ...led, ...thread('own', ['setter', 's0'])],
         {
+          topics: voluntary,
           goalNotes: setters.map((id) => goalOf(id)),
           dismissals: [{ studentId: 'leader', threadId: 'no-model', at: 0 }],
         },
@@ -257,10 +266,42 @@ describe('the constraints', () => {
       ],
       { goalNotes: [goalOf('new', 'My goal is to learn how to keep rooftop beehives.')] },
     );
-    expect(suggest(course).cardsOf('new')).toContainEqual({
-      target: { kind: 'thread', id: 'bees' },
-      affinity: 'goal',
+    expect(suggest(course).cardsOf('new')).toContainEqual(
+      expect.objectContaining({ target: { kind: 'thread', id: 'bees' }, affinity: 'goal' }),
+    );
+  });
+
+  test.each([
+    ['shares one word with it', 'The view from our rooftop', 2],
+    ['is two months old', 'Hello! I keep rooftop beehives', 60],
+  ])('a post is not close to a goal if it %s', (_, text, days) => {
+    const course = small(['a', 'b', 'new'], thread('x', ['a', 'b'], { age: days * DAY, text }), {
+      goalNotes: [goalOf('new', 'My goal is to learn how to keep rooftop beehives.')],
     });
+    expect(
+      suggest(course)
+        .cardsOf('new')
+        .map(({ affinity }) => affinity),
+    ).toEqual([undefined]);
+  });
+
+  test('a card names the subject that its post shares with the reader, until that is edited', () => {
+    const courseWith = (text) =>
+      small(
+        ['me', 'a', 'b'],
+        [
+          ...thread('mine', ['me'], { text: 'I measured the heat island near my street.' }),
+          ...thread('x', ['a', 'b'], { text }),
+          ...thread('y', ['b'], { text: 'Buses are late.' }),
+        ],
+      );
+    const course = courseWith('Trees shrink the heat island, and a heat island costs lives.');
+    const card = suggest(course)
+      .cardsOf('me')
+      .find(({ target }) => target.id === 'x')!;
+    const reasonIn = (one) => reasonInWords(cardFor(offerContextOf(one), 'me', card)!.reason);
+    expect(reasonIn(course)).toBe('Close to what you wrote about “heat island”');
+    expect(reasonIn(courseWith('Never mind what I wrote before.'))).not.toContain('“');
   });
 
   test('excluded, deleted, dismissed and opted-out threads are never offered', () => {
@@ -293,10 +334,10 @@ describe('the constraints', () => {
     ['one student', ['a'], thread('own', ['a']), { a: [] }],
     ['no students', [], thread('anonymous', [null]), {}],
     [
-      'no goal setters, and one who has joined everything',
+      'one who has joined everything, and is the only partner of the others',
       ['a', 'b', 'c'],
       [...thread('x', ['a', 'b']), ...thread('y', ['a', 'c'])],
-      { a: [], b: ['y'], c: ['x'] },
+      { a: [], b: [], c: [] },
     ],
   ])('%s', (_, people, posts, expected) => {
     const { idsOf } = suggest(small(people, posts));
@@ -307,7 +348,8 @@ describe('the constraints', () => {
 test.each([
   [['a', 'a'], 'Nobody has answered this yet'],
   [['a', 'teacher'], 'No classmate has answered this yet'],
-  [['a', null], 'Someone wrote here in the past week'],
+  [['a', null], 'By a classmate you have not talked with yet'],
+  [[null, 'a'], 'Someone wrote here in the past week'],
   [['a', 'b', 'c'], '3 classmates are talking here'],
   [['friend', 'b'], 'Started by a classmate who has answered you'],
 ])('a thread by %j is offered because "%s"', (authors, reason) => {

@@ -23,7 +23,7 @@ export function cardsGiven(
   const context: OfferContext = { course, now, excludedTopicIds, optedOutIds };
   const cards: Card[] = [];
   for (const suggestion of suggestions) {
-    const card = cardFor(context, studentId, suggestion);
+    const card = cardFor(context, studentId, suggestion, cards);
     if (card && cards.push(card) === CARD_COUNT) break;
   }
   return cards;

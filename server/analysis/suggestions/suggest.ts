@@ -4,20 +4,14 @@ import type { Topic } from '../../course/record.ts';
 import type { Attention } from '../flags/types.ts';
 import { assign } from './allocation/assignment.ts';
 import type { ThreadOffer } from './allocation/offers.ts';
+import { threadQuotas } from './allocation/quotas.ts';
 import { shortlistsOf } from './allocation/shortlists.ts';
 import type { Shortlist } from './allocation/shortlists.ts';
 import { promptCards } from './cards/prompts.ts';
+import type { SubjectFinder } from './cards/subjects.ts';
 import { promptSuggestion, threadSuggestion } from './cards/suggestion.ts';
 import type { RankingModel } from './ranking/model.ts';
-import {
-  CARD_COUNT,
-  DUE_PROMPT_REWARDS,
-  FIRST_CARD_REWARD,
-  LARGEST_USUAL_AUDIENCE,
-  LEAST_AFFINITY,
-  SPARE_COUNT,
-} from './thresholds.ts';
-import { AFFINITIES } from './types.ts';
+import { CARD_COUNT, DUE_PROMPT_REWARDS, FIRST_CARD_REWARD, SPARE_COUNT } from './thresholds.ts';
 import type { Profiles, Suggestion, Suggestions } from './types.ts';
 
 /** A shortlist, with the prompts that go before and after its threads, and the places left. */
@@ -34,35 +28,25 @@ export function suggestThreads(
   );
   if (!course.settings.suggestions) return suggestions;
 
-  const { shortlists, threads } = shortlistsOf(course, model, known);
+  const { shortlists, threads, subjectOf } = shortlistsOf(course, model, known);
   const plans = shortlists.map((shortlist) => withPrompts(course, shortlist));
   const offers = plans.flatMap((plan) => plan.offers);
-  const capacity = audienceLimit(plans.length, new Set(offers.map(({ thread }) => thread)).size);
   const chosen = assign({
     students: plans.map(({ places, prompts }) => ({
       capacity: places,
       rewards: prompts.due.length > 0 ? DUE_PROMPT_REWARDS : [],
     })),
-    threads: threads.map(({ rewards }) => ({ capacity, rewards })),
+    threads: threadQuotas(threads, offers, plans.length),
     offers,
     firstOfferReward: FIRST_CARD_REWARD,
   });
   for (const plan of plans) {
     suggestions.set(plan.studentId, {
       relevant: plan.relevant,
-      suggested: inOrder(course, plan, chosen),
+      suggested: inOrder(course, plan, chosen, subjectOf),
     });
   }
   return suggestions;
-}
-
-/** Half the class at most. In a big class it is less, as long as that leaves cards for everyone. */
-function audienceLimit(students: number, threads: number): number {
-  const twiceItsShare = Math.ceil((2 * CARD_COUNT * students) / Math.max(1, threads));
-  return Math.max(
-    2,
-    Math.min(Math.ceil(students / 2), Math.max(LARGEST_USUAL_AUDIENCE, twiceItsShare)),
-  );
 }
 
 function withPrompts(course: Course, shortlist: Shortlist): CardPlan {
@@ -76,6 +60,7 @@ function inOrder(
   course: Course,
   { studentId, offers, before, after, places }: CardPlan,
   chosen: Set<ThreadOffer>,
+  subjectOf: SubjectFinder,
 ): Suggestion[] {
   const dueFirst = offers.toSorted(
     (a, b) => Number(b.meetsStudentNeed) - Number(a.meetsStudentNeed),
@@ -85,9 +70,15 @@ function inOrder(
   const spares = cards.length < places ? [] : dueFirst.filter((offer) => !chosen.has(offer));
 
   const forPrompt = (topic: Topic): Suggestion => promptSuggestion(course, studentId, topic);
-  const forThread = ({ candidate }: ThreadOffer): Suggestion => {
-    const affinity = AFFINITIES.find((name) => candidate[name] >= LEAST_AFFINITY[name]);
-    return threadSuggestion(course, studentId, candidate.thread.id, affinity);
+  const forThread = ({ candidate, isCloseToGoal, terms }: ThreadOffer): Suggestion => {
+    const shared = terms.length > 0 ? subjectOf(candidate, terms) : undefined;
+    const subject = shared ?? subjectOf(candidate);
+    const affinity = isCloseToGoal ? 'goal' : shared && ('writing' as const);
+    return {
+      ...threadSuggestion(course, studentId, candidate.thread.id),
+      ...(affinity && { affinity }),
+      ...(subject && { subject }),
+    };
   };
   return [
     ...before.map(forPrompt),

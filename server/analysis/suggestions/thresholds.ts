@@ -2,14 +2,24 @@
 import { DAY, WEEK } from '../../course/time.ts';
 
 // Candidates, for each student
-export const LATEST_CANDIDATES = 100;
-/** In a big class the latest threads are a sliver of the week's, so each student gets others too. */
-export const OTHER_CANDIDATES_OF_THE_WEEK = 30;
-export const CANDIDATES_JOINED_NEXT = 50;
+/**
+ * The latest threads; others of the week, since in a big class the latest are a sliver of it; and
+ * those that classmates joined next. Where a prompt is due, most places go to threads handed out in turn.
+ */
+export const CANDIDATES = {
+  usual: { latest: 100, ofTheWeek: 30, joinedNext: 50 },
+  promptDue: { latest: 50, ofTheWeek: 0, joinedNext: 10 },
+};
 export const GOAL_TERMS_SEARCHED = 5;
 export const CANDIDATES_PER_GOAL_TERM = 4;
 /** Handed out in turn, so that every need has students who can meet it. */
-export const CANDIDATES_FOR_NEEDS = { answerer: 10, 'role model': 5, due: 8 };
+export const CANDIDATES_FOR_NEEDS = {
+  attention: 4,
+  answerer: 6,
+  'role model': 3,
+  due: 8,
+  earlier: 4,
+};
 /** Bounds the work for a student to whom nearly everything is closed. */
 export const MOST_THREADS_SEARCHED = 2000;
 
@@ -67,18 +77,26 @@ export const FEWEST_IN_LIVELY_THREAD = 2;
 export const DUE_PROMPT_REWARDS = [300, 200, 100];
 /** Every waiting post gets one answerer before any gets two. */
 export const WAITING_REWARDS = [30, 10];
+/** After those, a never-answered student's post earns from the first down to the second. */
+export const ATTENTION_REWARDS = { most: 9, least: 5 };
+/** How many of a student's cards can be counted on for such posts. */
+export const PLACES_FOR_ATTENTION = 2;
 export const WAITING_BONUS = { flaggedAuthor: 8, duePrompt: 5 };
 /** When threads are few, everyone gets one before anyone gets two. */
 export const FIRST_CARD_REWARD = 2;
 /** Lifts one card over any difference in relevance. */
 export const PREFERRED_CARD_REWARD = 1;
+/** For a thread by someone whom the reader has met. Under a prompt it outweighs relevance. */
+export const TIE_PENALTY = { prompt: 0.5, open: 0.005 };
+/** The most that an answer to a prompt gains when it and its author have drawn few classmates. */
+export const OVERLOOKED_BONUS = 0.1;
 export const ROLE_MODEL_REWARDS = [0.2];
 export const LONG_WAITING_REWARDS = [0.1];
 export const UNLIKELY_ANSWERER_PENALTY = 0.1;
 export const ROLE_MODEL_ANSWERER_BONUS = 0.01;
 /** When a thread is full, it is the students who have gone quiet who get another. */
 export const INACTIVE_RELEVANCE_WEIGHT = 0.2;
-export const OFFERS_BY_RELEVANCE = 20;
+export const OFFERS_BY_APPEAL = { usual: 20, promptDue: 10 };
 /** In a big class, a thread goes to no more students than this, if that leaves cards for all. */
 export const LARGEST_USUAL_AUDIENCE = 100;
 
@@ -86,9 +104,15 @@ export const LARGEST_USUAL_AUDIENCE = 100;
 export const RELEVANT_COUNT = 10;
 export const CARD_COUNT = 5;
 export const SPARE_COUNT = 5;
-/** From these on, a card may give the feature as its reason. */
-export const LEAST_AFFINITY = { goal: 0.12, writing: 0.15, joinedNext: 0.15 };
+/** A post is close to a text from this cosine on, if they share enough words. */
+export const WRITING_MATCH = { cosine: 0.08, words: 2 };
+/** An old post is no use, however close. */
+export const GOAL_MATCH = { cosine: 0.12, words: 2, oldest: 3 * WEEK };
+/** A post's subject is looked for in this many characters from its start. */
+export const SUBJECT_REACH = 600;
 export const FEWEST_CLASSMATES_COUNTED = 3;
 export const EXCERPT_LENGTH = 220;
+/** With less room than this before a post's question, the excerpt is the question alone. */
+export const SHORTEST_LEAD = 40;
 /** A post later than this after a card first showed is not put down to the card. */
 export const ATTRIBUTION_PERIOD = WEEK;

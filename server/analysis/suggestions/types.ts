@@ -9,16 +9,26 @@ export interface Profiles {
   goals: Goals;
 }
 
-/** How a thread bears on one student, where a page cannot work that out. The most telling first. */
-export const AFFINITIES = ['goal', 'writing', 'joinedNext'] as const;
+/** What of the student's own a thread is close to. */
+export type Affinity = 'goal' | 'writing';
 
-export type Affinity = (typeof AFFINITIES)[number];
+/** Where a subject is in a thread's opening, since results keep nobody's words. */
+export interface SubjectPlace {
+  start: number;
+  end: number;
+  /** The length of the text in which it was found. Another length means an edit. */
+  within: number;
+}
 
 /** With all that a card needs beyond its own thread, so that a page loads no other. */
 export interface Suggestion {
   /** Under post-first, before the student has posted, the offer is the prompt's topic. */
   target: { kind: 'thread' | 'prompt'; id: Id };
   affinity?: Affinity;
+  /** A word or two of the opening post. With the affinity 'writing', the student used them too. */
+  subject?: SubjectPlace;
+  /** A classmate opened it, with whom the student has had no exchange. */
+  unmet?: boolean;
   /** An earlier reply between the student and the thread's opener, and where it was. */
   tie?: { direction: 'received' | 'given'; topicId: Id };
   /** The student's own due date, while it is ahead. */

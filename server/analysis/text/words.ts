@@ -54,6 +54,11 @@ export function postWords(course: Course, { topicId, parentId, text }: Post): st
   return contentWords(course, topic?.kind === 'open' ? `${topic.title}\n${text}` : text);
 }
 
+/** The form in which `contentWords` has given a token, if it has. */
+export function contentWordOf(course: Course, token: string): string | null {
+  return lexiconOf(course).spellings.get(token)?.word ?? null;
+}
+
 function wordFor(token: string, names: Set<string>): string | null {
   const bare = token.replace(/'s$|^(?:[cdjlmnst]|qu)'/, '');
   const word = singularOf(bare);

@@ -113,6 +113,8 @@ export const SuggestionLists = rebuildable<StudentSuggestions>('suggestions', {
     record({
       target: record({ kind: text, id: text }),
       affinity: optional(text),
+      subject: optional(record({ start: number, end: number, within: number })),
+      unmet: optional(boolean),
       tie: optional(record({ direction: text, topicId: text })),
       dueAt: optional(number),
     }),

@@ -1,15 +1,16 @@
 // What a thread or a student needs, which the allocation weighs beside relevance.
 import { sum } from 'd3-array';
 import { isWaiting } from '../../../course/answers.ts';
+import { exchangesByStudent, isNamed, partnerIn } from '../../../course/exchanges.ts';
 import { studentsOf } from '../../../course/people.ts';
 import { threadsOf } from '../../../course/threads.ts';
 import { WEEK } from '../../../course/time.ts';
-import type { Attention } from '../../flags/types.ts';
+import type { Attention, FlagKind } from '../../flags/types.ts';
 import type { Goals } from '../../goals/types.ts';
 import { isIsolated, wellConnectedIds } from '../../groups/connection.ts';
 import { isOfferable } from '../cards/eligibility.ts';
 import type { OfferContext } from '../cards/eligibility.ts';
-import { isJoin } from '../ranking/forum.ts';
+import { isJoin, joinCountOf } from '../ranking/forum.ts';
 import type { ForumReplay, ForumStudent, ForumThread } from '../ranking/forum.ts';
 import {
   ACTIVE_PERIOD,
@@ -31,6 +32,12 @@ export interface StudentTraits {
   roleModel: boolean;
   flagged: boolean;
   isolated: boolean;
+  /** No classmate has ever answered them. */
+  neverAnswered: boolean;
+  /** They are flagged because nobody answers them. */
+  longUnanswered: boolean;
+  /** The one classmate with whom they have had all their exchanges, or all their recent ones. */
+  onlyPartner: ForumStudent | undefined;
 }
 
 /** For each student who is enrolled and has not opted out. */
@@ -41,11 +48,14 @@ export function studentTraitsOf(
 ): Map<ForumStudent, StudentTraits> {
   const { course, now } = forum;
   const students = studentsOf(course).flatMap(({ id }) => forum.students.get(id) ?? []);
-  const traitsOf = ({ id, posts, participations }: ForumStudent): StudentTraits => {
+  const traitsOf = ({ id, posts, participations, ties }: ForumStudent): StudentTraits => {
     const own = attention.students.get(id)!;
     const goalSetter = goals.get(id)?.goalClass === 'setter';
     const joins = sum(participations.filter(isJoin), ({ at }) => Math.exp((at - now) / WEEK));
     const silence = now - (posts.at(-1)?.createdAt ?? -Infinity);
+    const exchanges = exchangesByStudent(course).get(id)!;
+    const hasFlag = (kind: FlagKind): boolean => own.flags.some((flag) => flag.kind === kind);
+    const latest = (ties.size === 1 || hasFlag('one-tie')) && exchanges.findLast(isNamed);
     return {
       active: silence <= ACTIVE_PERIOD,
       readiness: (Number(silence <= WEEK) + joins / (joins + 1)) / 2,
@@ -53,6 +63,9 @@ export function studentTraitsOf(
       roleModel: goalSetter || wellConnectedIds(course).has(id),
       flagged: own.flags.length > 0,
       isolated: isIsolated(own),
+      neverAnswered: exchanges.every(({ toId }) => toId !== id),
+      longUnanswered: hasFlag('unanswered'),
+      onlyPartner: latest ? forum.students.get(partnerIn(latest, id)!) : undefined,
     };
   };
   return new Map(students.map((student) => [student, traitsOf(student)]));
@@ -60,7 +73,8 @@ export function studentTraitsOf(
 
 export interface ThreadTraits {
   offerable: boolean;
-  needs: 'answerer' | 'role model' | null;
+  /** 'attention' is as many answerers as any thread gets. */
+  needs: 'attention' | 'answerer' | 'role model' | null;
   /** For the first, second, ... student who would meet the need. */
   rewards: number[];
   hasGoalSetter: boolean;
@@ -69,15 +83,18 @@ export interface ThreadTraits {
   lively: boolean;
   /** It has been waiting for weeks: an answer would come too late. */
   stale: boolean;
+  /** From 0 to 1, for a recent answer to a prompt: how few classmates it and its author have drawn. */
+  overlooked: number;
 }
 
 export function threadTraitsOf(
   context: OfferContext,
   students: Map<ForumStudent, StudentTraits>,
-  { id, opening, opener, lastAt, participations }: ForumThread,
+  played: ForumThread,
   inDuePrompt: boolean,
 ): ThreadTraits {
   const { course, now } = context;
+  const { id, topic, opening, opener, lastAt, participations } = played;
   const thread = threadsOf(course).get(id)!;
   const present = participations
     .map(({ student }) => students.get(student))
@@ -93,17 +110,25 @@ export function threadTraitsOf(
     hasRoleModel,
     lively: recent && present.length >= FEWEST_IN_LIVELY_THREAD,
     stale: waiting && now - lastAt > LONGEST_WAIT && !inDuePrompt,
+    overlooked:
+      opener && topic.kind === 'prompt' && now - lastAt <= ACTIVE_PERIOD
+        ? 1 / (1 + joinCountOf(played) + opener.joinsReceived / opener.threadsOpened)
+        : 0,
   });
 
   const author = opener && students.get(opener);
   if (author && waiting) {
     const waited = now - opening.createdAt;
     if (waited <= WEEK || inDuePrompt) {
+      // Where posting is voluntary most newcomers are never answered, so there it takes the flag.
+      const isNeglected =
+        (author.longUnanswered || (author.neverAnswered && topic.kind === 'prompt')) &&
+        (inDuePrompt || opener.participations.findLast((each) => !isJoin(each))?.thread === played);
       const bonus =
-        Number(author.flagged) * WAITING_BONUS.flaggedAuthor +
+        Number(author.flagged || isNeglected) * WAITING_BONUS.flaggedAuthor +
         Number(inDuePrompt) * WAITING_BONUS.duePrompt;
       return needing(
-        'answerer',
+        isNeglected ? 'attention' : 'answerer',
         WAITING_REWARDS.map((reward) => reward + bonus),
       );
     }
@@ -114,11 +139,11 @@ export function threadTraitsOf(
     : needing(null, []);
 }
 
-export function meetsNeed(
-  { needs }: ThreadTraits,
-  student: StudentTraits,
-  isDue: boolean,
-): boolean {
-  if (needs === 'answerer') return student.active || isDue;
-  return needs === 'role model' && student.active && student.roleModel;
+export function needsAnswer({ needs }: ThreadTraits): boolean {
+  return needs === 'attention' || needs === 'answerer';
+}
+
+export function meetsNeed(thread: ThreadTraits, student: StudentTraits, isDue: boolean): boolean {
+  if (needsAnswer(thread)) return student.active || isDue;
+  return thread.needs === 'role model' && student.active && student.roleModel;
 }

@@ -1,91 +1,113 @@
 import { greatest } from 'd3-array';
 import type { Topic } from '../../../course/record.ts';
+import type { Time } from '../../../course/time.ts';
 import { topOf } from '../../maths/top.ts';
 import type { Candidate } from '../ranking/features.ts';
 import type { ForumThread } from '../ranking/forum.ts';
+import { matchesGoal, termsInCommon } from '../ranking/matches.ts';
+import type { StudentRankingFeatures } from '../ranking/student-features.ts';
 import {
   INACTIVE_RELEVANCE_WEIGHT,
-  LEAST_AFFINITY,
-  OFFERS_BY_RELEVANCE,
+  OFFERS_BY_APPEAL,
+  OVERLOOKED_BONUS,
   PREFERRED_CARD_REWARD,
   ROLE_MODEL_ANSWERER_BONUS,
+  TIE_PENALTY,
   UNLIKELY_ANSWERER_PENALTY,
 } from '../thresholds.ts';
 import type { Offer } from './assignment.ts';
-import { meetsNeed } from './needs.ts';
+import { meetsNeed, needsAnswer } from './needs.ts';
 import type { StudentTraits, ThreadTraits } from './needs.ts';
 
 export interface ThreadOffer extends Offer {
   candidate: Candidate;
+  isCloseToGoal: boolean;
+  /** What it shares with the student's own posts. */
+  terms: number[];
 }
 
 interface Recipient {
   index: number;
   traits: StudentTraits;
+  features: StudentRankingFeatures;
   due: Topic[];
   /** Handed to this student so that a need can be met. */
   reserved: Set<ForumThread>;
 }
 
-/** The offers that the flow may choose from, the most relevant first. */
+type Appeal = (candidate: Candidate) => number;
+
+/** The offers that the flow may choose from, in the order of a page. */
 export function offersFor(
   student: Recipient,
   candidates: Candidate[],
   threads: ThreadTraits[],
+  now: Time,
 ): ThreadOffer[] {
-  const timely = candidates.filter(({ thread }) => !threads[thread.index]!.stale);
+  const { traits, features, due } = student;
+  const allowed = candidates.filter(
+    ({ thread }) => !threads[thread.index]!.stale && thread.opener !== traits.onlyPartner,
+  );
+  const appealOf = appealTo(student, threads);
+  const closeToGoal = allowed.filter((candidate) => matchesGoal(candidate, features, now));
   const preferred = [
-    student.traits.isolated ? invitationAmong(timely, threads) : undefined,
-    closestToGoal(timely),
+    traits.isolated ? invitationAmong(allowed, threads, appealOf) : undefined,
+    greatest(closeToGoal, (candidate) => candidate.goal + appealOf(candidate)),
   ].filter((each) => each !== undefined);
   const kept = new Set([
-    ...mostRelevant(timely, OFFERS_BY_RELEVANCE),
-    ...timely.filter(({ thread }) => student.reserved.has(thread)),
+    ...topOf(allowed, OFFERS_BY_APPEAL[due.length > 0 ? 'promptDue' : 'usual'], appealOf),
+    ...allowed.filter(({ thread }) => student.reserved.has(thread)),
     ...preferred,
   ]);
-  return mostRelevant([...kept], kept.size).map((candidate) => {
+  // Where posting is voluntary, the likeliest thread leads the page, whoever opened it.
+  const rankOf: Appeal = due.length > 0 ? appealOf : ({ relevance }) => relevance;
+  return topOf([...kept], kept.size, rankOf).map((candidate) => {
     const { index, topic } = candidate.thread;
-    const isDue = student.due.includes(topic);
+    const isDue = due.includes(topic);
     const reward = preferred.includes(candidate) ? PREFERRED_CARD_REWARD : 0;
     return {
       student: student.index,
       thread: index,
-      value: valueOf(candidate, threads[index]!, student.traits) + reward,
+      // Any card is worth 1 more than an empty place.
+      value: 1 + appealOf(candidate) + fitAsAnswerer(threads[index]!, traits) + reward,
       meetsStudentNeed: isDue,
-      meetsThreadNeed: meetsNeed(threads[index]!, student.traits, isDue),
+      meetsThreadNeed: meetsNeed(threads[index]!, traits, isDue),
       candidate,
+      isCloseToGoal: closeToGoal.includes(candidate),
+      terms: termsInCommon(candidate, features),
     };
   });
 }
 
-export function mostRelevant(candidates: Candidate[], count: number): Candidate[] {
-  return topOf(candidates, count, ({ relevance }) => relevance);
+/** Relevance, less for a classmate whom they have met, and more for one who is overlooked. */
+function appealTo({ traits, features }: Recipient, threads: ThreadTraits[]): Appeal {
+  const weight = traits.active ? 1 : INACTIVE_RELEVANCE_WEIGHT;
+  const ties = features.ties.values;
+  return ({ relevance, thread: { index, opener, topic } }) =>
+    weight * relevance +
+    OVERLOOKED_BONUS * threads[index]!.overlooked -
+    (opener && ties[opener.index] ? TIE_PENALTY[topic.kind] : 0);
 }
 
-/** Any card is worth 1 more than an empty place. */
-function valueOf({ relevance }: Candidate, traits: ThreadTraits, student: StudentTraits): number {
-  const value = 1 + relevance * (student.active ? 1 : INACTIVE_RELEVANCE_WEIGHT);
-  if (traits.needs !== 'answerer') return value;
+function fitAsAnswerer(traits: ThreadTraits, student: StudentTraits): number {
+  if (!needsAnswer(traits)) return 0;
   // A penalty on the unlikely, because a bonus would fill the likely ones' pages with these.
   const penalty = (student.active ? 1 - student.readiness : 2) * UNLIKELY_ANSWERER_PENALTY;
   const bonus = student.roleModel && !traits.hasRoleModel ? ROLE_MODEL_ANSWERER_BONUS : 0;
-  return value - penalty + bonus;
+  return bonus - penalty;
 }
 
-/** The most relevant lively thread with a goal setter, or failing that with a role model, or any. */
-function invitationAmong(candidates: Candidate[], threads: ThreadTraits[]): Candidate | undefined {
+/** The most appealing lively thread with a goal setter, or failing that with a role model, or any. */
+function invitationAmong(
+  candidates: Candidate[],
+  threads: ThreadTraits[],
+  appealOf: Appeal,
+): Candidate | undefined {
   return greatest(
     candidates.filter(({ thread }) => threads[thread.index]!.lively),
-    ({ thread, relevance }) => {
-      const { hasGoalSetter, hasRoleModel } = threads[thread.index]!;
-      return Number(hasGoalSetter) + Number(hasRoleModel) + relevance;
+    (candidate) => {
+      const { hasGoalSetter, hasRoleModel } = threads[candidate.thread.index]!;
+      return Number(hasGoalSetter) + Number(hasRoleModel) + appealOf(candidate);
     },
-  );
-}
-
-function closestToGoal(candidates: Candidate[]): Candidate | undefined {
-  return greatest(
-    candidates.filter(({ goal }) => goal >= LEAST_AFFINITY.goal),
-    ({ goal }) => goal,
   );
 }

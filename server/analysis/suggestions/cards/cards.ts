@@ -5,13 +5,14 @@ import { clipText } from '../../../course/text-parts.ts';
 import { linkTo, threadsOf, topicsById } from '../../../course/threads.ts';
 import type { Thread } from '../../../course/threads.ts';
 import type { Time } from '../../../course/time.ts';
+import { questionIn, questionOf } from '../../text/questions.ts';
 import { isOfferable, isPresent, isStillOpen, offerContextOf } from './eligibility.ts';
 import type { OfferContext } from './eligibility.ts';
 import { promptReason, threadReason } from './reasons.ts';
 import type { Reason } from './reasons.ts';
 import { cardIdOf } from '../types.ts';
 import type { Suggestion } from '../types.ts';
-import { CARD_COUNT, EXCERPT_LENGTH } from '../thresholds.ts';
+import { CARD_COUNT, EXCERPT_LENGTH, SHORTEST_LEAD } from '../thresholds.ts';
 
 /** A suggestion as a student may see it at this moment. */
 export interface Card {
@@ -34,8 +35,13 @@ export interface Card {
   url: string | null;
 }
 
-/** Null when the suggestion may no longer be shown. */
-export function cardFor(context: OfferContext, studentId: Id, suggestion: Suggestion): Card | null {
+/** Null when the suggestion may no longer be shown. `earlier` are the cards above it. */
+export function cardFor(
+  context: OfferContext,
+  studentId: Id,
+  suggestion: Suggestion,
+  earlier: Card[] = [],
+): Card | null {
   const { target, dueAt = null } = suggestion;
   const { course } = context;
   const thread = target.kind === 'thread' ? threadsOf(course).get(target.id) : undefined;
@@ -50,7 +56,15 @@ export function cardFor(context: OfferContext, studentId: Id, suggestion: Sugges
     topicId: topic.id,
     title: topic.title,
     dueAt: dueAt !== null && dueAt > context.now ? dueAt : null,
-    reason: thread ? threadReason(context, studentId, thread, suggestion) : promptReason(topic),
+    reason: thread
+      ? threadReason(
+          context,
+          studentId,
+          thread,
+          suggestion,
+          earlier.map(({ reason }) => reason),
+        )
+      : promptReason(topic),
     ...(thread ? describeThread(context, thread) : describePrompt(topic)),
   };
 }
@@ -58,7 +72,12 @@ export function cardFor(context: OfferContext, studentId: Id, suggestion: Sugges
 /** What a student would see at the course's as-of time. */
 export function cardsShown(course: Course, studentId: Id, suggested: Suggestion[]): Card[] {
   const context = offerContextOf(course);
-  return suggested.slice(0, CARD_COUNT).flatMap((one) => cardFor(context, studentId, one) ?? []);
+  const cards: Card[] = [];
+  for (const suggestion of suggested.slice(0, CARD_COUNT)) {
+    const card = cardFor(context, studentId, suggestion, cards);
+    if (card) cards.push(card);
+  }
+  return cards;
 }
 
 /** Everyone whose opting out would change the cards for these targets. */
@@ -99,12 +118,26 @@ function describeThread(context: OfferContext, { topic, opening, posts }: Thread
   return {
     answerBy: topic.kind === 'prompt' ? (opener?.name ?? 'A classmate') : null,
     authorId: opening.authorId,
-    excerpt: excerptOf(withoutOptedOut(context, opening)),
+    excerpt: excerptWithQuestion(topic, { ...opening, text: withoutOptedOut(context, opening) }),
     people,
     replies: live.length - 1,
     lastAt: live.at(-1)!.createdAt,
     url: linkTo(topic, opening),
   };
+}
+
+/** The start of the post, and the question that it asks if that comes later. */
+function excerptWithQuestion(topic: Topic, post: Post): string {
+  const start = excerptOf(post.text);
+  // The title is on the card already, so a question in the text says more.
+  const asked = questionIn(post.text, topic.text) ?? questionOf(topic, post);
+  const question = asked?.replace(/\s+/g, ' ');
+  if (!question || start.includes(question)) return start;
+  const place = post.text.lastIndexOf(asked!);
+  if (place < 0) return `${question} ${excerptOf(post.text, EXCERPT_LENGTH / 2)}`.trim();
+  const room = EXCERPT_LENGTH - question.length;
+  const lead = room >= SHORTEST_LEAD ? excerptOf(post.text.slice(0, place), room) : '';
+  return place === 0 ? question : `${lead.replace(/…$/, '')} … ${question}`.trim();
 }
 
 /** A mention under a name that is not the roster's cannot be found, so the text stops short of it. */
@@ -120,11 +153,11 @@ export function withoutOptedOut({ course, optedOutIds }: OfferContext, post: Pos
   return text;
 }
 
-export function excerptOf(text: string): string {
-  const line = clipText(text, 4 * EXCERPT_LENGTH)
+export function excerptOf(text: string, length = EXCERPT_LENGTH): string {
+  const line = clipText(text, 4 * length)
     .replace(/\s+/g, ' ')
     .trim();
-  if (line.length <= EXCERPT_LENGTH && text.length <= 4 * EXCERPT_LENGTH) return line;
+  if (line.length <= length && text.length <= 4 * length) return line;
   // Ends at a space if one is near, and never inside a formula or a character.
-  return `${clipText(line, EXCERPT_LENGTH).replace(/ [^\s)\]]{0,20}$/, '')}…`;
+  return `${clipText(line, length).replace(/ [^\s)\]]{0,20}$/, '')}…`;
 }

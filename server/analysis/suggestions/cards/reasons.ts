@@ -1,12 +1,16 @@
+import { least } from 'd3-array';
 import { isAnswered } from '../../../course/answers.ts';
 import { accessOncePosted } from '../../../course/audience.ts';
-import { isStudent } from '../../../course/people.ts';
+import { isStudent, peopleById } from '../../../course/people.ts';
 import type { Id, Topic } from '../../../course/record.ts';
 import { topicsById } from '../../../course/threads.ts';
 import type { Thread } from '../../../course/threads.ts';
 import { DAY, WEEK } from '../../../course/time.ts';
+import type { Time } from '../../../course/time.ts';
+import { questionOf } from '../../text/questions.ts';
 import { isPresent } from './eligibility.ts';
 import type { OfferContext } from './eligibility.ts';
+import { subjectIn } from './subjects.ts';
 import type { Affinity, Suggestion } from '../types.ts';
 import { FEWEST_CLASSMATES_COUNTED } from '../thresholds.ts';
 
@@ -19,10 +23,15 @@ export interface Reason {
     | Affinity
     | 'post-first'
     | 'not-posted'
+    | 'open-question'
     | 'unanswered'
     | 'staff-answered'
     | 'received'
     | 'given'
+    | 'unmet'
+    | 'question-about'
+    | 'about'
+    | 'by-staff'
     | 'talking'
     | 'written'
     | 'past-day'
@@ -35,27 +44,50 @@ export function promptReason({ audience }: Topic): Reason {
   return { kind: audience.postFirst ? 'post-first' : 'not-posted' };
 }
 
+/** The most telling reason that is true of the thread, of those that the page has used least. */
 export function threadReason(
   context: OfferContext,
   studentId: Id,
   thread: Thread,
-  { affinity, tie }: Suggestion,
+  suggestion: Suggestion,
+  earlier: Reason[],
 ): Reason {
-  if (affinity === 'goal') return { kind: affinity };
-  const kind =
-    unansweredReason(context, thread) ?? tieReason(context, studentId, thread, tie) ?? affinity;
-  return kind ? { kind } : activityReason(context, thread);
+  const { course } = context;
+  const { affinity, unmet, tie } = suggestion;
+  const { topic, opening } = thread;
+  const subject = subjectIn(thread, suggestion.subject);
+  const question = questionOf(topic, opening);
+  const isAsked = subject !== null && !!question?.includes(subject);
+  const isByClassmate = isPresent(context, opening.authorId) && isStudent(course, opening.authorId);
+  const plain = (kind: Reason['kind'] | null | false | undefined): Reason | null =>
+    kind ? { kind } : null;
+  const about = (kind: Reason['kind'] | false): Reason | null =>
+    kind && subject !== null ? { kind, values: { subject } } : null;
+
+  const reasons = [
+    plain(affinity === 'goal' && 'goal'),
+    plain(unansweredReason(context, thread, question !== null)),
+    about(affinity === 'writing' && 'writing'),
+    plain(tieReason(context, studentId, thread, tie)),
+    about(isAsked && 'question-about'),
+    companyReason(context, thread),
+    plain(unmet && isByClassmate && 'unmet'),
+    about(!isAsked && 'about'),
+    plain(peopleById(course).get(opening.authorId ?? '')?.role === 'staff' && 'by-staff'),
+  ].filter((reason) => reason !== null);
+  const uses = ({ kind }: Reason): number => earlier.filter((used) => used.kind === kind).length;
+  return least(reasons, uses) ?? activityReason(context, thread);
 }
 
 function unansweredReason(
   { course }: OfferContext,
   { opening, posts }: Thread,
+  asksQuestion: boolean,
 ): Reason['kind'] | null {
   if (isAnswered(course, opening)) return null;
-  const hasOtherReplies = posts.some(
-    ({ authorId, deleted }) => !deleted && authorId !== opening.authorId,
-  );
-  return hasOtherReplies ? 'staff-answered' : 'unanswered';
+  if (posts.some(({ authorId, deleted }) => !deleted && authorId !== opening.authorId))
+    return 'staff-answered';
+  return asksQuestion ? 'open-question' : 'unanswered';
 }
 
 function tieReason(
@@ -70,16 +102,22 @@ function tieReason(
   return accessOncePosted(course, topic, studentId, now) === 'none' ? null : tie.direction;
 }
 
-function activityReason(context: OfferContext, { posts }: Thread): Reason {
-  const quiet = context.now - (posts.findLast(({ deleted }) => !deleted)?.createdAt ?? 0);
-  const classmates = new Set(
-    posts
-      .map(({ authorId }) => authorId)
+function quietFor({ now }: OfferContext, { posts }: Thread): Time {
+  return now - (posts.findLast(({ deleted }) => !deleted)?.createdAt ?? 0);
+}
+
+function companyReason(context: OfferContext, thread: Thread): Reason | null {
+  const { size: count } = new Set(
+    thread.posts
+      .map(({ authorId, deleted }) => (deleted ? null : authorId))
       .filter((id) => isPresent(context, id) && isStudent(context.course, id)),
   );
-  if (classmates.size >= FEWEST_CLASSMATES_COUNTED) {
-    return { kind: quiet <= WEEK ? 'talking' : 'written', values: { count: classmates.size } };
-  }
+  if (count < FEWEST_CLASSMATES_COUNTED) return null;
+  return { kind: quietFor(context, thread) <= WEEK ? 'talking' : 'written', values: { count } };
+}
+
+function activityReason(context: OfferContext, thread: Thread): Reason {
+  const quiet = quietFor(context, thread);
   if (quiet <= DAY) return { kind: 'past-day' };
   return { kind: quiet <= WEEK ? 'past-week' : 'room' };
 }

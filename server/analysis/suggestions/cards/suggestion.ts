@@ -1,27 +1,21 @@
 import { accessTo } from '../../../course/audience.ts';
 import type { Course } from '../../../course/course.ts';
 import { exchangesByStudent } from '../../../course/exchanges.ts';
+import { isStudent } from '../../../course/people.ts';
 import type { Id, Topic } from '../../../course/record.ts';
 import { postsById, threadsOf, topicsById } from '../../../course/threads.ts';
-import type { Affinity, Suggestion } from '../types.ts';
+import type { Suggestion } from '../types.ts';
 import { dueDateFor } from './prompts.ts';
 
 export function promptSuggestion(course: Course, studentId: Id, topic: Topic): Suggestion {
   return { target: { kind: 'prompt', id: topic.id }, ...comingDueDate(course, studentId, topic) };
 }
 
-export function threadSuggestion(
-  course: Course,
-  studentId: Id,
-  id: Id,
-  affinity?: Affinity,
-): Suggestion {
+export function threadSuggestion(course: Course, studentId: Id, id: Id): Suggestion {
   const { topic, opening } = threadsOf(course).get(id)!;
-  const tie = opening.authorId !== null && tieBetween(course, studentId, opening.authorId);
   return {
     target: { kind: 'thread', id },
-    ...(affinity && { affinity }),
-    ...(tie && { tie }),
+    ...(isStudent(course, opening.authorId) && acquaintance(course, studentId, opening.authorId!)),
     ...comingDueDate(course, studentId, topic),
   };
 }
@@ -32,15 +26,23 @@ function comingDueDate(course: Course, studentId: Id, topic: Topic): Pick<Sugges
 }
 
 /** The latest reply from the opener, else to them. One that Canvas hides must not be hinted at. */
-function tieBetween(course: Course, studentId: Id, openerId: Id): Suggestion['tie'] {
+function acquaintance(
+  course: Course,
+  studentId: Id,
+  openerId: Id,
+): Pick<Suggestion, 'tie' | 'unmet'> {
+  const exchanges = (exchangesByStudent(course).get(studentId) ?? []).filter(
+    ({ fromId, toId }) => fromId === openerId || toId === openerId,
+  );
+  if (exchanges.length === 0) return { unmet: true };
   let tie: Suggestion['tie'];
-  for (const { kind, fromId, toId, postId } of exchangesByStudent(course).get(studentId) ?? []) {
-    if ((fromId !== openerId && toId !== openerId) || kind !== 'reply') continue;
+  for (const { kind, fromId, postId } of exchanges) {
+    if (kind !== 'reply') continue;
     const topic = topicsById(course).get(postsById(course).get(postId ?? '')?.topicId ?? '');
     if (!topic || !['read', 'reply'].includes(accessTo(course, topic, studentId, course.asOf)))
       continue;
     if (fromId === openerId) tie = { direction: 'received', topicId: topic.id };
     else if (tie?.direction !== 'received') tie = { direction: 'given', topicId: topic.id };
   }
-  return tie;
+  return tie ? { tie } : {};
 }

@@ -72,10 +72,10 @@ export function describeThread(
 /** A thread, and how it bears on one student. */
 export interface Candidate {
   thread: ForumThread;
-  /** Its closeness to their goal and to their writing, and the share of `joinedNext`. */
+  wording: TermVector;
+  /** Its closeness to their goal and to their writing. */
   goal: number;
   writing: number;
-  joinedNext: number;
   /** The probability of its being their next thread, once the rows have been weighed. */
   relevance: number;
 }
@@ -128,5 +128,5 @@ export function writeRow(
 
   rows[at++] = writing + GOAL_WEIGHT * goal;
   rows[at] = factorisation;
-  return { thread, goal, writing, joinedNext, relevance: NaN };
+  return { thread, wording: ofThread.wording, goal, writing, relevance: NaN };
 }

@@ -23,6 +23,8 @@ export interface TermVector {
 
 interface Vocabulary {
   size: number;
+  /** A content word's term, and the number of posts that have it. */
+  entryOf: (word: string) => { term: number; posts: number } | undefined;
   vectorOfWords: (words: string[]) => TermVector;
   vectorOfPost: (post: Post) => TermVector;
   /** The threads opened so far whose opening has the term, oldest first. */
@@ -74,7 +76,13 @@ export const vocabularyOf = memo(({ course, threads }: ForumReplay): Vocabulary 
     }
     return byTerm[term]!;
   };
-  return { size: entries.size, vectorOfWords, vectorOfPost, threadsWith };
+  return {
+    size: entries.size,
+    entryOf: (word) => entries.get(word),
+    vectorOfWords,
+    vectorOfPost,
+    threadsWith,
+  };
 });
 
 function normalise(vector: SparseVector, indexes: number[]): void {
