@@ -4,7 +4,12 @@ import { weekAt } from './calendar.ts';
 import type { Course } from './course.ts';
 import { memo } from './memo.ts';
 import { termOf } from './term.ts';
-import { FEWEST_SPLIT_BY_MONDAY, MOST_SPLIT_SHARE, SHORTEST_CONVERSATION } from './thresholds.ts';
+import {
+  FEWEST_SPLIT_BY_MONDAY,
+  MOST_SPLIT_SHARE,
+  SHORTEST_CONVERSATION,
+  SHORTEST_FIRST_WEEK,
+} from './thresholds.ts';
 import { HOUR, WEEK } from './time.ts';
 import type { Span, Time } from './time.ts';
 import { writingsByStudent } from './writings.ts';
@@ -14,8 +19,8 @@ const HOURS = WEEK / HOUR;
 interface Rhythm {
   /** The class's own weeks, from the term's start to the as-of time or the term's end. */
   weeks: Span[];
-  /** The share of a usual week's writing that is done this long after it turns over. */
-  doneAfter(elapsed: number): number;
+  /** The share of a usual week's writing that is done by this time of `week`. */
+  doneBy(week: Span, at: Time): number;
 }
 
 /** A class's week turns over at the hour that separates the fewest posts from their replies. */
@@ -27,18 +32,18 @@ export const rhythmOf = memo((course: Course): Rhythm => {
   const start = isClearlyQuieter ? quietest : 0;
   const total = Math.max(1, sum(written));
   return {
-    weeks: weeksTurningAt(course, start),
-    doneAfter: (elapsed) =>
-      sum(
-        range(Math.min(HOURS, Math.ceil(elapsed / HOUR))),
-        (hour) => written[(start + hour) % HOURS],
-      ) / total,
+    weeks: classWeeks(course, start),
+    doneBy: ({ from, to }, at) => {
+      // The first week may begin some hours before it turns over.
+      const hours = Math.min(HOURS, Math.ceil((at - Math.max(from, to - WEEK)) / HOUR));
+      return sum(range(hours), (hour) => written[(start + hour) % HOURS]) / total;
+    },
   };
 });
 
 /** For each hour since Monday's midnight: the writings in it, and the conversations that it splits. */
 function countByHour(course: Course): { written: number[]; split: number[] } {
-  const fromMonday = { weeks: weeksTurningAt(course, 0) };
+  const fromMonday = { weeks: weeksTurningAt(course, 0, termOf(course).startAt) };
   const hourOf = (at: Time): number => {
     const monday = fromMonday.weeks[Math.max(0, weekAt(fromMonday, at))]!.from;
     return ((Math.floor((at - monday) / HOUR) % HOURS) + HOURS) % HOURS;
@@ -61,17 +66,23 @@ function countByHour(course: Course): { written: number[]; split: number[] } {
   return { written, split: range(HOURS).map((hour) => running[hour]! + running[HOURS + hour]!) };
 }
 
-/** `hour` counts from Monday's midnight, on the clocks of the course's time zone. */
-function weeksTurningAt(course: Course, hour: number): Span[] {
-  const { startAt, endAt } = termOf(course);
-  const last = Math.max(startAt, Math.min(course.asOf, endAt ?? Infinity));
-  const monday = DateTime.fromMillis(startAt, { zone: course.calendar.timeZone }).startOf('week');
+/** A few hours of term before the first turn are no week, and belong to the one that follows. */
+function classWeeks(course: Course, hour: number): Span[] {
+  const { startAt } = termOf(course);
+  const [first, ...rest] = weeksTurningAt(course, hour, startAt + SHORTEST_FIRST_WEEK);
+  return [{ from: Math.min(startAt, first!.from), to: first!.to }, ...rest];
+}
+
+/** From the week that holds `since`. `hour` counts from Monday's midnight, on the clocks of the course's time zone. */
+function weeksTurningAt(course: Course, hour: number, since: Time): Span[] {
+  const last = Math.max(since, Math.min(course.asOf, termOf(course).endAt ?? Infinity));
+  const monday = DateTime.fromMillis(since, { zone: course.calendar.timeZone }).startOf('week');
   const turnOf = (weeks: number): Time =>
     monday
       .plus({ weeks, days: Math.floor(hour / 24) })
       .set({ hour: hour % 24 })
       .toMillis();
-  const first = turnOf(0) > startAt ? -1 : 0;
+  const first = turnOf(0) > since ? -1 : 0;
   const turns = [turnOf(first)];
   while (turns.at(-1)! <= last) turns.push(turnOf(first + turns.length));
   return pairs(turns, (from, to) => ({ from, to }));

@@ -20,6 +20,8 @@ export const MOST_SPLIT_SHARE = 0.4;
 export const FEWEST_SPLIT_BY_MONDAY = 5;
 /** A post that answers nobody still spans this long, so that a week turns over at a quiet hour. */
 export const SHORTEST_CONVERSATION = 6 * HOUR;
+/** A term that starts within this time of a turn has no week before that turn. */
+export const SHORTEST_FIRST_WEEK = DAY;
 
 // Which weeks count
 /** A week can be judged once this share of its usual writing is done, and this little time is left. */

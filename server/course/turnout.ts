@@ -30,8 +30,8 @@ export interface Turnout extends Span {
 export const turnoutOf = memo((course: Course): Turnout[] => {
   const { asOf, settings } = course;
   const rhythm = rhythmOf(course);
-  const isNearlyOver = ({ from, to }: Span): boolean =>
-    to - asOf <= NEARLY_OVER.timeLeft && rhythm.doneAfter(asOf - from) >= NEARLY_OVER.share;
+  const isNearlyOver = (week: Span): boolean =>
+    week.to - asOf <= NEARLY_OVER.timeLeft && rhythm.doneBy(week, asOf) >= NEARLY_OVER.share;
   const weeks = rhythm.weeks.map((week): Turnout => ({
     ...week,
     complete: week.to <= asOf || isNearlyOver(week),
@@ -72,8 +72,8 @@ function markLulls(course: Course, weeks: Turnout[]): void {
   const discussing: Turnout[] = [];
   for (const week of weeks) {
     if (week.state === 'declared-break') continue;
-    const { writerIds, complete, from } = week;
-    const done = complete ? 1 : rhythmOf(course).doneAfter(course.asOf - from);
+    const { writerIds, complete } = week;
+    const done = complete ? 1 : rhythmOf(course).doneBy(week, course.asOf);
     const needed = done * Math.max(fewest, LULL_WRITER_SHARE * expected);
     if (done >= EARLIEST_LULL_SHARE && writerIds.size < needed) {
       week.state = 'lull';

@@ -158,6 +158,14 @@ describe('the term', () => {
     ]);
   });
 
+  test.each([-HOUR, 3 * DAY])('the hours before the first turn are no week, at %i ms', (since) => {
+    const startAt = START - 5 * HOUR;
+    const course = courseOf(START + since, { settings: { ...DEFAULT_SETTINGS, startAt } });
+    expect(weeksOf(course)).toEqual([
+      { from: startAt, to: START + WEEK, finished: false, isBreak: false },
+    ]);
+  });
+
   test('weeks run from local Monday to Monday without a hole, across clock changes', () => {
     const zones = fc.constantFrom(
       'UTC',
@@ -180,7 +188,9 @@ describe('the term', () => {
         const starts = weeks.map(({ from }) =>
           DateTime.fromMillis(from, { zone: timeZone, locale: 'en' }).toFormat('ccc HH:mm'),
         );
-        expect(new Set(starts)).toEqual(new Set(['Mon 00:00']));
+        const turns = weeks[0]!.from === startAt ? starts.slice(1) : starts;
+        expect(turns.filter((start) => start !== 'Mon 00:00')).toEqual([]);
+        expect(weeks[0]!.to - startAt).toBeGreaterThan(DAY);
         expect(weeks.slice(1).map(({ from }) => from)).toEqual(
           weeks.slice(0, -1).map(({ to }) => to),
         );

@@ -1,7 +1,6 @@
 import { summaryOf } from '../../actions/published/load.ts';
 import { weeksOfClass } from '../../course/calendar.ts';
 import { memo } from '../../course/memo.ts';
-import { DAY } from '../../course/time.ts';
 import type { Chart } from '../charts/plot.ts';
 import { weeklyChart } from '../charts/weekly.ts';
 import { weekInWords, weekLabelsOf } from '../format/dates.ts';
@@ -23,17 +22,15 @@ export const pulseOf = memo((scope: Scope): Pulse => {
   const { weeks } = overall.calendar;
   // A week under way would look like a fall.
   const finished = weeks.filter((week) => week.finished).length;
-  // So would the few hours of a term that come before its first week turns over.
-  const first = Number((weeks[0]?.to ?? Infinity) - overall.calendar.startAt < DAY);
   const counts = students.map(({ id }) => summaryOf(summaries, id).participation.weekly);
   const connected = weeks.map((_, week) => counts.filter((weekly) => weekly[week]).length);
   const trend =
-    finished - first < 2
+    finished < 2
       ? null
       : weeklyChart({
           title: 'Students with an exchange, each week',
-          weeks: weekLabelsOf(scope).slice(first, finished),
-          series: [{ name: 'Students', values: connected.slice(first, finished) }],
+          weeks: weekLabelsOf(scope).slice(0, finished),
+          series: [{ name: 'Students', values: connected.slice(0, finished) }],
           kind: 'lines',
           top: students.length,
           height: 120,
