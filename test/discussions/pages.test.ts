@@ -6,9 +6,12 @@ import { DAY } from '../../server/course/time.ts';
 import { generateWorld } from '../../server/demo/sample/generate.ts';
 import { addTopic, post } from '../../server/demo/world/discussions.ts';
 import { enrolmentsOf, idsWithRole } from '../../server/demo/world/roster.ts';
+import { reminderPath } from '../../server/pages/messages/reminders.ts';
 import { Courses, saveSettings } from '../../server/store/courses.ts';
+import { endTurn, takeTurn } from '../../server/store/observed/confirmations.ts';
 import { openChromium, openKith, violationsIn } from '../support/browser.ts';
 import { startStack } from '../support/stack.ts';
+import { formIn } from '../support/tab.ts';
 import { complicate, countFromWorld, weeklyTopics } from './world.ts';
 
 let stack, teacher, ta, limitedTa, weeks, studentIds, ownIds, forOthers;
@@ -149,6 +152,69 @@ test("a discussion's own requirement replaces the rule, and a wrong one is refus
   expect((await save({ choice: 'none' })).text).toContain('Nothing is required here');
   expect((await save({ choice: 'rule' })).text).toContain('also replied twice');
   expect((await Courses.findOne().lean()).settings.ownRequirements).toEqual([]);
+});
+
+test("a stale form reverses nobody's requirement", async () => {
+  await confirmRule();
+  const settings = async () => (await stack.stored()).settings;
+  const rule = (await teacher.get('/discussions/requirements')).document;
+  const own = (await teacher.get(`${thisWeeks()}/requirement`)).document;
+  const drawnIn = (document) => document.querySelector('[name=drawn]').getAttribute('value');
+  const { requirementRule } = await settings();
+
+  await ta.post(`${thisWeeks()}/requirement`, { choice: 'none' });
+  const saveOwn = (more) =>
+    teacher.post(`${thisWeeks()}/requirement`, { drawn: drawnIn(own), replies: '3', ...more });
+  await saveOwn({ choice: 'rule' });
+  expect((await saveOwn({ choice: 'own' })).text).toContain('else chose to require nothing');
+  expect((await settings()).ownRequirements).toMatchObject([{ required: false }]);
+
+  await ta.post('/discussions/requirements', { choice: 'none' });
+  const saveRule = (more) =>
+    teacher.post('/discussions/requirements', {
+      ...{ drawn: drawnIn(rule), choice: 'rule', ...requirementRule, ...more },
+    });
+  await saveRule({});
+  expect((await saveRule({ replies: '5' })).text).toContain('else chose to use no rule');
+  expect((await settings()).requirementRule).toBeNull();
+});
+
+test('"Act as user" is offered no message or reminder', async () => {
+  await confirmRule();
+  const acting = await stack.launch(stack.cast.teacher, { realUserId: stack.cast.admin });
+  for (const path of ['/this-week', '/everyone', `/students/${studentIds[0]}`, thisWeeks()]) {
+    expect((await teacher.get(path)).html).toContain('/messages/new');
+    expect((await acting.get(path)).html).not.toContain('/messages/new');
+  }
+  expect((await acting.get(`/messages/new?to=${studentIds[0]}`)).text).toContain('Nothing can be');
+});
+
+test('a typed reminder keeps its words when one more student comes to owe it', async () => {
+  await confirmRule();
+  const [newcomer, ...others] = owingFirstPost(studentIds);
+  const path = reminderPath(weeks.at(-1).id, 'first-post', '/this-week');
+  const form = formIn(
+    await teacher.get(path + others.map((id) => `&to=${id}`).join('')),
+    '/messages',
+  );
+  form.set('body', 'My own words');
+  await teacher.post('/messages/draft', form);
+  const again = formIn(await teacher.get(path), '/messages');
+  expect(again.get('body')).toBe('My own words');
+  expect(again.getAll('to').join(' ').split(' ').sort()).toEqual([newcomer, ...others].sort());
+});
+
+test('a draft opens while Canvas has yet to confirm its links, and the preview brings them', async () => {
+  const [{ key }, until] = [await stack.stored(), Date.now() + DAY];
+  await mongoose.connection.collection('confirmations').deleteMany({});
+  expect(await takeTurn(key, until)).toBe(true);
+  const page = await teacher.get(`/messages/new?to=${stack.ordinaryIds[0]}`);
+  await endTurn(key, until);
+  expect(page.document.querySelector('.letter-preview').getAttribute('hx-trigger')).toMatch(/load/);
+  expect(textOf(page.document.querySelector('#letter'))).not.toContain('P.S.');
+  expect((await teacher.post('/messages/preview', formIn(page, '/messages'))).html).toMatch(
+    /P\.S\.[^]*discussion_topics/,
+  );
 });
 
 test('alike questions are quoted together, and an empty one is not', async () => {

@@ -104,6 +104,8 @@ describe('in a course that requires two replies', () => {
 
   test('a draft agrees with the requirement, and what is previewed is what is sent', async () => {
     const { studentId } = planted('answers-nobody');
+    // On a busy machine, the first page may open before its links are confirmed.
+    await teacher.post('/messages/preview', formIn(await compose(studentId), '/messages'));
     const page = await compose(studentId);
     expect(previewIn(page)).toMatch(/asks for .*2 replies to classmates/);
     await teacher.post('/messages', formIn(page, '/messages'));

@@ -54,8 +54,8 @@ export interface DiscussionLocals {
 export interface RuleLocals {
   rule: RequirementRule;
   state: 'confirmed' | 'proposed' | 'none';
-  /** The rule in use, by which a form that has gone stale is known. */
-  was: string | null;
+  /** For `changesIn`. */
+  drawn: string;
   weekdays: string[];
   mostReplies: number;
   timeZone: string;
@@ -73,6 +73,8 @@ export interface RuleLocals {
 export interface OwnRequirementLocals {
   discussionTitle: string;
   back: string;
+  /** For `changesIn`. */
+  drawn: string;
   choice: 'rule' | 'own' | 'none';
   /** What the course's rule asks here. Null if it does not apply. */
   underRule: string | null;

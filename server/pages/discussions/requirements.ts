@@ -15,11 +15,12 @@ import { UserError } from '../../system/user-error.ts';
 import { paged } from '../format/paging.ts';
 import { staffPage } from '../frame/frame.ts';
 import type { Staff } from '../scope/staff.ts';
+import { changesIn } from '../shell/changes.ts';
 import { parse, present, text } from '../shell/fields.ts';
 import { backPath } from '../shell/places.ts';
 import { notFound, redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
-import { USUAL_RULE } from './proposal.ts';
+import { ruleChoiceOf, USUAL_RULE } from './proposal.ts';
 import { courseNow } from './standings.ts';
 import { discussionPath, repliesInWords, ruleInWords } from './words.ts';
 
@@ -48,7 +49,7 @@ export function showRule(staff: Staff): PageReply {
     title: 'Requirements',
     rule: requirementRule ?? proposed ?? USUAL_RULE,
     state: requirementRule ? 'confirmed' : proposed ? 'proposed' : 'none',
-    was: requirementRule && ruleInWords(requirementRule),
+    drawn: JSON.stringify({ choice: ruleChoiceOf(staff.stored.settings) }),
     weekdays: WEEKDAYS,
     mostReplies: MOST_REPLIES,
     timeZone: course.calendar.timeZone,
@@ -75,23 +76,30 @@ function sourceInWords(course: CourseOutline, discussion: Discussion): string {
 }
 
 export async function saveRule({ stored, form }: Staff): Promise<PageReply> {
-  const { choice, was, back } = parse(
-    z.object({ choice: z.enum(['rule', 'none'], CHOOSE), was: text, back: text }),
+  const { choice, back } = parse(
+    z.object({ choice: z.enum(['rule', 'none'], CHOOSE), back: text }),
     form,
   );
-  const requirementRule = choice === 'rule' ? ruleFrom(form) : null;
-  const standing = stored.settings.requirementRule;
-  if (
-    standing &&
-    ![was, requirementRule && ruleInWords(requirementRule)].includes(ruleInWords(standing))
-  ) {
+  const asked = {
+    requirementRule: choice === 'rule' ? ruleFrom(form) : null,
+    ruleDeclined: choice === 'none',
+  };
+  if (isChange(form, ruleChoiceOf(asked), ruleChoiceOf(stored.settings))) {
+    await saveSettings(stored.key, asked);
+    await requestWork(stored.key, 'rescore');
+  }
+  return redirect(back ? backPath(back) : `${RULE_PATH}?saved`);
+}
+
+/** A requirement's parts only make sense together, so a colleague's is kept whole. */
+function isChange(form: unknown, asked: string, current: string): boolean {
+  const { changes, replaced } = changesIn(form, { choice: asked }, { choice: current });
+  if (replaced.length > 0) {
     throw new UserError(
-      `Since you opened this page, the rule was set to ${ruleInWords(standing)}. Nothing was saved. Open Requirements again to change it.`,
+      `While you had this page open, someone else chose ${current}. Nothing was saved. Open the page again to change that.`,
     );
   }
-  await saveSettings(stored.key, { requirementRule, ruleDeclined: requirementRule === null });
-  await requestWork(stored.key, 'rescore');
-  return redirect(back ? backPath(back) : `${RULE_PATH}?saved`);
+  return 'choice' in changes;
 }
 
 function ruleFrom(form: unknown): RequirementRule {
@@ -108,38 +116,50 @@ export function showOwn(staff: Staff): PageReply {
   const suggested = requirementRule ?? ruleStatedIn(discussion.root) ?? USUAL_RULE;
   const underRule = requirementUnder(course, suggested, discussion);
   const start = own?.required ? own : underRule;
-  const typed = (at: Time | null = null): string =>
-    at === null ? '' : DateTime.fromMillis(at, { zone: timeZone }).toFormat(MOMENT);
   const { back } = parse(z.object({ back: text }), staff.query);
   return staffPage(staff, 'discussions/own-requirement', {
     title: 'Requirement',
     discussionTitle: discussion.title,
     back: backPath(back || RULE_PATH),
+    drawn: JSON.stringify({ choice: ownChoiceOf(course, own) }),
     choice: own ? (own.required ? 'own' : 'none') : 'rule',
     underRule: requirementRule && underRule && ruleInWords(requirementRule),
     fields: {
-      firstPostDue: typed(start?.firstPostDueAt),
+      firstPostDue: asTyped(course, start?.firstPostDueAt),
       replies: (start ?? suggested).replies,
-      repliesDue: typed(start?.repliesDueAt),
+      repliesDue: asTyped(course, start?.repliesDueAt),
     },
     mostReplies: MOST_REPLIES,
     timeZone,
   });
 }
 
+function asTyped({ calendar }: CourseOutline, at: Time | null = null): string {
+  return at === null ? '' : DateTime.fromMillis(at, { zone: calendar.timeZone }).toFormat(MOMENT);
+}
+
+/** Finishes "someone else chose…", and differs for every choice. */
+function ownChoiceOf(course: CourseOutline, own: OwnRequirement | undefined): string {
+  if (!own) return 'the course’s rule';
+  if (!own.required) return 'to require nothing';
+  const by = (at: Time | null): string =>
+    at === null ? '' : ` by ${asTyped(course, at).replace('T', ' ')}`;
+  return `a first post${by(own.firstPostDueAt)} and ${repliesInWords(own.replies)}${by(own.repliesDueAt)}`;
+}
+
 export async function saveOwn(staff: Staff): Promise<PageReply> {
   const { stored, form } = staff;
-  const { id: discussionId } = changeable(staff);
+  const course = courseNow(staff);
+  const discussion = changeable(staff);
   const fields = z.object({ choice: z.enum(['rule', 'own', 'none'], CHOOSE), back: text });
   const { choice, back } = parse(fields, form);
   const nothing = { required: false, firstPostDueAt: null, replies: 0, repliesDueAt: null };
   const asked = choice === 'own' ? askedIn(staff) : nothing;
-  await saveOwnRequirement(
-    stored.key,
-    discussionId,
-    choice === 'rule' ? null : { discussionId, ...asked },
-  );
-  await requestWork(stored.key, 'rescore');
+  const own = choice === 'rule' ? undefined : { discussionId: discussion.id, ...asked };
+  if (isChange(form, ownChoiceOf(course, own), ownChoiceOf(course, ownOf(course, discussion)))) {
+    await saveOwnRequirement(stored.key, discussion.id, own ?? null);
+    await requestWork(stored.key, 'rescore');
+  }
   return redirect(backPath(back || RULE_PATH));
 }
 

@@ -1,7 +1,9 @@
 import { memo } from '../../course/memo.ts';
 import type { Owed } from '../../course/progress.ts';
 import type { Time } from '../../course/time.ts';
+import { MOST_REMINDED } from '../messages/draft.ts';
 import { loadRemindedIds, reminderPath } from '../messages/reminders.ts';
+import { mayMessage } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { placeOf } from '../shell/places.ts';
 import { toRemind } from './reminders.ts';
@@ -15,7 +17,7 @@ export interface StepSummary {
   name: string;
   dueAt: Time | null;
   isPast: boolean;
-  /** Those who can be reminded, and have not been. */
+  /** How many the reader's next reminder would reach. */
   toRemind: number;
   reminded: number;
   remindPath: string;
@@ -36,7 +38,7 @@ export interface DiscussionSummary {
 export async function summarise(staff: Staff, standings: Standings): Promise<DiscussionSummary> {
   const { discussion, requirement, deadlines } = standings;
   const step = async (owes: Owed, name: string, dueAt: Time | null): Promise<StepSummary> => {
-    const owing = staff.school.switches.messaging ? toRemind(staff, standings, owes) : [];
+    const owing = toRemind(staff, standings, owes);
     const remindedIds =
       owing.length > 0 ? await loadRemindedIds(staff.stored.key, discussion.id, owes) : new Set();
     const reminded = owing.filter(({ student }) => remindedIds.has(student.id)).length;
@@ -45,7 +47,7 @@ export async function summarise(staff: Staff, standings: Standings): Promise<Dis
       name,
       dueAt,
       isPast: dueAt !== null && dueAt < staff.now,
-      toRemind: owing.length - reminded,
+      toRemind: mayMessage(staff) ? Math.min(owing.length - reminded, MOST_REMINDED) : 0,
       reminded,
       remindPath: reminderPath(discussion.id, owes, placeOf(staff)),
     };

@@ -9,7 +9,7 @@ import { paged } from '../format/paging.ts';
 import { personView } from '../format/person.ts';
 import { staffPage } from '../frame/frame.ts';
 import { exchangeSparkline } from '../participation/activity.ts';
-import { auditStaff, withClass } from '../scope/staff.ts';
+import { auditStaff, mayMessage, withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { allow } from '../shell/guards.ts';
 import { download } from '../shell/reply.ts';
@@ -53,7 +53,7 @@ async function showEveryone(staff: Staff): Promise<PageReply> {
     rows,
     found: counted(found.length, 'student'),
     paging,
-    mayMessage: staff.school.switches.messaging,
+    mayMessage: mayMessage(staff),
   });
 }
 

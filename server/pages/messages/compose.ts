@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { hasGrant } from '../../actions/connection/canvas-access.ts';
 import { peopleById } from '../../course/people.ts';
+import { SECOND } from '../../course/time.ts';
 import { listWordings } from '../../store/entered/wordings.ts';
 import type { Delivery, DeliveryStatus } from '../../store/entered/messages.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
@@ -20,6 +22,9 @@ import { reminderIn } from './reminders.ts';
 import { SITUATIONS } from './wording.ts';
 
 export const UNDER_WAY: DeliveryStatus[] = ['waiting', 'sending'];
+
+/** If Canvas takes longer to confirm the links, the form opens and its preview waits for them. */
+const PATIENCE = 2 * SECOND;
 
 interface Composition {
   /** Null once nobody is left to send it to. */
@@ -69,12 +74,12 @@ async function formFor(staff: Staff, draft: MessageDraft): Promise<MessageForm> 
   const ids = recipientsOf(draft).map(({ id }) => id);
   const [standing, links, granted, wordings] = await Promise.all([
     loadFollowUpState(staff, ids),
-    linksFor(staff, draft),
+    Promise.race([linksFor(staff, draft), sleep(PATIENCE, null, { ref: false })]),
     hasGrant(staff.school.id, staff.session.userId),
     listWordings(writerOf(staff)),
   ]);
   const isReminder = reminderIn(draft.key) !== null;
-  const offersLinks = [...links.values()].flat().length > 0;
+  const offersLinks = links === null || [...links.values()].flat().length > 0;
   const parts = draft.parts.map(({ recipients, situation, subject, body }) => ({
     situation,
     subject,
@@ -92,12 +97,13 @@ async function formFor(staff: Staff, draft: MessageDraft): Promise<MessageForm> 
       };
     }),
   }));
-  const [preview = null] = await lettersFor(staff, draft, links);
+  const [preview = null] = await lettersFor(staff, draft, links ?? new Map());
   return {
     ...draft,
     parts,
     granted,
     offersLinks,
+    awaitsLinks: links === null,
     preview,
     many: ids.length > 1,
     isCut: isReminder && ids.length === MOST_REMINDED,

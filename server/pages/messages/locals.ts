@@ -27,6 +27,8 @@ export interface MessageForm extends Omit<MessageDraft, 'parts'> {
   parts: PartView[];
   granted: boolean;
   offersLinks: boolean;
+  /** Canvas has yet to confirm them, so `preview` lacks them. */
+  awaitsLinks: boolean;
   preview: FilledLetter | null;
   /** There may be more to remind than go at once. */
   isCut: boolean;

@@ -23,14 +23,13 @@ import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
 import type { PageHandler } from '../shell/serve.ts';
 import { composePage, UNDER_WAY } from './compose.ts';
-import { messageKey, messagePath, narrowed, readDraft, recipientsOf } from './draft.ts';
-import type { MessageDraft } from './draft.ts';
+import { messageKey, messagePath, narrowed, readDraft } from './draft.ts';
 import { lettersFor } from './letters.ts';
 import { newDraft } from './new-draft.ts';
 import { stillOwed } from './owing.ts';
 import { forgetWording, keepWording } from './own-wording.ts';
 import { reminderIn, reminderKey } from './reminders.ts';
-import { findMessage, keepMessage, listUnsent, remainderOf, saveMessage } from './unsent.ts';
+import { findMessage, keepMessage, remainderOf, resumeMessage, saveMessage } from './unsent.ts';
 
 const GONE = 'Kith keeps an unsent draft for a week, and while its students are in the course.';
 
@@ -39,20 +38,14 @@ const PATIENCE = 10 * SECOND;
 
 const keyFields = z.object({ key: messageKey, back: text, wording: text });
 
-function addressOf(draft: MessageDraft): string {
-  const ids = recipientsOf(draft).map(({ id }) => id);
-  return JSON.stringify([reminderIn(draft.key), ids.sort()]);
-}
-
 /** A draft that the reader has begun to the same students is taken up again. */
 async function startMessage(filtered: Staff): Promise<PageReply> {
   const staff = { ...filtered, scope: filtered.scope.unfiltered(), filtered: false };
   requireMessaging(staff.school);
-  const [fresh, unsent] = await Promise.all([newDraft(staff, filtered.scope), listUnsent(staff)]);
-  const begun = unsent.find(
-    ({ draft, deliveries }) => deliveries.length === 0 && addressOf(draft) === addressOf(fresh),
-  );
-  const kept = begun ? { ...begun.draft, back: fresh.back } : null;
+  if (staff.session.readOnly)
+    throw new UserError('Nothing can be sent while you act as another user.');
+  const fresh = await newDraft(staff, filtered.scope);
+  const kept = await resumeMessage(staff, fresh);
   return composePage(staff, { draft: kept ?? fresh, kept });
 }
 

@@ -1,13 +1,15 @@
 import { decode, encode } from 'node:querystring';
+import type { Id } from '../../course/record.ts';
 import { findDraft, listDraftForms, saveDraft } from '../../store/entered/drafts.ts';
 import { listDeliveries } from '../../store/entered/messages.ts';
 import type { Delivery } from '../../store/entered/messages.ts';
 import { counted } from '../format/labels.ts';
-import { writerOf } from '../scope/staff.ts';
+import { mayMessage, writerOf } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { draftAmong, fieldsOf, messagePath, narrowed, recipientsOf } from './draft.ts';
 import type { MessageDraft } from './draft.ts';
 import { stillOwed } from './owing.ts';
+import { reminderIn } from './reminders.ts';
 
 const MOST_SHOWN = 5;
 
@@ -46,10 +48,38 @@ export async function findMessage(staff: Staff, key: string): Promise<KeptMessag
 }
 
 /** The reader's messages that some recipient does not have for certain, the newest first. */
-export async function listUnsent(staff: Staff): Promise<KeptMessage[]> {
-  const forms = staff.session.readOnly ? [] : await listDraftForms(writerOf(staff));
+async function listUnsent(staff: Staff): Promise<KeptMessage[]> {
+  const forms = await listDraftForms(writerOf(staff));
   const messages = await Promise.all(forms.map((form) => messageIn(staff, form)));
   return messages.filter((message) => remainderOf(message, ['sent']) !== null);
+}
+
+/**
+ * What the reader has begun to the same students, or null. Those who owe a reminder change while it
+ * waits, so it keeps its words for those who still do, and takes the others from `fresh`.
+ */
+export async function resumeMessage(
+  staff: Staff,
+  fresh: MessageDraft,
+): Promise<MessageDraft | null> {
+  const begun = (await listUnsent(staff)).find(
+    ({ draft, deliveries }) =>
+      draft.key === fresh.key || (deliveries.length === 0 && addressOf(draft) === addressOf(fresh)),
+  );
+  const freshIds = idsIn(fresh);
+  const written = begun && narrowed(begun.draft, (id) => freshIds.has(id));
+  if (!written) return null;
+  const writtenIds = idsIn(written);
+  const others = narrowed(fresh, (id) => !writtenIds.has(id))?.parts ?? [];
+  return { ...written, back: fresh.back, parts: [...written.parts, ...others] };
+}
+
+function idsIn(draft: MessageDraft): Set<Id> {
+  return new Set(recipientsOf(draft).map(({ id }) => id));
+}
+
+function addressOf(draft: MessageDraft): string {
+  return JSON.stringify([reminderIn(draft.key), [...idsIn(draft)].sort()]);
 }
 
 async function messageIn(staff: Staff, form: string): Promise<KeptMessage> {
@@ -59,7 +89,7 @@ async function messageIn(staff: Staff, form: string): Promise<KeptMessage> {
     listDeliveries({ courseKey: staff.stored.key, key: written.key }),
     stillOwed(whole, written),
   ]);
-  const writtenIds = new Set(recipientsOf(written).map(({ id }) => id));
+  const writtenIds = idsIn(written);
   const deliveries = all.filter(({ studentId }) => writtenIds.has(studentId));
   const ids = new Set([
     ...(owed ? recipientsOf(owed) : []).map(({ id }) => id),
@@ -80,7 +110,7 @@ export function remainderOf(
 
 /** For `messages/unsent`. */
 export async function unsentMessages(staff: Staff): Promise<UnsentMessage[]> {
-  if (!staff.school.switches.messaging) return [];
+  if (!mayMessage(staff)) return [];
   return (await listUnsent(staff)).slice(0, MOST_SHOWN).map(({ draft, deliveries }) => {
     const recipients = recipientsOf(draft);
     const [only, another] = recipients;

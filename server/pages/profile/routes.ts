@@ -10,7 +10,7 @@ import { sectionNames } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import { staffPage } from '../frame/frame.ts';
 import { postToAnswer, postView } from '../participation/posts.ts';
-import { auditStaff, studentFor, withClass } from '../scope/staff.ts';
+import { auditStaff, mayMessage, studentFor, withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { allow } from '../shell/guards.ts';
 import { notFound } from '../shell/reply.ts';
@@ -26,7 +26,7 @@ import { timelineOf } from './timeline.ts';
 const MOST_WAITING = 30;
 
 async function showProfile(staff: Staff): Promise<PageReply> {
-  const { scope, stored, params, school, now } = staff;
+  const { scope, stored, params, now } = staff;
   const student = studentFor(staff, params.id);
   const { id } = student;
   const fields = ['given', 'received', 'latestExchanges'] as const;
@@ -72,7 +72,7 @@ async function showProfile(staff: Staff): Promise<PageReply> {
     goals,
     history,
     noteDrafts,
-    mayMessage: school.switches.messaging,
+    mayMessage: mayMessage(staff),
   });
 }
 

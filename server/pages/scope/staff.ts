@@ -48,6 +48,10 @@ export function studentFor({ course, scope }: Staff, id: Id | null | undefined):
   );
 }
 
+export function mayMessage({ school, session }: Staff): boolean {
+  return school.switches.messaging && !session.readOnly;
+}
+
 /** Picks out the reader's own drafts. */
 export function writerOf({ stored, session }: Staff): { courseKey: string; staffId: Id } {
   return { courseKey: stored.key, staffId: session.userId };

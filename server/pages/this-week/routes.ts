@@ -10,7 +10,7 @@ import { staffPage } from '../frame/frame.ts';
 import { unsentMessages } from '../messages/unsent.ts';
 import { justDone } from '../queue/receipt.ts';
 import { loadQueue } from '../queue/state.ts';
-import { withClass } from '../scope/staff.ts';
+import { mayMessage, withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { parse, text } from '../shell/fields.ts';
 import { allow } from '../shell/guards.ts';
@@ -62,7 +62,7 @@ async function showThisWeek(staff: Staff): Promise<PageReply> {
     unthreaded: unthreadedTitles(staff),
     asking: { count: sum(questions, (same) => same.length), alike },
     followedUp: followedUp(staff, standing, listedIds),
-    mayMessage: staff.school.switches.messaging,
+    mayMessage: mayMessage(staff),
   });
 }
 
