@@ -22,6 +22,10 @@ const POINTS = new Map([
   ['get_dislike', -1],
 ]);
 
+export function earnsPoints(action: string): boolean {
+  return POINTS.has(action);
+}
+
 /** Each enrolled student's Engagement Index points. Answering oneself earns none. */
 export function engagementPoints(course: Course): Map<Id, number> {
   const totals = new Map(studentsOf(course).map(({ id }) => [id, 0]));

@@ -23,7 +23,7 @@ import type { EnrolmentRow } from './enrolments.ts';
 import { readEntryMarks } from './entry-list.ts';
 import { CanvasError, unlessUnread } from './errors.ts';
 import { readGroups, readMemberIds } from './groups.ts';
-import { fromHtml } from './html.ts';
+import { fromHtml } from '../course/html.ts';
 import type { Listing } from './lists.ts';
 import type { Mark } from './marks.ts';
 import { assigneesOf, readTags } from './members.ts';

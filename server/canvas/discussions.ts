@@ -6,7 +6,7 @@ import { readAssigned } from './audiences.ts';
 import type { Assigned } from './audiences.ts';
 import { likeEvents, openingPost, readEntries } from './entries.ts';
 import { audienceMark, entriesMark, needsEntries } from './freshness.ts';
-import { fromHtml } from './html.ts';
+import { fromHtml } from '../course/html.ts';
 import { markOfContent } from './marks.ts';
 import type { Mark } from './marks.ts';
 import { oldestFirst } from './order.ts';

@@ -4,7 +4,7 @@ import { openingPostId } from '../course/threads.ts';
 import type { Time } from '../course/time.ts';
 import { unlessUnread } from './errors.ts';
 import { flag, id, listOf, optionalId, time } from './fields.ts';
-import { fromHtml } from './html.ts';
+import { fromHtml } from '../course/html.ts';
 import { markOfContent } from './marks.ts';
 import type { Mark } from './marks.ts';
 import { oldestFirst } from './order.ts';

@@ -5,7 +5,7 @@ import { GONE, markOfText } from './checks.ts';
 import { entryRow, readEntries } from './entries.ts';
 import type { EntryPlace } from './entries.ts';
 import { unlessRefused, unlessUnread } from './errors.ts';
-import { fromHtml } from './html.ts';
+import { fromHtml } from '../course/html.ts';
 import type { Mark } from './marks.ts';
 import type { CourseSource } from './source.ts';
 

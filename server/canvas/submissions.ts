@@ -4,7 +4,7 @@ import type { CourseEvent, Duty, Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
 import type { AssignmentRow } from './assignment-row.ts';
 import { flag, id, optionalId, orElse, text, time, timeOrNull } from './fields.ts';
-import { fromHtml } from './html.ts';
+import { fromHtml } from '../course/html.ts';
 import { deadlinesIn, lastCheckpointAt } from './overrides.ts';
 import type { Assignee } from './overrides.ts';
 import type { Reviews } from './peer-reviews.ts';

@@ -1,16 +1,18 @@
 import { Command } from 'commander';
 import type { Judgement } from '../analysis/goals/judge.ts';
-import { printJson, printTable } from './output.ts';
+import { encodingOption } from './input.ts';
+import { printJson, printTable, warn } from './output.ts';
 
 const EXCERPT_LENGTH = 100;
 
 export const goalsCommand = new Command('goals')
   .description("Judge whether each note states its writer's own goal")
   .argument('<file>', 'a CSV file with a `text` column')
+  .addOption(encodingOption())
   .option('--json', 'print JSON instead of a table')
-  .action(async (path: string, options: { json?: boolean }) => {
+  .action(async (path: string, options: { encoding?: string; json?: boolean }) => {
     const { readNotes } = await import('../files/notes.ts');
-    const texts = await readNotes(path);
+    const texts = await readNotes(path, { ...options, warn });
     const { judgeGoal } = await import('../analysis/goals/judge.ts');
     const notes = texts.map((text) => {
       const { sentence, ...judgement } = judgeGoal(text);

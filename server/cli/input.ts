@@ -2,10 +2,10 @@ import { InvalidArgumentError, Option } from 'commander';
 import type { Command } from 'commander';
 import { courseAt } from '../course/course.ts';
 import type { Course } from '../course/course.ts';
-import type { TimeOptions } from '../files/times.ts';
-import { printable } from './output.ts';
+import type { ReadingOptions } from '../files/read-record.ts';
+import { warn } from './output.ts';
 
-export interface CourseFileOptions extends TimeOptions {
+export interface CourseFileOptions extends ReadingOptions {
   asOf?: string;
 }
 
@@ -18,9 +18,20 @@ export function takesCourseFiles(
     .argument('<file...>', files)
     .option('--as-of <time>', 'read nothing after this time (default: the last row)')
     .option('--time-zone <name>', 'for weeks, and for times with no offset (default: UTC)')
-    .addOption(
-      new Option('--date-order <order>', 'how to read 01/02/2024').choices(['dmy', 'mdy']),
-    );
+    .addOption(new Option('--date-order <order>', 'how to read 01/02/2024').choices(['dmy', 'mdy']))
+    .option('--staff <ids>', 'the ids of teachers and TAs, with commas between', addIds)
+    .option('--roster <file>', 'a class list, to find students who never posted')
+    .option('--course <id>', "the course to take from Canvas Data 2's tables")
+    .addOption(encodingOption());
+}
+
+export function encodingOption(): Option {
+  return new Option('--encoding <name>', 'of the files, such as windows-1252 (default: detected)');
+}
+
+function addIds(value: string, earlier: string[] | undefined): string[] {
+  const ids = value.split(',').map((id) => id.trim().normalize());
+  return [...(earlier ?? []), ...ids.filter((id) => id !== '')];
 }
 
 export async function readCourseFiles(
@@ -30,8 +41,11 @@ export async function readCourseFiles(
   const { parseTime } = await import('../files/times.ts');
   const { readRecord } = await import('../files/read-record.ts');
   const asOf = options.asOf === undefined ? null : parseTime('--as-of', options.asOf, options);
-  const { record, lastAt, warnings } = await readRecord(paths, options);
-  for (const warning of warnings) console.error(`kith: warning: ${printable(warning)}`);
+  const { record, lastAt, scoredActions } = await readRecord(paths, { ...options, warn });
+  const { earnsPoints } = await import('../analysis/points.ts');
+  const unscored = [...scoredActions].filter((action) => !earnsPoints(action));
+  if (unscored.length > 0)
+    warn(`The files give points for ${unscored.slice(0, 10).join(', ')}, and Kith gives none.`);
   return courseAt(record, asOf ?? lastAt);
 }
 

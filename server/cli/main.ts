@@ -7,6 +7,7 @@ import { doctorCommand } from './doctor.ts';
 import { embedCommand } from './embed.ts';
 import { evaluateCommand } from './evaluate.ts';
 import { goalsCommand } from './goals.ts';
+import { printable } from './output.ts';
 import { pathsCommand } from './paths.ts';
 import { platformCommand } from './platform.ts';
 import { migrateCommand, recordsCommand } from './records.ts';
@@ -42,6 +43,6 @@ try {
   await kith.parseAsync();
 } catch (error) {
   if (!(error instanceof UserError)) throw error;
-  console.error(`kith: ${error.message}`);
+  console.error(`kith: ${error.message.split('\n').map(printable).join('\n')}`);
   process.exit(1);
 }

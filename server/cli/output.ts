@@ -1,12 +1,20 @@
 const MAX_PADDING = 40;
+const UNPRINTABLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 
 export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value));
+  // JSON itself escapes only the first 32 control characters.
+  const escape = (character: string): string =>
+    `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  console.log(JSON.stringify(value).replace(UNPRINTABLE, escape));
+}
+
+export function warn(message: string): void {
+  console.error(`kith: warning: ${printable(message)}`);
 }
 
 /** Blanks the characters by which users' text could steer a terminal or reorder a line. */
 export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]+/gu, ' ');
+  return text.replace(UNPRINTABLE, ' ');
 }
 
 /** Columns of numbers are right-aligned. A missing value is a dash. */

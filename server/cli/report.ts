@@ -7,7 +7,7 @@ import type { Id } from '../course/record.ts';
 import { UserError } from '../system/user-error.ts';
 import { readCourseFiles, takesCourseFiles } from './input.ts';
 import type { CourseFileOptions } from './input.ts';
-import { printJson } from './output.ts';
+import { printJson, warn } from './output.ts';
 
 type ReportOptions = CourseFileOptions & { grades?: string; out?: string; json?: boolean };
 
@@ -28,7 +28,7 @@ export const reportCommand = takesCourseFiles(new Command('report'))
       throw new UserError('--out must name an .html file.');
     const course = await readCourseFiles(paths, options);
     const grades =
-      options.grades === undefined ? null : await readCourseGrades(options.grades, course);
+      options.grades === undefined ? null : await readCourseGrades(options.grades, course, options);
 
     console.error('Training and testing 27 settings...');
     if (options.json) {
@@ -42,9 +42,13 @@ export const reportCommand = takesCourseFiles(new Command('report'))
     else await save(out, html);
   });
 
-async function readCourseGrades(path: string, course: Course): Promise<Map<Id, Grades>> {
+async function readCourseGrades(
+  path: string,
+  course: Course,
+  { encoding }: ReportOptions,
+): Promise<Map<Id, Grades>> {
   const { readGrades } = await import('../files/grades.ts');
-  const grades = await readGrades(path);
+  const grades = await readGrades(path, { encoding, warn });
   const strangers = [...grades.keys()].filter((id) => !isStudent(course, id)).length;
   if (strangers === grades.size) {
     throw new UserError(
@@ -52,8 +56,8 @@ async function readCourseGrades(path: string, course: Course): Promise<Map<Id, G
     );
   }
   if (strangers > 0) {
-    console.error(
-      `kith: warning: ${path}: left out ${strangers} of ${grades.size} ids, which are no student's in the other files.`,
+    warn(
+      `${path}: left out ${strangers} of ${grades.size} ids, which are no student's in the other files.`,
     );
   }
   return grades;

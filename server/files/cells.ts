@@ -18,13 +18,22 @@ const NO_VALUE = new Set([
   '\\N',
 ]);
 
-const ROLES = new Map<string, Person['role']>([
+/** `other` is neither student nor teacher, such as an observer. Their posts make no exchange. */
+export type Holder = 'student' | 'ta' | 'teacher' | 'other';
+
+/** In lower case, without spaces or Canvas's ending "Enrollment". */
+const HOLDERS = new Map<string, Holder>([
   ['student', 'student'],
   ['learner', 'student'],
-  ['instructor', 'staff'],
-  ['teacher', 'staff'],
-  ['ta', 'staff'],
-  ['staff', 'staff'],
+  ['instructor', 'teacher'],
+  ['teacher', 'teacher'],
+  ['editingteacher', 'teacher'],
+  ['noneditingteacher', 'teacher'],
+  ['staff', 'teacher'],
+  ['ta', 'ta'],
+  ['designer', 'other'],
+  ['observer', 'other'],
+  ['studentview', 'other'],
 ]);
 
 export function isEmpty(cell: string): boolean {
@@ -48,9 +57,10 @@ export function cellReader<T>(
 }
 
 export function idReader(table: Table, name: string): (row: Row) => Id | null {
+  if (!table.has(name)) return () => null;
   return cellReader(table, name, (cell, row) => {
     if (/^\d[.,]\d+E\+\d+$/i.test(cell)) {
-      const cause = `${name} ${quoted(cell)} was rounded by a spreadsheet. Export it again with that column formatted as text.`;
+      const cause = `${table.nameOf(name)} ${quoted(cell)} was rounded by a spreadsheet. Export it again with that column formatted as text.`;
       throw rowError(row, cause);
     }
     // pandas writes whole numbers as 12.0 in a column that has empty cells.
@@ -58,16 +68,29 @@ export function idReader(table: Table, name: string): (row: Row) => Id | null {
   });
 }
 
-export function roleReader(table: Table): (row: Row) => Person['role'] | null {
+export function holderReader(table: Table): (row: Row) => Holder | null {
   return cellReader(table, 'role', (cell, row) => {
-    const role = isEmpty(cell) ? null : ROLES.get(cell.toLowerCase());
-    if (role !== undefined) return role;
-    throw rowError(row, `role ${quoted(cell)} should be student or instructor.`);
+    const word = cell.toLowerCase().replace(/[\s_-]|enroll?ment$/g, '');
+    const holder = isEmpty(cell) ? null : HOLDERS.get(word);
+    if (holder !== undefined) return holder;
+    throw rowError(row, `${table.nameOf('role')} ${quoted(cell)} should be student or instructor.`);
   });
 }
 
-export function refuseEmpty(row: Row, name: string): never {
-  throw rowError(row, `${name} is empty.`);
+export function roleReader(table: Table): (row: Row) => Person['role'] | null {
+  if (!table.has('role')) return () => null;
+  const holderOf = holderReader(table);
+  return (row) => {
+    const holder = holderOf(row);
+    return holder === null || holder === 'student' ? holder : 'staff';
+  };
+}
+
+export function textReader(table: Table, name: string): (row: Row) => string {
+  const cellOf = table.cellOf(name);
+  // Kith's own download has a quote mark before what a spreadsheet would run.
+  if (table.has('mention_ids')) return (row) => toText(cellOf(row)).replace(/^'(?=[=+@-])/, '');
+  return table.has(name) ? (row) => toText(cellOf(row)) : cellOf;
 }
 
 /** Prose, with accents and line breaks the same whichever system saved them. */

@@ -1,21 +1,24 @@
 import type { CourseEvent, Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
-import { cellReader, idReader, isEmpty, refuseEmpty, roleReader, toKeyword } from './cells.ts';
-import type { Layout } from './header.ts';
+import { cellReader, idReader, isEmpty, roleReader, toKeyword } from './cells.ts';
+import { moodleActionOf, moodleUserReader } from './moodle-log.ts';
 import { enrol, matchUsers } from './roster.ts';
 import type { FileRoster } from './roster.ts';
-import type { Row, Table } from './table.ts';
+import type { Table } from './table.ts';
 import { timeReader } from './times.ts';
 import type { TimeOptions } from './times.ts';
 
-export const EVENTS: Layout = {
-  kind: 'events',
-  required: ['user_id', 'action', 'date'],
-  optional: ['user_name', 'asset_id', 'role', 'running_total'],
-};
-
-/** SuiteC's clickstream has its own names for the activities that make or answer an asset. */
-const CLICKSTREAM_NAMES = new Map([
+/** SuiteC's clickstream, and SuiteC since its rewrite, have their own names for its activities. */
+const OTHER_NAMES = new Map([
+  ['asset_add', 'add_asset'],
+  ['asset_like', 'like'],
+  ['asset_view', 'view_asset'],
+  ['assignment_submit', 'submit_assignment'],
+  ['get_asset_like', 'get_like'],
+  ['get_asset_view', 'get_view_asset'],
+  ['whiteboard_export', 'export_whiteboard'],
+  ['whiteboard_remix', 'remix_whiteboard'],
+  ['get_whiteboard_remix', 'get_remix_whiteboard'],
   ['create_file_asset', 'add_asset'],
   ['create_link_asset', 'add_asset'],
   ['export_whiteboard_as_asset', 'export_whiteboard'],
@@ -26,8 +29,9 @@ const CLICKSTREAM_NAMES = new Map([
 
 interface Log {
   events: CourseEvent[];
-  /** Each event's running total, which tells two likes in one second from one row saved twice. */
-  totals: number[];
+  scoredActions: Set<string>;
+  /** Each event's running total or description, which tells two likes in one second from one row saved twice. */
+  totals: (number | string)[];
 }
 
 /** The events of events files, oldest first and each once. Their users join the roster. */
@@ -35,8 +39,8 @@ export function readEvents(
   tables: Table[],
   roster: FileRoster,
   options: TimeOptions,
-): CourseEvent[] {
-  const log: Log = { events: [], totals: [] };
+): Pick<Log, 'events' | 'scoredActions'> {
+  const log: Log = { events: [], scoredActions: new Set(), totals: [] };
   const users: FileRoster = new Map();
   for (const table of tables) readRows(table, log, users, options);
 
@@ -45,37 +49,49 @@ export function readEvents(
   if (matches.size > 0) {
     for (const event of log.events) event.actorId = matches.get(event.actorId) ?? event.actorId;
   }
-  return withoutRepeats(log);
+  return { events: withoutRepeats(log), scoredActions: log.scoredActions };
 }
 
 function readRows(
   table: Table,
-  { events, totals }: Log,
+  { events, totals, scoredActions }: Log,
   users: FileRoster,
   options: TimeOptions,
 ): void {
+  const isMoodle = !table.has('user_id');
   const read = {
-    userId: idReader(table, 'user_id'),
+    userId: isMoodle ? moodleUserReader(table) : idReader(table, 'user_id'),
     name: table.cellOf('user_name'),
     role: roleReader(table),
-    action: cellReader(table, 'action', toAction),
+    action: cellReader(table, 'action', (cell, row) =>
+      isEmpty(cell) ? table.refuseEmpty(row, 'action') : toAction(cell),
+    ),
+    description: table.cellOf('description'),
+    score: table.cellOf('score'),
     at: timeReader(table, 'date', options),
     assetId: idReader(table, 'asset_id'),
     total: table.cellOf('running_total'),
   };
   table.forEach((row) => {
-    const actorId = read.userId(row) ?? refuseEmpty(row, 'user_id');
-    const action = read.action(row);
+    const actorId = read.userId(row);
+    if (actorId === null) {
+      if (isMoodle) return;
+      table.refuseEmpty(row, 'user_id');
+    }
+    const description = read.description(row);
+    const action = (description && moodleActionOf(description)) || read.action(row);
+    if (Number(read.score(row))) scoredActions.add(action);
     const at = read.at(row);
     events.push({ actorId, action, at, assetId: read.assetId(row) });
-    totals.push(Number(read.total(row)));
-    enrol(users, actorId, { name: read.name(row), role: read.role(row), firstAt: at, row });
+    totals.push(description || Number(read.total(row)));
+    const [name, role] = [read.name(row), read.role(row)];
+    enrol(users, actorId, { name, role, firstAt: at, leftAt: null, place: row });
   });
 }
 
-function toAction(cell: string, row: Row): string {
-  const keyword = isEmpty(cell) ? refuseEmpty(row, 'action') : toKeyword(cell);
-  return CLICKSTREAM_NAMES.get(keyword) ?? keyword;
+function toAction(cell: string): string {
+  const keyword = toKeyword(cell);
+  return OTHER_NAMES.get(keyword) ?? keyword;
 }
 
 /** Also sorts by time, after which a repeat can only be among its actor's latest events. */

@@ -1,30 +1,22 @@
 import { greatest } from 'd3-array';
 import Papa from 'papaparse';
 import { UserError } from '../system/user-error.ts';
-
-/** The columns of one kind of file. */
-export interface Layout {
-  kind: string;
-  required: string[];
-  optional: string[];
-  /** Other names that a column may go by, in order of preference. */
-  aliases?: Record<string, string[]>;
-}
+import type { Layout } from './layouts.ts';
 
 export interface Header {
   layout: Layout;
   delimiter: string;
   /** Every cell of the header row, trimmed. */
   names: string[];
-  /** Where each of the layout's columns is, if the file has it. */
-  indexes: Map<string, number>;
+  /** For each of the layout's columns that the file has, the places that fit it best. */
+  places: Map<string, number[]>;
   /** The offset in the text at which the rows start. */
   end: number;
 }
 
+export const MAX_HEAD_LENGTH = 100_000;
 const DELIMITERS = [',', ';', '\t', '|'];
 const MAX_TITLE_ROWS = 50;
-const MAX_HEAD_LENGTH = 100_000;
 
 /**
  * The first row that names a layout's columns. Title rows and Excel's `sep=` line defeat guessing
@@ -45,10 +37,12 @@ export function findHeader(path: string, text: string, layouts: Layout[]): Heade
 }
 
 function withoutTwins(path: string, header: Header): Header {
-  const simplified = header.names.map(simplify);
-  for (const [name, index] of header.indexes) {
-    if (simplified.lastIndexOf(simplified[index]!) !== index) {
-      throw new UserError(`${path} has two columns named ${name}. Rename or remove one.`);
+  for (const [name, places] of header.places) {
+    if (places.length > 1) {
+      const spelling = header.layout.required[name] ?? header.layout.optional[name]!;
+      throw new UserError(
+        `${path} has two columns named ${spelling[0]!} (${places.map((place) => header.names[place]).join(', ')}). Rename or remove one.`,
+      );
     }
   }
   return header;
@@ -58,31 +52,51 @@ function withoutTwins(path: string, header: Header): Header {
 function readAs(layouts: Layout[], line: string, delimiter: string, end: number): Header[] {
   const [cells = []] = Papa.parse<string[]>(line, { delimiter }).data;
   const names = cells.map((name) => name.trim());
-  const simplified = names.map(simplify);
-  const indexOf = (spellings: string[]): number =>
-    spellings.map((name) => simplified.indexOf(simplify(name))).find((index) => index >= 0) ?? -1;
+  const whole = names.map(simplify);
+  const stems = whole.map((name) => name.replace(/\(.*\)$/, ''));
   return layouts.map((layout) => {
-    const found = [...layout.required, ...layout.optional]
-      .map((name) => [name, indexOf([name, ...(layout.aliases?.[name] ?? [])])] as const)
-      .filter(([, index]) => index >= 0);
-    return { layout, delimiter, names, indexes: new Map(found), end };
+    const places = new Map<string, number[]>();
+    for (const [name, spellings] of Object.entries({ ...layout.required, ...layout.optional })) {
+      const found = (layout.hasSuffixes ? [whole, stems] : [whole])
+        .flatMap((forms) => spellings.map((spelling) => placesOf(simplify(spelling), forms)))
+        .find(({ length }) => length > 0);
+      if (found) places.set(name, found);
+    }
+    return { layout, delimiter, names, places, end };
   });
+}
+
+function placesOf(name: string, names: string[]): number[] {
+  return names.includes(name) ? names.flatMap((each, place) => (each === name ? place : [])) : [];
 }
 
 /** "Post ID", "postId" and "post_id" are one name. */
 function simplify(name: string): string {
-  return name.toLowerCase().replace(/[\s"#*._\u200b-]/g, '');
+  return name
+    .normalize()
+    .toLowerCase()
+    .replace(/[\s"'’#*._\u200b\ufeff-]/g, '');
 }
 
-function missingFrom({ layout, indexes }: Header): string[] {
-  return layout.required.filter((name) => !indexes.has(name));
+function missingFrom({ layout, places }: Header): string[] {
+  return Object.entries(layout.required).flatMap(([name, [spelling]]) =>
+    places.has(name) ? [] : spelling!,
+  );
 }
 
 function describeLack(candidates: Header[], layouts: Layout[]): string {
-  const needs = ({ kind, required }: Layout): string =>
-    `${kind} files need the columns ${required.join(', ')}`;
-  const nearest = greatest(candidates, ({ indexes }) => indexes.size);
-  return nearest && nearest.indexes.size > 0
-    ? `has no column ${missingFrom(nearest).join(' or ')}: ${needs(nearest.layout)}`
-    : `has no header row that Kith knows: ${layouts.map(needs).join('; ')}`;
+  const needs = ({ name, required }: Layout): string =>
+    `${name} need the columns ${Object.values(required)
+      .map(([spelling]) => spelling)
+      .join(', ')}`;
+  const nearest = greatest(
+    candidates.filter(({ places }) => places.size > 0),
+    (header) => header.places.size - missingFrom(header).length / 2,
+  );
+  if (nearest)
+    return `has no column ${missingFrom(nearest).join(' or ')}: ${needs(nearest.layout)}`;
+  const known = layouts.filter(
+    (layout) => layouts.find(({ name }) => name === layout.name) === layout,
+  );
+  return `has no header row that Kith knows: ${known.map(needs).join('; ')}`;
 }

@@ -2,17 +2,18 @@ import { compareIds } from '../course/people.ts';
 import type { Id, Person } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
 import { placeOf, quoted, rowError } from './table.ts';
-import type { Row } from './table.ts';
+import type { Place } from './table.ts';
 
-interface RosterEntry {
+export interface RosterEntry {
   name: string;
   role: Person['role'] | null;
   firstAt: Time;
+  leftAt: Time | null;
   /** A row that names them. */
-  row: Row;
+  place: Place;
 }
 
-/** Files have no class list, so people are gathered from the rows that name them. */
+/** People, as gathered from the rows that name them. */
 export type FileRoster = Map<Id, RosterEntry>;
 
 export function enrol(roster: FileRoster, id: Id, seen: RosterEntry): void {
@@ -22,23 +23,39 @@ export function enrol(roster: FileRoster, id: Id, seen: RosterEntry): void {
     return;
   }
   if (seen.role && member.role && seen.role !== member.role) {
-    const cause = `${quoted(id)} has another role in ${placeOf(member.row)}. Give each person one role.`;
-    throw rowError(seen.row, cause);
+    const cause = `${quoted(id)} has another role in ${placeOf(member.place)}. Give each person one role.`;
+    throw rowError(seen.place, cause);
   }
   member.role ??= seen.role;
+  member.leftAt ??= seen.leftAt;
   if (seen.name && (!member.name || seen.firstAt < member.firstAt)) member.name = seen.name;
   member.firstAt = Math.min(member.firstAt, seen.firstAt);
+}
+
+/** Adds those who have no row. The list's roles outrank the rows'. Gives the ids that it lacks. */
+export function applyClassList(roster: FileRoster, listed: FileRoster): Id[] {
+  const unlistedIds = [...roster.keys()].filter((id) => !listed.has(id));
+  for (const [id, entry] of listed) {
+    const { name, role, firstAt } = roster.get(id) ?? entry;
+    roster.set(id, {
+      ...entry,
+      name: name || entry.name,
+      role: entry.role ?? role,
+      firstAt: Math.min(firstAt, entry.firstAt),
+    });
+  }
+  return unlistedIds;
 }
 
 export function peopleOf(roster: FileRoster): Person[] {
   return [...roster]
     .sort(([a], [b]) => compareIds(a, b))
-    .map(([id, { name, role, firstAt }]) => ({
+    .map(([id, { name, role, firstAt, leftAt }]) => ({
       id,
       name: name || id,
       role: role ?? 'student',
       sectionIds: [],
-      enrolments: [{ from: firstAt, to: null }],
+      enrolments: [{ from: firstAt, to: leftAt === null ? null : Math.max(firstAt, leftAt) }],
       visits: null,
     }));
 }

@@ -1,27 +1,46 @@
 import Papa from 'papaparse';
 import { UserError } from '../system/user-error.ts';
 import { findHeader } from './header.ts';
-import type { Header, Layout } from './header.ts';
+import type { Header } from './header.ts';
+import type { Layout } from './layouts.ts';
+import { limitOf, overLimit, refuseOversized } from './limits.ts';
 import { readText } from './text.ts';
+import type { TextOptions } from './text.ts';
 
-/** Ten times the events of a busy SuiteC course. They take about 2 GB to analyse. */
-const MAX_LINES = 7_000_000;
+const FENCE = /^ {0,3}(```|~~~)/m;
+const ESCAPES: Record<string, string> = {
+  n: '\n',
+  r: '\r',
+  t: '\t',
+  b: '',
+  f: ' ',
+  v: ' ',
+  '\\': '\\',
+};
 
 interface Source {
   path: string;
   text: string;
 }
 
-export interface Row {
-  cells: string[];
+export interface Place {
   source: Source;
   /** Where in the source's text the row starts. */
   offset: number;
 }
 
+export interface Row extends Place {
+  cells: string[];
+}
+
 /** A CSV file. Its rows are parsed as they are visited, since keeping them all costs the most. */
 export interface Table {
+  path: string;
   layout: Layout;
+  has(name: string): boolean;
+  /** The file's own name for one of the layout's columns. */
+  nameOf(name: string): string;
+  refuseEmpty(row: Row, name: string): never;
   forEach(visit: (row: Row) => void): void;
   /** Reads one of the layout's columns from a row, trimmed. Empty if the file lacks the column. */
   cellOf(name: string): (row: Row) => string;
@@ -29,22 +48,36 @@ export interface Table {
 }
 
 /** Reads a CSV file that has one of the layouts. */
-export async function readTable(path: string, layouts: Layout[]): Promise<Table> {
-  const text = await readText(path);
-  if (lineAt(text, text.length - 1) > MAX_LINES) {
-    throw new UserError(
-      `${path} has over ${MAX_LINES / 1e6} million lines, the most that Kith reads from a file.`,
-    );
-  }
-  const header = findHeader(path, text, layouts);
+export async function readTable(
+  path: string,
+  layouts: Layout[],
+  options: TextOptions = {},
+): Promise<Table> {
+  await refuseOversized(path, layouts, options);
+  const whole = await readText(path, options);
+  const header = findHeader(path, whole, layouts);
+  const { layout, names, places, delimiter } = header;
+  if (whole.length > limitOf(layout).megabytes * 1e6) throw overLimit(path, layout, 'megabytes');
+  const text = withinFence(whole, header);
+  // Canvas Data's TSV, like PostgreSQL's, has backslashes in place of quotes, and \N for no value.
+  const isEscaped = delimiter === '\t' && names.includes('key.id') && text.includes('\t\\N');
   const table: Table = {
-    layout: header.layout,
+    path,
+    layout,
+    has: (name) => places.has(name),
+    nameOf: (name) => names[places.get(name)?.[0] ?? -1] ?? name,
+    refuseEmpty(row, name) {
+      throw rowError(row, `${table.nameOf(name)} is empty.`);
+    },
     forEach(visit) {
-      forEachRow({ path, text }, header, visit);
+      forEachRow({ path, text }, header, isEscaped, visit);
     },
     cellOf(name) {
-      const index = header.indexes.get(name);
-      return index === undefined ? () => '' : ({ cells }) => cells[index]?.trim() ?? '';
+      const index = places.get(name)?.[0];
+      if (index === undefined) return () => '';
+      return isEscaped
+        ? ({ cells }) => unescaped(cells[index]?.trim() ?? '')
+        : ({ cells }) => cells[index]?.trim() ?? '';
     },
     column(name) {
       const cellOf = table.cellOf(name);
@@ -56,8 +89,20 @@ export async function readTable(path: string, layouts: Layout[]): Promise<Table>
   return table;
 }
 
+/** A table that was copied from Markdown ends at its closing fence. */
+function withinFence(text: string, { end }: Header): string {
+  const fence = FENCE.exec(text.slice(0, end))?.[1];
+  const closing = fence ? text.lastIndexOf(`\n${fence}`) : -1;
+  return closing >= end - 1 ? text.slice(0, closing + 1) : text;
+}
+
+function unescaped(cell: string): string {
+  if (cell === '\\N') return '';
+  return cell.replace(/\\(.)/g, (escape, letter: string) => ESCAPES[letter] ?? escape);
+}
+
 /** "posts.csv, line 12" */
-export function placeOf({ source: { path, text }, offset }: Row): string {
+export function placeOf({ source: { path, text }, offset }: Place): string {
   return `${path}, line ${lineAt(text, offset)}`;
 }
 
@@ -67,7 +112,7 @@ function lineAt(text: string, offset: number): number {
   return line;
 }
 
-export function rowError(row: Row, cause: string): UserError {
+export function rowError(row: Place, cause: string): UserError {
   return new UserError(`${placeOf(row)}: ${cause}`);
 }
 
@@ -79,14 +124,20 @@ export function quoted(value: string): string {
 
 function forEachRow(
   source: Source,
-  { delimiter, names, end }: Header,
+  { layout, delimiter, names, end }: Header,
+  isEscaped: boolean,
   visit: (row: Row) => void,
 ): void {
   let next = end;
+  let allowed = limitOf(layout).rows;
+  const count = (row: Row): void => {
+    if (allowed-- === 0) throw overLimit(source.path, layout, 'rows');
+    visit(row);
+  };
   Papa.parse<string[]>(source.text.slice(end), {
     delimiter,
     newline: '\n',
-    fastMode: false,
+    fastMode: isEscaped,
     step: ({ data: cells, errors, meta }) => {
       const row = { cells, source, offset: next };
       next = end + meta.cursor;
@@ -99,11 +150,11 @@ function forEachRow(
       if (names.length === 1) {
         // One column needs no separator, so spreadsheets leave its commas unquoted.
         const isKept = !cells.every(isBlank) || source.text[row.offset] === '"';
-        if (isKept) visit({ ...row, cells: [cells.join(delimiter)] });
+        if (isKept) count({ ...row, cells: [cells.join(delimiter)] });
       } else if (cells.length > names.length && !cells.slice(names.length).every(isBlank)) {
         const cause = `the row has ${cells.length} cells and the header has ${names.length}. Put quotes around a cell that contains ${quoted(delimiter)}.`;
         throw rowError(row, cause);
-      } else if (!cells.every(isBlank) && !repeatsHeader(cells, names)) visit(row);
+      } else if (!cells.every(isBlank) && !repeatsHeader(cells, names)) count(row);
     },
   });
 }

@@ -2,8 +2,10 @@ import { DateTime, Info } from 'luxon';
 import { DAY, HOUR, MINUTE, SECOND } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
 import { UserError } from '../system/user-error.ts';
+import { isEmpty } from './cells.ts';
 import { quoted, rowError } from './table.ts';
 import type { Row, Table } from './table.ts';
+import type { Warn } from './text.ts';
 
 type DateOrder = 'dmy' | 'mdy';
 
@@ -12,6 +14,7 @@ export interface TimeOptions {
   timeZone?: string;
   /** Needed only when no date in the file shows whether day or month comes first. */
   dateOrder?: DateOrder;
+  warn?: Warn;
 }
 
 const ADVICE = 'Write it like 2024-03-25T14:30:00Z.';
@@ -25,7 +28,19 @@ const LONGEST_TIME = 60;
 const SAFE_ISO =
   /^\d{4}-\d\d-([01]\d|2[0-8])T([01]\d|2[0-3]):\d\d:\d\d(\.\d{3})?(Z|[+-]\d\d:\d\d)$/;
 const CLOCK =
-  /(?:T|,?\s+(?:at\s)?)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(Z|UTC|GMT)?\s*(?:([+-])(\d\d?):?(\d\d)?)?$/i;
+  /(?:T|,?\s+(?:at\s)?)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*([a-z]{1,4})?\s*(?:([+-])(\d\d?):?(\d\d)?)?$/i;
+/** Hours from UTC. CST is North America's. IST and BST each name several zones, and are left out. */
+const ZONE_OFFSETS = new Map(
+  Object.entries({
+    ...{ Z: 0, UTC: 0, GMT: 0, WET: 0, WEST: 1, CET: 1, CEST: 2, EET: 2, EEST: 3 },
+    ...{ NST: -3.5, NDT: -2.5, AST: -4, ADT: -3, EST: -5, EDT: -4, CST: -6, CDT: -5 },
+    ...{ MST: -7, MDT: -6, PST: -8, PDT: -7, AKST: -9, AKDT: -8, HST: -10 },
+    ...{ AWST: 8, JST: 9, ACST: 9.5, ACDT: 10.5, AEST: 10, AEDT: 11, NZST: 12, NZDT: 13 },
+  }),
+);
+/** As Moodle writes a day in other languages: "lunes 4 de marzo de 2024". */
+const FOREIGN_DAY = /(\d\d?) (?:de )?(\p{L}+) (?:de )?(\d{4})$/u;
+const LANGUAGES = ['es', 'pt', 'fr', 'de', 'it', 'nl'];
 const PLAIN_FORMATS = ['yyyy M d', 'yyyyMMdd', 'd MMM yy', 'd MMMM yy', 'MMM d yy', 'MMMM d yy'];
 const ORDERED_FORMATS = { dmy: 'd M yy', mdy: 'M d yy' };
 
@@ -36,8 +51,14 @@ export function timeReader(table: Table, name: string, options: TimeOptions): (r
   let order = options.dateOrder;
   const orderFor = (row: Row): DateOrder => {
     order ??= evidentOrder(table.column(name));
+    if (!order && table.layout.dateOrder) {
+      order = table.layout.dateOrder;
+      options.warn?.(
+        `${table.path}: ${quoted(cellOf(row))} was read with the day first, as is usual in ${table.layout.name}. If the month comes first, add --date-order mdy.`,
+      );
+    }
     if (order) return order;
-    const cause = `${name} ${quoted(cellOf(row))} could be day first or month first. Add --date-order dmy or --date-order mdy.`;
+    const cause = `${table.nameOf(name)} ${quoted(cellOf(row))} could be day first or month first. Add --date-order dmy or --date-order mdy.`;
     throw rowError(row, cause);
   };
   return (row) => {
@@ -45,8 +66,18 @@ export function timeReader(table: Table, name: string, options: TimeOptions): (r
     const time = parse(cell, () => orderFor(row));
     if (!Number.isNaN(time)) return time;
     const cause = cell === '' ? 'is empty' : `${quoted(cell)} is not a date that Kith can read`;
-    throw rowError(row, `${name} ${cause}. ${ADVICE}`);
+    throw rowError(row, `${table.nameOf(name)} ${cause}. ${ADVICE}`);
   };
+}
+
+export function optionalTimeReader(
+  table: Table,
+  name: string,
+  options: TimeOptions,
+): (row: Row) => Time | null {
+  if (!table.has(name)) return () => null;
+  const [cellOf, timeOf] = [table.cellOf(name), timeReader(table, name, options)];
+  return (row) => (isEmpty(cellOf(row)) ? null : timeOf(row));
 }
 
 /** One time that was typed as the value of `option`. */
@@ -96,8 +127,10 @@ function timeParser(timeZone = 'UTC'): (cell: string, order: () => DateOrder) =>
     const clock = CLOCK.exec(cell);
     if (!clock) return fromNumber(cell, fromWall) ?? fromWall(midnightOf(cell));
     const wall = midnightOf(cell.slice(0, clock.index)) + sinceMidnight(clock);
-    const [, , , , , utc, sign, hours = 0, minutes = 0] = clock;
-    if (!utc && !sign) return fromWall(wall);
+    const [, , , , , zone, sign, hours = 0, minutes = 0] = clock;
+    if (!zone && !sign) return fromWall(wall);
+    const named = zone ? (ZONE_OFFSETS.get(zone.toUpperCase()) ?? NaN) : 0;
+    if (!sign || named !== 0) return sign ? NaN : wall - named * HOUR;
     return wall - (sign === '-' ? -1 : 1) * (Number(hours) * HOUR + Number(minutes) * MINUTE);
   };
   return (cell, order) => {
@@ -115,6 +148,11 @@ function parseDay(day: string, order: () => DateOrder): Time {
   const formats = /^\d\d? \d\d? \d+$/.test(words) ? [ORDERED_FORMATS[order()]] : PLAIN_FORMATS;
   for (const format of formats) {
     const date = DateTime.fromFormat(words, format, { zone: 'UTC', locale: 'en-US' });
+    if (date.isValid) return date.toMillis();
+  }
+  const foreign = FOREIGN_DAY.exec(words)?.slice(1).join(' ');
+  for (const locale of foreign ? LANGUAGES : []) {
+    const date = DateTime.fromFormat(foreign!, 'd MMMM yyyy', { zone: 'UTC', locale });
     if (date.isValid) return date.toMillis();
   }
   return NaN;

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import ejs from 'ejs';
 import fc from 'fast-check';
-import { fromHtml } from '../../server/canvas/html.ts';
+import { fromHtml } from '../../server/course/html.ts';
 
 const mention = (id: string) =>
   `<span class="mceNonEditable mention" data-mention="${id}">@Ada</span>`;

@@ -95,7 +95,7 @@ describe('a posts file', () => {
     [CLEAN.replace('title', 'Text'), /two columns named text/],
     [POSTS_HEADER, /no rows/],
     ['', /is empty/],
-    [CLEAN + '\n'.repeat(7_000_000), /over 7 million lines/],
+    [CLEAN + '1,2,,4,5,"6\n"""\n'.repeat(199_996), /over 200,000 rows/],
     [Buffer.from('PK\x03\x04\x00\x00'), /save it as "CSV UTF-8"/],
   ])('is refused with the place and cause (%#)', async (content, message) => {
     await expect(read(content)).rejects.toThrow(message);

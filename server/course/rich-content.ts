@@ -1,6 +1,6 @@
-// What Canvas's editor holds beside words, in the forms of `course/text-parts.ts`.
+// What Canvas's editor holds beside words, in the forms of `text-parts.ts`.
 import type { DomNode, FormatCallback } from 'html-to-text';
-import { mathsText, mediaText } from '../course/text-parts.ts';
+import { mathsText, mediaText } from './text-parts.ts';
 
 type Attributes = Partial<Record<string, string>>;
 

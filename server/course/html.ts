@@ -1,8 +1,7 @@
 import { compile } from 'html-to-text';
 import type { FormatCallback } from 'html-to-text';
-import type { Id } from '../course/record.ts';
-import { clipText } from '../course/text-parts.ts';
-import { id } from './fields.ts';
+import type { Id } from './record.ts';
+import { clipText } from './text-parts.ts';
 import { RICH_FORMATTERS, RICH_SELECTORS } from './rich-content.ts';
 
 const LONGEST_HTML = 200_000;
@@ -43,6 +42,6 @@ export function fromHtml(html: string): { text: string; mentionIds: Id[] } {
   const text = convert(html.slice(0, LONGEST_HTML), mentionIds).replaceAll('\u00a0', ' ');
   return {
     text: clipText(text.replace(/\n\s*\n/g, '\n\n').trim(), LONGEST_TEXT),
-    mentionIds: [...mentionIds].filter((each) => id.safeParse(each).success),
+    mentionIds: [...mentionIds].filter((each) => /^\d+$/.test(each)),
   };
 }
