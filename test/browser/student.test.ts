@@ -124,10 +124,6 @@ test('a teacher embeds the page in a Canvas page, where a student finds their ca
     .waitFor();
 });
 
-const shot = (name) =>
-  process.env.SCREENSHOTS &&
-  page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: true });
-
 test.each([
   ['in Canvas’s frame', 3],
   ['in the phone app', 4],
@@ -142,7 +138,6 @@ test.each([
     await kith.locator('.steps', { hasText: '0 of 2 replies' }).waitFor();
     const link = kith.locator(`a[data-card][data-topic="${week.id}"]`).first();
     const cardId = await link.getAttribute('data-card');
-    await shot(isApp ? 'app' : 'phone');
     expect(
       await kith
         .locator('a[data-card]')
@@ -180,7 +175,6 @@ test('maths is typeset within the policy, and a saved goal changes the cards in 
   await kith.getByText('Your note is saved').waitFor();
   expect(refusals).toEqual([]);
   expect(await violationsIn(page)).toEqual([]);
-  await shot('desktop');
 });
 
 test('a teacher embeds one discussion in its prompt', async () => {
@@ -193,5 +187,4 @@ test('a teacher embeds one discussion in its prompt', async () => {
   await kith.locator('.steps', { hasText: '0 of 2 replies' }).waitFor();
   await kith.locator('.suggestion').nth(2).waitFor();
   expect(await violationsIn(page)).toEqual([]);
-  await shot('embed');
 });

@@ -58,9 +58,7 @@ test('someone who has not posted is asked to, and sees their post counted before
   expect(await hasWritten(tab, tab.landing)).toBe(false);
   post(week.topic, { authorId: ids.at(-1), text: 'Mine' });
   expect(await hasWritten(tab, tab.landing)).toBe(true);
-  expect(textIn(await tab.get('/student'), '#standing')).toMatch(
-    /posted ✓ 0 of 2.*2 replies to go/,
-  );
+  expect(textIn(await tab.get('/student'), '#standing')).toMatch(/posted ✓ 0 of 2 replies due/);
 });
 
 test('an answer is quoted in the student’s language, until they answer back', async () => {

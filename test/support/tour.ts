@@ -8,6 +8,8 @@ const STEPS = [
   '/messages',
   '/study/report',
   '/connect/progress',
+  '/student/latest',
+  '/embedded',
   '/admin/check/report',
   '/admin/records/export',
   '/admin/records/erase',
@@ -54,7 +56,10 @@ export function pathsFor(routes: GuardedRoute[], id: string, discussionId?: stri
         return {
           audience,
           name,
-          path: name.replace(':id', id).replace(':discussion', discussionId!),
+          path: name
+            .replace(':id', id)
+            .replace(':discussion', discussionId!)
+            .replace(':reference', `${discussionId ?? ''}--`),
         };
       }),
     );

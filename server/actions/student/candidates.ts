@@ -2,7 +2,7 @@
 import { judgeGoal } from '../../analysis/goals/judge.ts';
 import type { NoteVerdict } from '../../analysis/goals/types.ts';
 import type { Written } from '../../analysis/standings.ts';
-import { CARD_COUNT } from '../../analysis/suggestions/thresholds.ts';
+import { CARD_COUNT, GOAL_MATCH } from '../../analysis/suggestions/thresholds.ts';
 import { cardIdOf } from '../../analysis/suggestions/types.ts';
 import type { CardView, Suggestion } from '../../analysis/suggestions/types.ts';
 import { contentWords } from '../../analysis/text/words.ts';
@@ -12,8 +12,6 @@ import { threadsOf } from '../../course/threads.ts';
 import { DAY } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
 
-/** One shared word may be chance. */
-const FEWEST_SHARED_WORDS = 2;
 const MOST_MOVED_BY_A_NOTE = 2;
 const RESTORED_FOR = DAY;
 
@@ -79,7 +77,7 @@ export function newGoalWords(
   );
 }
 
-/** Those of the threads whose openings share most with the words, best first. */
+/** Those of the recent threads whose openings share most with the words, best first. */
 export function closestTo(
   words: Set<string>,
   outline: CourseOutline,
@@ -89,11 +87,13 @@ export function closestTo(
   if (words.size === 0) return [];
   return among
     .map((suggestion) => {
-      const text = threadsOf(part).get(idOf(suggestion))?.opening.text ?? '';
+      const opening = threadsOf(part).get(idOf(suggestion))?.opening;
+      const text =
+        opening && part.asOf - opening.createdAt <= GOAL_MATCH.oldest ? opening.text : '';
       const shared = new Set(contentWords(outline, text).filter((word) => words.has(word))).size;
       return { suggestion, shared };
     })
-    .filter(({ shared }) => shared >= FEWEST_SHARED_WORDS)
+    .filter(({ shared }) => shared >= GOAL_MATCH.words)
     .sort((a, b) => b.shared - a.shared)
     .slice(0, MOST_MOVED_BY_A_NOTE)
     .map(({ suggestion }) => ({ ...suggestion, affinity: 'goal' }));

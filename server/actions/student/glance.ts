@@ -21,7 +21,7 @@ import type { Preferences } from '../../store/entered/student-choices.ts';
 import { findCardViews } from '../../store/observed/card-views.ts';
 import { listLatestPosts } from '../../store/observed/latest-posts.ts';
 import type { LatestPosts } from '../../store/observed/latest-posts.ts';
-import type { ConfirmContext, ConfirmedPart } from '../published/confirm.ts';
+import type { ConfirmedPart } from '../published/confirm.ts';
 import { loadDetails, loadOpenThreadIds, loadOwn, loadPart } from '../published/load.ts';
 import type { OwnResults } from '../published/load.ts';
 import { cardsGiven, underGoals } from '../suggestions/cards-given.ts';
@@ -37,13 +37,11 @@ import {
 import { confirmOwn } from './confirm-own.ts';
 import type { OwnWritten } from './confirm-own.ts';
 import { ownProgress } from './own-progress.ts';
+import type { OwnSubject } from './own-progress.ts';
 
 const EMBEDDED_CARDS = 3;
 
-export interface GlanceContext extends ConfirmContext {
-  studentId: Id;
-  /** An embed's, which keeps everything to one discussion. */
-  reference?: string;
+export interface GlanceContext extends OwnSubject {
   /** For staff whom Canvas limits to some sections. */
   mayView?: (id: Id | null) => boolean;
 }

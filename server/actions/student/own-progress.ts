@@ -6,23 +6,33 @@ import { currentAmong, progressFrom, tallyOf } from '../../course/progress.ts';
 import type { Progress } from '../../course/progress.ts';
 import type { Id } from '../../course/record.ts';
 import { requirementOf } from '../../course/requirements.ts';
-import type { Time } from '../../course/time.ts';
+import { isListed } from '../../course/threads.ts';
+import type { ConfirmContext } from '../published/confirm.ts';
 import type { OwnResults } from '../published/load.ts';
 import { discussionFor } from './embedded.ts';
+
+export interface OwnSubject extends ConfirmContext {
+  studentId: Id;
+  /** An embed's, which keeps everything to one discussion. */
+  reference?: string;
+}
 
 const openedIn = memo(discussionsOf);
 
 /** On the week's discussions, or on the one that an embed refers to. It needs no posts. */
 export function ownProgress(
   { outline, duties }: OwnResults,
-  { studentId, now, reference }: { studentId: Id; now: Time; reference?: string },
+  { stored, studentId, now, reference }: OwnSubject,
   written: Written[],
 ): Progress[] {
   const student = peopleById(outline).get(studentId);
   if (!student) return [];
   const part = { ...outline, posts: [], duties };
   const all = openedIn(outline);
-  const discussions = reference === undefined ? all : [discussionFor(all, reference) ?? []].flat();
+  const discussions =
+    reference === undefined
+      ? all.filter(({ root }) => !isListed(root, stored.settings.excludedTopicIds))
+      : [discussionFor(all, reference) ?? []].flat();
   const record = discussions.flatMap((discussion) => {
     const own = written.findLast(({ topicId }) =>
       discussion.topics.some(({ id }) => id === topicId),

@@ -18,7 +18,9 @@ const MOST_NAMES = 2;
 /** Any other kind of reason has the last colour. */
 const TONES: Partial<Record<string, number>> = {
   unanswered: 2,
+  'open-question': 2,
   'staff-answered': 2,
+  unmet: 1,
   goal: 3,
   writing: 3,
 };

@@ -7,7 +7,7 @@ export interface ProgressLine {
   topicId: Id;
   title: string;
   steps: { text: string; state: 'done' | 'open' | 'date' }[];
-  /** What to do next, or that nothing is left. */
+  /** What the steps do not say for themselves. */
   advice: string;
   isDone: boolean;
   /** Where to write their first post, while that comes next. */
@@ -46,7 +46,7 @@ export function progressLine(progress: Glance['progress'][number], voice: Voice)
     topicId: topic.id,
     title: discussion.title,
     steps,
-    advice: next === 'posted' ? '' : say(`advice.${next ?? done}`, { count: required - count }),
+    advice: next === 'posted' || next === 'replies' ? '' : say(`advice.${next ?? done}`),
     isDone,
     postUrl: next === 'first-post' ? topic.url : null,
   };
