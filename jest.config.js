@@ -18,6 +18,8 @@ export default {
   globalTeardown: '<rootDir>/test/support/global-teardown.js',
   testTimeout: 120_000,
   maxWorkers: 2,
+  // A worker keeps every module of every file that it has run.
+  workerIdleMemoryLimit: '1500MB',
   // Agenda leaves a timer behind each job that it has run.
   forceExit: true,
 };

@@ -138,6 +138,8 @@ describe('a course that crashes', () => {
   test('cannot take more memory than its limit', async () => {
     await closeProcesses();
     limitProcessMemory(128);
+    // Jest would take the process's last words for its own worker's.
+    jest.spyOn(process.stderr, 'write').mockReturnValue(true);
     const hoard = runInProcess(new URL('hoard', import.meta.url), 'hoard', [400]);
     await expect(hoard).rejects.toThrow(ProcessDied);
     await closeProcesses();

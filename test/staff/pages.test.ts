@@ -66,7 +66,8 @@ describe('This week', () => {
     const { snapshot, results } = await loadCourse(await stack.stored());
     const page = await teacher.get('/this-week');
     expect(listed(page).length).toBeGreaterThan(2);
-    expect(listed(page)).toEqual(snapshot.attention.order.slice(0, 10));
+    const withinReach = snapshot.attention.order.filter((id) => !results.get(id).longGone);
+    expect(listed(page)).toEqual(withinReach.slice(0, 10));
     const top = page.document.querySelector('.entry');
     expect(top.textContent).toContain(results.get(listed(page)[0]).flags[0].reason);
     expect(top.querySelector('.sparkline').textContent).toMatch(/first: \d+(, \d+)+$/);
@@ -105,7 +106,7 @@ describe('This week', () => {
     const page = await teacher.get('/this-week');
     expect(page.text).toContain('3 students contacted. 1 reconnected within two weeks of class.');
     expect(page.text).toContain('Not reconnected');
-    expect(listed(page)).toContain(absent);
+    expect([...listed(page), ...idsLinkedIn(page, '.long-gone')]).toContain(absent);
   });
 
   test.each([

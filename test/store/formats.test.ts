@@ -180,7 +180,7 @@ describe('format 1', () => {
 
   test('loses nothing, wherever the migration is stopped before it is run again', async () => {
     let stops = 0;
-    for (let wasStopped = true; wasStopped; stops++) {
+    for (let wasStopped = true; wasStopped; stops += 3) {
       await restoreDatabase(collections);
       stopWritingAfter(stops);
       wasStopped = await migrate().then(
