@@ -64,14 +64,14 @@ test.each([
   },
 );
 
-test('risk is low for those taking part in a credit course from week two, and high for those who left', () => {
+test('risk is low for those taking part in a credit course from week one, and high for those who left', () => {
   const { record, planted } = courses[0];
   const absentId = planted.find(({ kind }) => kind === 'absent').studentId;
   const fadedId = planted.find(({ kind }) => kind === 'fading').studentId;
-  for (const days of [10, 30]) {
+  for (const days of [3, 10, 30]) {
     const { students } = attentionAt(record, record.calendar.startAt + days * DAY);
     expect(mean(students.values(), ({ risk }) => risk)).toBeLessThan(0.1);
-    expect(students.get(absentId).risk).toBeGreaterThan(0.4);
+    if (days > 7) expect(students.get(absentId).risk).toBeGreaterThan(0.4);
   }
   expect(attentionAt(record, NOW).students.get(fadedId).risk).toBeGreaterThan(0.5);
 });

@@ -18,7 +18,11 @@ export interface ClassRates {
   toStaff: number;
 }
 
-export function classRatesOf(histories: StudentHistory[], day: number): ClassRates {
+export function classRatesOf(
+  histories: StudentHistory[],
+  day: number,
+  hasDuePrompts: boolean,
+): ClassRates {
   const hasAny = (days: number[], weeksBack: number): boolean =>
     countUpTo(days, day - 7 * weeksBack) > countUpTo(days, day - 7 * (weeksBack + 1));
   const writers = range(LAPSE.weeks + 1).map((back) =>
@@ -31,8 +35,11 @@ export function classRatesOf(histories: StudentHistory[], day: number): ClassRat
   const cases = sum(earlier, (some) => some.length);
 
   // Until there are two weeks to compare, the share who answer nobody is the best guess.
+  // Where prompts have due dates it misleads, since replies come at the end of the week.
   const settled = histories.filter(({ wroteDays }) => wroteDays[0]! < day - DAYS_TO_ANSWER);
-  const guess = (sum(settled, ({ gave }) => Number(gave(day) === 0)) + 1) / (settled.length + 2);
+  const guess = hasDuePrompts
+    ? LAPSE.withDuePrompts
+    : (sum(settled, ({ gave }) => Number(gave(day) === 0)) + 1) / (settled.length + 2);
   const share = (lapsed + LAPSE.guessWeight * guess) / (cases + LAPSE.guessWeight);
   const lapse = logit(max(LAPSE.least, share));
   const usual = mean(writers.slice(0, PACE.weeks), (some) => some.length || undefined) ?? 0;

@@ -86,7 +86,10 @@ export function describeAt(course: Course, at: Time): RiskFeatures[] {
   const histories = historiesOf(course).filter(({ timeline }) =>
     timeline.student.enrolments.some(({ from, to }) => from <= at && at < (to ?? Infinity)),
   );
-  const rates = classRatesOf(histories, day);
+  const hasDuePrompts = course.topics.some(
+    ({ kind, dueAt, createdAt }) => kind === 'prompt' && dueAt !== null && createdAt <= at,
+  );
+  const rates = classRatesOf(histories, day, hasDuePrompts);
   const shared = Object.values(CLASS_FEATURES).map((measure) => measure(rates));
   const measures: OwnMeasure[] = Object.values(OWN_FEATURES);
   const measured = histories.map((history) => {

@@ -62,7 +62,7 @@ export const DAYS_TO_ANSWER = 5;
 /** Posts that are closer than this were written in one sitting. */
 export const SITTING_DAYS = 0.5;
 /** The class's lapse is pooled over these weeks, and the first guess at it counts as this many students. */
-export const LAPSE = { weeks: 12, guessWeight: 4, least: 0.04 };
+export const LAPSE = { weeks: 12, guessWeight: 4, withDuePrompts: 0.08, least: 0.04 };
 /** A usual week is the mean of these. The padding keeps a ratio from swinging with one writer. */
 export const PACE = { weeks: 6, padding: 2 };
 /** The share of their weight that a student's habits lose in a wholly steady class, or one that only answers staff. */
