@@ -75,7 +75,9 @@ export function threadReason(
     about(!isAsked && 'about'),
     plain(peopleById(course).get(opening.authorId ?? '')?.role === 'staff' && 'by-staff'),
   ].filter((reason) => reason !== null);
-  const uses = ({ kind }: Reason): number => earlier.filter((used) => used.kind === kind).length;
+  // 'unmet' is true of most cards, so it is the last to be repeated.
+  const uses = ({ kind }: Reason): number =>
+    earlier.filter((used) => used.kind === kind).length * (kind === 'unmet' ? 2 : 1);
   return least(reasons, uses) ?? activityReason(context, thread);
 }
 
