@@ -59,6 +59,8 @@ export function cellReader<T>(
 export function idReader(table: Table, name: string): (row: Row) => Id | null {
   if (!table.has(name)) return () => null;
   return cellReader(table, name, (cell, row) => {
+    // R writes 100000 as 1e+05. Spreadsheets round only ids of 12 digits or more.
+    if (/^\dE\+0\d$/i.test(cell)) return String(Number(cell));
     if (/^\d[.,]\d+E\+\d+$/i.test(cell)) {
       const cause = `${table.nameOf(name)} ${quoted(cell)} was rounded by a spreadsheet. Export it again with that column formatted as text.`;
       throw rowError(row, cause);

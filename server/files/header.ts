@@ -73,7 +73,7 @@ function placesOf(name: string, names: string[]): number[] {
 /** "Post ID", "postId" and "post_id" are one name. */
 function simplify(name: string): string {
   return name
-    .normalize()
+    .normalize('NFKC')
     .toLowerCase()
     .replace(/[\s"'’#*._\u200b\ufeff-]/g, '');
 }

@@ -52,7 +52,7 @@ export function peopleOf(roster: FileRoster): Person[] {
     .sort(([a], [b]) => compareIds(a, b))
     .map(([id, { name, role, firstAt, leftAt }]) => ({
       id,
-      name: name || id,
+      name: name.normalize() || id,
       role: role ?? 'student',
       sectionIds: [],
       enrolments: [{ from: firstAt, to: leftAt === null ? null : Math.max(firstAt, leftAt) }],

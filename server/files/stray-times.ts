@@ -8,10 +8,12 @@ import type { TimeOptions } from './times.ts';
 
 const MOST_STRAYS = 3;
 const SHORTEST_GAP = 180 * DAY;
+/** A forum that stays open does get posts a year or two after its course. */
+const LONGEST_AFTERLIFE = 3 * 365 * DAY;
 
 /**
- * When the course's rows start and end, less a few that lie further from the rest than the rest
- * are long, as a mistyped year does. `times` is oldest first.
+ * When the course's rows start and end, with a warning of any few that lie further from the rest
+ * than the rest are long, as a mistyped year does. `times` is oldest first.
  */
 export function spanWithoutStrays(
   times: Float64Array,
@@ -29,12 +31,12 @@ export function spanWithoutStrays(
   }
   if (firstAt > times[0]!)
     warn(`${describe(times[0]!, tables, options)} is long before the other rows. Check its year.`);
-  if (lastAt < times[last]!) {
-    warn(
-      `${describe(times[last]!, tables, options)} is long after the other rows. Check its year. Without --as-of, Kith stops at ${new Date(lastAt).toISOString()}.`,
-    );
-  }
-  return { firstAt, lastAt };
+  if (lastAt === times[last]!) return { firstAt, lastAt };
+  const isAbsurd = times[last]! - lastAt > LONGEST_AFTERLIFE;
+  const end = new Date(lastAt).toISOString();
+  const advice = isAbsurd ? `Without --as-of, Kith stops at ${end}` : `To leave it out, add --as-of ${end}`;
+  warn(`${describe(times[last]!, tables, options)} is long after the other rows. Check its year. ${advice}.`);
+  return { firstAt, lastAt: isAbsurd ? lastAt : times[last]! };
 }
 
 function describe(time: Time, tables: Table[], options: TimeOptions): string {

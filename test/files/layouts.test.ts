@@ -246,6 +246,9 @@ describe('no silent misread of', () => {
     const { course, said } = await read(answers.replace('2024-03-11', '2099-03-11'));
     expect(course.asOf).toBe(Date.UTC(2024, 2, 13));
     expect(said).toMatch(/line 3: created_at "2099-03-11" is long after/);
+    const late = await read(answers.replace('2024-03-11', '2025-03-11'));
+    expect(late.course.asOf).toBe(Date.UTC(2025, 2, 11));
+    expect(late.said).toMatch(/add --as-of 2024-03-13/);
     expect((await read(answers.replace('2024-03-11', '2004-03-11'))).said).toMatch(/long before/);
   });
 

@@ -72,6 +72,7 @@ describe('a posts file', () => {
       "pandas's ids and R's empty cells",
       CLEAN.replace('t1,1,', 't1,1.0,').replace('t2,,ada', 't2,NA,ada'),
     ],
+    ["R's round ids", CLEAN.replace('t1,1,', 't1,1e+00,')],
     ['0 for no parent', CLEAN.replace('t2,,ada', 't2,0,ada')],
     ['American dates', dated('M/d/yy h:mm a')],
     ['British dates', dated('dd/MM/yyyy HH:mm')],
