@@ -6,6 +6,7 @@ import { demoCommand } from './demo.ts';
 import { doctorCommand } from './doctor.ts';
 import { embedCommand } from './embed.ts';
 import { evaluateCommand } from './evaluate.ts';
+import { exportCommand } from './export.ts';
 import { goalsCommand } from './goals.ts';
 import { printable } from './output.ts';
 import { pathsCommand } from './paths.ts';
@@ -24,6 +25,7 @@ for (const command of [
   goalsCommand,
   pathsCommand,
   reportCommand,
+  exportCommand,
   demoCommand,
   serveCommand,
   platformCommand,

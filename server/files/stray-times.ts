@@ -34,8 +34,12 @@ export function spanWithoutStrays(
   if (lastAt === times[last]!) return { firstAt, lastAt };
   const isAbsurd = times[last]! - lastAt > LONGEST_AFTERLIFE;
   const end = new Date(lastAt).toISOString();
-  const advice = isAbsurd ? `Without --as-of, Kith stops at ${end}` : `To leave it out, add --as-of ${end}`;
-  warn(`${describe(times[last]!, tables, options)} is long after the other rows. Check its year. ${advice}.`);
+  const advice = isAbsurd
+    ? `Without --as-of, Kith stops at ${end}`
+    : `To leave it out, add --as-of ${end}`;
+  warn(
+    `${describe(times[last]!, tables, options)} is long after the other rows. Check its year. ${advice}.`,
+  );
   return { firstAt, lastAt: isAbsurd ? lastAt : times[last]! };
 }
 

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { afterEach, expect, jest, test } from '@jest/globals';
 import { range } from 'd3-array';
 import { parseHTML } from 'linkedom';
@@ -110,6 +111,28 @@ test('bad options are refused by name', async () => {
   await expect(kith('report', file, '--out', file)).rejects.toThrow(/\.html/);
   await expect(kith('report', file, '--grades', save('user_id,final_score\nx,1'))).rejects.toThrow(
     /no student/,
+  );
+});
+
+test("export writes the files' own ids, and never over a file that it read", async () => {
+  const rows = ['1,7,,-1', '2,7,1,a&b', '3,7,,t'].map((row) => `${row},2024-03-04`);
+  const content = ['post_id,topic_id,parent_id,author_id,created_at', ...rows].join('\n');
+  const out = dirname(save(''));
+  await kith('export', save(content), '--staff', 't', '--out', out);
+  const lines = (name) => readFileSync(join(out, name), 'utf8').split(/\r?\n/);
+  expect(lines('exchanges.csv').slice(0, 2)).toEqual([
+    'from_id,to_id,at,thread_id,topic_id,post_id,kind',
+    'a&b,-1,2024-03-04T00:00:00.000Z,1,7,2,reply',
+  ]);
+  expect(lines('participation.csv').map((line) => line.split(',', 4).join())).toEqual([
+    'topic_id,student_id,first_posts,replies',
+    '7,-1,1,0',
+    '7,a&b,0,1',
+    '',
+  ]);
+  expect(lines('network.graphml').join()).toMatch('<edge source="a&#38;b" target="-1">');
+  await expect(kith('export', save(content, 'weeks.csv'), '--out', out)).rejects.toThrow(
+    /overwrite/,
   );
 });
 

@@ -7,6 +7,8 @@ import type { Campus } from './stack.ts';
 const STEPS = [
   '/messages',
   '/study/report',
+  '/research/tables.zip',
+  '/research/posts.csv',
   '/connect/progress',
   '/student/latest',
   '/embedded',
