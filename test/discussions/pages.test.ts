@@ -217,6 +217,27 @@ test('a draft opens while Canvas has yet to confirm its links, and the preview b
   );
 });
 
+test("links to posts and to SpeedGrader lead to the reader's own host, in the file too", async () => {
+  const alias = 'https://learn.example.edu';
+  const tab = await stack.launch(stack.cast.teacher);
+  await mongoose.connection
+    .collection('sessions')
+    .findOneAndUpdate({}, { $set: { 'session.canvasOrigin': alias } }, { sort: { expiresAt: -1 } });
+  const { studentId } = stack.planted.find(({ kind }) => kind === 'unanswered');
+  for (const [path, offered] of [
+    [`/students/${studentId}`, 'Reply to their post'],
+    [`/messages/new?to=${studentId}`, 'Reply to their post first'],
+    [thisWeeks(), 'SpeedGrader'],
+  ]) {
+    const { document, text } = await tab.get(path);
+    expect(text).toContain(offered);
+    const origins = all(document, 'a[href*="/courses/"]').map(({ href }) => new URL(href).origin);
+    expect(new Set(origins)).toEqual(new Set([alias]));
+  }
+  const csv = (await tab.get(`${thisWeeks()}/students.csv`)).html;
+  expect([csv.includes(alias), csv.includes(stack.sim.url)]).toEqual([true, false]);
+});
+
 test('alike questions are quoted together, and an empty one is not', async () => {
   const page = await limitedTa.get('/this-week/questions');
   const [first] = all(page.document, '.alike').filter((each) => /midterm/.test(each.textContent));

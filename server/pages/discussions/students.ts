@@ -12,6 +12,7 @@ import { sectionNames } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
 import type { Staff } from '../scope/staff.ts';
+import { onHost } from '../shell/places.ts';
 import type { Standing, Standings } from './standings.ts';
 import { EXEMPTION_LABELS, statusInWords } from './words.ts';
 
@@ -92,7 +93,8 @@ export async function studentsCsv(
       ...[moment(firstPost.doneAt), moment(firstPost.dueAt), lateness(firstPost)],
       ...[figure(replies.count), standings.requirement?.replies ?? null],
       ...[moment(replies.dueAt), lateness(replies)],
-      ...[figure(row.received), figure(row.words), row.firstPostUrl],
+      ...[figure(row.received), figure(row.words)],
+      row.firstPostUrl && onHost(row.firstPostUrl, staff.session.canvasOrigin),
     ];
   };
   const lines = [toCsv([HEADER])];

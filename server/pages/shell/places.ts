@@ -1,4 +1,4 @@
-// The addresses that forms carry as `back`, to return their reader to where they were.
+// Addresses that keep a reader where they were: a form's `back`, and their own host of Canvas.
 import { stringify } from 'node:querystring';
 import type { ParsedUrlQuery } from 'node:querystring';
 import type { PageContext } from './context.ts';
@@ -22,4 +22,10 @@ export function backPath(back: string): string {
 
 export function withQuery(place: string, more: Record<string, string>): string {
   return `${place}${place.includes('?') ? '&' : '?'}${stringify(more)}`;
+}
+
+/** The same page of Canvas on another of the school's hosts. */
+export function onHost(link: string, origin: string | undefined): string {
+  const url = URL.parse(link);
+  return url && origin ? origin + url.pathname + url.search : link;
 }

@@ -6,6 +6,7 @@ import helmet from 'helmet';
 import { memo } from '../../course/memo.ts';
 import type { Visitor } from './context.ts';
 import type { CanvasStorage, DocumentLocals, SharedLocals } from './locals.ts';
+import { onHost } from './places.ts';
 import { page } from './reply.ts';
 import type { PageReply } from './reply.ts';
 import { ASSETS, VIEWS } from './assets.ts';
@@ -16,11 +17,6 @@ function visitorOf(response: object): Visitor | undefined {
 
 function canvasOrigins({ school, session }: Visitor): string {
   return [...new Set([school.canvasUrl, session.canvasOrigin])].join(' ');
-}
-
-function onHost(link: string, origin: string | undefined): string {
-  const url = URL.parse(link);
-  return url && origin ? origin + url.pathname + url.search : link;
 }
 
 const contentSecurityPolicy = helmet.contentSecurityPolicy({
