@@ -69,6 +69,7 @@ test("on a phone, a student's cards wait to be refreshed, which keeps their note
   await postInCanvas('Yaks came up in mine.');
   await page.setViewportSize({ width: 360, height: 740 });
   const kith = await openKith(page, stack, stack.ordinaryIds[0]);
+  await kith.locator('.suggestion').first().waitFor();
   const note = kith.locator('#new-note');
   await note.fill('I would like to');
   const before = await placeOf(note);
