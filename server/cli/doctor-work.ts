@@ -1,6 +1,6 @@
 import { checkCourse, checkReportText, countVerdicts } from '../actions/schools/check-course.ts';
 import { checkAddress, checksOf } from '../actions/schools/diagnose.ts';
-import type { Check } from '../actions/schools/diagnose.ts';
+import type { DoctorCheck } from '../actions/schools/diagnose.ts';
 import { listCourses } from '../store/courses.ts';
 import { closeDatabase, openDatabase } from '../store/database.ts';
 import { listSchools } from '../store/schools.ts';
@@ -11,7 +11,7 @@ import { printable } from './output.ts';
 import { withSchool } from './with-database.ts';
 
 /** Prints one line for a check, and says whether it passed. */
-async function report(subject: string, check: Check): Promise<boolean> {
+async function report(subject: string, check: DoctorCheck): Promise<boolean> {
   try {
     console.log(`ok   ${subject}: ${await check()}`);
     return true;

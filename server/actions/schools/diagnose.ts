@@ -12,7 +12,7 @@ import { apiKeyFault } from '../connection/api-key-fault.ts';
 import { apiKeyOf } from '../connection/canvas-access.ts';
 
 /** Gives what it found in order, or throws a `UserError` that names the fix. */
-export type Check = () => Promise<string>;
+export type DoctorCheck = () => Promise<string>;
 
 const QUICK = { timeout: 10 * SECOND };
 const LET_OUT = 'Allow outgoing HTTPS to that host, or check HTTPS_PROXY.';
@@ -114,7 +114,7 @@ async function checkCourses({ id }: School): Promise<string> {
   return `${connected.length} connected`;
 }
 
-export function checksOf(config: Config, school: School): Record<string, Check> {
+export function checksOf(config: Config, school: School): Record<string, DoctorCheck> {
   return {
     Encryption: () => checkEncryption(config, school),
     'LTI key': () => checkLtiKey(config, school),

@@ -24,7 +24,7 @@ export interface Round {
   scriptFor(author: SampleStudent): Script;
 }
 
-interface Opening {
+interface FirstPost {
   author: SampleStudent;
   entry: SimEntry;
   script: Script;
@@ -39,7 +39,7 @@ interface Turn {
 /** How many posts a student skims before choosing one to answer. */
 const SKIMMED = 10;
 const LATE_CHANCE = 0.06;
-const byTime = bisector(({ entry }: Opening) => entry.createdAt);
+const byTime = bisector(({ entry }: FirstPost) => entry.createdAt);
 
 export function playRound(stage: Stage, round: Round): void {
   const { chance, options } = stage;
@@ -49,7 +49,7 @@ export function playRound(stage: Stage, round: Round): void {
     .filter((turn) => mayWrite(stage, round, turn));
   const openings = sort(turns, ({ at }) => at)
     .filter(() => chance.happens(options.postRate))
-    .map(({ student: author, at }): Opening => {
+    .map(({ student: author, at }): FirstPost => {
       const script = round.scriptFor(author);
       const entry = post(round.topic, { authorId: author.id, text: script.text, at });
       return { author, entry, script, repliers: new Set() };
@@ -96,9 +96,9 @@ function replyTurnsAfter(stage: Stage, round: Round, { student, at }: Turn): Tur
 function choose(
   { chance }: Stage,
   { student, at }: Turn,
-  openings: Opening[],
-  byAuthor: Map<SampleStudent, Opening>,
-): Opening | undefined {
+  openings: FirstPost[],
+  byAuthor: Map<SampleStudent, FirstPost>,
+): FirstPost | undefined {
   const posted = byTime.left(openings, at);
   const skimmed =
     posted <= SKIMMED
@@ -114,7 +114,7 @@ function choose(
   return candidates[chance.weighted(weights)];
 }
 
-function answer(stage: Stage, round: Round, { student, at }: Turn, opening: Opening): void {
+function answer(stage: Stage, round: Round, { student, at }: Turn, opening: FirstPost): void {
   const { chance } = stage;
   const { author, entry, script, repliers } = opening;
   const others = [...repliers].filter((other) => mayAddress(student, other));
@@ -136,7 +136,7 @@ function answer(stage: Stage, round: Round, { student, at }: Turn, opening: Open
   post(round.topic, { authorId: author.id, parentId: reply.id, text, at: back.at });
 }
 
-function attend(stage: Stage, { topic }: Round, { entry, script }: Opening): void {
+function attend(stage: Stage, { topic }: Round, { entry, script }: FirstPost): void {
   const { chance, cast, now } = stage;
   const at = hoursAfter(stage, entry.createdAt, 10, 60);
   if (!script.staffReply || !chance.happens(0.08) || at > now) return;
