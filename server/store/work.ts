@@ -38,8 +38,9 @@ export async function requestWork(
   const byLaunch = work === 'active' && at === undefined;
   const dueAt = at ?? (byLaunch ? { $max: [now, '$work.restedAt'] } : now + (batched ? BATCH : 0));
   const edits = { $add: ['$work.edits', 1] };
+  const unasked = [{ 'work.wanted': { $lt: level } }, { $expr: { $gt: ['$work.dueAt', dueAt] } }];
   const stored = await Courses.findOneAndUpdate(
-    { key, ...(byLaunch && { 'connection.dead': false, 'work.wanted': { $lt: level } }) },
+    { key, ...(byLaunch && { 'connection.dead': false, $or: unasked }) },
     [
       {
         $set: {
@@ -59,6 +60,12 @@ export async function requestWork(
   if (!stored) return findCourse(key);
   await wakeJob(stored, stored.work.dueAt);
   return stored;
+}
+
+/** Whether a launch's request would add nothing. A digest's retry may have asked for hours ahead. */
+export function isRefreshAsked({ work }: StoredCourse, now: Time): boolean {
+  const isSoon = (work.dueAt ?? Infinity) <= Math.max(now, work.restedAt);
+  return isSoon && work.wanted >= WORK_LEVELS.indexOf('active');
 }
 
 export function isSetAside({ work }: StoredCourse): boolean {

@@ -21,6 +21,7 @@ import {
   abandonJobs,
   claimCourse,
   isHeld,
+  isRefreshAsked,
   releaseCourse,
   requestWork,
   WORK_LEVELS,
@@ -106,6 +107,16 @@ test.each([
   expect(await minutesUntilJob(key)).toBeCloseTo(minutes, 1);
   await requestWork(key, ...request);
   expect((await jobOf(key)).nextRunAt).toEqual(nextRunAt);
+});
+
+test("a launch's refresh does not wait for a digest's retry", async () => {
+  const key = await waitingCourse('active');
+  await release(await claimCourse(key));
+  const retrying = await requestWork(key, 'active', { at: Date.now() + 360 * MINUTE });
+  expect(isRefreshAsked(retrying, Date.now())).toBe(false);
+  const launched = await requestWork(key, 'active');
+  expect((launched.work.dueAt - Date.now()) / MINUTE).toBeCloseTo(3, 1);
+  expect(isRefreshAsked(launched, Date.now())).toBe(true);
 });
 
 test('a large course waits in its own lane', async () => {

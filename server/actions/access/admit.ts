@@ -6,7 +6,7 @@ import { correctCanvasId, noteLaunch } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import type { School } from '../../store/schools.ts';
 import type { Session } from '../../store/sessions.ts';
-import { requestWork, WORK_LEVELS } from '../../store/work.ts';
+import { isRefreshAsked, requestWork } from '../../store/work.ts';
 import type { Config } from '../../system/config.ts';
 import { confirmIdentity } from './identity.ts';
 import { sectionLimitFor } from './section-limit.ts';
@@ -42,7 +42,7 @@ async function refreshFor(stored: StoredCourse, session: Session): Promise<Store
   const seesNobody = mayBeMissing && (await sectionLimitFor(stored, session))?.length === 0;
   const work = seesNobody ? 'routine' : 'active';
   // When a class launches at once, all but the first find it asked for.
-  if (work === 'active' && stored.work.wanted >= WORK_LEVELS.indexOf(work)) return stored;
+  if (work === 'active' && isRefreshAsked(stored, Date.now())) return stored;
   return (await requestWork(stored.key, work)) ?? stored;
 }
 
