@@ -80,8 +80,7 @@ async function tend(
 
   const stored = work === 'none' ? held : await refresh({ config, school, held, work }, signal);
   await mail(config, school, stored, readsCanvas ? digestWeek(stored, Date.now()) : null, signal);
-  if (work === 'rescore' && !stored.generation && isUrgent(held))
-    await withdrawUnscorable(school, held);
+  if (!readsCanvas && !stored.generation && isUrgent(held)) await withdrawUnscorable(school, held);
   const sync: SyncStatus =
     readsCanvas || held.sync.error === null ? IDLE : { ...held.sync, state: 'failed' };
   return { done: true, sync, crashes: [], nextAt: nextVisit(stored, Date.now()) };

@@ -9,6 +9,7 @@ import { Courses } from './courses.ts';
 import type { Generation, StoredCourse } from './courses.ts';
 import { listErasedIds } from './entered/erasures.ts';
 import { findObserved, saveObserved } from './observed/attendance.ts';
+import { deleteOwnedRows, findOwnedRows } from './owned.ts';
 import { factRows } from './rebuildable/facts.ts';
 import { Publication } from './rebuildable/publication.ts';
 import { memoryRows } from './rebuildable/reading.ts';
@@ -113,10 +114,17 @@ async function moveCourse(parts: mongo.Collection<Format1Part>, key: string): Pr
   if (!seized) return;
   const old = seized.generation as Format1Generation | Generation | null;
   await Courses.updateOne({ key }, { 'work.dueAt': null });
+  await finishErasures(seized);
   const isMoved =
     (old !== null && !('blobs' in old)) ||
     (await moveFacts(parts, { ...seized, generation: null }, old));
   await (isMoved ? requestWork(key, 'rescore') : moveCourse(parts, key));
+}
+
+/** Format 1 left an interrupted erasure as it was, and stored an erased student's sessions. */
+async function finishErasures({ key, schoolId }: StoredCourse): Promise<void> {
+  const erased = { courseKeys: [key], studentId: { $in: [...(await listErasedIds(schoolId))] } };
+  if (Object.keys(await findOwnedRows(erased, [])).length > 0) await deleteOwnedRows(erased);
 }
 
 /** False if another process, which is migrating too, has taken the course. */

@@ -1,19 +1,22 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { gunzipSync } from 'node:zlib';
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { loadCourse } from '../../server/actions/published/load-course.ts';
+import { eraseSchool, eraseStudent } from '../../server/actions/records/erase.ts';
+import { setSwitches } from '../../server/actions/schools/set-switches.ts';
 import { emptyFacts } from '../../server/course/record.ts';
 import { DAY } from '../../server/course/time.ts';
 import { tendCourse } from '../../server/jobs/tend-course.ts';
 import { listAudit } from '../../server/store/audit.ts';
-import { Courses } from '../../server/store/courses.ts';
+import { Courses, listCourses, noteLaunch } from '../../server/store/courses.ts';
 import { findDraft, saveDraft } from '../../server/store/entered/drafts.ts';
+import { markErased } from '../../server/store/entered/erasures.ts';
 import { saveEpisodes } from '../../server/store/observed/flag-history.ts';
 import { saveGoalNote } from '../../server/store/entered/goal-notes.ts';
-import { saveObserved } from '../../server/store/observed/attendance.ts';
-import { factRows } from '../../server/store/rebuildable/facts.ts';
+import { findObserved, saveObserved } from '../../server/store/observed/attendance.ts';
+import { factRows, People } from '../../server/store/rebuildable/facts.ts';
 import { Publication } from '../../server/store/rebuildable/publication.ts';
 import { findSchool } from '../../server/store/schools.ts';
 import { requestWork } from '../../server/store/work.ts';
@@ -140,6 +143,44 @@ test('an erased student is gone at once, stays gone after a sync, and is untouch
   expect(await everythingHeld((await other.stored()).key)).toMatch(mentions);
 });
 
+/** Students whom the other tests leave alone. */
+async function spareIds() {
+  const { results } = await loadCourse(await stack.settled());
+  return [...results]
+    .filter(([id, { embedding }]) => embedding && !stack.ordinaryIds.slice(0, 3).includes(id))
+    .map(([id]) => id);
+}
+
+test('a sync that overtakes an erasure keeps nothing that was learned from the student', async () => {
+  const [studentId] = await spareIds();
+  const vectors = mongoose.connection.collection('rebuildable.vectors');
+  const theirs = { courseKey: key, 'students.id': studentId };
+  expect(await vectors.countDocuments(theirs)).toBe(1);
+  await markErased(stack.school.id, studentId);
+  await stack.sync('routine');
+  expect(await vectors.countDocuments(theirs)).toBe(0);
+});
+
+test('erasures at the same time all end, and none puts back the student of another', async () => {
+  const [begunId, ...ids] = (await spareIds()).slice(0, 3);
+  await markErased(stack.school.id, begunId);
+  await Promise.all(ids.map((id) => eraseStudent(stack.school.id, id, null)));
+  const theirs = { courseKey: key, key: { $in: [begunId, ...ids] } };
+  expect([ids.length, await People.model.countDocuments(theirs)]).toEqual([2, 0]);
+  await stack.settled();
+});
+
+test('a switch reaches a course that was never published, and no longer syncs', async () => {
+  const launch = { contextId: 'unread', canvasId: '404', name: 'Unread', staffId: null };
+  const unread = await noteLaunch({ ...launch, schoolId: other.school.id });
+  const events = [{ actorId: '1', action: 'submit_assignment', at: 1, assetId: '2' }];
+  await saveObserved(unread, emptyFacts(), { people: [], events });
+  const school = await findSchool(other.school.id);
+  await setSwitches(school, { ...school.switches, submissions: false }, null);
+  await until(async () => (await findObserved(unread.key)).events.length === 0);
+  await other.settled();
+});
+
 /** A job that has lost its course, and writes what it had in hand about a student. */
 async function finishLate(stored, studentId) {
   const held = { ...stored, work: { ...stored.work, taken: 0, epoch: stored.work.epoch - 1 } };
@@ -176,6 +217,20 @@ test('a course is purged only after two weeks of notice, and a launch calls it o
   expect(await other.stored()).toBeNull();
   expect(other.sim.tokens.every(({ revoked }) => revoked)).toBe(true);
   expect(stack.sim.tokens.some(({ revoked }) => !revoked)).toBe(true);
+});
+
+test("a launch during a school's erasure leaves no course behind", async () => {
+  const schoolId = other.school.id;
+  const launch = { schoolId, contextId: 'late', canvasId: '405', name: 'Late', staffId: null };
+  const Schools = mongoose.model('School');
+  jest.spyOn(Schools, 'deleteOne').mockImplementationOnce(async (filter) => {
+    await noteLaunch(launch);
+    return Schools.collection.deleteOne(filter);
+  });
+  await eraseSchool(stack.config, schoolId);
+  expect(Schools.deleteOne).toHaveBeenCalled();
+  jest.restoreAllMocks();
+  expect(await listCourses(schoolId)).toEqual([]);
 });
 
 test('erasing a school leaves only its audit log', async () => {

@@ -121,7 +121,7 @@ test.each(readdirSync(DUMPS))('%s opens whole', async (file) => {
 });
 
 describe('format 1', () => {
-  const { collections } = readDump('format-1.json.gz');
+  const { collections, erasedId } = readDump('format-1.json.gz');
   const [old] = collections.courses;
   const { facts } = deserialize(
     gunzipSync(
@@ -198,6 +198,14 @@ describe('format 1', () => {
     await restoreDatabase(collections);
     await Promise.all([migrate(), migrate()]);
     await expectNothingLost();
+  });
+
+  test('finishes an erasure that was interrupted', async () => {
+    const left = { ...collections.goalNotes[0], _id: new mongoose.Types.ObjectId() };
+    const goalNotes = [...collections.goalNotes, { ...left, studentId: erasedId }];
+    await restoreDatabase({ ...collections, goalNotes });
+    await migrate();
+    expect((await dumpDatabase()).goalNotes).toEqual(collections.goalNotes);
   });
 
   test('keeps the visits from a back-up that names a reading which it lacks', async () => {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Id } from '../../course/record.ts';
 import { withoutPeople } from '../../course/redaction.ts';
 import { audit, auditOnce } from '../../store/audit.ts';
@@ -13,6 +14,7 @@ import type { StoredCourse } from '../../store/courses.ts';
 import { deleteDraftsTo } from '../../store/entered/drafts.ts';
 import {
   forgetErasures,
+  listErasedFor,
   listErasedIds,
   markErased,
   markStaffRestored,
@@ -88,9 +90,14 @@ export async function carryOutErasure(config: Config, erasure: Erasure): Promise
   const { schoolId, subject } = erasure;
   if (subject.kind === 'student') return removeStudent(erasure, subject.studentId);
   if (subject.kind === 'course') return removeCourse(config, erasure, subject);
-  for (const stored of await listCourses(schoolId)) await removeCourse(config, erasure, stored);
-  await forgetErasures(schoolId);
+  const removeCourses = async (): Promise<void> => {
+    for (const stored of await listCourses(schoolId)) await removeCourse(config, erasure, stored);
+  };
+  await removeCourses();
   await removeSchool(config, schoolId);
+  // Again, since a launch could make its course anew for as long as the school was registered.
+  await removeCourses();
+  await forgetErasures(schoolId);
   await record(erasure, { detail: 'school' });
 }
 
@@ -120,8 +127,7 @@ async function removeStudent(erasure: Erasure, studentId: Id): Promise<void> {
   await markErased(schoolId, studentId);
   // A job that began before the mark may be about to publish the student.
   await abandonJobs({ schoolId });
-  for (const { key } of await coursesWith(schoolId, studentId))
-    await republishWithout(key, studentId);
+  for (const { key } of await coursesWith(schoolId, studentId)) await republishWithoutErased(key);
   const courses = await listCourses(schoolId);
   const courseKeys = courses.map(({ key }) => key);
   await deleteOwnedRows({ courseKeys, studentId });
@@ -133,13 +139,22 @@ async function removeStudent(erasure: Erasure, studentId: Id): Promise<void> {
 }
 
 /** Publishes the facts alone: every model and score was learned from the student too. */
-async function republishWithout(key: string, studentId: Id): Promise<void> {
+async function republishWithoutErased(key: string): Promise<void> {
+  const startedAt = Date.now();
   const held = await seizeCourse(key);
   if (!held) return;
   // Loading a course that was set aside could kill the erasure too.
   const reading = isSetAside(held) ? null : await loadReading(held);
-  const kept = reading && { ...reading, facts: withoutPeople(reading.facts, new Set([studentId])) };
-  if (!(await withdrawResults(held, kept))) return republishWithout(key, studentId);
+  // Without everyone who is marked, or this would put back a student whose erasure is under way.
+  const kept = reading && {
+    ...reading,
+    facts: withoutPeople(reading.facts, await listErasedFor(held.schoolId, reading.facts)),
+  };
+  if (!(await withdrawResults(held, kept))) {
+    // Two erasures that tried again at once would take the course from each other without end.
+    await sleep((Date.now() - startedAt) * (1 + Math.random()));
+    return republishWithoutErased(key);
+  }
   await releaseCourse(held, { done: false, sync: { ...held.sync, state: 'waiting' } });
 }
 

@@ -6,7 +6,7 @@ import { withoutPeople } from '../../course/redaction.ts';
 import { SECOND } from '../../course/time.ts';
 import { findCourse } from '../../store/courses.ts';
 import type { Generation, StoredCourse } from '../../store/courses.ts';
-import { listErasedIds } from '../../store/entered/erasures.ts';
+import { listErasedFor } from '../../store/entered/erasures.ts';
 import type { ObservedFacts } from '../../store/observed/attendance.ts';
 import { findDoubts } from '../../store/observed/confirmations.ts';
 import { listMerges } from '../../store/observed/merges.ts';
@@ -48,9 +48,14 @@ export async function syncCourse(
   const synced = await read(job, observed, report);
   if (!synced) return null;
   const { reading } = synced;
-  const staffIds = reading.facts.people.flatMap(({ id, role }) => (role === 'staff' ? id : []));
-  const facts = withoutPeople(reading.facts, await listErasedIds(job.school.id, staffIds));
-  return { ...synced, reading: { ...reading, facts } };
+  const erasedIds = await listErasedFor(job.school.id, reading.facts);
+  // An erasure that this sync overtakes will find nothing of its student here, and pass on.
+  const overtakes = observed.people.some(({ id }) => erasedIds.has(id));
+  return {
+    ...synced,
+    reading: { ...reading, facts: withoutPeople(reading.facts, erasedIds) },
+    hasNewChoices: synced.hasNewChoices || overtakes,
+  };
 }
 
 async function read(

@@ -1,5 +1,5 @@
 import mongoose from 'mongoose';
-import type { Id } from '../../course/record.ts';
+import type { CourseFacts, Id } from '../../course/record.ts';
 import { batched } from '../batched.ts';
 import { boolean, optional, schemaOf, text } from '../fields.ts';
 
@@ -43,6 +43,12 @@ export async function isErased(schoolId: string, userId: Id): Promise<boolean> {
 export async function listErasedIds(schoolId: string, staffIds: Id[] = []): Promise<Set<Id>> {
   const restored = { staffRestored: true, userId: { $in: staffIds } };
   return new Set(await Erasures.distinct('userId', { schoolId, $nor: [restored] }));
+}
+
+/** Who is to be left out of these facts. */
+export function listErasedFor(schoolId: string, { people }: CourseFacts): Promise<Set<Id>> {
+  const staffIds = people.flatMap(({ id, role }) => (role === 'staff' ? id : []));
+  return listErasedIds(schoolId, staffIds);
 }
 
 export async function forgetErasures(schoolId: string): Promise<void> {
