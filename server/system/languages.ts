@@ -7,7 +7,7 @@ type Catalogue = Partial<Record<string, string>>;
 
 export type MessageValues = Record<string, string | number>;
 
-export interface ReaderLanguage {
+export interface Language {
   /** The catalogue's name, such as `es`. */
   tag: string;
   /** For dates and numbers: the reader's own variety of it, such as `es-MX`. */
@@ -27,26 +27,24 @@ export const CATALOGUES: ReadonlyMap<string, Catalogue> = new Map(
     ]),
 );
 
-const languageOf = memo(
-  (catalogues: typeof CATALOGUES, tag: string, locale: string): ReaderLanguage => {
-    const formats = new Map<string, IntlMessageFormat>();
-    const say: ReaderLanguage['say'] = (key, values) => {
-      let format = formats.get(key);
-      if (!format) {
-        const message = catalogues.get(tag)?.[key] ?? catalogues.get('en')?.[key];
-        if (message === undefined) throw new Error(`No catalogue has the message ${key}.`);
-        formats.set(key, (format = new IntlMessageFormat(message, locale)));
-      }
-      return String(format.format(values));
-    };
-    return { tag, locale, say };
-  },
-);
+const languageOf = memo((catalogues: typeof CATALOGUES, tag: string, locale: string): Language => {
+  const formats = new Map<string, IntlMessageFormat>();
+  const say: Language['say'] = (key, values) => {
+    let format = formats.get(key);
+    if (!format) {
+      const message = catalogues.get(tag)?.[key] ?? catalogues.get('en')?.[key];
+      if (message === undefined) throw new Error(`No catalogue has the message ${key}.`);
+      formats.set(key, (format = new IntlMessageFormat(message, locale)));
+    }
+    return String(format.format(values));
+  };
+  return { tag, locale, say };
+});
 
 export const ENGLISH = languageOf(CATALOGUES, 'en', 'en');
 
 /** The nearest to one of Canvas's language tags, such as `fr-CA` or `en-GB-x-ukhe`. */
-export function languageFor(canvasTag: string | null): ReaderLanguage {
+export function languageFor(canvasTag: string | null): Language {
   const [, language = '', variety = ''] =
     /^([a-z]{2,3})(-(?:[a-z]{4}|[a-z]{2}|\d{3})\b)?/i.exec(canvasTag ?? '') ?? [];
   if (language === '') return ENGLISH;

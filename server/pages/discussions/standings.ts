@@ -19,7 +19,7 @@ import { notFound } from '../shell/reply.ts';
 /** Enough of `Staff` to count by. A designer has it too. */
 export type ScopedReader = Pick<Staff, 'scope' | 'stored' | 'now'>;
 
-export interface Standing {
+export interface DiscussionStanding {
   student: Person;
   progress: Progress;
   tally: StudentTally;
@@ -49,8 +49,8 @@ export interface Standings {
   /** Those of most of these students. */
   deadlines: Deadlines;
   /** Each is ordered by name. */
-  students: Record<Subset, Standing[]>;
-  byStudent: ReadonlyMap<Id, Standing>;
+  students: Record<Subset, DiscussionStanding[]>;
+  byStudent: ReadonlyMap<Id, DiscussionStanding>;
 }
 
 type RequirementSettings = Pick<
@@ -98,7 +98,7 @@ export const standingsUnder = memo((course: CourseOutline) =>
     memo(async (discussion: Discussion): Promise<Standings> => {
       const tallies = await loadTallies(scope.source, discussion.id);
       const requirement = requirementOf(course, discussion);
-      const byStudent = new Map<Id, Standing>();
+      const byStudent = new Map<Id, DiscussionStanding>();
       for (const student of scope.students) {
         const tally = tallies.get(student.id);
         const progress = tally && progressFrom(course, discussion, requirement, student, tally);

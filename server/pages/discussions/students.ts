@@ -13,7 +13,7 @@ import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
 import type { Staff } from '../scope/staff.ts';
 import { onHost } from '../shell/places.ts';
-import type { Standing, Standings } from './standings.ts';
+import type { DiscussionStanding, Standings } from './standings.ts';
 import { EXEMPTION_LABELS, statusInWords } from './words.ts';
 
 export interface StudentRow extends Pick<Progress, 'firstPost' | 'replies'> {
@@ -33,7 +33,7 @@ export interface StudentRow extends Pick<Progress, 'firstPost' | 'replies'> {
 export function studentRow(
   { course, stored, session }: Staff,
   { discussion, deadlines }: Standings,
-  { student, progress: { firstPost, replies, exemption } }: Standing,
+  { student, progress: { firstPost, replies, exemption } }: DiscussionStanding,
   posts: StudentPosts | undefined,
 ): StudentRow {
   const urls = (posts?.postIds ?? []).map((id, index) => {
@@ -71,7 +71,7 @@ const HEADER = [
 export async function studentsCsv(
   staff: Staff,
   standings: Standings,
-  students: Standing[],
+  students: DiscussionStanding[],
   posts: ReadonlyMap<Id, StudentPosts>,
 ): Promise<string> {
   const zone = staff.session.timeZone ?? staff.course.calendar.timeZone;
@@ -81,7 +81,7 @@ export async function studentsCsv(
     if (dueAt === null || doneAt === null) return null;
     return state === 'late' ? 'yes' : 'no';
   };
-  const rowOf = (standing: Standing): CsvRow => {
+  const rowOf = (standing: DiscussionStanding): CsvRow => {
     const { student, progress } = standing;
     const row = studentRow(staff, standings, standing, posts.get(student.id));
     const { firstPost, replies } = row;
