@@ -31,6 +31,7 @@ const HOLDERS = new Map<string, Holder>([
   ['noneditingteacher', 'teacher'],
   ['staff', 'teacher'],
   ['ta', 'ta'],
+  ['teachingassistant', 'ta'],
   ['designer', 'other'],
   ['observer', 'other'],
   ['studentview', 'other'],

@@ -13,6 +13,7 @@ type Forum = Pick<CourseRecord, 'topics' | 'posts' | 'goalNotes'>;
 
 /** A thread that draws this share of the class, each with no parent, looks like a prompt's answers. */
 const PROMPTED_SHARE = 0.2;
+const FEWEST_ANSWERS = 3;
 
 /** Everyone can see every topic. A thread that is under no prompt becomes an open topic. */
 export function buildForum(
@@ -59,7 +60,8 @@ export function buildForum(
     const opening = openings.get(threadId)!;
     // A thread and a discussion may have been numbered apart.
     const topicId = promptIds.has(threadId) ? `thread-${threadId}` : threadId;
-    if (row === opening) forum.topics.push(toTopic({ ...row, id: topicId, text: '' }, 'open'));
+    if (row === opening)
+      forum.topics.push(toTopic({ id: topicId, title: row.title, text: '', createdAt }, 'open'));
     forum.posts.push(toPost(row, topicId, row === opening ? null : (row.parentId ?? opening.id)));
   }
   forum.topics.sort((a, b) => a.createdAt - b.createdAt);
@@ -75,11 +77,11 @@ function warnOfMissingPrompts(
   const isStudent = (id: Id | null): boolean => id !== null && roster.get(id)?.role !== 'staff';
   const students = [...roster.keys()].filter(isStudent).length;
   const [first, ...others] = [...openings].filter(([id, { authorId, title }]) => {
-    if (!isStudent(authorId)) return false;
+    if (threads.get(id)!.length < FEWEST_ANSWERS || !isStudent(authorId)) return false;
     const unplaced = threads.get(id)!.filter((row) => !row.parentId && isStudent(row.authorId));
     const writers = new Set(unplaced.map((row) => row.authorId)).size;
     const sharesTitle = title !== '' && unplaced.every((row) => row.title === title);
-    return writers >= 3 && (sharesTitle || writers >= students * PROMPTED_SHARE);
+    return writers >= FEWEST_ANSWERS && (sharesTitle || writers >= students * PROMPTED_SHARE);
   });
   if (!first) return;
   warn(

@@ -51,7 +51,19 @@ export async function refuseOversized(
   if (size > megabytes * 1e6) throw overLimit(path, layout, 'megabytes');
   if (size <= rows * SHORTEST_ROW) return;
   const most = rows + head.slice(0, end).split('\n').length - 1;
+  if (!(await hasMoreLines(path, most))) return;
   if (await hasMoreRows(path, delimiter.charCodeAt(0), most)) throw overLimit(path, layout, 'rows');
+}
+
+/** Far quicker than counting rows, and a file has no more rows than lines. */
+async function hasMoreLines(path: string, most: number): Promise<boolean> {
+  let lines = 1;
+  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) {
+    const bytes = chunk as Buffer;
+    for (let at = bytes.indexOf(NEWLINE!); at >= 0; at = bytes.indexOf(NEWLINE!, at + 1)) lines++;
+    if (lines > most) return true;
+  }
+  return false;
 }
 
 /** Counts the line ends outside quotes, in a fraction of the time that parsing takes. */

@@ -14,6 +14,9 @@ const WRAPPED = new RegExp(`^<${TAG}(?:\\s[^<>]*)?/?>`, 'i');
 const ENDS_IN_TAG = /<(?:\/\w+|(?:img|br|link)\b[^<>]*)>$/i;
 const LAID_OUT = /^<(?:p|div)[\s>][^]*<\/(?:p|div)>|<\/p>\s*<p[\s>]|[\p{L}\p{N}.!?,]<br ?\/?>/iu;
 
+/** It could be either, so it goes with the rest of its file. */
+const DOUBTFUL = /<(?:a|img|span) \w+="|&(?:[a-z]+|#\d+);/i;
+
 /** `usual` is what the exporter writes. */
 export function markupOf(text: string, usual?: Layout['markup']): Layout['markup'] {
   if (text.includes('<')) {
@@ -27,6 +30,12 @@ export function markupOf(text: string, usual?: Layout['markup']): Layout['markup
 export async function readMarkup(all: MarkedText[]): Promise<void> {
   const marked = all.filter(({ markup }) => markup);
   if (marked.length === 0) return;
+  if (marked.filter(({ markup }) => markup === 'html').length > all.length / 2) {
+    for (const each of all.filter(({ markup, text }) => !markup && DOUBTFUL.test(text))) {
+      each.markup = 'html';
+      marked.push(each);
+    }
+  }
   const { fromHtml } = await import('../course/html.ts');
   for (const each of marked) {
     const { text, mentionIds } = fromHtml(

@@ -124,7 +124,8 @@ export async function readRecord(
 function rosterOf(topics: TopicRow[], rows: PostRow[]): FileRoster {
   const roster: FileRoster = new Map();
   for (const { authorId, author, createdAt: firstAt, place } of rows) {
-    if (authorId !== null) enrol(roster, authorId, { ...author, firstAt, place });
+    const { name, role, leftAt } = author;
+    if (authorId !== null) enrol(roster, authorId, { name, role, leftAt, firstAt, place });
   }
   for (const { id, authorId, authorName: name, openedAt, place } of topics) {
     const firstAt = openedAt ?? rows.find(({ topicId }) => topicId === id)?.createdAt;

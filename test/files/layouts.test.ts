@@ -242,6 +242,12 @@ describe('no silent misread of', () => {
     expect(course.posts.map(({ text }) => text)).toEqual(['Tom & Jo', ...plain]);
   });
 
+  test('a link, in a file that is otherwise HTML', async () => {
+    const texts = ['<p>a</p>', '<p>b</p>', '<p>c</p>', 'See <a href="x">this</a>', 'The <p> tag'];
+    const { course } = await read(file(...texts));
+    expect(course.posts.map(({ text }) => text).slice(3)).toEqual(['See this', 'The <p> tag']);
+  });
+
   test('a mistyped year', async () => {
     const { course, said } = await read(answers.replace('2024-03-11', '2099-03-11'));
     expect(course.asOf).toBe(Date.UTC(2024, 2, 13));
