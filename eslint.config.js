@@ -11,7 +11,7 @@ const belowActions = [...adapters, 'analysis', 'system', 'course'];
 const layers = {
   course: [],
   analysis: ['course'],
-  system: [],
+  system: ['course'],
   store: ['canvas', 'analysis', 'system', 'course'],
   files: ['system', 'course'],
   canvas: ['system', 'course'],

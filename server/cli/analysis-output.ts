@@ -54,10 +54,12 @@ function riskOf({ risk }: StudentResult): string {
 function printAttention(course: Course, snapshot: Snapshot): void {
   const { listedIds, furtherIds, longGoneIds, kinds } = wholeList(snapshot, course.settings);
   const printGroup = (heading: string, ids: Id[]): void => {
-    const rows = ids.map((id) => {
-      const student = indexById(snapshot.students).get(id)!;
-      const { kind, reason } = student.flags[0]!;
-      return [nameOf(course, id), riskOf(student), FLAG_LABELS[kind], reason];
+    const rows = ids.flatMap((id) => {
+      const student = indexById(snapshot.students).get(id);
+      const flag = student?.flags[0];
+      return flag
+        ? [[nameOf(course, id), riskOf(student), FLAG_LABELS[flag.kind], flag.reason]]
+        : [];
     });
     printTable([heading, 'Risk', 'Flag', 'Why'], rows);
   };

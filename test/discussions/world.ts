@@ -34,8 +34,8 @@ export function complicate(course: SimCourse, teacherId: string, seed: number) {
       for (const entry of [...topic.entries.values()]) {
         const reply = { parentId: entry.id, text: 'One more thing.', at: entry.createdAt + 1000 };
         if (chance.happens(0.1)) deleteEntry(topic, entry.id);
-        else if (chance.happens(0.1)) post(topic, { ...reply, authorId: entry.authorId });
-        else if (chance.happens(0.1)) {
+        else if (chance.happens(0.11)) post(topic, { ...reply, authorId: entry.authorId });
+        else if (chance.happens(0.12)) {
           const { id } = post(topic, { ...reply, authorId: teacherId });
           post(topic, { ...reply, parentId: id, authorId: entry.authorId, at: reply.at + 1000 });
         }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import mongoose from 'mongoose';
+import type { Campus } from '../support/stack.ts';
 
 /** Every document that mentions the course's key, as one string. It uses none of Kith's filters. */
 export async function everythingHeld(courseKey: string) {
@@ -18,7 +19,7 @@ export async function until(holds) {
     if (Date.now() > deadline) throw new Error(`Never came true: ${holds}`);
 }
 
-export const launchAdmin = (campus) =>
+export const launchAdmin = (campus: Campus) =>
   campus.launch(campus.cast.admin, { placement: 'account_navigation' });
 
 /** The fields that a browser would post from a form as it is drawn. */

@@ -8,7 +8,7 @@ import { discardUnpublished, Publication } from '../../store/rebuildable/publica
 import { memoryRows } from '../../store/rebuildable/reading.ts';
 import type { School } from '../../store/schools.ts';
 import { deleteReports } from '../../store/study-reports.ts';
-import { choicesOf } from '../sync/sync-course.ts';
+import { choicesOf } from '../sync/choices.ts';
 
 /** Deletes all that is rebuildable but `kept`. False if the course has passed to another job. */
 export async function withdrawResults(
@@ -18,9 +18,7 @@ export async function withdrawResults(
   const { key, generation, work } = held;
   if (generation) {
     const publication = await Publication.begin(held);
-    await publication.replaceAll(
-      kept ? [...factRows(kept.facts), ...memoryRows(kept.memory)] : [],
-    );
+    await publication.replaceAll(kept ? [...factRows(kept.facts), ...memoryRows(kept.memory)] : []);
     const unscored = { ...generation, changedAt: Date.now(), scoredAt: null, edits: work.edits };
     if (!(await publication.publish(unscored))) return false;
   } else await discardUnpublished(held);

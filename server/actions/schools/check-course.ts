@@ -9,7 +9,7 @@ import type { School } from '../../store/schools.ts';
 import type { Config } from '../../system/config.ts';
 import { UserError } from '../../system/user-error.ts';
 import { apiKeyOf, canvasFor, oauthRedirectUri } from '../connection/canvas-access.ts';
-import { choicesOf } from '../sync/sync-course.ts';
+import { choicesOf } from '../sync/choices.ts';
 
 const KEY_FAULTS: Record<NonNullable<KeyState['fault']>, string> = {
   id: 'Canvas knows no such key',

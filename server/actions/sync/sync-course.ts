@@ -1,6 +1,6 @@
 import type { EnrolmentRow } from '../../canvas/enrolments.ts';
 import { readCourse, underChoices } from '../../canvas/read-course.ts';
-import type { CanvasReading, ReadChoices } from '../../canvas/reading.ts';
+import type { CanvasReading } from '../../canvas/reading.ts';
 import { withMerged } from '../../course/merges.ts';
 import { withoutPeople } from '../../course/redaction.ts';
 import { SECOND } from '../../course/time.ts';
@@ -17,6 +17,7 @@ import type { Config } from '../../system/config.ts';
 import { learnIdentities } from '../access/identity.ts';
 import { canvasFor } from '../connection/canvas-access.ts';
 import { loadReading } from '../published/load-course.ts';
+import { choicesOf } from './choices.ts';
 import { followMerges } from './follow-merges.ts';
 
 /** One run of a course's job. Plain data, so that it can be handed to another process. */
@@ -107,17 +108,6 @@ async function read(
     fullAt: work !== 'full' && generation ? generation.fullAt : now,
   };
   return { reading, times, hasNewChoices: reading.memory.choices !== previous?.memory.choices };
-}
-
-export function choicesOf({ switches }: School, { settings }: StoredCourse): ReadChoices {
-  const { grades, goalAssignmentIds } = settings;
-  return {
-    submissions: switches.submissions,
-    grades: switches.grades,
-    gradeAssignmentIds:
-      switches.grades && grades ? [grades.firstAssignmentId, grades.secondAssignmentId] : [],
-    goalAssignmentIds,
-  };
 }
 
 function atMostEverySecond(report: ProgressReport): (fraction: number, step: string) => void {

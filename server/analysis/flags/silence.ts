@@ -3,7 +3,7 @@ import type { Course } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import { studentsOf } from '../../course/people.ts';
 import { DAY } from '../../course/time.ts';
-import { cyclesOf, isRegular, retentionOver } from '../../course/turnout.ts';
+import { isRegular, retentionOver } from '../../course/turnout.ts';
 import type { Turnout } from '../../course/turnout.ts';
 import { progressDue } from './missed-requirements.ts';
 import { missedCycles, unreadTopicsOf } from './owed.ts';

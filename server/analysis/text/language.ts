@@ -4,11 +4,11 @@ import { FUNCTION_WORDS } from './english.ts';
 
 const stopword = loadPackage('stopword') as typeof Stopword;
 
-type Language = Exclude<keyof typeof stopword, 'removeStopwords'>;
+type LanguageCode = Exclude<keyof typeof stopword, 'removeStopwords'>;
 
 /** English comes first, so it wins a tie. */
 // prettier-ignore
-const LANGUAGES: Language[] = [
+const LANGUAGES: LanguageCode[] = [
   'eng', 'spa', 'fra', 'deu', 'por', 'ita', 'nld', 'swe', 'nob', 'dan', 'fin', 'pol', 'ces', 'hun',
   'ron', 'tur', 'ind', 'tgl', 'swa', 'vie', 'rus', 'ukr', 'ell', 'ara', 'fas', 'heb', 'hin', 'ben',
   'zho', 'jpn', 'kor', 'tha',
@@ -32,7 +32,7 @@ LANGUAGES.forEach((language, index) => {
 });
 
 /** The language whose function words the text uses most. English, when there is no evidence. */
-export function languageOf(tokens: string[]): Language {
+export function languageOf(tokens: string[]): LanguageCode {
   const hits = LANGUAGES.map(() => 0);
   for (const token of tokens)
     for (const index of LANGUAGES_OF_WORD.get(token) ?? []) hits[index]!++;
@@ -40,6 +40,6 @@ export function languageOf(tokens: string[]): Language {
   return LANGUAGES[hits.indexOf(Math.max(...hits))]!;
 }
 
-export function functionWordsOf(language: Language): ReadonlySet<string> {
+export function functionWordsOf(language: LanguageCode): ReadonlySet<string> {
   return FUNCTION_WORDS_OF.get(language)!;
 }

@@ -44,9 +44,11 @@ export async function studyView(staff: Staff): Promise<StudyLocals> {
 
 /** Null if it has not ended in time. */
 async function awaitReport(request: ReportRequest): Promise<StudyReport | null> {
-  for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(POLL)) {
+  const deadline = Date.now() + PATIENCE;
+  while (Date.now() < deadline) {
     const report = await findReport(request);
     if (report?.study ?? report?.failure) return report;
+    await sleep(POLL);
   }
   return null;
 }

@@ -15,7 +15,7 @@ export function threadSuggestion(course: Course, studentId: Id, id: Id): Suggest
   const { topic, opening } = threadsOf(course).get(id)!;
   return {
     target: { kind: 'thread', id },
-    ...(isStudent(course, opening.authorId) && acquaintance(course, studentId, opening.authorId!)),
+    ...(isStudent(course, opening.authorId) && acquaintance(course, studentId, opening.authorId)),
     ...comingDueDate(course, studentId, topic),
   };
 }
