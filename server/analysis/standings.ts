@@ -3,14 +3,16 @@ import { sort } from 'd3-array';
 import { isAnswered } from '../course/answers.ts';
 import { takesReplies } from '../course/audience.ts';
 import { contributionsTo } from '../course/contributions.ts';
-import type { CoursePart } from '../course/course.ts';
-import { isStudent, studentsOf } from '../course/people.ts';
+import type { Course, CoursePart } from '../course/course.ts';
+import { isStudent } from '../course/people.ts';
 import { linkedPostsOf } from '../course/post-links.ts';
 import type { Id, Post } from '../course/record.ts';
 import { discussionIdOf, postsByAuthor, threadsOf, topicsById } from '../course/threads.ts';
 import type { Thread } from '../course/threads.ts';
 import { WEEK } from '../course/time.ts';
 import type { Time } from '../course/time.ts';
+import { onlyPartnerOf } from './groups/connection.ts';
+import type { StudentSummary } from './score.ts';
 
 const MOST_ANSWERS = 3;
 const ANSWERS_KEPT_FOR = WEEK;
@@ -32,6 +34,7 @@ export interface Standing {
   written: Written[];
   /** The week's replies to their posts, the latest first. */
   answers: Pick<Post, 'id' | 'threadId'>[];
+  onlyPartnerId: Id | null;
 }
 
 /** Threads under one prompt that anyone who may reply there could answer. */
@@ -64,7 +67,7 @@ export function nothingIn(topicId: Id): Written {
   return { topicId, threadIds: [], parentIds: [], firstPostAt: null, replyTimes: [] };
 }
 
-export function standingsOf(course: CoursePart): Standing[] {
+export function standingsOf(course: Course, students: StudentSummary[]): Standing[] {
   const answers = new Map<Id, Standing['answers']>();
   for (const { post, parent, writer } of linkedPostsOf(course).toReversed()) {
     if (course.asOf - post.createdAt > ANSWERS_KEPT_FOR) break;
@@ -74,10 +77,11 @@ export function standingsOf(course: CoursePart): Standing[] {
     if (own.length < MOST_ANSWERS)
       answers.set(toId, [...own, { id: post.id, threadId: post.threadId }]);
   }
-  return studentsOf(course).map(({ id }) => ({
-    id,
-    written: writtenBy(course, id),
-    answers: answers.get(id) ?? [],
+  return students.map((student) => ({
+    id: student.id,
+    written: writtenBy(course, student.id),
+    answers: answers.get(student.id) ?? [],
+    onlyPartnerId: onlyPartnerOf(course, student.id, student),
   }));
 }
 

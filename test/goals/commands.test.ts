@@ -34,7 +34,7 @@ test('kith paths prints the states, or says that there is too little text', asyn
     words.repeat(4),
   );
   const rows = range(40).map(
-    (i) => `p${i},t${i},,u${i >> 1},student,2024-03-${10 + 7 * (i % 2)}T09:00:00Z,,${texts[i % 2]}`,
+    (i) => `p${i},t${i},,u${i >> 1},student,2024-03-${12 + 7 * (i % 2)}T09:00:00Z,,${texts[i % 2]}`,
   );
   const file = save([POSTS_HEADER, ...rows].join('\n'));
   expect(await run(pathsCommand, save(`${POSTS_HEADER}\n${rows[0]}`))).toMatch(/^Too little text/);

@@ -1,11 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { cardsGiven, underGoals } from '../../server/actions/suggestions/cards-given.ts';
 import { reasonInWords } from '../../server/actions/suggestions/reason-words.ts';
-import {
-  cardFor,
-  cardsShown,
-  peopleBehind,
-} from '../../server/analysis/suggestions/cards/cards.ts';
+import { cardFor, cardsShown } from '../../server/analysis/suggestions/cards/cards.ts';
 import { offerContextOf } from '../../server/analysis/suggestions/cards/eligibility.ts';
 import { threadSuggestion } from '../../server/analysis/suggestions/cards/suggestion.ts';
 import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
@@ -33,7 +29,6 @@ test.each([
   const posts = [post('p', 'ana', NOW - DAY, { text, mentionIds: ['gone'] })];
   expect(card(posts).excerpt).toBe(text);
   expect(card(posts, { optedOutIds: ['gone'] }).excerpt).toBe(excerpt);
-  expect(peopleBehind(course(posts), [target])).toEqual(['ana', 'gone']);
 });
 
 test('a reason does not hint at an answer in a discussion that Canvas now hides', () => {

@@ -14,7 +14,7 @@ export function digestNotice(
     unknown > 0 &&
       `${letters(unknown)} of the last weekly digest may not have arrived, and will not be sent again.`,
     unsent > 0 &&
-      `${letters(unsent)}${unknown > 0 ? '' : ' of the last weekly digest'} ${unsent === 1 ? 'has' : 'have'} not been sent. ${why} Kith tries again until Wednesday morning of that week.`,
+      `${letters(unsent)}${unknown > 0 ? '' : ' of the last weekly digest'} ${unsent === 1 ? 'has' : 'have'} not been sent. ${why} While digests are on, Kith tries again until Wednesday morning of that week.`,
   ];
   return { text: sentences.filter(Boolean).join(' '), isFault: unsent > 0 };
 }

@@ -21,13 +21,17 @@ export async function setSwitches(
 ): Promise<void> {
   const changed = SWITCH_NAMES.filter((name) => switches[name] !== school.switches[name]);
   if (changed.length === 0) return;
+  const courses = await listCourses(school.id);
+  const rescores = changed.some((name) => name !== 'messaging');
+  // Asked for beforehand too, so that it still happens if this process dies half-way.
+  for (const { key } of rescores ? courses : [])
+    await requestWork(key, 'rescore', { urgent: true, batched: true });
   await updateSchool(school.id, { switches });
   const detail = changed.map((name) => `${name} ${switches[name] ? 'on' : 'off'}`).join(', ');
   await audit({ schoolId: school.id, actorId, action: 'switches', detail });
-  for (const stored of await listCourses(school.id)) {
+  for (const stored of courses) {
     await noteScopes({ ...school, switches }, stored);
-    if (changed.some((name) => name !== 'messaging'))
-      await requestWork(stored.key, 'rescore', { urgent: true });
+    if (rescores) await requestWork(stored.key, 'rescore', { urgent: true });
   }
   // A running job reads and sends under the old switches.
   await abandonJobs({ schoolId: school.id });

@@ -187,7 +187,7 @@ async function showingFor(
 /** The suggestions in the order to try them, and a part with their threads and the `beside` ones. */
 async function candidatesFor(
   { stored, studentId, now, reference }: GlanceContext,
-  { outline, suggested }: OwnResults,
+  { outline, suggested, standing }: OwnResults,
   { notes, verdicts, views, dismissedIds }: OwnRows,
   written: OwnWritten[],
   beside: { topicIds: Id[]; threadIds: Id[] },
@@ -213,13 +213,16 @@ async function candidatesFor(
   const isHere = ({ target }: Suggestion): boolean =>
     reference === undefined ||
     beside.topicIds.includes(threadsOf(part).get(cardIdOf(target))?.topic.id ?? '');
+  const isByOnlyPartner = ({ target }: Suggestion): boolean =>
+    !!standing?.onlyPartnerId &&
+    threadsOf(part).get(cardIdOf(target))?.opening.authorId === standing.onlyPartnerId;
   const lead = listed.slice(0, 1).filter(({ target }) => target.kind === 'prompt');
   const list = [
     ...lead,
     ...closestTo(words, outline, part, all),
     ...listed,
     ...(isShort ? open : []),
-  ];
+  ].filter((each) => !isByOnlyPartner(each));
   return { part, candidates: withRestored(distinct(list).filter(isHere), restored.filter(isHere)) };
 }
 

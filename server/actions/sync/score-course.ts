@@ -54,7 +54,7 @@ export async function scoreCourse(
         previous: await reader.fields(Details, null, ['notes']),
       }));
   const { course, snapshot, learned } = analyse({ record, asOf, models: null, ...known });
-  const [standings, open] = [standingsOf(course), openThreadsOf(course)];
+  const [standings, open] = [standingsOf(course, snapshot.students), openThreadsOf(course)];
   return {
     snapshot,
     rows: [

@@ -1,7 +1,7 @@
 import { quantile } from 'd3-array';
 import type { Course } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
-import { partnerIdsOf } from '../../course/exchanges.ts';
+import { exchangesByStudent, isNamed, partnerIdsOf, partnerIn } from '../../course/exchanges.ts';
 import { studentsOf } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import type { StudentAttention } from '../flags/types.ts';
@@ -27,4 +27,12 @@ export const wellConnectedIds = memo((course: Course): Set<Id> => {
 /** Flagged, or more likely than not to have no exchange in the next two weeks. */
 export function isIsolated({ flags, risk }: StudentAttention): boolean {
   return flags.length > 0 || risk > ISOLATED_ABOVE_RISK;
+}
+
+/** The one classmate on whom the student relies, if there is one. No card leads to them. */
+export function onlyPartnerOf(course: Course, id: Id, { flags }: StudentAttention): Id | null {
+  const relies =
+    partnerIdsOf(course, id).size === 1 || flags.some(({ kind }) => kind === 'one-tie');
+  const latest = relies && exchangesByStudent(course).get(id)?.findLast(isNamed);
+  return latest ? partnerIn(latest, id) : null;
 }

@@ -15,6 +15,7 @@ export const Standings = rebuildable<Standing>('standings', {
     }),
   ),
   answers: listOf(record({ id: text, threadId: text })),
+  onlyPartnerId: optional(text),
 });
 
 export const OpenThreadLists = rebuildable<OpenThreads>('openThreads', {

@@ -1,13 +1,13 @@
 // What a thread or a student needs, which the allocation weighs beside relevance.
 import { sum } from 'd3-array';
 import { isWaiting } from '../../../course/answers.ts';
-import { exchangesByStudent, isNamed, partnerIn } from '../../../course/exchanges.ts';
+import { exchangesByStudent } from '../../../course/exchanges.ts';
 import { studentsOf } from '../../../course/people.ts';
 import { threadsOf } from '../../../course/threads.ts';
 import { WEEK } from '../../../course/time.ts';
 import type { Attention, FlagKind } from '../../flags/types.ts';
 import type { Goals } from '../../goals/types.ts';
-import { isIsolated, wellConnectedIds } from '../../groups/connection.ts';
+import { isIsolated, onlyPartnerOf, wellConnectedIds } from '../../groups/connection.ts';
 import { isOfferable } from '../cards/eligibility.ts';
 import type { OfferContext } from '../cards/eligibility.ts';
 import { isJoin, joinCountOf } from '../ranking/forum.ts';
@@ -48,14 +48,13 @@ export function studentTraitsOf(
 ): Map<ForumStudent, StudentTraits> {
   const { course, now } = forum;
   const students = studentsOf(course).flatMap(({ id }) => forum.students.get(id) ?? []);
-  const traitsOf = ({ id, posts, participations, ties }: ForumStudent): StudentTraits => {
+  const traitsOf = ({ id, posts, participations }: ForumStudent): StudentTraits => {
     const own = attention.students.get(id)!;
     const goalSetter = goals.get(id)?.goalClass === 'setter';
     const joins = sum(participations.filter(isJoin), ({ at }) => Math.exp((at - now) / WEEK));
     const silence = now - (posts.at(-1)?.createdAt ?? -Infinity);
     const exchanges = exchangesByStudent(course).get(id)!;
     const hasFlag = (kind: FlagKind): boolean => own.flags.some((flag) => flag.kind === kind);
-    const latest = (ties.size === 1 || hasFlag('one-tie')) && exchanges.findLast(isNamed);
     return {
       active: silence <= ACTIVE_PERIOD,
       readiness: (Number(silence <= WEEK) + joins / (joins + 1)) / 2,
@@ -65,7 +64,7 @@ export function studentTraitsOf(
       isolated: isIsolated(own),
       neverAnswered: exchanges.every(({ toId }) => toId !== id),
       longUnanswered: hasFlag('unanswered'),
-      onlyPartner: latest ? forum.students.get(partnerIn(latest, id)!) : undefined,
+      onlyPartner: forum.students.get(onlyPartnerOf(course, id, own) ?? ''),
     };
   };
   return new Map(students.map((student) => [student, traitsOf(student)]));

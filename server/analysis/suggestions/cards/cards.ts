@@ -80,17 +80,6 @@ export function cardsShown(course: Course, studentId: Id, suggested: Suggestion[
   return cards;
 }
 
-/** Everyone whose opting out would change the cards for these targets. */
-export function peopleBehind(course: CoursePart, targets: Suggestion['target'][]): Id[] {
-  const ids = new Set<Id>();
-  for (const { kind, id } of targets) {
-    const thread = kind === 'thread' ? threadsOf(course).get(id) : undefined;
-    for (const { authorId } of thread?.posts ?? []) if (authorId !== null) ids.add(authorId);
-    for (const mentionedId of thread?.opening.mentionIds ?? []) ids.add(mentionedId);
-  }
-  return [...ids];
-}
-
 type Description = Pick<
   Card,
   'answerBy' | 'authorId' | 'excerpt' | 'people' | 'replies' | 'lastAt' | 'url'
