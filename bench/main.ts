@@ -7,7 +7,7 @@ const NAMES = ['sync', 'embedding', 'topics', 'pages', 'scale', 'faults', 'live'
 
 const asked = process.argv.slice(2);
 const unknown = asked.find(
-  (name) => !NAMES.includes(name.replace(/^(live|embedding|faults):.*/, '$1')),
+  (name) => !NAMES.includes(name.replace(/^(live|embedding|faults|scale):.*/, '$1')),
 );
 if (unknown) {
   console.error(`There is no benchmark "${unknown}". Choose from: ${NAMES.join(', ')}.`);

@@ -1,12 +1,15 @@
 import { range } from 'd3-array';
 import mongoose from 'mongoose';
+import { createChance } from '../../server/demo/sample/chance.ts';
 import { addSampleCourse, generateWorld } from '../../server/demo/sample/generate.ts';
+import { createClock } from '../../server/demo/world/clock.ts';
 import { Courses } from '../../server/store/courses.ts';
 import { requestWork } from '../../server/store/work.ts';
 import type { Campus } from '../../test/support/stack.ts';
 import type { Config } from '../../server/system/config.ts';
 import { timed } from '../figures.ts';
 import type { Figure } from '../figures.ts';
+import { addNewPosts } from '../live/new-posts.ts';
 import { environmentOf, KITH, startNode, until } from '../support/processes.ts';
 import { withServedKith } from '../support/served.ts';
 import { growth } from './growth.ts';
@@ -23,7 +26,7 @@ async function costsOf(campus: Campus, config: Config): Promise<Record<string, C
       .usage;
   return {
     'first sync and analysis': await timed(() => campus.connect()),
-    'hourly sync': await timed(() => campus.sync('routine')),
+    'hourly sync, nothing changed': await timed(() => campus.sync('routine')),
     'nightly pass': await timed(() => campus.sync('full')),
     rescore: await timed(() => campus.sync('rescore')),
     'kith records export': await records('export'),
@@ -66,6 +69,7 @@ export async function measureCapacity(): Promise<Figure[]> {
       addSampleCourse(world, { students: USUAL, seed: 100 + index }),
     ),
   ];
+  world.clock = createClock();
   const drained = (): Promise<void> =>
     until(
       async () =>
@@ -80,7 +84,10 @@ export async function measureCapacity(): Promise<Figure[]> {
       await campus.connect({ userId: cast.teacher, courseId: course.id, wait: false });
     await drained();
     campus.sim.behaviour.latencyMs = LATENCY_MS;
+    const chance = createChance(1);
     const perHour = async (work: 'routine' | 'full'): Promise<number> => {
+      // A sync that finds nothing new scores nothing, and would flatter the figure.
+      for (const { course } of samples) addNewPosts(course, chance);
       for (const key of await Courses.distinct('key')) await requestWork(key, work);
       return (FLEET * 3600) / (await timed(drained)).seconds;
     };

@@ -15,7 +15,7 @@ import {
   post,
 } from '../../server/demo/world/discussions.ts';
 import { addGroupSet, addSection, enrol, idsWithRole } from '../../server/demo/world/roster.ts';
-import { userOf } from '../../server/demo/world/world.ts';
+import { addUser, userOf } from '../../server/demo/world/world.ts';
 import { startStack } from '../support/stack.ts';
 import { addWeek, requireReplies, TITLE } from './week.ts';
 
@@ -92,6 +92,20 @@ test('a saved goal brings its post to the front at once, and takes it back when 
   expect(textIn(await tab.post('/student/notes/delete', { note }), '#cards')).not.toContain(
     'your goal',
   );
+});
+
+test('not even a saved goal leads a student to their only partner', async () => {
+  const { id } = addUser(stack.world, 'Nadia Late');
+  enrol(stack.course, id, 'student');
+  const own = post(week.topic, { authorId: id, text: 'I looked at a fjord.' });
+  post(week.topic, { authorId: ids[1], parentId: own.id, text: 'Which one?' });
+  await stack.sync('routine');
+  const text = 'My goal is to learn how glaciers shape moraines.';
+  const tab = await stack.launch(id);
+  const { document } = await tab.post('/student/notes', { formKey: randomUUID(), text });
+  const cardIds = [...document.querySelectorAll('.suggestion [name=card]')].map((f) => f.value);
+  expect(cardIds.length).toBeGreaterThan(2);
+  expect(cardIds).not.toContain(week.entries[1].id);
 });
 
 test('an embed keeps to its discussion, also in a copy of the course where that is renamed', async () => {
