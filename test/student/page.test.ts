@@ -74,9 +74,16 @@ test('an answer is quoted in the student’s language, until they answer back', 
   expect((await tab.get('/student')).text).toMatch(/1 de 2 respuestas.*Ya contestaste/);
 });
 
-test('a launch does not wait for Canvas, and holds its text until the answer comes', async () => {
+test('a launch waits only briefly for Canvas, and then holds its text until the answer comes', async () => {
   await mongoose.connection.collection('confirmations').deleteMany({});
+  // Only the first requests are slow.
+  stack.sim.behaviour.fault = () => {
+    setTimeout(() => (stack.sim.behaviour.latencyMs = 0), 500);
+    return null;
+  };
+  stack.sim.behaviour.latencyMs = 2500;
   const tab = await stack.launch(ids[2]);
+  stack.sim.behaviour.fault = () => null;
   expect(tab.first.text).toContain('Checking with Canvas');
   expect(tab.first.text).not.toContain(TITLE);
   expect(tab.landing.text).toContain('Why is the east side');

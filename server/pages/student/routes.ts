@@ -1,4 +1,5 @@
 import { Router } from 'express';
+import { SECOND } from '../../course/time.ts';
 import { withClass } from '../scope/staff.ts';
 import { allow } from '../shell/guards.ts';
 import { inCourse, serve } from '../shell/serve.ts';
@@ -14,8 +15,12 @@ const student = allow('student');
 
 const studentPage = inCourse(ownPage);
 
-/** A launch does not wait for Canvas: the page asks again for whatever it had to hold back. */
-export const firstStudentPage = inCourse((context) => ownPage(context, { patience: 0 }));
+/** Long enough that most pages are drawn once. After it, the page asks again for what it held back. */
+const LAUNCH_PATIENCE = 2 * SECOND;
+
+export const firstStudentPage = inCourse((context) =>
+  ownPage(context, { patience: LAUNCH_PATIENCE }),
+);
 
 export const studentRoutes = Router()
   .get('/student', student, serve(studentPage))

@@ -52,16 +52,18 @@ export const findConfirmations = batched(
 export async function saveConfirmations(courseKey: string, rows: Confirmation[]): Promise<void> {
   if (rows.length === 0) return;
   const expiresAt = new Date(Date.now() + KEPT_FOR);
-  await Confirmations.collection.bulkWrite(
-    rows.map((row) => ({
-      replaceOne: {
-        filter: { courseKey, key: row.key },
-        replacement: { courseKey, ...row, expiresAt },
-        upsert: true,
-      },
-    })),
-    { ordered: false },
-  );
+  // Pages wait for this. Thousands of upserts take seconds on a busy server, and inserts do not.
+  const unjournalled = { writeConcern: { w: 1 } };
+  const keys = rows.map(({ key }) => key);
+  await Confirmations.collection.deleteMany({ courseKey, key: { $in: keys } }, unjournalled);
+  await Confirmations.collection
+    .insertMany(
+      rows.map((row) => ({ courseKey, ...row, expiresAt })),
+      { ordered: false, ...unjournalled },
+    )
+    .catch((error: unknown) => {
+      if (!isDuplicateKey(error)) throw error;
+    });
 }
 
 /** False if every one of them was in doubt already. */
