@@ -16,7 +16,7 @@ export async function pageOf(response: Response) {
       return (document ??= parseHTML(html).document);
     },
     /** What a reader sees, with white space collapsed. */
-    get text() {
+    get text(): string {
       const root = this.document.querySelector('body') ?? this.document.documentElement;
       return (root?.textContent ?? '').replace(/\s+/g, ' ').trim();
     },

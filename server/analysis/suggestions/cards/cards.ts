@@ -1,4 +1,4 @@
-import type { Course, CoursePart } from '../../../course/course.ts';
+import type { Course } from '../../../course/course.ts';
 import { peopleById } from '../../../course/people.ts';
 import type { Id, Person, Post, Topic } from '../../../course/record.ts';
 import { clipText } from '../../../course/text-parts.ts';
