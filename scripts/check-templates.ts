@@ -68,7 +68,8 @@ const { config } = ts.readConfigFile(join(ROOT, 'tsconfig.json'), (path) =>
 // A template's JavaScript has no annotations. The DOM's globals would hide a missing `name` or `status`.
 const options = {
   ...ts.parseJsonConfigFileContent(config, ts.sys, ROOT).options,
-  noImplicitAny: false, noUncheckedIndexedAccess: false,
+  noImplicitAny: false,
+  noUncheckedIndexedAccess: false,
   lib: ['lib.es2023.d.ts'],
 };
 const host = ts.createCompilerHost(options);

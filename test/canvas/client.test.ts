@@ -94,7 +94,11 @@ describe('requests', () => {
       false,
       { posts: [] },
     );
-    expect((entries as Entries).posts.at(-1)).toMatchObject({ id: '20000', parentId: '19999', threadId: '1' });
+    expect((entries as Entries).posts.at(-1)).toMatchObject({
+      id: '20000',
+      parentId: '19999',
+      threadId: '1',
+    });
   });
 
   test('an abort ends running and waiting requests', async () => {
