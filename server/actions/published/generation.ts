@@ -9,10 +9,10 @@ import { requestRebuild } from '../../store/work.ts';
 /** A process keeps what it has read of courses with this many students in all: about 200 MB at most. */
 const STUDENTS_KEPT = 8000;
 
-/** A generation with results. */
 /** All that it takes to read a course's results. */
 export type GenerationSource = Pick<StoredCourse, 'key' | 'generation'>;
 
+/** A generation with results. */
 export interface Published {
   source: GenerationSource;
   reader: GenerationReader;
