@@ -11,9 +11,10 @@ import { courseAt } from '../server/course/course.ts';
 import { condaBin } from '../server/demo/conda.ts';
 import { generateEvents, PAPER_SIZE } from '../server/demo/sample/events.ts';
 import type { EventOptions } from '../server/demo/sample/events.ts';
-import { UserError } from '../server/system/user-error.ts';
 import { socialityGain, teamRecovery } from './embedding-quality.ts';
 import type { Figure } from './figures.ts';
+import { partsOf } from './parts.ts';
+import type { Part } from './parts.ts';
 
 const PEER = fileURLToPath(new URL('embedding-peer.py', import.meta.url));
 
@@ -67,18 +68,16 @@ interface Comparison {
   gain: Pair;
 }
 
-const SECTIONS = { quality: measureQuality, speed: measureSpeed };
-
 /** On the same sentences and one thread each. gensim keeps its other defaults. */
-export async function run(section?: string): Promise<Figure[]> {
-  const chosen = Object.entries(SECTIONS).filter(([name]) => name === (section ?? name));
-  if (chosen.length === 0) {
-    const names = Object.keys(SECTIONS).join(', ');
-    throw new UserError(`There is no section "${section ?? ''}". Choose from: ${names}.`);
-  }
+export const PARTS: Part[] = partsOf({
+  quality: async () => measureQuality(await findPython()),
+  speed: async () => measureSpeed(await findPython()),
+});
+
+async function findPython(): Promise<string> {
   const bin = await condaBin('gensim', ['python=3.12', 'gensim=4']);
   if (!bin) throw new Error('This benchmark installs gensim with micromamba, mamba or conda.');
-  return chosen.flatMap(([, measure]) => measure(join(bin, 'python')));
+  return join(bin, 'python');
 }
 
 /** Training only. It needs a quiet machine, as quality does not. */

@@ -13,6 +13,7 @@ import { generateRecord } from '../server/demo/sample/generate.ts';
 import type { Habit, Planted } from '../server/demo/sample/options.ts';
 import { asPostsFile } from '../test/flags/courses.ts';
 import type { Figure } from './figures.ts';
+import type { Part } from './parts.ts';
 
 /** A Friday, after the clocks have changed. */
 const NOW = Date.parse('2025-06-13T20:00:00Z');
@@ -36,7 +37,7 @@ interface FollowedCourse {
 }
 
 /** "Post once, reply twice" courses with a break, groups and late joiners, checked every day. */
-export async function run(): Promise<Figure[]> {
+async function measureFlags(): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const { name, checkpoints, asFile } of SOURCES) {
     const courses: FollowedCourse[] = [];
@@ -109,3 +110,5 @@ function figuresOf(courses: FollowedCourse[]): Figure[] {
     { name: 'AUC of risk', value: kith, unit: '', atLeast: silence },
   ];
 }
+
+export const PARTS: Part[] = [{ sections: [], measure: measureFlags }];

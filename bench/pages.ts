@@ -13,6 +13,7 @@ import { tabFor, visitablePaths } from '../test/support/tour.ts';
 import type { Tab } from '../test/support/tab.ts';
 import { timed } from './figures.ts';
 import type { Figure } from './figures.ts';
+import type { Part } from './parts.ts';
 
 const SMALL = 200;
 const LARGE = 2000;
@@ -106,7 +107,7 @@ async function afterSync(campus: Campus, visit: Visit): Promise<Figure> {
 }
 
 /** Every page over HTTP, at 2,000 students. A first load also fills that page's caches. */
-export async function run(): Promise<Figure[]> {
+async function measurePages(): Promise<Figure[]> {
   const options = (students: number): Parameters<typeof startStack>[0] => ({
     sample: { students, seed: 7 },
     behaviour: { throttleStatus: null },
@@ -126,3 +127,5 @@ export async function run(): Promise<Figure[]> {
     await stack.stop();
   }
 }
+
+export const PARTS: Part[] = [{ sections: [], measure: measurePages }];

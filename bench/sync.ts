@@ -14,6 +14,7 @@ import { idsWithRole, visit } from '../server/demo/world/roster.ts';
 import type { World } from '../server/demo/world/types.ts';
 import { timed } from './figures.ts';
 import type { Figure } from './figures.ts';
+import type { Part } from './parts.ts';
 
 const NOW = Date.parse('2026-03-13T15:00:00Z');
 const TOPICS = 300;
@@ -38,7 +39,7 @@ interface Bench {
   oneByOne: (requests: string[]) => Promise<void>;
 }
 
-export async function run(): Promise<Figure[]> {
+async function measureSyncs(): Promise<Figure[]> {
   return [...(await manyTopics()), ...(await manyGroups()), ...(await gatedModules())];
 }
 
@@ -176,3 +177,5 @@ async function served<Result>(
     await simulator.stop();
   }
 }
+
+export const PARTS: Part[] = [{ sections: [], measure: measureSyncs }];

@@ -7,6 +7,7 @@ import type { Sequence, Sizes } from '../server/analysis/paths/model.ts';
 import { Sampler } from '../server/analysis/paths/sampler.ts';
 import { condaBin } from '../server/demo/conda.ts';
 import type { Figure } from './figures.ts';
+import type { Part } from './parts.ts';
 import { plantPaths } from './planted-paths.ts';
 
 const SWEEPS = 200;
@@ -22,7 +23,7 @@ const CASES = [
  * Processor time of sampling only: same tokens, priors and sweeps, 20 topics, one thread each.
  * Each student-week is a document for MALLET. Kith also samples each week's state.
  */
-export async function run(): Promise<Figure[]> {
+async function measureSampling(): Promise<Figure[]> {
   const bin = await condaBin('mallet', ['mallet=2.0.8']);
   if (!bin) throw new Error('This benchmark installs MALLET with micromamba, mamba or conda.');
   return CASES.flatMap(({ students, wordsPerWeek, vocabulary, runs }) => {
@@ -64,3 +65,5 @@ function sampleWithMallet(bin: string, sequences: Sequence[], sizes: Sizes, runs
     }),
   );
 }
+
+export const PARTS: Part[] = [{ sections: [], measure: measureSampling }];

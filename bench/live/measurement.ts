@@ -1,6 +1,6 @@
 import { zip } from 'd3-array';
 import type { Figure } from '../figures.ts';
-import { BASELINE } from './baseline.ts';
+import { BASELINE } from '../support/baseline.ts';
 
 /** A figure of one version. Its targets bind only the present one. */
 export interface Measurement extends Figure {

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { Courses } from '../../server/store/courses.ts';
 import { closeDatabase, openDatabase } from '../../server/store/database.ts';
 import { hasWork, requestWork } from '../../server/store/work.ts';
-import { BASELINE, buildBaseline } from './baseline.ts';
+import { BASELINE, buildBaseline } from '../support/baseline.ts';
 
 export interface Version {
   name: string;

@@ -1,13 +1,13 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { generateRecord } from '../server/demo/sample/generate.ts';
-import type { Figure } from './figures.ts';
+import { generateRecord } from '../../server/demo/sample/generate.ts';
+import type { Figure } from '../figures.ts';
 
 const NOW = Date.UTC(2026, 2, 13, 18);
 const SAMPLE = { now: NOW, students: 5000, postRate: 0.22, groupSize: 0, coursework: false };
 
 /** Measured in a process of its own, so that generating the course adds nothing to the memory. */
-export async function run(): Promise<Figure[]> {
+export async function timeSuggestions(): Promise<Figure[]> {
   const { record } = generateRecord(SAMPLE);
   const child = fork(new URL('suggestions-process.ts', import.meta.url), {
     execArgv: ['--import', 'tsx'],

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { CACHE } from '../../server/demo/conda.ts';
 import { UserError } from '../../server/system/user-error.ts';
 
-/** The last commit that rescored the class for every change. */
+/** The commit that gains in speed are measured against. */
 export const BASELINE = 'cc44408';
 
 /** Builds that commit with its own packages, on first use. Gives its folder. */
