@@ -26,8 +26,10 @@ export function oneTie(course: Course, timeline: Timeline): string | null {
   return `All ${exchanges.length} of their exchanges in the last ${countDays(cycles[0]!.from, course.asOf)} were with one classmate`;
 }
 
+/** Flags begin at the first deadline, which may come before the first cycle is complete. */
 function recent<T extends { at: number }>(course: Course, items: T[]): T[] {
-  return between(items, cyclesOf(course).slice(-ONE_TIE.cycles)[0]!.from, course.asOf);
+  const [first] = cyclesOf(course).slice(-ONE_TIE.cycles);
+  return first ? between(items, first.from, course.asOf) : [];
 }
 
 function partnersIn(exchanges: Exchange[], { student }: Timeline): Set<Id | null> {
