@@ -20,6 +20,7 @@ describe('with a requirement', () => {
   test('someone has not started as soon as the first deadline passes', () => {
     const record = required({ posts: (id) => id !== 's3' });
     expect(attentionAt(record, at(0, 2.9)).overall.quiet).toMatch(/too early/);
+    expect(Object.keys(reasonsAt(record, at(0, 3.1)))).toEqual(['s3 not-started']);
     expect(reasonsAt(record, at(0, 4))).toEqual({
       's3 not-started': 'Has not posted, though a first post was due 1 day ago',
     });
@@ -49,6 +50,16 @@ describe('with a requirement', () => {
     const duty = { studentId: 's3', assignmentId: 'w3', dueAt: null, submittedAt: null };
     record.duties.push({ ...duty, excused: false, ...own });
     expect(reasonsAt(record, at(3, 4))).toEqual({});
+  });
+
+  test('an early warning stands, and goes no further, while Kith cannot read everything', () => {
+    const record = required({ posts: (id, week) => id !== 's3' || week < 3 });
+    expect(Object.keys(reasonsAt(record, at(5)))).toEqual(['s3 fading']);
+    const unseen = { from: at(4), to: at(5) };
+    record.gaps.push({ source: 'roster', topicId: null, explanation: '', unseen });
+    expect(reasonsAt(record, at(5))).toEqual({
+      's3 slipping': 'Has not posted for 16 days, after 9 posts',
+    });
   });
 
   test('a silent group’s members have not each missed it', () => {

@@ -14,7 +14,7 @@ import { silentGroups } from './silent-groups.ts';
 import { idsAtRisk, slipping } from './slipping.ts';
 import { timelinesOf } from './timelines.ts';
 import type { Timeline } from './timelines.ts';
-import { FLAG_KINDS } from './types.ts';
+import { FLAG_KINDS, GIVES_WAY_TO } from './types.ts';
 import type { Attention, Flag, FlagKind, StudentAttention } from './types.ts';
 
 /** Gives the observed reason for one kind of flag, or null. */
@@ -28,12 +28,6 @@ const EVIDENCE: Record<FlagKind, Evidence> = {
   unanswered,
   'answers-nobody': answersNobody,
   'one-tie': oneTie,
-};
-
-/** An early warning gives way to the flag that it warned of. */
-const GIVES_WAY_TO: Partial<Record<FlagKind, FlagKind>> = {
-  'not-started': 'never-posted',
-  slipping: 'fading',
 };
 
 export function raiseFlags(course: Course, model: RiskModel): Attention {

@@ -4,6 +4,7 @@ import type { Course } from '../../course/course.ts';
 import { isExcluded } from '../../course/threads.ts';
 import { WEEK } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
+import { GIVES_WAY_TO } from './types.ts';
 import type { Attention } from './types.ts';
 
 /** So that one lasting fault does not stop flags for the rest of the term. */
@@ -21,7 +22,7 @@ export function lastWholeAt(course: Course): Time | null {
   return min(times) ?? null;
 }
 
-/** Only the flags that `earlier` has too. */
+/** Only the flags that `earlier` has too. An early warning stays one, and does not give way. */
 export function withoutNewFlags(
   { students, overall }: Attention,
   earlier: Attention | null,
@@ -29,7 +30,12 @@ export function withoutNewFlags(
   const held = new Map(
     [...students].map(([id, student]) => {
       const before = earlier?.students.get(id)?.flags ?? [];
-      const flags = student.flags.filter(({ kind }) => before.some((flag) => flag.kind === kind));
+      const flags = student.flags.flatMap(({ kind, reason }) => {
+        const raised = before.find(
+          (flag) => kind === flag.kind || kind === GIVES_WAY_TO[flag.kind],
+        );
+        return raised ? { kind: raised.kind, reason } : [];
+      });
       return [id, { ...student, flags }];
     }),
   );

@@ -14,6 +14,12 @@ export const FLAG_KINDS = [
 
 export type FlagKind = (typeof FLAG_KINDS)[number];
 
+/** An early warning gives way to the flag that it warned of. */
+export const GIVES_WAY_TO: Partial<Record<FlagKind, FlagKind>> = {
+  'not-started': 'never-posted',
+  slipping: 'fading',
+};
+
 export interface Flag {
   kind: FlagKind;
   /** An observed fact in plain words. It names no classmate. */
