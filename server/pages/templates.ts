@@ -29,7 +29,7 @@ import type { GroupsLocals } from './groups/locals.ts';
 import type { ImpactLocals } from './impact/locals.ts';
 import type { FilledLetter } from './messages/letters.ts';
 import type { MessageLocals } from './messages/locals.ts';
-import type { PathsLocals } from './paths/locals.ts';
+import type { PathsView } from './paths/view.ts';
 import type { ProfileLocals } from './profile/locals.ts';
 import type { SettingsLocals } from './settings/locals.ts';
 import type { DocumentLocals, FailureLocals, RelayLocals, SharedLocals } from './shell/locals.ts';
@@ -54,7 +54,7 @@ export type StaffPages = Titled<{
   'goals/index': GoalsLocals;
   'groups/index': GroupsLocals;
   'messages/index': MessageLocals;
-  'paths/index': PathsLocals;
+  'paths/index': PathsView;
   'paths/too-little': unknown;
   'profile/index': ProfileLocals;
   'research/index': StudyLocals;

@@ -61,7 +61,7 @@ interface StoredSession {
 const IDLE_LIMIT = 2 * HOUR;
 const AGE_LIMIT = 12 * HOUR;
 /** For this long after its end, a session can still hand in a draft. */
-const AFTERLIFE = WEEK;
+const DRAFTS_ACCEPTED_FOR = WEEK;
 const RENEWAL_STEP = 5 * MINUTE;
 
 const Sessions = mongoose.model(
@@ -76,7 +76,7 @@ const Sessions = mongoose.model(
       expiresAt: Date,
     },
     { versionKey: false },
-  ).index({ expiresAt: 1 }, { expireAfterSeconds: AFTERLIFE / SECOND }),
+  ).index({ expiresAt: 1 }, { expireAfterSeconds: DRAFTS_ACCEPTED_FOR / SECOND }),
 );
 
 const insertSessions = batched((_schoolId, rows: StoredSession[]) =>
@@ -115,7 +115,7 @@ export async function resumeSession(token: string, { renew = true } = {}): Promi
 
 /** Finds a session that may have ended, and leaves it as it is. */
 export async function recallSession(token: string): Promise<Session | null> {
-  const since = new Date(Date.now() - AFTERLIFE);
+  const since = new Date(Date.now() - DRAFTS_ACCEPTED_FOR);
   const stored = await Sessions.findOne({
     _id: fingerprint(token),
     expiresAt: { $gt: since },

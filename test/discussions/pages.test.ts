@@ -124,7 +124,7 @@ test("the file, the grid and the headline equal a count from the world, in each 
     }
     const { document } = await tab.get('/this-week');
     const owing = await tab.get(document.querySelector('.steps a').href);
-    expect(idsIn(owing, '.standings').sort()).toEqual(owingFirstPost(ids).sort());
+    expect(idsIn(owing, '.discussion-grid').sort()).toEqual(owingFirstPost(ids).sort());
   }
 });
 

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { randomUUID } from 'node:crypto';
 import { loadCourse } from '../../server/actions/published/load-course.ts';
+import { loadSurvey } from '../../server/actions/published/load.ts';
 import { listGoalNotes } from '../../server/store/entered/goal-notes.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
@@ -86,10 +87,11 @@ test.each(['/goals', '/paths'])(
 );
 
 test('Learning paths shows each state, and moves with and without a tie', async () => {
-  const { survey, course } = await loaded();
+  const { course } = await loaded();
+  const paths = await loadSurvey(await stack.stored(), 'paths');
   const { document } = await teacher.get('/paths');
   const names = [...document.querySelectorAll('.state h3 bdi')].map((name) => name.textContent);
-  expect(survey.paths).toMatchObject({ states: names.map((name) => ({ name })) });
+  expect(paths).toMatchObject({ states: names.map((name) => ({ name })) });
   expect(document.querySelectorAll('svg.moves')).toHaveLength(2);
   const words = [...document.querySelectorAll('.words li')].map((word) => word.textContent);
   const classNames = course.people.flatMap(({ name }) => name.toLowerCase().split(' '));

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
+import { loadSurvey } from '../../server/actions/published/load.ts';
 import { currentCards } from '../../server/actions/suggestions/current-cards.ts';
 import { eraseStudent } from '../../server/actions/records/erase.ts';
 import { loadCourse } from '../../server/actions/published/load-course.ts';
@@ -364,7 +365,7 @@ describe('staff pages', () => {
   });
 
   test('the map, the partners and the groups say when students work', async () => {
-    const { workingTimes } = (await loaded()).survey;
+    const workingTimes = await loadSurvey(await stack.stored(), 'workingTimes');
     const timesOf = (link) =>
       workingTimes.find(({ id }) => link.href === `/students/${id}`)?.times ?? [];
     const map = (await teacher.get('/class-map?arrange=similarity')).document;

@@ -7,19 +7,11 @@ import { refreshAccessToken, revokeToken } from '../../canvas/oauth.ts';
 import type { ApiKey } from '../../canvas/oauth.ts';
 import { scopesFor } from '../../canvas/scopes.ts';
 import { MINUTE, SECOND } from '../../course/time.ts';
-import {
-  deleteGrant,
-  findGrant,
-  listGrants,
-  lockGrant,
-  takeGrant,
-  unlockGrant,
-} from '../../store/grants.ts';
+import { deleteGrant, findGrant, lockGrant, takeGrant, unlockGrant } from '../../store/grants.ts';
 import type { Grant, Grantor } from '../../store/grants.ts';
-import { deleteSchool, findSchool } from '../../store/schools.ts';
+import { findSchool } from '../../store/schools.ts';
 import type { School } from '../../store/schools.ts';
 import { seal, unseal } from '../../store/secrets.ts';
-import { endSessions } from '../../store/sessions.ts';
 import type { Config } from '../../system/config.ts';
 import { log } from '../../system/log.ts';
 import { UserError } from '../../system/user-error.ts';
@@ -122,11 +114,4 @@ export async function revokeInCanvas(config: Config, grant: Grant): Promise<void
 export async function revokeGrant(config: Config, schoolId: string, userId: string): Promise<void> {
   const grant = await takeGrant({ schoolId, userId });
   if (grant) await revokeInCanvas(config, grant);
-}
-
-/** Removes the registration, with its tokens and sessions. Its courses are erased beforehand. */
-export async function removeSchool(config: Config, schoolId: string): Promise<void> {
-  for (const { userId } of await listGrants(schoolId)) await revokeGrant(config, schoolId, userId);
-  await endSessions(schoolId);
-  await deleteSchool(schoolId);
 }

@@ -45,20 +45,46 @@ function open(key: string, generation: Generation, asOf: Time): Promise<Publishe
   return opening;
 }
 
-/** Reads the course's results, starting over if newer ones replace them. Null while it has none. */
-export async function readPublished<Result>(
-  { key, generation }: GenerationSource,
+/** Reads the course's results, through the rows that this process keeps. Null while it has none. */
+export function readPublished<Result>(
+  source: GenerationSource,
   read: (published: Published) => Promise<Result | null>,
 ): Promise<Result | null> {
-  if (!generation || generation.scoredAt === null) return null;
+  return readLatest(
+    source,
+    async (generation) =>
+      generation.scoredAt === null
+        ? null
+        : read(await open(source.key, generation, generation.scoredAt)),
+    requestRebuild,
+  );
+}
+
+/** Reads afresh, also from a generation without results. A job mends what it finds missing itself. */
+export function readWhole<Result>(
+  source: GenerationSource,
+  read: (reader: GenerationReader, asOf: Time | null) => Promise<Result | null>,
+): Promise<Result | null> {
+  return readLatest(source, async (generation) =>
+    read(await GenerationReader.open(source.key, generation), generation.scoredAt),
+  );
+}
+
+/** Starts over if a newer generation replaces it. Null if a restore left out some of it. */
+async function readLatest<Result>(
+  { key, generation }: GenerationSource,
+  read: (generation: Generation) => Promise<Result | null>,
+  onIncomplete?: (key: string, epoch: number) => Promise<void>,
+): Promise<Result | null> {
+  if (!generation) return null;
   try {
-    return await read(await open(key, generation, generation.scoredAt));
+    return await read(generation);
   } catch (error) {
     if (!(error instanceof MissingDocument)) throw error;
     const current = await findCourse(key);
     if (current && current.generation?.epoch !== generation.epoch)
-      return readPublished(current, read);
-    await requestRebuild(key, generation.epoch);
+      return readLatest(current, read, onIncomplete);
+    await onIncomplete?.(key, generation.epoch);
     return null;
   }
 }

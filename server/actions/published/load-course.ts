@@ -1,44 +1,24 @@
 // The whole course at once, read afresh. It is for jobs and commands: no page may wait for it.
 import type { Snapshot, StudentResult } from '../../analysis/score.ts';
-import type { Survey } from '../../analysis/survey.ts';
 import type { CanvasReading } from '../../canvas/reading.ts';
 import { courseAt } from '../../course/course.ts';
 import type { Course } from '../../course/course.ts';
 import { emptyRecord } from '../../course/record.ts';
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
-import { findCourse } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { findObserved } from '../../store/observed/attendance.ts';
 import type { ObservedFacts } from '../../store/observed/attendance.ts';
-import { GenerationReader, MissingDocument } from '../../store/rebuildable/reader.ts';
+import type { GenerationReader } from '../../store/rebuildable/reader.ts';
 import { readReading } from '../../store/rebuildable/reading.ts';
 import { Details, Overall, SuggestionLists, Summaries } from '../../store/rebuildable/results.ts';
-import { SURVEY_READERS } from '../../store/rebuildable/survey.ts';
+import { readWhole } from './generation.ts';
 
 export interface LoadedCourse {
   /** With the settings that the snapshot was made under, and no notes or opt-outs. */
   course: Course;
   snapshot: Snapshot;
   results: Map<Id, StudentResult>;
-  survey: Survey;
-}
-
-/** Starts over if a newer generation replaces it. Null if a restore left out some of it. */
-export async function readWhole<Result>(
-  { key, generation }: StoredCourse,
-  read: (reader: GenerationReader, asOf: Time | null) => Promise<Result | null>,
-): Promise<Result | null> {
-  if (!generation) return null;
-  try {
-    return await read(await GenerationReader.open(key, generation), generation.scoredAt);
-  } catch (error) {
-    if (!(error instanceof MissingDocument)) throw error;
-    const current = await findCourse(key);
-    return current && current.generation?.epoch !== generation.epoch
-      ? readWhole(current, read)
-      : null;
-  }
 }
 
 export async function loadReading(
@@ -58,22 +38,17 @@ export function loadSnapshot(stored: StoredCourse, ids: Id[] | null): Promise<Sn
 export function loadCourse(stored: StoredCourse): Promise<LoadedCourse | null> {
   return readWhole(stored, async (reader, asOf) => {
     const observed = await findObserved(stored.key);
-    const [snapshot, overall, reading, backtest, paths, layout, workingTimes] = await Promise.all([
+    const [snapshot, overall, reading] = await Promise.all([
       readSnapshot(reader, asOf, null),
       reader.only(Overall),
       readReading(reader, observed),
-      SURVEY_READERS.backtest(reader),
-      SURVEY_READERS.paths(reader),
-      SURVEY_READERS.layout(reader),
-      SURVEY_READERS.workingTimes(reader),
     ]);
-    if (!snapshot || !overall || !reading || !backtest || !paths || !layout) return null;
+    if (!snapshot || !overall || !reading) return null;
     const { settings } = overall;
     return {
       course: courseAt({ ...emptyRecord(), ...reading.facts, settings }, snapshot.asOf),
       snapshot,
       results: new Map(snapshot.students.map((student) => [student.id, student])),
-      survey: { backtest, paths, layout, workingTimes: workingTimes ?? [] },
     };
   });
 }

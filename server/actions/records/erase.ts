@@ -19,10 +19,13 @@ import {
   markErased,
   markStaffRestored,
 } from '../../store/entered/erasures.ts';
+import { listGrants } from '../../store/grants.ts';
 import { holdingErasure } from '../../store/jobs.ts';
 import type { Erasure, ErasureSubject } from '../../store/jobs.ts';
 import { deleteOwnedRows } from '../../store/owned.ts';
 import { discardUnpublished } from '../../store/rebuildable/publication.ts';
+import { deleteSchool } from '../../store/schools.ts';
+import { endSessions } from '../../store/sessions.ts';
 import {
   abandonJobs,
   isSetAside,
@@ -31,7 +34,7 @@ import {
   seizeCourse,
 } from '../../store/work.ts';
 import type { Config } from '../../system/config.ts';
-import { removeSchool, revokeGrant } from '../connection/canvas-access.ts';
+import { revokeGrant } from '../connection/canvas-access.ts';
 import { loadReading } from '../published/load-course.ts';
 import { coursesWith } from './find-student.ts';
 import { withdrawResults } from './withdraw.ts';
@@ -174,6 +177,13 @@ async function removeCourse(
   // Again, for what a page or a job wrote while the course could still be found.
   await deleteOwnedRows({ courseKeys: [key] });
   await record(erasure, { courseId: canvasId, detail: 'course' });
+}
+
+/** Removes the registration, with its tokens and sessions. Its courses are erased beforehand. */
+async function removeSchool(config: Config, schoolId: string): Promise<void> {
+  for (const { userId } of await listGrants(schoolId)) await revokeGrant(config, schoolId, userId);
+  await endSessions(schoolId);
+  await deleteSchool(schoolId);
 }
 
 function record(

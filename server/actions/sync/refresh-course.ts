@@ -10,7 +10,7 @@ import { memoryRows } from '../../store/rebuildable/reading.ts';
 import { Summaries } from '../../store/rebuildable/results.ts';
 import { deleteReports } from '../../store/study-reports.ts';
 import { hasEdits, isHeld, reportProgress, requestRebuild } from '../../store/work.ts';
-import { readWhole } from '../published/load-course.ts';
+import { readWhole } from '../published/generation.ts';
 import { isSyncing } from '../records/lifetime.ts';
 import { recordFlags } from './record-flags.ts';
 import { scoreCourse } from './score-course.ts';

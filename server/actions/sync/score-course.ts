@@ -23,7 +23,7 @@ import { Details, resultRows } from '../../store/rebuildable/results.ts';
 import type { QuotedTopic } from '../../store/rebuildable/results.ts';
 import { standingRows } from '../../store/rebuildable/standings.ts';
 import { surveyRows } from '../../store/rebuildable/survey.ts';
-import { readWhole } from '../published/load-course.ts';
+import { readWhole } from '../published/generation.ts';
 import { assembleRecord } from './assemble-record.ts';
 import type { CourseJob } from './sync-course.ts';
 

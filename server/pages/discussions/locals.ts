@@ -4,7 +4,7 @@ import type { Time } from '../../course/time.ts';
 import type { Receipt } from '../follow-ups/receipt.ts';
 import type { Paging } from '../format/paging.ts';
 import type { Proposal } from './proposal.ts';
-import type { Subset } from './standings.ts';
+import type { Subset } from './grid.ts';
 import type { StudentRow } from './students.ts';
 import type { DiscussionSummary } from './summary.ts';
 import type { PromptRow, TermRow } from './term.ts';

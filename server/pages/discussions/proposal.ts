@@ -4,7 +4,7 @@ import { requirementOf, requirementUnder } from '../../course/requirements.ts';
 import type { CourseSettings, RequirementRule } from '../../course/settings.ts';
 import { isExcluded } from '../../course/threads.ts';
 import type { Staff } from '../scope/staff.ts';
-import { courseNow } from './standings.ts';
+import { courseNow } from './grid.ts';
 import { ruleInWords } from './words.ts';
 
 /** What the form starts from when the prompts state nothing. */

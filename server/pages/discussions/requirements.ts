@@ -21,7 +21,7 @@ import { backPath } from '../shell/places.ts';
 import { notFound, redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { ruleChoiceOf, USUAL_RULE } from './proposal.ts';
-import { courseNow } from './standings.ts';
+import { courseNow } from './grid.ts';
 import { discussionPath, repliesInWords, ruleInWords } from './words.ts';
 
 const MOST_REPLIES = 10;

@@ -27,10 +27,10 @@ import {
   currentDiscussionsFor,
   discussionFor,
   discussionsIn,
-  loadStandings,
+  loadGrid,
   SUBSETS,
-} from './standings.ts';
-import type { ScopedReader, Subset } from './standings.ts';
+} from './grid.ts';
+import type { ScopedReader, Subset } from './grid.ts';
 import { studentRow, studentsCsv } from './students.ts';
 import { summarise } from './summary.ts';
 import { headingOf, loadTerm, mostMissedFirst, promptRow, termRow } from './term.ts';
@@ -46,9 +46,9 @@ const FEWEST_FOR_DESIGNERS = 5;
 async function loadPromptTable(reader: ScopedReader, query: unknown): Promise<PromptTable> {
   const { shown, paging } = paged((await loadTerm(reader)).toReversed(), query, PROMPTS_A_PAGE);
   const current = currentDiscussionsFor(reader);
-  const prompts = shown.map((standings) => ({
-    ...promptRow(standings),
-    isCurrent: current.includes(standings.discussion),
+  const prompts = shown.map((grid) => ({
+    ...promptRow(grid),
+    isCurrent: current.includes(grid.discussion),
   }));
   return { prompts, paging };
 }
@@ -130,12 +130,12 @@ async function showDiscussion(staff: Staff): Promise<PageReply> {
   const { params, query, scope, source } = staff;
   const { show } = parse(subsetQuery, query);
   const discussion = discussionFor(staff, params.discussion);
-  const [standings, posts, followUps] = await Promise.all([
-    loadStandings(staff, discussion),
+  const [grid, posts, followUps] = await Promise.all([
+    loadGrid(staff, discussion),
     loadTalliedPosts(source, discussion.id),
     loadFollowUpState(staff, []),
   ]);
-  const { requirement, students } = standings;
+  const { requirement, students } = grid;
   const { shown, paging } = paged(students[show], query, STUDENTS_A_PAGE);
   const offered: Subset[] = requirement
     ? ['all', 'first-post', 'replies', 'done', 'late', 'exempt']
@@ -145,7 +145,7 @@ async function showDiscussion(staff: Staff): Promise<PageReply> {
   return staffPage(staff, 'discussions/discussion', {
     title: discussion.title,
     receipt: receiptFor(staff, followUps),
-    summary: await summarise(staff, standings),
+    summary: await summarise(staff, grid),
     proposal: proposalFor(staff, [discussion]),
     source: requirement?.source ?? null,
     url: discussion.root.url,
@@ -157,19 +157,19 @@ async function showDiscussion(staff: Staff): Promise<PageReply> {
     choices: [...new Set([...offered, show])]
       .map((name) => ({ show: name, label: SUBSET_LABELS[name], count: students[name].length }))
       .filter((choice) => choice.count > 0 || choice.show === show),
-    rows: shown.map((one) => studentRow(staff, standings, one, posts.get(one.student.id))),
+    rows: shown.map((one) => studentRow(staff, grid, one, posts.get(one.student.id))),
     paging,
   });
 }
 
 async function exportDiscussion(staff: Staff): Promise<PageReply> {
   const discussion = discussionFor(staff, staff.params.discussion);
-  const standings = await loadStandings(staff, discussion);
-  const students = standings.students[parse(subsetQuery, staff.query).show];
+  const grid = await loadGrid(staff, discussion);
+  const students = grid.students[parse(subsetQuery, staff.query).show];
   const detail = `discussion ${discussion.id}, ${counted(students.length, 'student')}`;
   await auditStaff(staff, { action: 'export', detail });
   const posts = await loadTalliedPosts(staff.source, discussion.id);
-  const csv = await studentsCsv(staff, standings, students, posts);
+  const csv = await studentsCsv(staff, grid, students, posts);
   return download(`discussion-${discussion.id}.csv`, csv);
 }
 

@@ -5,15 +5,14 @@ import type { Progress } from '../../course/progress.ts';
 import type { Id } from '../../course/record.ts';
 import { linkTo, topicsById } from '../../course/threads.ts';
 import type { Time } from '../../course/time.ts';
-import { csvLines, toCsv } from '../../files/csv-out.ts';
 import type { CsvRow } from '../../files/csv-out.ts';
-import { forEachInTurns } from '../../system/turns.ts';
+import { csvInTurns } from '../format/csv.ts';
 import { sectionNames } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
 import type { Staff } from '../scope/staff.ts';
 import { onHost } from '../shell/places.ts';
-import type { DiscussionStanding, Standings } from './standings.ts';
+import type { GridRow, Grid } from './grid.ts';
 import { EXEMPTION_LABELS, statusInWords } from './words.ts';
 
 export interface StudentRow extends Pick<Progress, 'firstPost' | 'replies'> {
@@ -32,8 +31,8 @@ export interface StudentRow extends Pick<Progress, 'firstPost' | 'replies'> {
 
 export function studentRow(
   { course, stored, session }: Staff,
-  { discussion, deadlines }: Standings,
-  { student, progress: { firstPost, replies, exemption } }: DiscussionStanding,
+  { discussion, deadlines }: Grid,
+  { student, progress: { firstPost, replies, exemption } }: GridRow,
   posts: StudentPosts | undefined,
 ): StudentRow {
   const urls = (posts?.postIds ?? []).map((id, index) => {
@@ -68,10 +67,10 @@ const HEADER = [
   ...['Replies received', 'Words', 'First post link'],
 ];
 
-export async function studentsCsv(
+export function studentsCsv(
   staff: Staff,
-  standings: Standings,
-  students: DiscussionStanding[],
+  grid: Grid,
+  students: GridRow[],
   posts: ReadonlyMap<Id, StudentPosts>,
 ): Promise<string> {
   const zone = staff.session.timeZone ?? staff.course.calendar.timeZone;
@@ -81,23 +80,21 @@ export async function studentsCsv(
     if (dueAt === null || doneAt === null) return null;
     return state === 'late' ? 'yes' : 'no';
   };
-  const rowOf = (standing: DiscussionStanding): CsvRow => {
-    const { student, progress } = standing;
-    const row = studentRow(staff, standings, standing, posts.get(student.id));
+  const rowOf = (gridRow: GridRow): CsvRow => {
+    const { student, progress } = gridRow;
+    const row = studentRow(staff, grid, gridRow, posts.get(student.id));
     const { firstPost, replies } = row;
     // What could not be read is not a zero.
     const figure = (count: number): number | null => (row.isUnread ? null : count);
     return [
       ...[student.name, student.id, sectionNames(staff, student).join('; ')],
-      statusInWords(progress, standings.requirement !== null),
+      statusInWords(progress, grid.requirement !== null),
       ...[moment(firstPost.doneAt), moment(firstPost.dueAt), lateness(firstPost)],
-      ...[figure(replies.count), standings.requirement?.replies ?? null],
+      ...[figure(replies.count), grid.requirement?.replies ?? null],
       ...[moment(replies.dueAt), lateness(replies)],
       ...[figure(row.received), figure(row.words)],
       row.firstPostUrl && onHost(row.firstPostUrl, staff.session.canvasOrigin),
     ];
   };
-  const lines = [toCsv([HEADER])];
-  await forEachInTurns(students, (standing) => lines.push(csvLines([rowOf(standing)])));
-  return lines.join('');
+  return csvInTurns(HEADER, students, rowOf);
 }

@@ -7,8 +7,8 @@ import { mayMessage } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { placeOf } from '../shell/places.ts';
 import { toRemind } from './reminders.ts';
-import { SUBSETS } from './standings.ts';
-import type { Standings, Subset } from './standings.ts';
+import { SUBSETS } from './grid.ts';
+import type { Grid, Subset } from './grid.ts';
 import { discussionPath, repliesInWords } from './words.ts';
 
 /** One step of a requirement, and who still owes it. */
@@ -35,10 +35,10 @@ export interface DiscussionSummary {
   caveats: string[];
 }
 
-export async function summarise(staff: Staff, standings: Standings): Promise<DiscussionSummary> {
-  const { discussion, requirement, deadlines } = standings;
+export async function summarise(staff: Staff, grid: Grid): Promise<DiscussionSummary> {
+  const { discussion, requirement, deadlines } = grid;
   const step = async (owes: Owed, name: string, dueAt: Time | null): Promise<StepSummary> => {
-    const owing = toRemind(staff, standings, owes);
+    const owing = toRemind(staff, grid, owes);
     const remindedIds =
       owing.length > 0 ? await loadRemindedIds(staff.stored.key, discussion.id, owes) : new Set();
     const reminded = owing.filter(({ student }) => remindedIds.has(student.id)).length;
@@ -64,19 +64,19 @@ export async function summarise(staff: Staff, standings: Standings): Promise<Dis
   return {
     title: discussion.title,
     path: discussionPath(discussion.id),
-    counts: countsIn(standings),
+    counts: countsIn(grid),
     requiredReplies: requirement?.replies ?? null,
     steps,
-    caveats: caveatsOf(standings),
+    caveats: caveatsOf(grid),
   };
 }
 
-function countsIn({ students }: Standings): Record<Subset, number> {
+function countsIn({ students }: Grid): Record<Subset, number> {
   const counts = SUBSETS.map((name) => [name, students[name].length]);
   return Object.fromEntries(counts) as Record<Subset, number>;
 }
 
-const caveatsOf = memo(({ students, requirement }: Standings): string[] =>
+const caveatsOf = memo(({ students, requirement }: Grid): string[] =>
   [
     students.all.length === 0 && 'Kith knows of none of these students to whom it is open.',
     students.exempt.some(({ progress }) => progress.exemption === 'unread') &&

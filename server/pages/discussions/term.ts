@@ -12,8 +12,8 @@ import { clip, counted } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
 import type { Scope } from '../scope/scope.ts';
-import { courseNow, discussionsIn, standingsUnder } from './standings.ts';
-import type { ScopedReader, Standings } from './standings.ts';
+import { courseNow, discussionsIn, gridsUnder } from './grid.ts';
+import type { ScopedReader, Grid } from './grid.ts';
 import { discussionPath, statusInWords } from './words.ts';
 
 const LONGEST_HEADING = 14;
@@ -42,12 +42,12 @@ export interface TermRow {
 }
 
 const termsUnder = memo((course: CourseOutline) =>
-  memo(async (scope: Scope): Promise<Standings[]> => {
-    const term: Standings[] = [];
+  memo(async (scope: Scope): Promise<Grid[]> => {
+    const term: Grid[] = [];
     // They are read in one query, and counted in turns so as not to hold up other requests.
     await Promise.all(discussionsIn(scope).map(({ id }) => loadTallies(scope.source, id)));
     for (const discussion of discussionsIn(scope)) {
-      term.push(await standingsUnder(course)(scope)(discussion));
+      term.push(await gridsUnder(course)(scope)(discussion));
       await setImmediate();
     }
     return term;
@@ -55,12 +55,12 @@ const termsUnder = memo((course: CourseOutline) =>
 );
 
 /** Oldest first. The same list for as long as the results, the scope and the requirements stand. */
-export function loadTerm(reader: ScopedReader): Promise<Standings[]> {
+export function loadTerm(reader: ScopedReader): Promise<Grid[]> {
   return termsUnder(courseNow(reader))(reader.scope);
 }
 
 export const promptRow = memo(
-  ({ discussion, requirement, deadlines, students }: Standings): PromptRow => {
+  ({ discussion, requirement, deadlines, students }: Grid): PromptRow => {
     const posters = students.all
       .map(({ tally }) => tally)
       .filter((tally) => tally.firstPostAt !== null);
@@ -94,7 +94,7 @@ export function headingOf(title: string): string {
   return clip(title.split(/:| [-–—] /)[0] ?? title, LONGEST_HEADING);
 }
 
-const missesIn = memo((term: Standings[]): Map<Id, number> => {
+const missesIn = memo((term: Grid[]): Map<Id, number> => {
   const misses = new Map<Id, number>();
   for (const { student, progress } of term.flatMap(({ students }) => students.short)) {
     if (progress.status === 'missed') misses.set(student.id, (misses.get(student.id) ?? 0) + 1);
@@ -102,16 +102,16 @@ const missesIn = memo((term: Standings[]): Map<Id, number> => {
   return misses;
 });
 
-const rankings = memo((term: Standings[]) =>
+const rankings = memo((term: Grid[]) =>
   memo(({ students }: Scope) => sort(students, ({ id }) => -(missesIn(term).get(id) ?? 0))),
 );
 
 /** By how many requirements they have missed, and then by name. */
-export function mostMissedFirst(term: Standings[], scope: Scope): Person[] {
+export function mostMissedFirst(term: Grid[], scope: Scope): Person[] {
   return rankings(term)(scope);
 }
 
-export function termRow(term: Standings[], columns: Standings[], student: Person): TermRow {
+export function termRow(term: Grid[], columns: Grid[], student: Person): TermRow {
   return {
     person: personView(student),
     missed: missesIn(term).get(student.id) ?? 0,

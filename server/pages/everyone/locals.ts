@@ -2,6 +2,7 @@ import type { ParticipationCounts } from '../../analysis/participation.ts';
 import type { Receipt } from '../follow-ups/receipt.ts';
 import type { LabelledFlag } from '../follow-ups/state.ts';
 import type { Badge } from '../format/labels.ts';
+import type { Paging } from '../format/paging.ts';
 import type { PersonView } from '../format/person.ts';
 import type { Column, RosterQuery } from './roster.ts';
 
@@ -22,6 +23,6 @@ export interface EveryoneLocals {
   columns: Column[];
   rows: RosterRow[];
   found: string;
-  paging: { number: number; pages: number };
+  paging: Paging;
   mayMessage: boolean;
 }

@@ -91,14 +91,14 @@ const searchableNamesOf = memo(
   ({ students }: Scope) => new Map(students.map(({ id, name }) => [id, searchable(name)])),
 );
 
-export function findStudents(staff: Staff, standing: FollowUpState, query: RosterQuery): Person[] {
+export function findStudents(staff: Staff, state: FollowUpState, query: RosterQuery): Person[] {
   const words = query.q.split(/[\s,，.-]+/).map(searchable);
   const shown = {
     all: null,
-    flagged: new Set(standing.flaggedIds),
-    'followed-up': standing.latestFollowUps,
+    flagged: new Set(state.flaggedIds),
+    'followed-up': state.latestFollowUps,
   }[query.show];
-  const found = sorted(staff, standing, query).filter(
+  const found = sorted(staff, state, query).filter(
     ({ id }) =>
       (shown?.has(id) ?? true) &&
       words.every((word) => searchableNamesOf(staff.scope).get(id)?.includes(word)),
@@ -106,13 +106,13 @@ export function findStudents(staff: Staff, standing: FollowUpState, query: Roste
   return query.order === 'descending' ? found.reverse() : found;
 }
 
-function sorted(staff: Staff, standing: FollowUpState, { sort: key, show }: RosterQuery): Person[] {
+function sorted(staff: Staff, state: FollowUpState, { sort: key, show }: RosterQuery): Person[] {
   const { scope } = staff;
   if (key === 'status') {
     const ids =
       show === 'followed-up'
-        ? reconnectedFirst(staff, standing).map(({ studentId }) => studentId)
-        : standing.flaggedIds;
+        ? reconnectedFirst(staff, state).map(({ studentId }) => studentId)
+        : state.flaggedIds;
     const ranks = new Map(ids.map((id, rank) => [id, rank]));
     const ranked = scope.students.filter(({ id }) => ranks.has(id));
     const others = scope.students.filter(({ id }) => !ranks.has(id));

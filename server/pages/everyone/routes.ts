@@ -23,16 +23,16 @@ const PAGE_SIZE = 50;
 async function showEveryone(staff: Staff): Promise<PageReply> {
   const { scope, summaries } = staff;
   const query = readRosterQuery(staff.query);
-  const standing = await loadFollowUpState(staff);
-  const found = findStudents(staff, standing, query);
+  const state = await loadFollowUpState(staff);
+  const found = findStudents(staff, state, query);
   const { shown, paging } = paged(found, staff.query, PAGE_SIZE);
   const rows = shown.map((student) => {
-    const followUp = standing.latestFollowUps.get(student.id);
+    const followUp = state.latestFollowUps.get(student.id);
     const { participation, points } = summaryOf(summaries, student.id);
     return {
       ...participation,
       person: personView(student),
-      flags: standing.flagsOf(student.id),
+      flags: state.flagsOf(student.id),
       badges: followUp ? followUpView(staff, followUp).badges : [],
       sparkline: exchangeSparkline(scope, student.id),
       points,
@@ -41,13 +41,13 @@ async function showEveryone(staff: Staff): Promise<PageReply> {
   return staffPage(staff, 'everyone/index', {
     title: 'Everyone',
     hasStudents: scope.students.length > 0,
-    receipt: receiptFor(staff, standing),
+    receipt: receiptFor(staff, state),
     query,
     queryWith: (changes) => stringify({ ...query, ...changes }),
     shows: [
       { value: 'all', label: 'All', count: scope.students.length },
-      { value: 'flagged', label: 'Flagged', count: standing.flaggedIds.length },
-      { value: 'followed-up', label: 'Followed up', count: standing.latestFollowUps.size },
+      { value: 'flagged', label: 'Flagged', count: state.flaggedIds.length },
+      { value: 'followed-up', label: 'Followed up', count: state.latestFollowUps.size },
     ],
     columns: COLUMNS,
     rows,
@@ -58,11 +58,11 @@ async function showEveryone(staff: Staff): Promise<PageReply> {
 }
 
 async function exportEveryone(staff: Staff): Promise<PageReply> {
-  const standing = await loadFollowUpState(staff);
-  const students = findStudents(staff, standing, readRosterQuery(staff.query));
+  const state = await loadFollowUpState(staff);
+  const students = findStudents(staff, state, readRosterQuery(staff.query));
   const detail = `roster of ${counted(students.length, 'student')}`;
   await auditStaff(staff, { action: 'export', detail });
-  return download('class-connections.csv', await rosterCsv(staff, standing, students));
+  return download('class-connections.csv', await rosterCsv(staff, state, students));
 }
 
 export const everyoneRoutes = Router()

@@ -2,10 +2,9 @@ import { DateTime } from 'luxon';
 import { summaryOf } from '../../actions/published/load.ts';
 import type { Person } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
-import { csvLines, toCsv } from '../../files/csv-out.ts';
 import type { CsvRow } from '../../files/csv-out.ts';
-import { forEachInTurns } from '../../system/turns.ts';
 import type { FollowUpState } from '../follow-ups/state.ts';
+import { csvInTurns } from '../format/csv.ts';
 import { sectionNames } from '../format/labels.ts';
 import { SOCIALITY_MEASURES } from '../participation/measures.ts';
 import type { Staff } from '../scope/staff.ts';
@@ -18,24 +17,20 @@ const HEADER = [
   ...['Follow-up', 'Follow-up date', 'Follow-up note', 'After contact'],
 ];
 
-export async function rosterCsv(
-  staff: Staff,
-  standing: FollowUpState,
-  students: Person[],
-): Promise<string> {
+export function rosterCsv(staff: Staff, state: FollowUpState, students: Person[]): Promise<string> {
   const { course, summaries, session } = staff;
   const zone = session.timeZone ?? course.calendar.timeZone;
   const day = (at: Time | null | undefined): string | null =>
     at ? DateTime.fromMillis(at, { zone }).toISODate() : null;
-  const noted = standing.followUps.filter(({ note }) => note !== '');
+  const noted = state.followUps.filter(({ note }) => note !== '');
   const latestNotes = new Map(noted.map(({ studentId, note }) => [studentId, note]));
   const rowOf = (student: Person): CsvRow => {
     const { id, name } = student;
     const summary = summaryOf(summaries, id);
     const { posts, given, received, lastExchangeAt } = summary.participation;
-    const flags = standing.flagsOf(id);
-    const risk = standing.riskOf(id);
-    const followUp = standing.latestFollowUps.get(id);
+    const flags = state.flagsOf(id);
+    const risk = state.riskOf(id);
+    const followUp = state.latestFollowUps.get(id);
     return [
       ...[name, id, sectionNames(staff, student).join('; ')],
       flags.map(({ label }) => label).join('; '),
@@ -47,7 +42,5 @@ export async function rosterCsv(
       followUp?.outcome ?? null,
     ];
   };
-  const lines = [toCsv([HEADER])];
-  await forEachInTurns(students, (student) => lines.push(csvLines([rowOf(student)])));
-  return lines.join('');
+  return csvInTurns(HEADER, students, rowOf);
 }

@@ -3,6 +3,7 @@ import { digestNotice } from '../../actions/messages/digest-notice.ts';
 import { comingPurge } from '../../actions/records/lifetime.ts';
 import { HOUR } from '../../course/time.ts';
 import type { DateFormats } from '../format/dates.ts';
+import { counted } from '../format/labels.ts';
 import type { PersonView } from '../format/person.ts';
 import type { Filter } from '../scope/scope.ts';
 import type { Staff } from '../scope/staff.ts';
@@ -62,6 +63,7 @@ export interface StaffFrame {
 export interface StaffLocals {
   frame: StaffFrame;
   dates: DateFormats;
+  counted: typeof counted;
   /** By this a form that is posted twice can be known. */
   formKey: string;
   /** This page's address, for a form's `back`. */
@@ -81,6 +83,7 @@ export function staffPage<View extends keyof StaffPages>(
   const shared: StaffLocals = {
     frame: frameFor(staff),
     dates: staff.dates,
+    counted,
     formKey: randomUUID(),
     here: placeOf(staff),
     updates: following(staff),

@@ -1,4 +1,4 @@
-import type { counted } from '../format/labels.ts';
+import type { Paging } from '../format/paging.ts';
 import type { JudgedNote, NoteView } from './notes.ts';
 import type { Overview } from './overview.ts';
 import type { TIE_WORDS } from './words.ts';
@@ -12,8 +12,7 @@ export interface GoalsLocals extends Overview {
   lists: { value: string; label: string; notes: JudgedNote[] }[];
   show: string;
   notes: NoteView[];
-  paging: { number: number; pages: number };
+  paging: Paging;
   saved: NoteView | null;
   tieWords: typeof TIE_WORDS;
-  counted: typeof counted;
 }

@@ -3,13 +3,14 @@ import { z } from 'zod';
 import { goalTopicsOf } from '../../analysis/goals/notes.ts';
 import type { NoteVerdict } from '../../analysis/goals/types.ts';
 import type { CourseOutline } from '../../course/course.ts';
+import { discussionIdOf } from '../../course/threads.ts';
 import { saveGoalCorrection } from '../../store/entered/goal-corrections.ts';
 import { requestWork } from '../../store/work.ts';
-import { counted } from '../format/labels.ts';
+import { paged } from '../format/paging.ts';
 import { staffPage } from '../frame/frame.ts';
 import { withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
-import { optional, pageNumber, parse, text } from '../shell/fields.ts';
+import { optional, parse, text } from '../shell/fields.ts';
 import { allow } from '../shell/guards.ts';
 import { notFound, redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
@@ -31,7 +32,7 @@ const LISTS: { value: string; label: string; holds: (verdict: NoteVerdict) => bo
   { value: 'none', label: 'No goal', holds: (verdict) => !verdict.needsReview && !verdict.hasGoal },
 ];
 
-const goalsQuery = z.object({ show: text, page: pageNumber, saved: optional });
+const goalsQuery = z.object({ show: text, saved: optional });
 const correctionForm = z.object({
   hasGoal: z.enum(['true', 'false'], 'Say whether the note states a goal.'),
   note: text,
@@ -49,10 +50,8 @@ async function showGoals(staff: Staff): Promise<PageReply> {
   }));
   const show = lists.find(({ value }) => value === query.show)?.value ?? 'all';
   const found = lists.find(({ value }) => value === show)?.notes ?? [];
-  const pages = Math.max(1, Math.ceil(found.length / PAGE_SIZE));
-  const number = Math.min(pages, query.page);
+  const { shown, paging } = paged(found, staff.query, PAGE_SIZE);
   const saved = notes.find(({ note, corrected }) => corrected && note.id === query.saved);
-  const shown = found.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE);
   const views = await Promise.all(shown.map((note) => noteView(staff, note)));
   return staffPage(staff, 'goals/index', {
     title: 'Goals',
@@ -65,10 +64,9 @@ async function showGoals(staff: Staff): Promise<PageReply> {
     lists,
     show,
     notes: views.filter((view) => view !== null),
-    paging: { number, pages },
+    paging,
     saved: saved ? await noteView(staff, saved) : null,
     tieWords: TIE_WORDS,
-    counted,
   });
 }
 
@@ -77,7 +75,7 @@ function promptTitles(course: CourseOutline): string[] {
   const topics = new Map(
     goalTopicsOf(course)
       .toReversed()
-      .map(({ id, group, title }) => [group?.rootTopicId ?? id, title]),
+      .map((topic) => [discussionIdOf(topic), topic.title]),
   );
   const assignments = course.assignments.filter(({ id }) =>
     course.settings.goalAssignmentIds.includes(id),

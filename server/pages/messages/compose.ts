@@ -72,7 +72,7 @@ export async function composePage(staff: Staff, composition: Composition): Promi
 
 async function formFor(staff: Staff, draft: MessageDraft): Promise<MessageForm> {
   const ids = recipientsOf(draft).map(({ id }) => id);
-  const [standing, links, granted, wordings] = await Promise.all([
+  const [state, links, granted, wordings] = await Promise.all([
     loadFollowUpState(staff, ids),
     Promise.race([linksFor(staff, draft), sleep(PATIENCE, null, { ref: false })]),
     hasGrant(staff.school.id, staff.session.userId),
@@ -87,8 +87,8 @@ async function formFor(staff: Staff, draft: MessageDraft): Promise<MessageForm> 
     whom: SITUATIONS[situation].whom,
     hasOwnWording: wordings.has(situation),
     recipients: recipients.map((student) => {
-      const followUp = standing.latestFollowUps.get(student.id);
-      const flags = standing.flagsOf(student.id);
+      const followUp = state.latestFollowUps.get(student.id);
+      const flags = state.flagsOf(student.id);
       return {
         person: personView(student),
         flags,

@@ -5,7 +5,7 @@ import type { Wording } from '../../store/entered/wordings.ts';
 import { UserError } from '../../system/user-error.ts';
 import { studentFor } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
-import { list, parse, present, text, tidy } from '../shell/fields.ts';
+import { formKey, INCOMPLETE, list, parse, present, text, tidy } from '../shell/fields.ts';
 import { backPath } from '../shell/places.ts';
 import { PLACEHOLDERS, unknownPlaceholderIn } from './placeholders.ts';
 import { REMINDER_KEY, reminderIn } from './reminders.ts';
@@ -30,9 +30,6 @@ export interface MessageDraft {
   withLinks: boolean;
   parts: MessagePart[];
 }
-
-const INCOMPLETE = 'This form is incomplete. Go back and try again.';
-export const formKey = z.string(INCOMPLETE).regex(/^[\da-f-]{36}$/, INCOMPLETE);
 
 export const messageKey = z.union([formKey, z.string().regex(REMINDER_KEY)], INCOMPLETE);
 

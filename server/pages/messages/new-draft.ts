@@ -7,7 +7,7 @@ import type { Person } from '../../course/record.ts';
 import { listFollowUps } from '../../store/entered/follow-ups.ts';
 import { listWordings } from '../../store/entered/wordings.ts';
 import { UserError } from '../../system/user-error.ts';
-import { discussionFor } from '../discussions/standings.ts';
+import { discussionFor } from '../discussions/grid.ts';
 import { loadFlags } from '../follow-ups/state.ts';
 import type { Scope } from '../scope/scope.ts';
 import { writerOf } from '../scope/staff.ts';

@@ -2,7 +2,7 @@ import { OWED } from '../../course/progress.ts';
 import type { Progress } from '../../course/progress.ts';
 import type { Id } from '../../course/record.ts';
 import { toRemind } from '../discussions/reminders.ts';
-import { currentDiscussionsFor, discussionsIn, loadStandings } from '../discussions/standings.ts';
+import { currentDiscussionsFor, discussionsIn, loadGrid } from '../discussions/grid.ts';
 import type { Staff } from '../scope/staff.ts';
 import { narrowed } from './draft.ts';
 import type { MessageDraft } from './draft.ts';
@@ -17,9 +17,9 @@ export async function loadOwing(staff: Staff, messageKey: string): Promise<Map<I
   const discussions = reminder
     ? discussionsIn(staff.scope).filter(({ id }) => id === reminder.discussionId)
     : currentDiscussionsFor(staff).toReversed();
-  const all = await Promise.all(discussions.map((discussion) => loadStandings(staff, discussion)));
-  const owing = all.flatMap((standings) =>
-    (reminder ? [reminder.owes] : OWED).flatMap((owes) => toRemind(staff, standings, owes)),
+  const all = await Promise.all(discussions.map((discussion) => loadGrid(staff, discussion)));
+  const owing = all.flatMap((grid) =>
+    (reminder ? [reminder.owes] : OWED).flatMap((owes) => toRemind(staff, grid, owes)),
   );
   return new Map(owing.map(({ student, progress }) => [student.id, progress]));
 }

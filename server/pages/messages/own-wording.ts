@@ -3,7 +3,7 @@ import { deleteWording, saveWording } from '../../store/entered/wordings.ts';
 import { UserError } from '../../system/user-error.ts';
 import { writerOf } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
-import { parse, text } from '../shell/fields.ts';
+import { INCOMPLETE, parse, text } from '../shell/fields.ts';
 import { withQuery } from '../shell/places.ts';
 import { redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
@@ -16,7 +16,7 @@ import { keepMessage } from './unsent.ts';
 /** The part whose button was pressed. */
 function partIn(staff: Staff, { parts }: MessageDraft): MessagePart {
   const part = parts[Number(parse(z.object({ part: text }), staff.form).part)];
-  if (!part) throw new UserError('This form is incomplete. Go back and try again.');
+  if (!part) throw new UserError(INCOMPLETE);
   return part;
 }
 

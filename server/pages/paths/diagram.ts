@@ -1,4 +1,5 @@
 import { max, sort, sum } from 'd3-array';
+import { clip } from '../format/labels.ts';
 
 const SIZE = { width: 480, height: 400 };
 const RING = 140;
@@ -41,15 +42,13 @@ export function drawMoves(labels: string[], moves: number[][]): Diagram {
     along([SIZE.width / 2, SIZE.height / 2], angleOf(state), RING);
 
   const nodes = labels.map((label, state) => {
-    const letters = Array.from(label);
     const [x, y] = along(centreOf(state), angleOf(state), radiusOf(state) + 9);
     const side = Math.cos(angleOf(state));
     return {
       number: state + 1,
       at: centreOf(state),
       radius: radiusOf(state),
-      label:
-        letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join('')}…` : label,
+      label: clip(label, LONGEST_LABEL),
       labelAt: [x, y + 5 + 4 * Math.sin(angleOf(state))] as Point,
       anchor: Math.abs(side) < 0.2 ? 'middle' : side > 0 ? 'start' : 'end',
     };

@@ -1,7 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { Router } from 'express';
 import { loadSurvey } from '../../actions/published/load.ts';
-import { counted } from '../format/labels.ts';
 import { staffPage } from '../frame/frame.ts';
 import { withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
@@ -17,7 +16,7 @@ async function showPaths(staff: Staff): Promise<PageReply> {
   // A large class's paths take long enough to parse that counting them waits for the next turn.
   await setImmediate();
   return paths?.status === 'learned'
-    ? staffPage(staff, 'paths/index', { title, counted, ...pathsView(paths)(staff.scope) })
+    ? staffPage(staff, 'paths/index', { title, ...pathsView(paths)(staff.scope) })
     : staffPage(staff, 'paths/too-little', { title });
 }
 

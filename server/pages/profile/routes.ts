@@ -34,7 +34,7 @@ async function showProfile(staff: Staff): Promise<PageReply> {
   const threadIds = detail?.latestExchanges.flatMap(({ threadId }) => threadId ?? []);
   const part = await loadPart(stored, { studentId: id, threadIds });
   if (!detail || !part) throw notFound('This student has just left the course.');
-  const [standing, deliveries, goals, { visits }, noteDrafts] = await Promise.all([
+  const [state, deliveries, goals, { visits }, noteDrafts] = await Promise.all([
     loadFollowUpState(staff, [id]),
     listDeliveries({ courseKey: stored.key, studentId: id }),
     goalsOf(staff, part, id),
@@ -42,8 +42,8 @@ async function showProfile(staff: Staff): Promise<PageReply> {
     loadNoteDrafts(staff),
     auditStaff(staff, { action: 'profile-view', subjectId: id }),
   ]);
-  const [flags, lastSeenAt] = [standing.flagsOf(id), visits?.at(-1)];
-  const history = historyOf(staff, standing.followUps, deliveries);
+  const [flags, lastSeenAt] = [state.flagsOf(id), visits?.at(-1)];
+  const history = historyOf(staff, state.followUps, deliveries);
   const waiting = [...threadsOf(part).values()].filter(
     (thread) =>
       thread.opening.authorId === id &&
@@ -53,13 +53,13 @@ async function showProfile(staff: Staff): Promise<PageReply> {
   return staffPage(staff, 'profile/index', {
     title: student.name,
     portrait: personView(student),
-    receipt: receiptFor(staff, standing),
+    receipt: receiptFor(staff, state),
     sections: sectionNames(staff, student),
     lastSeenAt,
     flags,
     replyUrl: postToAnswer(staff, id, flags),
     referral: referralFor(staff, student, { flags, history, lastSeenAt }),
-    risk: standing.riskOf(id),
+    risk: state.riskOf(id),
     chart: exchangeChart(scope, detail),
     timeline: timelineOf(scope, part, id, detail.latestExchanges),
     comparisons: compareWithClass(scope, id),

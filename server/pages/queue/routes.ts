@@ -8,7 +8,7 @@ import { returnWithReceipt } from '../follow-ups/receipt.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
 import { studentFor, withClass } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
-import { parse, text } from '../shell/fields.ts';
+import { INCOMPLETE, parse, text } from '../shell/fields.ts';
 import { allow } from '../shell/guards.ts';
 import { backPath } from '../shell/places.ts';
 import { notFound, redirect } from '../shell/reply.ts';
@@ -16,8 +16,6 @@ import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
 import { keyOf, loadQueue, teamFor } from './state.ts';
 import type { QueueSubject } from './state.ts';
-
-const INCOMPLETE = 'This form is incomplete. Go back and try again.';
 
 const queueForm = z.object({
   subject: z.enum(QUEUE_SUBJECTS, INCOMPLETE),

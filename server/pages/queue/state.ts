@@ -37,9 +37,7 @@ export async function loadQueue(
     return subject === 'group' && now >= horizonAfter(overall.calendar, at);
   };
   const items = new Map<string, QueueItem>();
-  for (const row of await listQueue(stored.key)) {
-    // A merge of accounts changes `studentId` alone.
-    const item = row.subject === 'student' ? { ...row, subjectId: row.studentId ?? '' } : row;
+  for (const item of await listQueue(stored.key)) {
     // What a colleague had is free again once they can no longer see it.
     const isHeld = teamFor(course, item.studentId).some(({ id }) => id === item.assigneeId);
     if (!isOver(item)) items.set(keyOf(item), isHeld ? item : { ...item, assigneeId: null });

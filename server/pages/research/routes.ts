@@ -10,12 +10,12 @@ import { allow } from '../shell/guards.ts';
 import { download, redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import { serve } from '../shell/serve.ts';
-import { studyView } from '../study/routes.ts';
+import { studyLocals } from '../study/routes.ts';
 
 const DOWNLOADS = new URL('../../actions/exports/downloads', import.meta.url);
 
 const showResearch = async (staff: Staff): Promise<PageReply> =>
-  staffPage(staff, 'research/index', { title: 'Research', ...(await studyView(staff)) });
+  staffPage(staff, 'research/index', { title: 'Research', ...(await studyLocals(staff)) });
 
 async function downloadTables(staff: Staff): Promise<PageReply> {
   const { names: hasNames } = parse(z.object({ names: present }), staff.query);

@@ -7,7 +7,7 @@ import { memo } from '../../course/memo.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id, Topic } from '../../course/record.ts';
 import type { CourseSettings } from '../../course/settings.ts';
-import { topicsById } from '../../course/threads.ts';
+import { discussionIdOf, topicsById } from '../../course/threads.ts';
 import { datesFor } from '../format/dates.ts';
 import type { Staff } from '../scope/staff.ts';
 import { list, parse, present } from '../shell/fields.ts';
@@ -29,12 +29,10 @@ export const pickableTopics = memo(
     const isByStudent = ({ kind }: Topic): boolean => kind === 'open';
     const topics = sort(course.topics, ({ createdAt }) => createdAt);
     const roots = new Map<Id, Pickable>();
-    for (const { id, title, group } of topics.filter(
-      (topic) => !topic.anonymous && !isByStudent(topic),
-    )) {
-      const rootId = group?.rootTopicId ?? id;
-      if (!roots.has(rootId))
-        roots.set(rootId, { id: rootId, title: topicsById(course).get(rootId)?.title ?? title });
+    for (const topic of topics) {
+      const id = discussionIdOf(topic);
+      if (topic.anonymous || isByStudent(topic) || roots.has(id)) continue;
+      roots.set(id, { id, title: (topicsById(course).get(id) ?? topic).title });
     }
     const excluded = new Set(course.settings.excludedTopicIds);
     const students = topics

@@ -2,9 +2,7 @@
 // what its reader changed, so that it cannot reverse what someone else has saved meanwhile.
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { parse, text } from './fields.ts';
-
-const INCOMPLETE = 'This form is incomplete. Reload the page and try again.';
+import { INCOMPLETE, parse, text } from './fields.ts';
 
 const drawnForm = z.object({
   drawn: text.transform(jsonIn).pipe(z.record(z.string(), z.unknown(), INCOMPLETE).nullable()),

@@ -2,6 +2,8 @@
 import { z } from 'zod';
 import { UserError } from '../../system/user-error.ts';
 
+export const INCOMPLETE = 'This form is incomplete. Open the page again and try once more.';
+
 /** Every value of a name, as a group of checkboxes sends them. */
 export const list = z
   .union([z.string(), z.array(z.string())])
@@ -21,6 +23,9 @@ export const typed = text.transform(tidy);
 export const present = list.transform((values) => values.length > 0);
 
 export const pageNumber = text.transform((value) => Math.max(1, parseInt(value) || 1));
+
+/** New each time that a form is drawn, so that one posted twice can be known. */
+export const formKey = z.string(INCOMPLETE).regex(/^[\da-f-]{36}$/, INCOMPLETE);
 
 export function tidy(value: string): string {
   return value.replaceAll('\r\n', '\n').trim();

@@ -27,7 +27,7 @@ function requestOf({ school, stored, sectionLimit }: Staff): ReportRequest {
   return { courseKey: stored.key, key, sectionLimit, grades };
 }
 
-export async function studyView(staff: Staff): Promise<StudyLocals> {
+export async function studyLocals(staff: Staff): Promise<StudyLocals> {
   const { scope, school } = staff;
   const request = requestOf(staff);
   const report = await findReport(request);

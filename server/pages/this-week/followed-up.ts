@@ -20,8 +20,8 @@ export interface FollowedUp {
 }
 
 /** `listedIds` are on the short list, which shows their follow-ups itself. */
-export function followedUp(staff: Staff, standing: FollowUpState, listedIds: Id[]): FollowedUp {
-  const followUps = reconnectedFirst(staff, standing);
+export function followedUp(staff: Staff, state: FollowUpState, listedIds: Id[]): FollowedUp {
+  const followUps = reconnectedFirst(staff, state);
   const latest = followUps
     .filter(({ studentId }) => !listedIds.includes(studentId))
     .slice(0, SHOWN)
@@ -31,7 +31,7 @@ export function followedUp(staff: Staff, standing: FollowUpState, listedIds: Id[
         ? { person: personView(student), followUp: followUpView(staff, followUp) }
         : [];
     });
-  return { summary: summarise(standing), latest, count: followUps.length };
+  return { summary: summarise(state), latest, count: followUps.length };
 }
 
 function summarise({ followUps }: FollowUpState): string | null {

@@ -2,12 +2,7 @@ import { endOf } from '../../course/requirements.ts';
 import { isExcluded } from '../../course/threads.ts';
 import { proposalFor } from '../discussions/proposal.ts';
 import type { Proposal } from '../discussions/proposal.ts';
-import {
-  courseNow,
-  currentDiscussionsFor,
-  discussionsIn,
-  loadStandings,
-} from '../discussions/standings.ts';
+import { courseNow, currentDiscussionsFor, discussionsIn, loadGrid } from '../discussions/grid.ts';
 import { summarise } from '../discussions/summary.ts';
 import type { DiscussionSummary } from '../discussions/summary.ts';
 import type { Staff } from '../scope/staff.ts';
@@ -38,7 +33,7 @@ export async function loadLead(staff: Staff): Promise<Lead | null> {
   const shown = current.slice(0, MOST_SHOWN);
   const [before, ...summaries] = await Promise.all(
     [previous, ...shown].map(
-      async (discussion) => discussion && summarise(staff, await loadStandings(staff, discussion)),
+      async (discussion) => discussion && summarise(staff, await loadGrid(staff, discussion)),
     ),
   );
   return {

@@ -30,18 +30,18 @@ const PAGE_SIZE = 20;
 const ALIKE_QUOTED = 3;
 
 async function showThisWeek(staff: Staff): Promise<PageReply> {
-  const [standing, unsent, noteDrafts, lead, questions] = await Promise.all([
+  const [state, unsent, noteDrafts, lead, questions] = await Promise.all([
     loadFollowUpState(staff),
     unsentMessages(staff),
     loadNoteDrafts(staff),
     loadLead(staff),
     loadQuestionGroups(staff.scope),
   ]);
-  const queue = await loadQueue(staff, standing);
-  const threads = waitingLists(staff, queue, standing.flaggedIds);
+  const queue = await loadQueue(staff, state);
+  const threads = waitingLists(staff, queue, state.flaggedIds);
   const waitingList = narrowingIn(staff) === 'mine' ? 'mine' : 'open';
   const [list, posts, alike] = await Promise.all([
-    shortListFor(staff, standing, queue, threads.mine.length),
+    shortListFor(staff, state, queue, threads.mine.length),
     loadWaitingPosts(staff, queue, threads[waitingList].slice(0, ON_THIS_WEEK)),
     quoteQuestions(staff, questions.slice(0, ON_THIS_WEEK), (same) => same.slice(0, 1)),
   ]);
@@ -49,19 +49,19 @@ async function showThisWeek(staff: Staff): Promise<PageReply> {
   return staffPage(staff, 'this-week/index', {
     title: 'This week',
     hasStudents: staff.scope.students.length > 0,
-    receipt: receiptFor(staff, standing),
+    receipt: receiptFor(staff, state),
     justDone: justDone(staff, queue),
     unsent,
     noteDrafts,
     lead,
     pulse: pulseOf(staff.scope),
     list,
-    flagged: standing.flaggedIds.length,
+    flagged: state.flaggedIds.length,
     quiet: staff.overall.quiet,
     waiting: { list: waitingList, counts: countsOf(threads), posts },
     unthreaded: unthreadedTitles(staff),
     asking: { count: sum(questions, (same) => same.length), alike },
-    followedUp: followedUp(staff, standing, listedIds),
+    followedUp: followedUp(staff, state, listedIds),
     mayMessage: mayMessage(staff),
   });
 }
@@ -70,9 +70,9 @@ const waitingQuery = z.object({ show: z.enum(WAITING_LISTS).catch('open') });
 
 async function showWaiting(staff: Staff): Promise<PageReply> {
   const { show } = parse(waitingQuery, staff.query);
-  const standing = await loadFollowUpState(staff, []);
-  const queue = await loadQueue(staff, standing);
-  const threads = waitingLists(staff, queue, standing.flaggedIds);
+  const state = await loadFollowUpState(staff, []);
+  const queue = await loadQueue(staff, state);
+  const threads = waitingLists(staff, queue, state.flaggedIds);
   const { shown, paging } = paged(threads[show], staff.query, PAGE_SIZE);
   const posts = await loadWaitingPosts(staff, queue, shown);
   return staffPage(staff, 'this-week/all-waiting', {

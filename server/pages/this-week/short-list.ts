@@ -73,25 +73,23 @@ export function narrowingIn({ query }: Staff): Narrowing | null {
 /** `myPosts` is how many waiting posts the reader has, which "Mine" counts too. */
 export async function shortListFor(
   staff: Staff,
-  standing: FollowUpState,
+  state: FollowUpState,
   queue: TeamQueue,
   myPosts: number,
 ): Promise<ShortList> {
   const { course, stored, summaries, session, now } = staff;
   const narrowing = narrowingIn(staff);
-  const order = standing.flaggedIds.filter(
-    (id) => !isSetAside(staff, standing, id, now - TICKED_FOR),
-  );
+  const order = state.flaggedIds.filter((id) => !isSetAside(staff, state, id, now - TICKED_FOR));
   const { listedIds, furtherIds, longGoneIds, kinds } = attentionList(
     order,
     summaries,
     stored.settings,
   );
   // A colleague may hand over someone whom an earlier mark had set aside.
-  const myIds = standing.flaggedIds.filter(
+  const myIds = state.flaggedIds.filter(
     (id) => queue('student', id)?.assigneeId === session.userId,
   );
-  const groups = silentGroupsFor(staff, standing, queue);
+  const groups = silentGroupsFor(staff, state, queue);
   const idsUnder = new Map<Narrowing | null, Id[]>([
     [null, listedIds],
     ['all', [...listedIds, ...furtherIds]],
@@ -118,7 +116,7 @@ export async function shortListFor(
   return {
     narrowing,
     choices: choices.filter((choice) => choice.count > 0 || choice.narrowing === narrowing),
-    entries: await rowsFor(staff, standing, queue, shown),
+    entries: await rowsFor(staff, state, queue, shown),
     silentGroups: narrowing === 'groups' ? groups : narrowing ? [] : open,
     further: narrowing ? 0 : furtherIds.length,
     longGone: {
@@ -132,23 +130,23 @@ export async function shortListFor(
 }
 
 /** Contacts after `contactedBy` do not count. */
-function isSetAside(staff: Staff, standing: FollowUpState, id: Id, contactedBy: Time): boolean {
-  const followUp = standing.latestFollowUps.get(id);
+function isSetAside(staff: Staff, state: FollowUpState, id: Id, contactedBy: Time): boolean {
+  const followUp = state.latestFollowUps.get(id);
   if (!followUp || (followUp.kind === 'contacted' && followUp.at > contactedBy)) return false;
   return setsAside(staff, followUp, staff.now);
 }
 
 async function rowsFor(
   staff: Staff,
-  standing: FollowUpState,
+  state: FollowUpState,
   queue: TeamQueue,
   ids: Id[],
 ): Promise<ShortListRow[]> {
   const { course, stored, scope, summaries, now } = staff;
   const changes = await readFlagChanges(stored.key, course.asOf - WEEK, ids);
   return ids.map((id): ShortListRow => {
-    const followUp = standing.latestFollowUps.get(id);
-    const flags = standing.flagsOf(id);
+    const followUp = state.latestFollowUps.get(id);
+    const flags = state.flagsOf(id);
     const person = personView(peopleById(course).get(id) ?? { id, name: '' });
     const about = { subject: 'student', subjectId: id, studentId: id, label: person.name } as const;
     const item = queueView(staff, queue, about);
@@ -161,7 +159,7 @@ async function rowsFor(
       trend: trendOf(staff, id),
       change: changeOf(staff, flags, changes.get(id)),
       followUp: followUp ? followUpView(staff, followUp) : null,
-      done: !item.assignee && isSetAside(staff, standing, id, now),
+      done: !item.assignee && isSetAside(staff, state, id, now),
       replyUrl: postToAnswer(staff, id, flags),
       item,
     };

@@ -21,7 +21,7 @@ export interface SilentGroupView {
 /** Those that staff have marked done come last. */
 export function silentGroupsFor(
   staff: Staff,
-  standing: FollowUpState,
+  state: FollowUpState,
   queue: TeamQueue,
 ): SilentGroupView[] {
   const { course, overall, scope } = staff;
@@ -35,7 +35,7 @@ export function silentGroupsFor(
       // The full reason may count members in other sections.
       reason: group.memberIds.every(scope.mayView) ? reason : 'Your students in it are silent',
       messagePath: `/messages/new?${stringify({ to: recipients })}`,
-      messaged: messagedIn(staff, standing, recipients),
+      messaged: messagedIn(staff, state, recipients),
       item: queueView(staff, queue, { ...about, label: group.name }),
     };
   });

@@ -19,7 +19,7 @@ import { notFound } from '../shell/reply.ts';
 /** Enough of `Staff` to count by. A designer has it too. */
 export type ScopedReader = Pick<Staff, 'scope' | 'stored' | 'now'>;
 
-export interface DiscussionStanding {
+export interface GridRow {
   student: Person;
   progress: Progress;
   tally: StudentTally;
@@ -43,14 +43,14 @@ export type Subset = keyof typeof TESTS;
 export const SUBSETS = Object.keys(TESTS) as Subset[];
 
 /** One discussion, for the students in one reader's scope. */
-export interface Standings {
+export interface Grid {
   discussion: Discussion;
   requirement: Requirement | null;
   /** Those of most of these students. */
   deadlines: Deadlines;
   /** Each is ordered by name. */
-  students: Record<Subset, DiscussionStanding[]>;
-  byStudent: ReadonlyMap<Id, DiscussionStanding>;
+  students: Record<Subset, GridRow[]>;
+  byStudent: ReadonlyMap<Id, GridRow>;
 }
 
 type RequirementSettings = Pick<
@@ -89,16 +89,16 @@ export function currentDiscussionsFor(reader: ScopedReader): Discussion[] {
   return currentDiscussions(courseNow(reader), discussionsIn(reader.scope), reader.now);
 }
 
-export function loadStandings(reader: ScopedReader, discussion: Discussion): Promise<Standings> {
-  return standingsUnder(courseNow(reader))(reader.scope)(discussion);
+export function loadGrid(reader: ScopedReader, discussion: Discussion): Promise<Grid> {
+  return gridsUnder(courseNow(reader))(reader.scope)(discussion);
 }
 
-export const standingsUnder = memo((course: CourseOutline) =>
+export const gridsUnder = memo((course: CourseOutline) =>
   memo((scope: Scope) =>
-    memo(async (discussion: Discussion): Promise<Standings> => {
+    memo(async (discussion: Discussion): Promise<Grid> => {
       const tallies = await loadTallies(scope.source, discussion.id);
       const requirement = requirementOf(course, discussion);
-      const byStudent = new Map<Id, DiscussionStanding>();
+      const byStudent = new Map<Id, GridRow>();
       for (const student of scope.students) {
         const tally = tallies.get(student.id);
         const progress = tally && progressFrom(course, discussion, requirement, student, tally);
@@ -107,7 +107,7 @@ export const standingsUnder = memo((course: CourseOutline) =>
       const all = [...byStudent.values()];
       const students = Object.fromEntries(
         SUBSETS.map((name) => [name, all.filter(({ progress }) => TESTS[name](progress))]),
-      ) as Standings['students'];
+      ) as Grid['students'];
       const commonest = (step: 'firstPost' | 'replies'): Time | null =>
         all.length === 0 ? null : mode(all, ({ progress }) => progress[step].dueAt ?? 0) || null;
       return {
