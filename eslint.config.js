@@ -52,7 +52,7 @@ export default defineConfig(
   {
     files: ['{server,bench,scripts,training}/**/*.ts'],
     extends: [tseslint.configs.strictTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
+    languageOptions: { parserOptions: { project: './tsconfig.source.json' } },
     plugins: { 'import-x': importX },
     settings: {
       'import-x/extensions': ['.ts'],
