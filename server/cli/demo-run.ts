@@ -1,14 +1,12 @@
 import type { Demo } from '../demo/demo.ts';
 import { addSampleFollowUps } from './demo-follow-ups.ts';
 import { installKith, startLocalKith } from './demo-wiring.ts';
+import { untilSignal } from './signals.ts';
 
 /** Runs Kith beside the simulator until interrupted. The URL is all that goes to standard output. */
 export async function runDemo({ simulator, sample }: Demo): Promise<void> {
   const kith = await startLocalKith();
-  const interrupted = new Promise((resolve) => {
-    // The listeners stay: under npm one Ctrl+C arrives twice, and must not cut the clean-up short.
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
-  });
+  const interrupted = untilSignal('SIGINT', 'SIGTERM', 'SIGHUP');
   try {
     const school = await installKith(kith.config, simulator);
     if (sample) await addSampleFollowUps(school.id, sample);

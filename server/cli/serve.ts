@@ -1,12 +1,12 @@
-import { once } from 'node:events';
 import { setFlagsFromString } from 'node:v8';
 import { Command, Option } from 'commander';
+import { untilSignal } from './signals.ts';
 
 export const serveCommand = new Command('serve')
   .description('run Kith, with its settings from the environment')
   .addHelpText(
     'after',
-    '\nIt needs KITH_URL, MONGODB_URI and KITH_SECRET. docs/admin.md lists every setting.',
+    '\nIt needs KITH_URL, MONGODB_URI and KITH_SECRET. docs/operations.md lists every setting.',
   )
   .addOption(
     new Option('--only <role>', 'serve pages, or run jobs, but not both').choices([
@@ -27,9 +27,10 @@ export const serveCommand = new Command('serve')
     setFlagsFromString('--heap-growing-percent=30');
     const roles = { web: only !== 'worker', worker: only !== 'web' };
     const kith = await startKith(config, roles);
+    const interrupted = untilSignal('SIGTERM', 'SIGINT');
     log.info({ ...roles, url: config.url }, 'started');
 
-    await Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
+    await interrupted;
     log.info('stopping');
     await kith.close();
     // Agenda leaves a timer behind each job that it has run.
