@@ -1,3 +1,6 @@
+// Jest keeps a value that is set, and in production Kith refuses the tests' http:// addresses.
+process.env.NODE_ENV = 'test';
+
 export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],

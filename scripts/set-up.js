@@ -21,24 +21,13 @@ function checkNode() {
 
 function installPackages() {
   const installed = statSync('node_modules/.package-lock.json', { throwIfNoEntry: false });
-  if (installed && installed.mtimeMs >= statSync('package-lock.json').mtimeMs) return;
+  const isCurrent = installed && installed.mtimeMs >= statSync('package-lock.json').mtimeMs;
+  // A production install is enough for the demo, and a server may be running from it.
+  const isEnough = !process.argv.includes('--dev') || existsSync('node_modules/jest');
+  if (isCurrent && isEnough) return;
   console.error('Installing packages...');
   if (!succeeds('npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error')) {
     stop('The packages could not be installed. Check that npm can reach its registry.');
-  }
-}
-
-async function installChromium() {
-  const { chromiumOnPath } = await import('./chromium.js');
-  const { chromium } = await import('playwright-core');
-  if ((await chromiumOnPath()) || existsSync(chromium.executablePath())) return;
-  console.error('Installing Chromium...');
-  const fromDebian = () =>
-    process.getuid?.() === 0 &&
-    existsSync('/etc/debian_version') &&
-    succeeds('apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium');
-  if (!fromDebian() && !succeeds('npx playwright-core install chromium')) {
-    stop('The browser tests need Chromium. Install it, so that `chromium` is on PATH.');
   }
 }
 
@@ -46,4 +35,3 @@ checkNode();
 installPackages();
 console.error('Building...');
 if (!succeeds('npm run --silent build')) stop('The build failed: see the errors above.');
-if (process.argv.includes('--browser')) await installChromium();
