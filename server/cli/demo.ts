@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import type { Course } from '../course/course.ts';
 import { UserError } from '../system/user-error.ts';
@@ -22,6 +23,9 @@ export const demoCommand = new Command('demo')
     wholeNumber(1, 65535),
   )
   .action(async (options: DemoOptions) => {
+    // The Dockerfile leaves it out.
+    if (!existsSync(new URL('../demo', import.meta.url)))
+      throw new UserError('This install has no demo. Run `npm run demo` in a clone.');
     // The log takes its level when it is first imported.
     process.env.LOG_LEVEL ??= 'silent';
     const { startDemo } = await import('../demo/demo.ts');
