@@ -1,5 +1,6 @@
 import { group } from 'd3-array';
 import { memo } from '../course/memo.ts';
+import { oldestFirst } from '../course/people.ts';
 import type { CourseEvent, Gap, Id, Post, Topic } from '../course/record.ts';
 import { openingPostId } from '../course/threads.ts';
 import { readAssigned } from './audiences.ts';
@@ -9,7 +10,6 @@ import { audienceMark, entriesMark, needsEntries } from './freshness.ts';
 import { fromHtml } from '../course/html.ts';
 import { markOfContent } from './marks.ts';
 import type { Mark } from './marks.ts';
-import { oldestFirst } from './order.ts';
 import type { Outline } from './outline.ts';
 import type { Sync, TopicMarks, TrackProgress } from './reading.ts';
 import { gapsIn } from './topic-gaps.ts';

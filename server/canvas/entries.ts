@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { oldestFirst } from '../course/people.ts';
+import { PostTree } from '../course/post-tree.ts';
 import type { CourseEvent, Id, Post, Topic } from '../course/record.ts';
 import { openingPostId } from '../course/threads.ts';
 import type { Time } from '../course/time.ts';
@@ -7,8 +9,6 @@ import { flag, id, listOf, optionalId, time } from './fields.ts';
 import { fromHtml } from '../course/html.ts';
 import { markOfContent } from './marks.ts';
 import type { Mark } from './marks.ts';
-import { oldestFirst } from './order.ts';
-import { PostTree } from './post-tree.ts';
 import type { TopicMarks } from './reading.ts';
 import type { CourseSource } from './source.ts';
 import type { ListedTopic } from './topic-list.ts';

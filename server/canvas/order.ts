@@ -1,10 +1,5 @@
-import { compareIds } from '../course/people.ts';
+import { compareIds, oldestFirst } from '../course/people.ts';
 import type { CourseEvent, CourseFacts, Duty, Gap, Id } from '../course/record.ts';
-
-/** Canvas numbers things as they are made. */
-export function oldestFirst(a: { id: Id }, b: { id: Id }): number {
-  return a.id.length - b.id.length || byId(a, b);
-}
 
 export function byId(a: { id: Id }, b: { id: Id }): number {
   return compareIds(a.id, b.id);

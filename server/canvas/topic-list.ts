@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { memo } from '../course/memo.ts';
+import { oldestFirst } from '../course/people.ts';
 import type { Id } from '../course/record.ts';
 import { assignmentRow } from './assignment-row.ts';
 import {
@@ -15,7 +16,6 @@ import {
 } from './fields.ts';
 import { readEssential, readListing } from './lists.ts';
 import type { Listing } from './lists.ts';
-import { oldestFirst } from './order.ts';
 import type { CourseSource } from './source.ts';
 
 /** A setting whose absence would open the topic wider has no default. */

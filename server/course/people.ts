@@ -19,6 +19,11 @@ export function compareIds(a: Id, b: Id): number {
   return a < b ? -1 : Number(a > b);
 }
 
+/** Canvas numbers things as they are made. */
+export function oldestFirst(a: { id: Id }, b: { id: Id }): number {
+  return a.id.length - b.id.length || compareIds(a.id, b.id);
+}
+
 /** It is kept with the list, which an outline shares with every part that is loaded for it. */
 export const indexById = memo(
   <Row extends { id: Id }>(rows: Row[]): Map<Id, Row> => new Map(rows.map((row) => [row.id, row])),

@@ -1,4 +1,5 @@
 import type { Id, Person } from '../course/record.ts';
+import { withoutGuard } from './csv-out.ts';
 import { quoted, rowError } from './table.ts';
 import type { Row, Table } from './table.ts';
 
@@ -59,16 +60,25 @@ export function cellReader<T>(
 
 export function idReader(table: Table, name: string): (row: Row) => Id | null {
   if (!table.has(name)) return () => null;
-  return cellReader(table, name, (cell, row) => {
-    // R writes 100000 as 1e+05. Spreadsheets round only ids of 12 digits or more.
-    if (/^\dE\+0\d$/i.test(cell)) return String(Number(cell));
-    if (/^\d[.,]\d+E\+\d+$/i.test(cell)) {
-      const cause = `${table.nameOf(name)} ${quoted(cell)} was rounded by a spreadsheet. Export it again with that column formatted as text.`;
-      throw rowError(row, cause);
-    }
-    // pandas writes whole numbers as 12.0 in a column that has empty cells.
-    return isEmpty(cell) ? null : cell.normalize().replace(/^(\d+)\.0+$/, '$1');
-  });
+  return cellReader(table, name, (cell, row) => toId(cell, table.nameOf(name), row));
+}
+
+/** For a cell that has several, with spaces between. */
+export function idsReader(table: Table, name: string): (row: Row) => Id[] {
+  return cellReader(table, name, (cell, row) =>
+    cell.split(/ +/).flatMap((each) => toId(each, table.nameOf(name), row) ?? []),
+  );
+}
+
+function toId(cell: string, column: string, row: Row): Id | null {
+  // R writes 100000 as 1e+05. Spreadsheets round only ids of 12 digits or more.
+  if (/^\dE\+0\d$/i.test(cell)) return String(Number(cell));
+  if (/^\d[.,]\d+E\+\d+$/i.test(cell)) {
+    const cause = `${column} ${quoted(cell)} was rounded by a spreadsheet. Export it again with that column formatted as text.`;
+    throw rowError(row, cause);
+  }
+  // pandas writes whole numbers as 12.0 in a column that has empty cells.
+  return isEmpty(cell) ? null : cell.normalize().replace(/^(\d+)\.0+$/, '$1');
 }
 
 export function holderReader(table: Table): (row: Row) => Holder | null {
@@ -91,8 +101,8 @@ export function roleReader(table: Table): (row: Row) => Person['role'] | null {
 
 export function textReader(table: Table, name: string): (row: Row) => string {
   const cellOf = table.cellOf(name);
-  // Kith's own download has a quote mark before what a spreadsheet would run.
-  if (table.has('mention_ids')) return (row) => toText(cellOf(row)).replace(/^'(?=[=+@-])/, '');
+  // Only Kith's own download has this column.
+  if (table.has('mention_ids')) return (row) => withoutGuard(toText(cellOf(row)));
   return table.has(name) ? (row) => toText(cellOf(row)) : cellOf;
 }
 

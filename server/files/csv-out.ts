@@ -19,3 +19,8 @@ export function csvLines(rows: CsvRow[]): string {
   });
   return `${table}\r\n`;
 }
+
+/** A cell of such a file, without the quote mark that kept it from running. */
+export function withoutGuard(cell: string): string {
+  return cell.startsWith("'") && FORMULA.test(cell.slice(1)) ? cell.slice(1) : cell;
+}

@@ -1,5 +1,7 @@
 // Rows that name a topic, put into threads.
 import { group, least, rollup } from 'd3-array';
+import { oldestFirst } from '../course/people.ts';
+import { PostTree } from '../course/post-tree.ts';
 import type { Id } from '../course/record.ts';
 import { openingPostId } from '../course/threads.ts';
 import type { Time } from '../course/time.ts';
@@ -79,6 +81,18 @@ function openingOf(topic: TopicRow, createdAt: Time): PostRow {
     author: { name: topic.authorName, role: null, leftAt: null },
     createdAt,
   };
+}
+
+/** For entries as Canvas stores them, where a deep reply is beside the one that it answers. */
+export function placeDeepReplies(rows: PostRow[]): void {
+  if (rows.every(({ mentionIds }) => mentionIds.length === 0)) return;
+  const entries = rows.toSorted(oldestFirst);
+  const tree = new PostTree('', null, [], true);
+  for (const { id, parentId, authorId, createdAt, text, mentionIds, kind } of entries)
+    tree.add(id, parentId, { authorId, createdAt, text, mentionIds, deleted: kind === 'deleted' });
+  tree.posts().forEach(({ parentId }, index) => {
+    if (parentId !== null) entries[index]!.parentId = parentId;
+  });
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { CourseEvent, Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
 import { cellReader, idReader, isEmpty, roleReader, toKeyword } from './cells.ts';
+import type { ListedRow } from './class-list.ts';
 import { moodleActionOf, moodleUserReader } from './moodle-log.ts';
 import { enrol, matchUsers } from './roster.ts';
 import type { FileRoster } from './roster.ts';
@@ -38,13 +39,16 @@ interface Log {
 export function readEvents(
   tables: Table[],
   roster: FileRoster,
+  classList: ListedRow[],
   options: TimeOptions,
 ): Pick<Log, 'events' | 'scoredActions'> {
   const log: Log = { events: [], scoredActions: new Set(), totals: [] };
   const users: FileRoster = new Map();
   for (const table of tables) readRows(table, log, users, options);
 
-  const matches = matchUsers(roster, users);
+  const known = new Map<Id, { name: string }>(classList.map((row) => [row.id, row]));
+  for (const [id, author] of roster) if (author.name || !known.has(id)) known.set(id, author);
+  const matches = matchUsers(known, users);
   for (const [id, user] of users) enrol(roster, matches.get(id) ?? id, user);
   if (matches.size > 0) {
     for (const event of log.events) event.actorId = matches.get(event.actorId) ?? event.actorId;

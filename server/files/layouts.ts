@@ -41,7 +41,7 @@ const POSTS_BY_TOPIC: Layout = {
 /** Some versions of the script call a post a response. */
 const ofPost = (name: string): string[] => [`post_${name}`, `response_${name}`];
 
-const CANVAS_DISCUSSIONS: Layout = {
+export const CANVAS_DISCUSSIONS: Layout = {
   kind: 'posts',
   name: 'Canvas discussion exports',
   required: {
@@ -65,7 +65,7 @@ const CANVAS_DISCUSSIONS: Layout = {
 const KEY = ['key.id', 'id'];
 const value = (name: string): string[] => [`value.${name}`, name];
 
-const CANVAS_DATA_ENTRIES: Layout = {
+export const CANVAS_DATA_ENTRIES: Layout = {
   kind: 'posts',
   name: "Canvas Data 2's discussion_entries",
   required: {

@@ -1,9 +1,8 @@
-import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { UserError } from '../system/user-error.ts';
 import { findHeader, MAX_HEAD_LENGTH } from './header.ts';
 import type { Layout } from './layouts.ts';
-import { MOST_MEGABYTES, readBytes, textOf } from './text.ts';
+import { chunksOf, MOST_MEGABYTES, readBytes, textOf } from './text.ts';
 import type { TextOptions } from './text.ts';
 
 interface Limit {
@@ -30,7 +29,7 @@ export function overLimit(path: string, layout: Layout, measure: keyof Limit): U
   );
 }
 
-/** Refuses a file before it is loaded. A pipe can be read only once, so it is judged as it is read. */
+/** Refuses a file before it is loaded. A pipe or a packed file hides its size, and is also judged as it is read. */
 export async function refuseOversized(
   path: string,
   layouts: Layout[],
@@ -58,8 +57,7 @@ export async function refuseOversized(
 /** Far quicker than counting rows, and a file has no more rows than lines. */
 async function hasMoreLines(path: string, most: number): Promise<boolean> {
   let lines = 1;
-  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) {
-    const bytes = chunk as Buffer;
+  for await (const bytes of chunksOf(path, 1 << 20)) {
     for (let at = bytes.indexOf(NEWLINE!); at >= 0; at = bytes.indexOf(NEWLINE!, at + 1)) lines++;
     if (lines > most) return true;
   }
@@ -81,8 +79,8 @@ async function hasMoreRows(path: string, delimiter: number, most: number): Promi
       previous = byte;
     }
   };
-  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 18 })) {
-    count(chunk as Buffer);
+  for await (const chunk of chunksOf(path, 1 << 18)) {
+    count(chunk);
     if (rows > most) return true;
   }
   return rows + Number(previous !== NEWLINE) > most;

@@ -1,6 +1,15 @@
 import type { Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
-import { cellReader, idReader, isEmpty, roleReader, textReader, toKeyword } from './cells.ts';
+import {
+  cellReader,
+  idReader,
+  idsReader,
+  isEmpty,
+  roleReader,
+  textReader,
+  toKeyword,
+} from './cells.ts';
+import { CANVAS_DISCUSSIONS } from './layouts.ts';
 import { markupOf } from './markup.ts';
 import type { MarkedText } from './markup.ts';
 import type { RosterEntry } from './roster.ts';
@@ -64,7 +73,7 @@ function readRows(table: Table, options: TimeOptions): PostRow[] {
     title: textReader(table, 'title'),
     text: textReader(table, 'text'),
     format: table.cellOf('text_format'),
-    mentionIds: cellReader(table, 'mention_ids', (cell) => (isEmpty(cell) ? [] : cell.split(/ +/))),
+    mentionIds: idsReader(table, 'mention_ids'),
     kind: kindReader(table),
     isLeftOut: leftOutReader(table),
   };
@@ -104,7 +113,7 @@ function leftOutReader(table: Table): (row: Row) => boolean {
   const privateTo = idReader(table, 'private_to');
   const change = table.cellOf('change');
   const post = ['post_id', 'created_at'].map((name) => table.cellOf(name));
-  const listsTopics = table.layout.markup === 'entities';
+  const listsTopics = table.layout === CANVAS_DISCUSSIONS;
   return (row) =>
     (privateTo(row) ?? '0') !== '0' ||
     change(row) === 'D' ||
@@ -116,7 +125,7 @@ function kindReader(table: Table): (row: Row) => PostRow['kind'] {
   const content = ['author_id', 'text'].map((name) => table.cellOf(name));
   // Canvas's API gives a deleted reply with neither.
   const isBlank = (row: Row): boolean =>
-    table.layout.markup === 'entities' && content.every((cellOf) => isEmpty(cellOf(row)));
+    table.layout === CANVAS_DISCUSSIONS && content.every((cellOf) => isEmpty(cellOf(row)));
   const stated = cellReader(table, 'kind', (cell, row) => {
     const kind = isEmpty(cell) ? 'post' : ROW_KINDS.find((each) => each === toKeyword(cell));
     if (kind) return kind;

@@ -5,9 +5,10 @@ import type { CourseEvent, CourseRecord, Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
 import { UserError } from '../system/user-error.ts';
 import { listedPeople, readClassList } from './class-list.ts';
+import { placeDeepReplies } from './discussions.ts';
 import { readEvents } from './events.ts';
 import { buildForum } from './forum.ts';
-import { COURSE_LAYOUTS, ROSTER_LAYOUTS } from './layouts.ts';
+import { CANVAS_DATA_ENTRIES, COURSE_LAYOUTS, ROSTER_LAYOUTS } from './layouts.ts';
 import type { Layout } from './layouts.ts';
 import { readMarkup } from './markup.ts';
 import { readPosts } from './posts.ts';
@@ -62,10 +63,8 @@ export async function readRecord(
 
   const allTopics = readTopics(tables, options);
   const allListed = tablesOf('roster').flatMap((table) => readClassList(table, options));
-  const courseId = chooseCourse(
-    (allTopics.size > 0 ? [...allTopics.values()] : allListed).map((row) => row.courseId),
-    options.course,
-  );
+  const courseId = chooseCourse(allTopics, allListed, options.course);
+  const classList = allListed.filter((row) => (row.courseId ?? courseId) === courseId);
   const { topics, rows } = keepDiscussions(
     allTopics,
     readPosts(tablesOf('posts'), options),
@@ -73,10 +72,12 @@ export async function readRecord(
     warn,
   );
   await readMarkup([...topics, ...rows]);
+  if (tablesOf('posts').every(({ layout }) => layout === CANVAS_DATA_ENTRIES))
+    placeDeepReplies(rows);
 
   const roster = rosterOf(topics, rows);
   const authorIds = new Set(roster.keys());
-  const { events, scoredActions } = readEvents(tablesOf('events'), roster, options);
+  const { events, scoredActions } = readEvents(tablesOf('events'), roster, classList, options);
   const times = timesOf(rows, events);
   if (times.length === 0) {
     throw new UserError(`There are no rows of posts or events in ${paths.join(' or ')}.`);
@@ -92,10 +93,7 @@ export async function readRecord(
   }
   const { firstAt, lastAt } = spanWithoutStrays(times, tables, options, warn);
 
-  const listed = listedPeople(
-    allListed.filter((row) => courseId === null || (row.courseId ?? courseId) === courseId),
-    firstAt,
-  );
+  const listed = listedPeople(classList, firstAt);
   const unlistedIds = applyClassList(roster, listed);
   if (options.staff) appointStaff(roster, options.staff, warn);
   else {

@@ -60,18 +60,22 @@ export function peopleOf(roster: FileRoster): Person[] {
     }));
 }
 
+type NamedPeople = ReadonlyMap<Id, { name: string }>;
+
 /**
  * The users of an events file who need another id on the roster. SuiteC numbers its users itself,
  * so a name that only one person has on each side outranks an id.
  */
-export function matchUsers(roster: FileRoster, users: FileRoster): Map<Id, Id> {
+export function matchUsers(roster: NamedPeople, users: NamedPeople): Map<Id, Id> {
   const known = idsByName(roster);
   const matches = new Map<Id, Id>();
   for (const [name, id] of idsByName(users)) {
     const knownId = known.get(name);
     if (id && knownId) matches.set(id, knownId);
   }
-  if ([...matches].every(([id, knownId]) => id === knownId)) return new Map();
+  // Where most names have one id on both sides, the others are namesakes.
+  const agreeing = [...matches].filter(([id, knownId]) => id === knownId).length;
+  if (matches.size === 0 || agreeing > matches.size / 2) return new Map();
   // The two sides number people differently, so an equal id is a coincidence.
   for (const id of users.keys()) {
     if (!matches.has(id) && roster.has(id)) matches.set(id, `suitec-${id}`);
@@ -80,7 +84,7 @@ export function matchUsers(roster: FileRoster, users: FileRoster): Map<Id, Id> {
 }
 
 /** Null for a name that several people share. "Okafor, Ada" and "Ada Okafor" are one name. */
-function idsByName(people: FileRoster): Map<string, Id | null> {
+function idsByName(people: NamedPeople): Map<string, Id | null> {
   const ids = new Map<string, Id | null>();
   for (const [id, { name }] of people) {
     const words = name

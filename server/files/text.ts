@@ -1,5 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
 import { UserError } from '../system/user-error.ts';
 
 export const MOST_MEGABYTES = 250;
@@ -10,6 +12,8 @@ const READ_FAILURES: Record<string, string> = {
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder',
   EACCES: 'permission is denied',
+  Z_DATA_ERROR: 'it is damaged, or not packed with gzip',
+  Z_BUF_ERROR: 'it is cut short',
 };
 
 export type Warn = (message: string) => void;
@@ -57,16 +61,24 @@ async function decode(
   return iconv.decode(bytes, name);
 }
 
-/** Reads as a stream, since a pipe does not tell its size beforehand. */
-export async function readBytes(path: string, most: number): Promise<Buffer> {
-  const chunks: Buffer[] = [];
+/** A file's bytes, unpacked if its name ends in .gz, as Canvas Data's do. */
+export async function* chunksOf(path: string, highWaterMark: number): AsyncGenerator<Buffer> {
+  const file = createReadStream(path, { highWaterMark });
   try {
-    for await (const chunk of createReadStream(path, { end: most - 1, highWaterMark: 1 << 22 })) {
-      chunks.push(chunk as Buffer);
-    }
+    yield* /\.gz$/i.test(path) ? pipeline(file, createGunzip(), () => undefined) : file;
   } catch (error) {
     const { code = '', message } = error as NodeJS.ErrnoException;
     throw new UserError(`Cannot read ${path}: ${READ_FAILURES[code] ?? message}.`);
   }
-  return Buffer.concat(chunks);
+}
+
+/** Reads as a stream, since a pipe does not tell its size beforehand. */
+export async function readBytes(path: string, most: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of chunksOf(path, Math.min(most, 1 << 22))) {
+    chunks.push(chunk);
+    if ((length += chunk.length) >= most) break;
+  }
+  return Buffer.concat(chunks, Math.min(length, most));
 }

@@ -27,6 +27,8 @@ const LONGEST_TIME = 60;
 /** What the much quicker `Date.parse` gets right. It would take 30 February for a day in March. */
 const SAFE_ISO =
   /^\d{4}-\d\d-([01]\d|2[0-8])T([01]\d|2[0-3]):\d\d:\d\d(\.\d{3})?(Z|[+-]\d\d:\d\d)$/;
+/** Such as 20240325T143000Z, or with a zone's name in brackets. Without a day, luxon would take today's. */
+const OTHER_ISO = /^\d{4}-?\d\d-?\d\dT\d/;
 const CLOCK =
   /(?:T|,?\s+(?:at\s)?)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*([a-z]{1,4})?\s*(?:([+-])(\d\d?):?(\d\d)?)?$/i;
 /** Hours from UTC. CST is North America's. IST and BST each name several zones, and are left out. */
@@ -125,6 +127,8 @@ function timeParser(timeZone = 'UTC'): (cell: string, order: () => DateOrder) =>
     const midnightOf = (day: string): Time =>
       remembered(midnights, day, () => parseDay(day, order));
     const clock = CLOCK.exec(cell);
+    if (!clock && OTHER_ISO.test(cell))
+      return DateTime.fromISO(cell, { zone: timeZone }).toMillis();
     if (!clock) return fromNumber(cell, fromWall) ?? fromWall(midnightOf(cell));
     const wall = midnightOf(cell.slice(0, clock.index)) + sinceMidnight(clock);
     const [, , , , , zone, sign, hours = 0, minutes = 0] = clock;

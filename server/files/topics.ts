@@ -3,6 +3,7 @@ import type { Id } from '../course/record.ts';
 import type { Time } from '../course/time.ts';
 import { UserError } from '../system/user-error.ts';
 import { idReader, isEmpty, textReader } from './cells.ts';
+import type { ListedRow } from './class-list.ts';
 import { markupOf } from './markup.ts';
 import type { MarkedText } from './markup.ts';
 import type { PostRow } from './posts.ts';
@@ -78,9 +79,18 @@ export function readTopics(tables: Table[], options: TimeOptions): Map<Id, Topic
   return topics;
 }
 
-/** Canvas Data's tables hold a whole school. Null if they name no course. */
-export function chooseCourse(named: (Id | null)[], chosen: Id | undefined): Id | null {
-  const ids = [...new Set(named)].filter((id) => id !== null);
+function coursesIn(rows: Iterable<{ courseId: Id | null }>): Id[] {
+  return [...new Set(Array.from(rows, ({ courseId }) => courseId))].filter((id) => id !== null);
+}
+
+/** Canvas Data's tables hold a whole school. Null if neither topics nor enrolments name a course. */
+export function chooseCourse(
+  topics: Map<Id, TopicRow>,
+  listed: ListedRow[],
+  chosen: Id | undefined,
+): Id | null {
+  const ofTopics = coursesIn(topics.values());
+  const ids = ofTopics.length > 0 ? ofTopics : coursesIn(listed);
   if (chosen === undefined ? ids.length <= 1 : ids.includes(chosen))
     return chosen ?? ids[0] ?? null;
   if (ids.length === 0)
@@ -98,18 +108,29 @@ export function keepDiscussions(
   warn: Warn,
 ): { topics: TopicRow[]; rows: PostRow[] } {
   const rootOf = (topic: TopicRow): TopicRow => all.get(topic.rootId ?? '') ?? topic;
-  const isOwn = (topic: TopicRow | undefined): boolean =>
-    courseId === undefined || (!!topic && rootOf(topic).courseId === courseId);
-  let leftOut = 0;
+  // An entry names no course, so only its topic can tell.
+  const namesCourses = coursesIn(all.values()).length > 0;
+  const isOwn = (topic: TopicRow): boolean =>
+    !namesCourses || courseId === undefined || rootOf(topic).courseId === courseId;
+  let [leftOut, unplaced] = [0, 0];
   const kept = rows.filter((row) => {
     if (row.topicId === null) return true;
     const topic = all.get(row.topicId);
-    if (!topic || !isOwn(topic)) return isOwn(topic);
+    if (!topic) {
+      if (namesCourses) unplaced++;
+      return !namesCourses;
+    }
+    if (!isOwn(topic)) return false;
     row.topicId = rootOf(topic).id;
     const isKept = !topic.isLeftOut && !rootOf(topic).isLeftOut;
     if (!isKept) leftOut++;
     return isKept;
   });
+  if (unplaced > 0) {
+    warn(
+      `Left out the posts whose topics are not in discussion_topics (${unplaced} in all). Keep groups' topics in that table too.`,
+    );
+  }
   if (leftOut > 0) {
     warn(
       `Left out the posts of announcements and of deleted, unpublished or anonymous topics (${leftOut} in all).`,

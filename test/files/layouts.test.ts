@@ -1,4 +1,5 @@
 import { truncateSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from '@jest/globals';
 import iconv from 'iconv-lite';
 import { DateTime } from 'luxon';
@@ -159,6 +160,43 @@ test("Canvas Data's tables give one course, with its groups, roles and silent st
   ]);
 });
 
+describe("Canvas Data's entries", () => {
+  const entries = (...rows: string[]) =>
+    `id,user_id,parent_id,discussion_topic_id,message,created_at\n${rows.map((row) => `${row},2024-03-05`).join('\n')}`;
+  const own = ['1,1,,10,Why', '2,2,1,10,Silt'];
+
+  test("of other courses are left out, beside one course's topics", async () => {
+    const topics = 'id,title,message,context_id\n10,Rivers,Why?,100';
+    const { studentIds, said } = await read([entries(...own, '3,7,,20,Elsewhere'), topics]);
+    expect(studentIds).toEqual(['1', '2']);
+    expect(said).toMatch(/not in discussion_topics \(1 in all\)/);
+  });
+
+  test("of one course need no topics, beside a school's enrolments", async () => {
+    const enrolments = `user_id,type,workflow_state,course_id
+1,StudentEnrollment,active,100\n2,StudentEnrollment,active,100\n7,StudentEnrollment,active,200`;
+    const { studentIds, pairs } = await read([entries(...own), enrolments], { course: '100' });
+    expect([studentIds, pairs]).toEqual([['1', '2'], ['2>1']]);
+  });
+
+  test('answer whom a deep reply begins by mentioning, as in a sync', async () => {
+    const deep = ['9,3,2,10,Or clay', '10,4,2,10,<p><span data-mention=3>@Cy</span> no</p>'];
+    expect((await read(entries(...own, ...deep))).pairs.sort()).toEqual(['2>1', '3>2', '4>3']);
+  });
+
+  test('are read as they are delivered, packed', async () => {
+    const packed = gzipSync(entries(...own));
+    const readPacked = (bytes: Uint8Array) => readRecord([save(bytes, 'entries.csv.gz')]);
+    expect((await readPacked(packed)).record.posts.map(({ text }) => text)).toEqual([
+      'Why',
+      'Silt',
+    ]);
+    await expect(readPacked(packed.subarray(0, -12))).rejects.toThrow(/it is cut short/);
+    await expect(readPacked(Buffer.from('id,text'))).rejects.toThrow(/not packed with gzip/);
+    await expect(readRecord(['absent.csv.gz'])).rejects.toThrow(/there is no such file/);
+  });
+});
+
 const MOODLE = `id,discussion,parent,userid,userfullname,created,subject,message,deleted,privatereplyto
 1,4,0,8,Kim,"Monday, 4 March 2024, 9:15\u202fAM",Rivers,Why?,0,0
 2,4,1,3,Ada,"martes, 5 de marzo de 2024, 13:20",Re: Rivers,Silt,0,0
@@ -256,6 +294,12 @@ describe('no silent misread of', () => {
     expect(late.course.asOf).toBe(Date.UTC(2025, 2, 11));
     expect(late.said).toMatch(/add --as-of 2024-03-13/);
     expect((await read(answers.replace('2024-03-11', '2004-03-11'))).said).toMatch(/long before/);
+  });
+
+  test('a mention that pandas has saved', async () => {
+    const posts = `post_id,topic_id,parent_id,author_id,created_at,mention_ids
+1,t,,7,2024-03-04,\n2,t,,8,2024-03-05,7.0`;
+    expect((await read(posts)).pairs).toEqual(['8>7']);
   });
 
   test('a Markdown fence', async () => {

@@ -174,6 +174,26 @@ describe('times', () => {
     expect(() => parseTime('', '2024-03-10', { timeZone: 'Mars' })).toThrow(/not a time zone/);
   });
 
+  test('are read as luxon reads them, on every kind of clock', () => {
+    const zones = fc.constantFrom('America/New_York', 'Europe/Dublin', 'Asia/Kathmandu');
+    const formats = fc.constantFrom(
+      ...["yyyy-MM-dd'T'HH:mm", 'yyyy-MM-dd H:mm:ss.SSS', "MMM d, yyyy 'at' h:mma"],
+      ...["yyyyMMdd'T'HHmmss", "yyyyMMdd'T'HHmmssZZZ", "yyyy-MM-dd'T'HH:mm:ssZZ'['z']'"],
+    );
+    // The clocks go forward on 10 March in New York, and on the 31st in Dublin.
+    const days = fc.constantFrom(Date.UTC(2024, 2, 10), Date.UTC(2024, 2, 31));
+    fc.assert(
+      fc.property(days, fc.nat(86_400), zones, formats, (day, seconds, zone, format) => {
+        const options = { zone, locale: 'en' };
+        const written = DateTime.fromMillis(day + 1001 * seconds, options).toFormat(format);
+        expect(parseTime('', written, { timeZone: zone })).toBe(
+          DateTime.fromFormat(written, format, options).toMillis(),
+        );
+      }),
+      { seed: 3, numRuns: 200 },
+    );
+  });
+
   test('are not guessed when day and month could be swapped', async () => {
     const file = 'user_id,action,date\n1,like,01/02/2024 10:00';
     await expect(read(file)).rejects.toThrow(/line 2: date "01\/02\/2024 10:00" .*--date-order/);
@@ -199,6 +219,25 @@ describe('an events file', () => {
     const posts = `${POSTS_HEADER},author_name\n1,t,,7,student,2016-02-20,,,Ada Okafor`;
     const { events } = await courseFrom(SUITEC, posts);
     expect(events.map(({ actorId }) => actorId)).toEqual(['suitec-7', '7', '7']);
+  });
+
+  test('joins a roster by name too, so that nobody is in the class twice', async () => {
+    const roster = save('id,name\n7,Ada Okafor\n8,Ben Ito\n9,Cy Young');
+    const { people, events } = await read(SUITEC, { roster });
+    expect(people.map(({ id }) => id)).toEqual(['7', '8', '9']);
+    expect(events.map(({ actorId }) => actorId)).toEqual(['8', '7', '7']);
+  });
+
+  test('goes by its ids where only a namesake has another', async () => {
+    const events = ['1,Ada', '2,Ben', '3,Jo Li', '5,'].map((who) => `${who},like,2016-02-22`);
+    const posts = ['1,Ada', '2,Ben', '4,Jo Li', '5,Eve'].map(
+      (who, n) => `${who},${n},t,,2016-02-20`,
+    );
+    const { people } = await courseFrom(
+      ['user_id,user_name,action,date', ...events].join('\n'),
+      ['author_id,author_name,post_id,thread_id,parent_id,created_at', ...posts].join('\n'),
+    );
+    expect(people.map(({ id }) => id)).toEqual(['1', '2', '3', '4', '5']);
   });
 });
 

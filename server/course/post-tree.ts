@@ -1,5 +1,5 @@
-import type { Id, Post } from '../course/record.ts';
-import { oldestFirst } from './order.ts';
+import { oldestFirst } from './people.ts';
+import type { Id, Post } from './record.ts';
 
 type PostContent = Omit<Post, 'id' | 'topicId' | 'threadId' | 'parentId'>;
 
