@@ -292,15 +292,25 @@ async function showAlone({ landing: { html: body, headers } }) {
   await page.unroute(url);
 }
 
+/** What a reader may set, by WCAG 1.4.12. */
+const WIDE_SPACING = '* { letter-spacing: 0.12em !important; word-spacing: 0.16em !important }';
+
 async function faultsOf(path) {
   await page.evaluate(async (to) => {
     await window.htmx.ajax('GET', to, 'body');
     for (const details of document.querySelectorAll('details')) details.open = true;
   }, path);
   const faults = await violationsIn(page);
-  for (const width of [360, 1280]) {
+  for (const width of [320, 1280]) {
     await page.setViewportSize({ width, height: 900 });
-    const excess = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+    const excess = await page.evaluate((spacing) => {
+      const sheet = new CSSStyleSheet();
+      sheet.replaceSync(spacing);
+      document.adoptedStyleSheets = [sheet];
+      const { scrollWidth } = document.documentElement;
+      document.adoptedStyleSheets = [];
+      return scrollWidth - innerWidth;
+    }, WIDE_SPACING);
     if (excess > 0) faults.push(`${excess} px too wide at ${width} px`);
   }
   return faults.map((fault) => `${path}: ${fault.slice(0, 500)}`);
