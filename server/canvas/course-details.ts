@@ -6,14 +6,18 @@ import { flag, listOf, optionalId, optionalTime, orElse, text } from './fields.t
 
 export const dates = z.object({ start_at: optionalTime, end_at: optionalTime });
 
+const named = z.object({ name: text });
+
 export const courseReply = dates.extend({
   name: text,
   workflow_state: z.string(),
+  account_id: optionalId,
+  account: orElse(named, null),
   root_account_id: optionalId,
   enrollment_term_id: optionalId,
   time_zone: text,
   restrict_enrollments_to_course_dates: flag,
-  term: orElse(dates, null),
+  term: orElse(dates.extend(named.shape), null),
   /** The caller's own. */
   enrollments: listOf(
     z.object({
@@ -28,7 +32,7 @@ export type CourseDetails = z.infer<typeof courseReply>;
 
 export function readDetails(client: CanvasClient, courseId: Id): Promise<CourseDetails> {
   return client.get(
-    { route: 'course', ids: [courseId], query: { include: ['term'] } },
+    { route: 'course', ids: [courseId], query: { include: ['term', 'account'] } },
     courseReply,
   );
 }
@@ -57,6 +61,18 @@ export function calendarOf(
     timeZone: IANAZone.isValidZone(time_zone) ? time_zone : (known?.timeZone ?? 'UTC'),
     startAt: start_at ?? term?.start_at ?? null,
     endAt: end_at ?? term?.end_at ?? null,
+  };
+}
+
+/** The course's term, and the account or sub-account that it is directly in. */
+export type Categories = Record<'term' | 'account', { id: Id; name: string } | null>;
+
+/** The ids are always sent, and the names only where the API key allows include parameters. */
+export function categoriesOf(details: CourseDetails): Categories {
+  const { enrollment_term_id: termId, account_id: accountId, term, account } = details;
+  return {
+    term: termId === null ? null : { id: termId, name: term?.name ?? '' },
+    account: accountId === null ? null : { id: accountId, name: account?.name ?? '' },
   };
 }
 

@@ -2,7 +2,7 @@ import { onlyPermitted } from '../course/redaction.ts';
 import { HOUR } from '../course/time.ts';
 import type { CanvasClient } from './client.ts';
 import { readAccess } from './course-access.ts';
-import { calendarOf, coversWholeCourse, readDetails } from './course-details.ts';
+import { calendarOf, categoriesOf, coversWholeCourse, readDetails } from './course-details.ts';
 import { COURSEWORK_SOURCES, readCoursework } from './coursework.ts';
 import type { Coursework } from './coursework.ts';
 import { readDiscussions } from './discussions.ts';
@@ -78,6 +78,7 @@ async function read(sync: Sync): Promise<CanvasReading> {
   sync.onProgress?.(0, 'Reading the roster');
   const details = await readDetails(client, courseId);
   if (!coversWholeCourse(details)) throw new CanvasError('sections');
+  await sync.onCategories?.(categoriesOf(details));
   const { access, term, gaps: termGaps } = await readAccess(sync, details);
   const outline = await readOutline(sync, details, access);
   const { listed, unlisted, memory } = outline;

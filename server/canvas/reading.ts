@@ -1,6 +1,7 @@
 import type { CourseFacts, Id } from '../course/record.ts';
 import type { Permitted } from '../course/redaction.ts';
 import type { Time } from '../course/time.ts';
+import type { Categories } from './course-details.ts';
 import type { EnrolmentRow } from './enrolments.ts';
 import type { Faults } from './faults.ts';
 import type { Mark } from './marks.ts';
@@ -59,6 +60,7 @@ export interface ReadOptions extends ReadChoices {
   previous: CanvasReading | null;
   doubts?: Doubts;
   observer?: Observer;
+  onCategories?: (categories: Categories) => Promise<void>;
   /** Called if the sync reads the roster. */
   onEnrolments?: (rows: EnrolmentRow[]) => void;
   onProgress?: (fraction: number, step: string) => void;

@@ -46,6 +46,13 @@ export function discussionsOf(course: CourseOutline): Discussion[] {
   return plannedDiscussionsOf(course).filter(({ opensAt }) => (opensAt ?? 0) <= course.asOf);
 }
 
+/** Of those, the ones that are set for any of these students. */
+export function discussionsSetFor(course: CourseOutline, students: Person[]): Discussion[] {
+  return discussionsOf(course).filter((discussion) =>
+    students.some((student) => topicFor(course, discussion, student)),
+  );
+}
+
 /** By the id of its root or of any copy. */
 export function discussionOf(course: CourseOutline, topicId: Id): Discussion | undefined {
   const topic = topicsById(course).get(topicId);

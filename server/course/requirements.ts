@@ -128,9 +128,26 @@ export function currentDiscussions(
     });
   if (nearest !== undefined) return dueWith(nearest);
 
-  const openedAt = ({ opensAt, root }: Discussion): Time => Math.max(opensAt ?? 0, root.createdAt);
   const undated = candidates.filter((discussion) => endOfEach(discussion) === null);
   const latest = greatest(undated.reverse(), openedAt);
   if (latest && now - openedAt(latest) <= opened) return [latest];
   return next === undefined ? [] : dueWith(next);
+}
+
+const openedAt = ({ opensAt, root }: Discussion): Time => Math.max(opensAt ?? 0, root.createdAt);
+
+/** The first time after `now` at which `currentDiscussions` may give others. Null if it never will. */
+export function currentUntil(
+  course: CourseOutline,
+  discussions: Discussion[],
+  now: Time,
+): Time | null {
+  const { ahead, behind, opened } = CURRENT_DISCUSSION;
+  const times = discussions.flatMap((discussion) => {
+    const end = endOf(course, discussion);
+    return end === null
+      ? openedAt(discussion) + opened + 1
+      : [end - ahead, end + 1, end + behind + 1];
+  });
+  return least(times.filter((at) => at > now)) ?? null;
 }

@@ -8,6 +8,7 @@ import { followUpRoutes } from './follow-ups/routes.ts';
 import { goalsRoutes } from './goals/routes.ts';
 import { groupsRoutes } from './groups/routes.ts';
 import { messagesRoutes } from './messages/routes.ts';
+import { otherCoursesRoutes } from './other-courses/routes.ts';
 import { pathsRoutes } from './paths/routes.ts';
 import { profileRoutes } from './profile/routes.ts';
 import { researchRoutes } from './research/routes.ts';
@@ -25,6 +26,7 @@ export const pageRoutes = [
   updatesRoutes,
   studentRoutes,
   thisWeekRoutes,
+  otherCoursesRoutes,
   discussionsRoutes,
   followUpRoutes,
   queueRoutes,

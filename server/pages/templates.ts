@@ -9,6 +9,7 @@ import type {
   AuditLocals,
   CheckLocals,
   CoursesLocals,
+  ParticipationLocals,
   PrivacyLocals,
   RecordsLocals,
 } from './admin/locals.ts';
@@ -29,6 +30,7 @@ import type { GroupsLocals } from './groups/locals.ts';
 import type { ImpactLocals } from './impact/locals.ts';
 import type { FilledLetter } from './messages/letters.ts';
 import type { MessageLocals } from './messages/locals.ts';
+import type { OtherCourseLine } from './other-courses/routes.ts';
 import type { PathsView } from './paths/view.ts';
 import type { ProfileLocals } from './profile/locals.ts';
 import type { SettingsLocals } from './settings/locals.ts';
@@ -72,6 +74,7 @@ export type AdminPages = Titled<{
   'admin/audit': AuditLocals;
   'admin/check': CheckLocals;
   'admin/courses': CoursesLocals;
+  'admin/participation': ParticipationLocals;
   'admin/privacy': PrivacyLocals;
   'admin/records': RecordsLocals;
 }>;
@@ -110,6 +113,7 @@ export type Pages = Titled<{
 export interface Fragments {
   'connect/progress': object;
   'messages/letter': { letter: FilledLetter | null };
+  'other-courses/index': { courses: OtherCourseLine[] };
 }
 
 type CourseLocals = { [Name in keyof SharedLocals]: NonNullable<SharedLocals[Name]> };

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import mongoose from 'mongoose';
 import type { Merge } from '../course/merges.ts';
 import type { Id } from '../course/record.ts';
 import { DEFAULT_SETTINGS } from '../course/settings.ts';
 import type { CourseSettings, OwnRequirement } from '../course/settings.ts';
 import { DAY, HOUR } from '../course/time.ts';
-import type { Time } from '../course/time.ts';
+import type { Span, Time } from '../course/time.ts';
 import { batched } from './batched.ts';
 import { boolean, listOf, number, optional, record, schemaOf, text, texts } from './fields.ts';
 import type { Field, Fields } from './fields.ts';
@@ -32,6 +33,28 @@ export interface Generation {
   postedAt?: Time;
   endAt: Time | null;
   timeZone: string;
+  /** The key of the workload that each teacher and TA has. Absent while there are no results. */
+  workloads?: { key: string; staffIds: Id[] }[];
+  /** Absent too for a class that is too small to have any. */
+  figures?: CourseFigures;
+}
+
+/** How a course is doing, for the admin. A part is null if it is unknown, or about too few. */
+export interface CourseFigures {
+  /** The term's start. All but `week` run from then to the results' as-of time. */
+  from: Time;
+  /** The latest finished week of class, and how many students had an exchange in it. */
+  week: (Span & { connected: number }) | null;
+  /** The first posts and topics of students, and how many of them are answered. */
+  posts: { count: number; answered: number } | null;
+  /** The students who have had a flag, and those of them whom staff have followed up. */
+  flags: { flagged: number; followedUp: number } | null;
+}
+
+/** A term or an account in Canvas. Its name is empty if the API key allows no include parameters. */
+export interface Category {
+  id: Id;
+  name: string;
 }
 
 export interface SyncStatus {
@@ -54,6 +77,9 @@ export interface StoredCourse {
   contextId: string;
   canvasId: Id;
   name: string;
+  /** Each is absent until a sync has read it. */
+  term?: Category | null;
+  account?: Category | null;
   /** Whose token syncs. A dead one needs "Reconnect", and one that lacks scopes asks for it. */
   connection: { userId: Id; dead: boolean; since: Time; lacksScopes?: boolean } | null;
   settings: CourseSettings;
@@ -125,6 +151,8 @@ const fields: Fields<StoredCourse> = {
   contextId: text,
   canvasId: text,
   name: text,
+  term: optional(record({ id: text, name: text })),
+  account: optional(record({ id: text, name: text })),
   connection: optional(
     record({ userId: text, dead: boolean, since: number, lacksScopes: optional(boolean) }),
   ),
@@ -143,6 +171,15 @@ const fields: Fields<StoredCourse> = {
       postedAt: optional(number),
       endAt: optional(number),
       timeZone: text,
+      workloads: optional(listOf(record({ key: text, staffIds: texts }))),
+      figures: optional(
+        record({
+          from: number,
+          week: optional(record({ from: number, to: number, connected: number })),
+          posts: optional(record({ count: number, answered: number })),
+          flags: optional(record({ flagged: number, followedUp: number })),
+        }),
+      ),
     }),
   ),
   sync: record({ state: text, progress: number, step: text, error: optional(text) }),
@@ -170,6 +207,7 @@ const fields: Fields<StoredCourse> = {
 const schema = schemaOf<StoredCourse>(fields)
   .index({ key: 1 }, { unique: true })
   .index({ 'work.silentSince': 1 })
+  .index({ schoolId: 1, 'generation.workloads.staffIds': 1 })
   .index({ schoolId: 1, contextId: 1 }, { unique: true });
 
 export const Courses = mongoose.model('courses', schema, 'courses');
@@ -245,6 +283,33 @@ export const findCourse: (key: string) => Promise<StoredCourse | null> = batched
 
 export function listCourses(schoolId: string): Promise<StoredCourse[]> {
   return Courses.find({ schoolId }).sort({ name: 1 }).lean();
+}
+
+/** Those whose published roster lists the user as a teacher or TA. */
+export function listCoursesTaughtBy(schoolId: string, userId: Id): Promise<StoredCourse[]> {
+  return Courses.find({ schoolId, 'generation.workloads.staffIds': userId }).lean();
+}
+
+export type ListedCourse = Pick<StoredCourse, 'canvasId' | 'name' | 'term' | 'account'> & {
+  connection: object | null;
+  generation: Pick<Generation, 'scoredAt' | 'students' | 'timeZone' | 'figures'> | null;
+};
+
+/** Only what the admin's figures need, since a school can have thousands. */
+export function listCourseFigures(schoolId: string): Promise<ListedCourse[]> {
+  const fields = {
+    ...{ _id: 0, canvasId: 1, name: 1, term: 1, account: 1, connection: { dead: 1 } },
+    generation: { scoredAt: 1, students: 1, timeZone: 1, figures: 1 },
+  };
+  return Courses.collection.find<ListedCourse>({ schoolId }, { projection: fields }).toArray();
+}
+
+export async function saveCategories(
+  stored: StoredCourse,
+  { term, account }: Pick<StoredCourse, 'term' | 'account'>,
+): Promise<void> {
+  if (isDeepStrictEqual([term, account], [stored.term, stored.account])) return;
+  await Courses.updateOne({ key: stored.key }, { term, account });
 }
 
 /** Those whose job is missing, or may not know what has been asked of it. */

@@ -1,6 +1,8 @@
 import { gotWhatWasMissing, horizonAfter } from '../../analysis/flags/outcomes.ts';
 import type { OutcomeEvidence } from '../../analysis/flags/outcomes.ts';
 import type { FlagKind } from '../../analysis/flags/types.ts';
+import type { FlaggedStudent } from '../../analysis/workload.ts';
+import type { ClassCalendar } from '../../course/calendar.ts';
 import type { Id } from '../../course/record.ts';
 import { WEEK } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
@@ -24,9 +26,29 @@ export function outcomeOf(
   return course.asOf < span.to ? 'waiting' : 'not-reconnected';
 }
 
+/** As much of the results as decides how long a follow-up lasts. */
+interface FlagResults {
+  overall: { calendar: ClassCalendar };
+  summaries: ReadonlyMap<Id, FlaggedStudent>;
+}
+
+/** Those of `ids` whom no follow-up keeps off the short list. `followUps` are oldest first. */
+export function notSetAside(
+  results: FlagResults,
+  ids: Id[],
+  followUps: FollowUp[],
+  now: Time,
+): Id[] {
+  const latest = latestByStudent(followUps);
+  return ids.filter((id) => {
+    const followUp = latest.get(id);
+    return !followUp || !setsAside(results, followUp, now);
+  });
+}
+
 /** Whether a follow-up still keeps its student off the short list. */
 export function setsAside(
-  { overall, summaries }: PublishedClass,
+  { overall, summaries }: FlagResults,
   { kind, at, until, flagKinds, studentId }: FollowUp,
   now: Time,
 ): boolean {

@@ -12,7 +12,7 @@ import type { Delivery } from '../../store/entered/messages.ts';
 import type { School } from '../../store/schools.ts';
 import type { Config } from '../../system/config.ts';
 import { loadFlaggedIds } from '../follow-ups/flagged.ts';
-import { latestByStudent, setsAside } from '../follow-ups/rules.ts';
+import { notSetAside } from '../follow-ups/rules.ts';
 import { loadClass, loadOutline, summaryOf } from '../published/load.ts';
 import type { ConfirmContext } from '../published/confirm.ts';
 import { currentCards } from '../suggestions/current-cards.ts';
@@ -99,11 +99,8 @@ async function staffLetters(school: School, stored: StoredCourse, now: Time): Pr
   if (!published) return [];
   const { course, summaries } = published;
   const people = peopleById(course);
-  const latest = latestByStudent(await listFollowUps(stored.key));
-  const open = (await loadFlaggedIds(school, stored, published)).filter((id) => {
-    const followUp = latest.get(id);
-    return !followUp || !setsAside(published, followUp, now);
-  });
+  const flaggedIds = await loadFlaggedIds(school, stored, published);
+  const open = notSetAside(published, flaggedIds, await listFollowUps(stored.key), now);
   return stored.staffIds.flatMap((recipientId) => {
     const limit = sectionLimitOf(people.get(recipientId));
     const order = open.filter((id) => mayViewPerson(course, limit, id));

@@ -19,7 +19,8 @@ export async function withdrawResults(
   if (generation) {
     const publication = await Publication.begin(held);
     await publication.replaceAll(kept ? [...factRows(kept.facts), ...memoryRows(kept.memory)] : []);
-    const unscored = { ...generation, changedAt: Date.now(), scoredAt: null, edits: work.edits };
+    const { workloads, figures, ...rest } = generation;
+    const unscored = { ...rest, changedAt: Date.now(), scoredAt: null, edits: work.edits };
     if (!(await publication.publish(unscored))) return false;
   } else await discardUnpublished(held);
   await deleteReports({ courseKey: key });

@@ -6,6 +6,7 @@ import type { Snapshot } from '../../analysis/score.ts';
 import { openThreadsOf, standingsOf } from '../../analysis/standings.ts';
 import type { OpenThreads, Standing } from '../../analysis/standings.ts';
 import { CARD_COUNT } from '../../analysis/suggestions/thresholds.ts';
+import { workloadsOf } from '../../analysis/workload.ts';
 import type { Course } from '../../course/course.ts';
 import { studentsOf } from '../../course/people.ts';
 import { nextDeadline } from '../../course/progress.ts';
@@ -23,7 +24,9 @@ import { Details, resultRows } from '../../store/rebuildable/results.ts';
 import type { QuotedTopic } from '../../store/rebuildable/results.ts';
 import { standingRows } from '../../store/rebuildable/standings.ts';
 import { surveyRows } from '../../store/rebuildable/survey.ts';
+import { workloadRows } from '../../store/rebuildable/workloads.ts';
 import { readWhole } from '../published/generation.ts';
+import { figuresOf } from '../schools/course-figures.ts';
 import { assembleRecord } from './assemble-record.ts';
 import type { CourseJob } from './sync-course.ts';
 
@@ -33,10 +36,17 @@ const RESULTS_LIFETIME = 6 * HOUR;
 interface ScoredCourse {
   snapshot: Snapshot;
   rows: RowSet[];
-  /** What the scheduler needs to know without opening the course. */
+  /** What the scheduler and the lists of courses need to know without opening it. */
   outline: Pick<
     Generation,
-    'scoredAt' | 'scoreBy' | 'students' | 'postedAt' | 'endAt' | 'timeZone'
+    | 'scoredAt'
+    | 'scoreBy'
+    | 'students'
+    | 'postedAt'
+    | 'endAt'
+    | 'timeZone'
+    | 'workloads'
+    | 'figures'
   >;
 }
 
@@ -55,11 +65,13 @@ export async function scoreCourse(
       }));
   const { course, snapshot, learned } = analyse({ record, asOf, models: null, ...known });
   const [standings, open] = [standingsOf(course, snapshot.students), openThreadsOf(course)];
+  const workloads = workloadRows(workloadsOf(course, snapshot), record.settings);
   return {
     snapshot,
     rows: [
       ...resultRows(snapshot, record.settings, quotedTopics(course, snapshot, standings, open)),
       ...standingRows(standings, open),
+      workloads.rows,
       ...discussionRows(tallyDiscussions(course), findQuestions(course)),
       ...(learned ? [...modelRows(learned.models), ...surveyRows(learned.survey)] : []),
     ],
@@ -70,6 +82,8 @@ export async function scoreCourse(
       postedAt: max(course.posts, ({ createdAt }) => createdAt) ?? 0,
       endAt: termOf(course).endAt,
       timeZone: course.calendar.timeZone,
+      workloads: workloads.keys,
+      figures: await figuresOf(held.key, course, snapshot),
     },
   };
 }

@@ -4,7 +4,7 @@ import type { CanvasReading } from '../../canvas/reading.ts';
 import { withMerged } from '../../course/merges.ts';
 import { withoutPeople } from '../../course/redaction.ts';
 import { SECOND } from '../../course/time.ts';
-import { findCourse } from '../../store/courses.ts';
+import { findCourse, saveCategories } from '../../store/courses.ts';
 import type { Generation, StoredCourse } from '../../store/courses.ts';
 import { listErasedFor } from '../../store/entered/erasures.ts';
 import type { ObservedFacts } from '../../store/observed/attendance.ts';
@@ -89,6 +89,7 @@ async function read(
     previous: known,
     doubts: await findDoubts(held.key),
     ...choices,
+    onCategories: (categories) => saveCategories(held, categories),
     onEnrolments: (rows) => enrolments.push(rows),
     onProgress: atMostEverySecond(report),
   });

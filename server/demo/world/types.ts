@@ -42,7 +42,14 @@ export interface SimCourse {
   endAt: Time | null;
   /** Students take part within the course's dates, and not the term's. */
   restrictToDates?: boolean;
-  term?: Partial<SimParticipation> & { forStudents?: Partial<SimParticipation> };
+  /** Courses share a term by giving the same `id`. Without one, each has a term of its own. */
+  term?: Partial<SimParticipation> & {
+    id?: Id;
+    name?: string;
+    forStudents?: Partial<SimParticipation>;
+  };
+  /** Absent for a course in the root account. */
+  subAccount?: { id: Id; name: string };
   published: boolean;
   sections: { id: Id; name: string; dates?: SimParticipation }[];
   /** By user. A user has one row for each section and role. */

@@ -9,6 +9,7 @@ import type { AdminLocals } from './locals.ts';
 
 const TABS = [
   { path: '/admin', label: 'Courses' },
+  { path: '/admin/participation', label: 'Participation' },
   { path: '/admin/check', label: 'Course check' },
   { path: '/admin/privacy', label: 'Privacy' },
   { path: '/admin/records', label: 'Export and erase' },

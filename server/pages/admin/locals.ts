@@ -1,9 +1,12 @@
 import type { FoundStudent } from '../../actions/records/find-student.ts';
 import type { CourseHealth } from '../../actions/sync/health.ts';
+import type { Time } from '../../course/time.ts';
 import type { listAudit } from '../../store/audit.ts';
 import type { CourseCheck } from '../../store/course-checks.ts';
-import type { StoredCourse } from '../../store/courses.ts';
+import type { Category, StoredCourse } from '../../store/courses.ts';
 import type { DateFormats } from '../format/dates.ts';
+import type { Paging } from '../format/paging.ts';
+import type { FigureRow, FigureTotals } from './figures.ts';
 
 /** What `adminPage` adds to each page's own locals. */
 export interface AdminLocals {
@@ -38,6 +41,19 @@ export interface CoursesLocals {
   search: string;
   courses: CourseHealth[];
   more: string | null;
+}
+
+export interface ParticipationLocals {
+  /** In the whole school. */
+  courseCount: number;
+  filters: { name: string; label: string; chosen: string; choices: Category[] }[];
+  /** The chosen courses by term or by sub-account, and then all of them. */
+  grouping: string;
+  groups: { name: string; path: string | null; totals: FigureTotals }[];
+  courses: (FigureRow & { day: (at: Time) => string })[];
+  paging: Paging;
+  query: string;
+  fewest: number;
 }
 
 export interface RecordsLocals {

@@ -2,7 +2,7 @@ import { mode } from 'd3-array';
 import { loadTallies } from '../../actions/published/discussions.ts';
 import type { StudentTally } from '../../analysis/discussions.ts';
 import type { CourseOutline } from '../../course/course.ts';
-import { discussionsOf, topicFor } from '../../course/discussions.ts';
+import { discussionsOf, discussionsSetFor } from '../../course/discussions.ts';
 import type { Discussion } from '../../course/discussions.ts';
 import { memo } from '../../course/memo.ts';
 import { progressFrom } from '../../course/progress.ts';
@@ -73,10 +73,7 @@ export function courseNow({ scope, stored }: ScopedReader): CourseOutline {
 
 /** A title can belong to another section, so a narrowed reader has only their students' discussions. */
 export const discussionsIn = memo(({ course, students, limited, filter }: Scope): Discussion[] =>
-  discussionsOf(course).filter(
-    (discussion) =>
-      (!limited && !filter) || students.some((student) => topicFor(course, discussion, student)),
-  ),
+  limited || filter ? discussionsSetFor(course, students) : discussionsOf(course),
 );
 
 export function discussionFor({ scope }: ScopedReader, id: Id | undefined): Discussion {

@@ -1,10 +1,10 @@
-import { DateTime } from 'luxon';
 import { summaryOf } from '../../actions/published/load.ts';
 import type { Person } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import type { CsvRow } from '../../files/csv-out.ts';
 import type { FollowUpState } from '../follow-ups/state.ts';
 import { csvInTurns } from '../format/csv.ts';
+import { isoDay } from '../format/dates.ts';
 import { sectionNames } from '../format/labels.ts';
 import { SOCIALITY_MEASURES } from '../participation/measures.ts';
 import type { Staff } from '../scope/staff.ts';
@@ -20,8 +20,7 @@ const HEADER = [
 export function rosterCsv(staff: Staff, state: FollowUpState, students: Person[]): Promise<string> {
   const { course, summaries, session } = staff;
   const zone = session.timeZone ?? course.calendar.timeZone;
-  const day = (at: Time | null | undefined): string | null =>
-    at ? DateTime.fromMillis(at, { zone }).toISODate() : null;
+  const day = (at: Time | null | undefined): string | null => (at ? isoDay(at, zone) : null);
   const noted = state.followUps.filter(({ note }) => note !== '');
   const latestNotes = new Map(noted.map(({ studentId, note }) => [studentId, note]));
   const rowOf = (student: Person): CsvRow => {

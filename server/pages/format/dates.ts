@@ -1,3 +1,4 @@
+import { DateTime } from 'luxon';
 import type { PublishedClass } from '../../actions/published/load.ts';
 import { memo } from '../../course/memo.ts';
 import { DAY, HOUR, MINUTE, WEEK } from '../../course/time.ts';
@@ -71,6 +72,11 @@ export function datesFor(
     },
     week: ({ from }) => format(from, courseZone, 'monthDay'),
   };
+}
+
+/** "2026-03-04", for a spreadsheet. */
+export function isoDay(at: Time, zone: string): string | null {
+  return DateTime.fromMillis(at, { zone }).toISODate();
 }
 
 /** A label for each week of the calendar, for views that are made once for all readers. */

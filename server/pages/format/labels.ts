@@ -44,6 +44,12 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
 }
 
+const alphabet = new Intl.Collator('en', { numeric: true });
+
+export function byName(a: { name: string }, b: { name: string }): number {
+  return alphabet.compare(a.name, b.name);
+}
+
 export function clip(text: string, length: number): string {
   const characters = Array.from(text);
   return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text;

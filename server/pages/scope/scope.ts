@@ -6,6 +6,7 @@ import { studentsOf } from '../../course/people.ts';
 import type { Id, Person } from '../../course/record.ts';
 import { isWithin, mayViewPerson } from '../../course/staff-scope.ts';
 import type { SectionLimit } from '../../course/staff-scope.ts';
+import { byName } from '../format/labels.ts';
 
 /** A section or group that a staff member can narrow their pages to. */
 export interface Filter {
@@ -29,8 +30,6 @@ export interface Scope extends PublishedClass {
   /** The same reader with no filter. */
   unfiltered: () => Scope;
 }
-
-const byName = new Intl.Collator('en', { numeric: true });
 
 export function scopeOf(
   published: PublishedClass,
@@ -56,7 +55,7 @@ function limitedScope(published: PublishedClass, sectionLimit: SectionLimit): Sc
   const mayView = (id: Id | null): boolean => mayViewPerson(course, sectionLimit, id);
   const students = studentsOf(course)
     .filter(({ id }) => mayView(id) && summaries.has(id))
-    .sort((a, b) => byName.compare(a.name, b.name));
+    .sort(byName);
   const scope: Scope = {
     ...published,
     students,
@@ -88,5 +87,5 @@ function filtersFor(course: CourseOutline, students: Person[], limit: SectionLim
   });
   return [...sections, ...groups]
     .filter(({ memberIds }) => memberIds.length > 0 && memberIds.length < students.length)
-    .sort((a, b) => byName.compare(a.name, b.name));
+    .sort(byName);
 }

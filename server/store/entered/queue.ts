@@ -44,6 +44,11 @@ export function listQueue(courseKey: string): Promise<QueueItem[]> {
   return Queue.find({ courseKey }, { _id: 0 }).sort({ at: 1 }).lean();
 }
 
+/** The waiting posts that staff have marked done. */
+export async function listDonePostIds(courseKey: string): Promise<Set<Id>> {
+  return new Set(await Queue.distinct('subjectId', { courseKey, subject: 'post', done: true }));
+}
+
 /** Where both accounts have an item, the survivor's stays. */
 export async function moveQueueItem(courseKey: string, { fromId, intoId }: Merge): Promise<void> {
   const from = { courseKey, subject: 'student', subjectId: fromId } as const;

@@ -23,6 +23,10 @@ export async function readFlagHistory(courseKey: string): Promise<FlagEpisode[]>
   return episodes.sort((a, b) => a.raisedAt - b.raisedAt);
 }
 
+export function listEverFlaggedIds(courseKey: string): Promise<Id[]> {
+  return Episodes.distinct('studentId', { courseKey });
+}
+
 /** Writes episodes by student, kind and time raised, so that writing one twice changes nothing. */
 export async function saveEpisodes(courseKey: string, episodes: FlagEpisode[]): Promise<void> {
   if (episodes.length === 0) return;

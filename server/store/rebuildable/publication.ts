@@ -11,6 +11,7 @@ import './models.ts';
 import './reading.ts';
 import './results.ts';
 import './survey.ts';
+import './workloads.ts';
 
 const ROWS_AT_ONCE = 250;
 

@@ -2,10 +2,12 @@
 import type { ExchangeColumns } from '../../analysis/participation.ts';
 import type { ClassResult, Snapshot, StudentDetail, StudentSummary } from '../../analysis/score.ts';
 import type { StudentSuggestions } from '../../analysis/suggestions/types.ts';
+import type { ClassCalendar } from '../../course/calendar.ts';
 import type { Id } from '../../course/record.ts';
 import type { CourseSettings } from '../../course/settings.ts';
 import { settingsField } from '../courses.ts';
 import { boolean, listOf, number, numbers, optional, record, text, texts } from '../fields.ts';
+import type { Field } from '../fields.ts';
 import { idOf, rebuildable, rowsFor } from './collection.ts';
 import type { RowSet } from './collection.ts';
 
@@ -15,17 +17,19 @@ export interface OverallRow {
   settings: CourseSettings;
 }
 
+export const calendarField: Field<ClassCalendar> = record({
+  startAt: number,
+  endAt: optional(number),
+  weeks: listOf(record({ from: number, to: number, finished: boolean, isBreak: boolean })),
+  breaks: listOf(record({ from: number, to: number })),
+});
+
 export const Overall = rebuildable<OverallRow>('overall', {
   attention: record({
     order: texts,
     silentGroups: listOf(record({ groupId: text, reason: text })),
     quiet: optional(text),
-    calendar: record({
-      startAt: number,
-      endAt: optional(number),
-      weeks: listOf(record({ from: number, to: number, finished: boolean, isBreak: boolean })),
-      breaks: listOf(record({ from: number, to: number })),
-    }),
+    calendar: calendarField,
     waitingThreads: listOf(record({ id: text, topicId: text, authorId: text })),
     hasSubmissions: boolean,
   }),

@@ -27,12 +27,13 @@ export const rosterEndpoints: ApiHandlers = {
   'GET /courses/:id'(call) {
     const course = courseOf(call, 'id');
     const term = termJson(course);
+    const account = accountJson(course);
     return {
       id: course.id,
       name: course.name,
       course_code: course.code,
       workflow_state: course.published ? 'available' : 'unpublished',
-      account_id: '1',
+      account_id: account.id,
       root_account_id: '1',
       enrollment_term_id: term.id,
       start_at: iso(course.startAt),
@@ -48,12 +49,15 @@ export const rosterEndpoints: ApiHandlers = {
         limit_privileges_to_course_section: row.sectionLimited,
       })),
       ...(call.includes.includes('term') && { term }),
+      ...(call.includes.includes('account') && { account }),
     };
   },
 
   'GET /accounts/:account_id/terms/:id'(call) {
-    const course = found(call.school.world.courses.find(({ id }) => id === pathValue(call, 'id')));
-    if (!isStaff(course, call.userId)) throw forbidden(call);
+    const { courses } = call.school.world;
+    const inTerm = courses.filter((each) => termJson(each).id === pathValue(call, 'id'));
+    const course = found(inTerm[0]);
+    if (!inTerm.some((each) => isStaff(each, call.userId))) throw forbidden(call);
     const own = course.term?.forStudents;
     const overrides = own && {
       StudentEnrollment: { start_at: iso(own.startAt), end_at: iso(own.endAt) },
@@ -101,9 +105,16 @@ export const rosterEndpoints: ApiHandlers = {
   },
 };
 
-/** Each course has a term of its own, under the same id. */
 function termJson({ id, term }: SimCourse): { id: Id } & Record<string, unknown> {
-  return { id, name: 'Term', start_at: iso(term?.startAt), end_at: iso(term?.endAt) };
+  const dates = { start_at: iso(term?.startAt), end_at: iso(term?.endAt) };
+  return { id: term?.id ?? id, name: term?.name ?? 'Default Term', ...dates };
+}
+
+/** Whoever may read a course is told its account, with no permission in the account itself. */
+function accountJson({ world, subAccount }: SimCourse): { id: Id } & Record<string, unknown> {
+  const rootId = subAccount ? '1' : null;
+  const { id, name } = subAccount ?? { id: '1', name: world.name };
+  return { id, name, parent_account_id: rootId, root_account_id: rootId, workflow_state: 'active' };
 }
 
 /** A section-limited caller silently gets only their own sections. */
