@@ -3,6 +3,7 @@ import { UserError } from '../system/user-error.ts';
 import { worldFromForum } from './forum.ts';
 import { generateWorld } from './sample/generate.ts';
 import type { Sample } from './sample/generate.ts';
+import { addOtherCourses } from './sample/other-courses.ts';
 import { startSimulator } from './simulator/simulator.ts';
 import type { Simulator } from './simulator/simulator.ts';
 import { required } from './world/world.ts';
@@ -14,15 +15,18 @@ export interface Demo {
   simulator: Simulator;
   /** Null when a forum is served. */
   sample: Sample | null;
+  /** The other courses of the sample's teacher. */
+  others: Sample[];
 }
 
 /** Starts the simulator with the forum as its course, or else with the sample course. */
 export async function startDemo(forum: Course | null, port: number): Promise<Demo> {
   const sample = forum ? null : generateWorld({ silentGroup: true, checkpoints: true });
   const world = forum ? worldFromForum(forum) : required(sample, 'sample');
+  const others = sample ? addOtherCourses(sample) : [];
   try {
     const simulator = await startSimulator({ world, port, latencyMs: LATENCY_MS });
-    return { simulator, sample };
+    return { simulator, sample, others };
   } catch (cause) {
     const { code, syscall } = cause as NodeJS.ErrnoException;
     if (syscall !== 'listen') throw cause;

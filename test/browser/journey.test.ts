@@ -47,6 +47,13 @@ test('the teacher launches, connects, watches the sync and sees flags', async ()
   });
 });
 
+test('the teacher goes on to another of their courses, through Canvas', async () => {
+  const others = kith.getByRole('region', { name: /^Your other course/ });
+  await others.getByRole('link', { name: /evening class/ }).click();
+  await others.getByRole('link', { name: 'Cities and Climate', exact: true }).waitFor();
+  expect(await page.locator('body').innerText()).toContain('evening class');
+});
+
 test('a student follows a suggestion out of the frame to its entry, and answers it', async () => {
   await page.getByRole('link', { name: 'Switch person' }).click();
   await page.getByRole('link', { name: 'Open as student' }).click();
