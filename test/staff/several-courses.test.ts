@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import mongoose from 'mongoose';
 import Papa from 'papaparse';
 import { loadClass } from '../../server/actions/published/load.ts';
 import { loadOtherCourses } from '../../server/actions/published/other-courses.ts';
@@ -111,13 +112,17 @@ describe('the line for another course', () => {
   });
 
   test('leaves out an erased student', async () => {
-    const { overall } = await loadClass(await stack.settled());
-    const before = await lineOf(stack.cast.teacher);
-    await eraseStudent(stack.school.id, overall.waitingThreads.at(-1).authorId, null);
+    const { overall, summaries } = await loadClass(await stack.settled());
+    const studentId = overall.order.findLast((id) => !summaries.get(id).longGone);
+    const held = () =>
+      mongoose.connection
+        .collection('rebuildable.workloads')
+        .countDocuments({ 'flagged.id': studentId });
+    expect(await held()).toBeGreaterThan(0);
+    await eraseStudent(stack.school.id, studentId, null);
+    expect(await held()).toBe(0);
     await stack.settled();
-    const after = await lineOf(stack.cast.teacher);
-    expect(after.waiting).toBeLessThan(before.waiting);
-    expect(after).toEqual(await pageOf(stack.cast.teacher));
+    expect(await lineOf(stack.cast.teacher)).toEqual(await pageOf(stack.cast.teacher));
   });
 
   test('gives no count of those who owe until a changed requirement is counted', async () => {
@@ -206,7 +211,7 @@ describe('the admin’s figures', () => {
       key: randomUUID(),
       kind: 'snoozed',
     });
-    await stack.sync('full');
+    await stack.sync('rescore');
     const [row] = await csv('?account=8');
     expect(row).toMatchObject({ Course: `'${NAME}`, Term: "'@Spring", 'Sub-account': 'Geography' });
     const { text } = await teacher.get('/this-week');
