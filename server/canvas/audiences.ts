@@ -1,5 +1,5 @@
 import { greatest, groups as groupBy, max, min, rollups } from 'd3-array';
-import { isEnrolled } from '../course/people.ts';
+import { isEnrolledStudent } from '../course/people.ts';
 import type {
   AudienceBasis,
   AudienceRule,
@@ -88,7 +88,7 @@ export async function readAssigned(
       plan.afreshIds.has(row.id) || read?.basis.mark !== before?.audience.basis?.mark,
   );
   const enrolled = roster.people.filter(
-    (each) => each.role === 'student' && isEnrolled(each) && !roster.unsure.personIds.has(each.id),
+    (each) => isEnrolledStudent(each) && !roster.unsure.personIds.has(each.id),
   );
   const reachedById = await readReached(
     sync,

@@ -4,6 +4,7 @@ import type { CourseOutline, CoursePart } from '../course/course.ts';
 import { groupIdsOf } from '../course/groups.ts';
 import { compareIds, peopleById } from '../course/people.ts';
 import type { Id, Post, Topic } from '../course/record.ts';
+import { blanked } from '../course/record.ts';
 import { discussionIdOf, openingPostId, threadsOf, topicsById } from '../course/threads.ts';
 import type { Time } from '../course/time.ts';
 import { markOf, markOfContent } from './marks.ts';
@@ -123,10 +124,6 @@ export function confirmedPart(
       thread.every(([, check]) => !check || holds(check) || answerTo(check) === GONE),
     )
     .flat()
-    .map(([post, check]) =>
-      !check || holds(check)
-        ? post
-        : { ...post, authorId: null, text: '', mentionIds: [], deleted: true },
-    );
+    .map(([post, check]) => (!check || holds(check) ? post : blanked(post)));
   return { ...course, topics, posts: posts.sort((a, b) => a.createdAt - b.createdAt) };
 }

@@ -1,10 +1,11 @@
-import { group, range } from 'd3-array';
+import { group } from 'd3-array';
 import { z } from 'zod';
+import { chunksOf } from '../course/chunks.ts';
 import { isEnrolled } from '../course/people.ts';
 import { emptyFacts } from '../course/record.ts';
 import type { Assignment, CourseEvent, Duty, Gap, Id } from '../course/record.ts';
 import { DAY, HOUR } from '../course/time.ts';
-import { onlyPermitted } from '../course/redaction.ts';
+import { isOfSubmission, onlyPermitted } from '../course/redaction.ts';
 import { assignmentRow } from './assignment-row.ts';
 import type { AssignmentRow } from './assignment-row.ts';
 import { id } from './fields.ts';
@@ -106,10 +107,7 @@ export async function readCoursework(
   const permitted = sync.depth === 'full' ? onlyPermitted(last, sync) : last;
   const known = {
     duties: group(permitted.duties, (duty) => duty.assignmentId),
-    events: group(
-      permitted.events.filter(({ action }) => action !== 'edit_page' && action !== 'get_like'),
-      assignmentIdOf,
-    ),
+    events: group(permitted.events.filter(isOfSubmission), assignmentIdOf),
   };
 
   // Canvas refuses a whole request for submissions that names an unpublished assignment.
@@ -252,8 +250,8 @@ async function readRows(
   );
   const kinds = group(assignments, (row) => sync.submissions && row.peer_reviews);
   const lists = [...kinds].flatMap(([reviewed, ofKind]) =>
-    range(0, ofKind.length, size).map(async (start) => {
-      const ids = ofKind.slice(start, start + size).map((row) => row.id);
+    chunksOf(ofKind, size).map(async (some) => {
+      const ids = some.map((row) => row.id);
       const query = {
         student_ids: ['all'],
         assignment_ids: ids,

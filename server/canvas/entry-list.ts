@@ -1,5 +1,5 @@
 // Entries by id. Unlike a topic's view, this is never cached, so it shows edits and deletions at once.
-import { range } from 'd3-array';
+import { chunksOf } from '../course/chunks.ts';
 import type { Id } from '../course/record.ts';
 import { GONE, markOfText } from './checks.ts';
 import { entryRow, readEntries } from './entries.ts';
@@ -24,14 +24,12 @@ export async function readEntryMarks(
   likelyIds: Id[],
 ): Promise<EntryMarks> {
   const [wanted, likely] = [new Set(wantedIds), new Set(likelyIds)];
-  const blocks = [...blocksOf(likelyIds), ...blocksOf(wantedIds.filter((id) => !likely.has(id)))];
+  const blocks = [likelyIds, wantedIds.filter((id) => !likely.has(id))].flatMap((ids) =>
+    chunksOf(ids, IDS_PER_REQUEST),
+  );
   const needed = blocks.filter((ids) => ids.some((id) => wanted.has(id)));
   const marks = await unlessUnread(readBlocks(source, place, needed));
   return new Map([...wantedIds.map((id) => [id, null] as const), ...(marks ?? [])]);
-}
-
-function blocksOf(ids: Id[]): Id[][] {
-  return range(0, ids.length, IDS_PER_REQUEST).map((at) => ids.slice(at, at + IDS_PER_REQUEST));
 }
 
 async function readBlocks(

@@ -1,5 +1,5 @@
 import { memo } from '../course/memo.ts';
-import { isEnrolled } from '../course/people.ts';
+import { isEnrolledStudent } from '../course/people.ts';
 import type { Id, Topic } from '../course/record.ts';
 import { DAY, HOUR, MINUTE } from '../course/time.ts';
 import { openingsIn } from './audiences.ts';
@@ -113,7 +113,7 @@ function advancingIn(
   const since = (previous?.memory.rosterAt ?? 0) - ACTIVITY_LAG;
   const lacksVisits = roster.gaps.some(({ source }) => source === 'last-activity');
   const activeIds = roster.people
-    .filter((person) => person.role === 'student' && isEnrolled(person))
+    .filter(isEnrolledStudent)
     .filter(({ visits }) => lacksVisits || (visits?.at(-1) ?? -Infinity) > since)
     .map(({ id }) => id);
   return new Map(

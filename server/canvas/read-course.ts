@@ -1,4 +1,4 @@
-import { onlyPermitted } from '../course/redaction.ts';
+import { isOfSubmission, onlyPermitted } from '../course/redaction.ts';
 import { HOUR } from '../course/time.ts';
 import type { CanvasClient } from './client.ts';
 import { readAccess } from './course-access.ts';
@@ -131,7 +131,7 @@ function knownCoursework(previous: CanvasReading): Coursework {
   return {
     assignments,
     duties,
-    events: events.filter(({ action }) => action !== 'edit_page' && action !== 'get_like'),
+    events: events.filter(isOfSubmission),
     gaps: gapsFrom(previous, COURSEWORK_SOURCES),
     marks: previous.memory.assignments,
   };

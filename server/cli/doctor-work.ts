@@ -1,14 +1,13 @@
 import { checkCourse, checkReportText, countVerdicts } from '../actions/schools/check-course.ts';
 import { checkAddress, checksOf } from '../actions/schools/diagnose.ts';
 import type { DoctorCheck } from '../actions/schools/diagnose.ts';
-import { listCourses } from '../store/courses.ts';
 import { closeDatabase, openDatabase } from '../store/database.ts';
 import { listSchools } from '../store/schools.ts';
 import { readConfig } from '../system/config.ts';
 import type { Config } from '../system/config.ts';
 import { UserError } from '../system/user-error.ts';
 import { printable } from './output.ts';
-import { withSchool } from './with-database.ts';
+import { courseIn, withSchool } from './with-database.ts';
 
 /** Prints one line for a check, and says whether it passed. */
 async function report(subject: string, check: DoctorCheck): Promise<boolean> {
@@ -41,12 +40,7 @@ export async function examineCourse([schoolId, courseId, ...more]: string[]): Pr
   if (!schoolId || !courseId || more.length > 0)
     throw new UserError("Give the school's id, then the course's: kith doctor --course SCHOOL ID");
   await withSchool(schoolId, async (config, school) => {
-    const stored = (await listCourses(schoolId)).find(({ canvasId }) => canvasId === courseId);
-    if (!stored)
-      throw new UserError(
-        `There is no course ${courseId}. See \`kith records courses ${schoolId}\`.`,
-      );
-    const findings = await checkCourse(config, school, stored);
+    const findings = await checkCourse(config, school, await courseIn(school, courseId));
     console.log(checkReportText(findings));
     if (countVerdicts(findings, 'fails') > 0) process.exitCode = 1;
   });

@@ -2,6 +2,7 @@ import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { discussionsOf } from '../course/discussions.ts';
+import { everyStudentOf } from '../course/people.ts';
 import { UserError } from '../system/user-error.ts';
 import { readCourseFiles, takesCourseFiles } from './input.ts';
 import type { CourseFileOptions } from './input.ts';
@@ -25,7 +26,7 @@ export const exportCommand = takesCourseFiles(new Command('export'))
     if (discussions.length === 0)
       warn('participation.csv has no rows: it counts posts under prompts, which take a topic_id.');
     const files = researchFiles(course, score(course, fit(course, weights)), {
-      students: course.people.filter(({ role }) => role === 'student'),
+      students: everyStudentOf(course),
       discussions,
       hasNames: options.names ?? false,
       idOf: (_kind, id) => id,

@@ -7,16 +7,13 @@ import { schoolHealth } from '../actions/sync/health.ts';
 import { scopesFor } from '../canvas/scopes.ts';
 import { toCsv } from '../files/csv-out.ts';
 import { listAudit } from '../store/audit.ts';
-import { listCourses } from '../store/courses.ts';
-import type { StoredCourse } from '../store/courses.ts';
 import { closeDatabase, openDatabase } from '../store/database.ts';
 import { findSchool } from '../store/schools.ts';
-import type { School } from '../store/schools.ts';
 import { requestWork } from '../store/work.ts';
 import { readConfig } from '../system/config.ts';
 import { UserError } from '../system/user-error.ts';
 import { printable, printTable } from './output.ts';
-import { withDatabase, withSchool } from './with-database.ts';
+import { courseIn, withDatabase, withSchool } from './with-database.ts';
 
 export interface SubjectOptions {
   course?: string;
@@ -72,7 +69,8 @@ export function changeSwitches(schoolId: string, changes: string[]): Promise<voi
 
 export function printExport(schoolId: string, options: SubjectOptions): Promise<void> {
   return withSchool(schoolId, async (_config, school) => {
-    const course = await courseIn(school, options);
+    const course =
+      options.course === undefined ? undefined : await courseIn(school, options.course);
     const student =
       options.student === undefined ? undefined : await findStudent(school.id, options.student);
     await pipeline(
@@ -85,7 +83,8 @@ export function printExport(schoolId: string, options: SubjectOptions): Promise<
 
 export function erase(schoolId: string, options: SubjectOptions & { yes?: true }): Promise<void> {
   return withSchool(schoolId, async (config, school) => {
-    const course = await courseIn(school, options);
+    const course =
+      options.course === undefined ? undefined : await courseIn(school, options.course);
     const student =
       options.student === undefined ? undefined : await findStudent(school.id, options.student);
     const refusal = student ? whyNotErasable(student) : null;
@@ -106,8 +105,8 @@ export function erase(schoolId: string, options: SubjectOptions & { yes?: true }
 
 export function retryCourse(schoolId: string, canvasId: string): Promise<void> {
   return withSchool(schoolId, async (_config, school) => {
-    const course = await courseIn(school, { course: canvasId });
-    if (!course?.connection) throw new UserError('That course is not connected to Canvas.');
+    const course = await courseIn(school, canvasId);
+    if (!course.connection) throw new UserError('That course is not connected to Canvas.');
     await requestWork(course.key, 'full');
     console.log(`A worker will read ${printable(course.name)} again.`);
   });
@@ -137,17 +136,4 @@ export function printAudit(schoolId: string, userId?: string): Promise<void> {
       toCsv([['at', 'actor_id', 'action', 'subject_id', 'course_id', 'detail'], ...rows]),
     );
   });
-}
-
-async function courseIn(
-  school: School,
-  { course: canvasId }: SubjectOptions,
-): Promise<StoredCourse | undefined> {
-  if (canvasId === undefined) return undefined;
-  const course = (await listCourses(school.id)).find((stored) => stored.canvasId === canvasId);
-  if (!course)
-    throw new UserError(
-      `Kith holds no course "${canvasId}". See \`kith records courses ${school.id}\`.`,
-    );
-  return course;
 }

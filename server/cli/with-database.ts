@@ -1,3 +1,5 @@
+import { listCourses } from '../store/courses.ts';
+import type { StoredCourse } from '../store/courses.ts';
 import { closeDatabase, openDatabase } from '../store/database.ts';
 import { findSchool } from '../store/schools.ts';
 import type { School } from '../store/schools.ts';
@@ -26,4 +28,10 @@ export function withSchool(
       throw new UserError(`There is no school "${schoolId}". See \`kith platform list\`.`);
     await work(config, school);
   });
+}
+
+export async function courseIn({ id }: School, canvasId: string): Promise<StoredCourse> {
+  const course = (await listCourses(id)).find((stored) => stored.canvasId === canvasId);
+  if (course) return course;
+  throw new UserError(`Kith holds no course "${canvasId}". See \`kith records courses ${id}\`.`);
 }

@@ -6,6 +6,10 @@ export function isEnrolled(person: Person): boolean {
   return person.enrolments.at(-1)?.to === null;
 }
 
+export function isEnrolledStudent(person: Person): boolean {
+  return person.role === 'student' && isEnrolled(person);
+}
+
 /**
  * Whether someone with these roles in a course is one of its students. A TA who also studies is a
  * classmate of the people on the list, and so a student throughout. A teacher never is.
@@ -34,11 +38,14 @@ export function peopleById({ people }: CourseOutline): Map<Id, Person> {
   return indexById(people);
 }
 
+/** Every student, the dropped included, ordered by id. */
+export const everyStudentOf = memo((course: CourseOutline): Person[] =>
+  course.people.filter(({ role }) => role === 'student').sort((a, b) => compareIds(a.id, b.id)),
+);
+
 /** The students on every list and in every norm, ordered by id. */
 export const studentsOf = memo((course: CourseOutline): Person[] =>
-  course.people
-    .filter((person) => person.role === 'student' && isEnrolled(person))
-    .sort((a, b) => compareIds(a.id, b.id)),
+  everyStudentOf(course).filter(isEnrolled),
 );
 
 /** True for dropped students too: the ties that they gave classmates are kept. */

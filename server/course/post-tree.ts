@@ -1,5 +1,6 @@
 import { oldestFirst } from './people.ts';
 import type { Id, Post } from './record.ts';
+import { blanked } from './record.ts';
 
 type PostContent = Omit<Post, 'id' | 'topicId' | 'threadId' | 'parentId'>;
 
@@ -30,8 +31,7 @@ export class PostTree {
   add(id: Id, storedParentId: Id | null, content: PostContent): void {
     if (storedParentId !== null && !this.#isWhole && !this.#posts.has(storedParentId)) {
       // A blank keeps the reply from passing for a first post.
-      const blank = { authorId: null, text: '', mentionIds: [], deleted: true };
-      this.add(storedParentId, null, { ...content, ...blank });
+      this.add(storedParentId, null, blanked(content));
     }
     const stored = storedParentId === null ? undefined : this.#posts.get(storedParentId);
     const level = stored ? (this.#levels.get(stored.id) ?? 1) + 1 : 1;

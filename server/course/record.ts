@@ -111,6 +111,11 @@ export interface Post {
   deleted: boolean;
 }
 
+/** All that is left of a deleted post is its place, which its replies keep. */
+export function blanked<Content extends Partial<Post>>(post: Content): Content {
+  return { ...post, authorId: null, text: '', mentionIds: [], deleted: true };
+}
+
 /** Activity other than posting, named in SuiteC's vocabulary. */
 export interface CourseEvent {
   /** On a `get_*` action, the recipient. */

@@ -1,4 +1,5 @@
-import type { CourseFacts, Duty, AudienceRule, Id, Post, Topic } from './record.ts';
+import type { CourseEvent, CourseFacts, Duty, AudienceRule, Id, Post, Topic } from './record.ts';
+import { blanked } from './record.ts';
 import { openingPostId } from './threads.ts';
 
 /** Removes people and their words. Their posts stay as blanks, so that replies keep their place. */
@@ -11,7 +12,7 @@ export function withoutPeople(facts: CourseFacts, erasedIds: ReadonlySet<Id>): C
 
   const redactPost = (post: Post): Post =>
     erasedPostIds.has(post.id)
-      ? { ...post, authorId: null, text: '', mentionIds: [], deleted: true }
+      ? blanked(post)
       : { ...post, mentionIds: post.mentionIds.filter(isKept) };
   const redactRule = (rule: AudienceRule): AudienceRule =>
     rule.to.kind === 'students'
@@ -47,6 +48,11 @@ export interface Permitted {
 
 const SUBMISSION_ACTIONS = new Set(['submit_assignment', 'asset_comment', 'get_asset_comment']);
 
+/** It comes from handed-in work or its reviews. */
+export function isOfSubmission({ action }: CourseEvent): boolean {
+  return SUBMISSION_ACTIONS.has(action);
+}
+
 export function onlyPermitted(
   facts: CourseFacts,
   { submissions, grades, gradeAssignmentIds, goalAssignmentIds }: Permitted,
@@ -69,6 +75,6 @@ export function onlyPermitted(
         : facts.people.map(({ finalScore, ...person }) => person),
     assignments: submissions || grades || gradeAssignmentIds.length > 0 ? facts.assignments : [],
     duties,
-    events: facts.events.filter(({ action }) => submissions || !SUBMISSION_ACTIONS.has(action)),
+    events: facts.events.filter((event) => submissions || !isOfSubmission(event)),
   };
 }

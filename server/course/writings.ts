@@ -3,6 +3,7 @@ import { answerTimesOf } from './answers.ts';
 import type { Course } from './course.ts';
 import { exchangesOf } from './exchanges.ts';
 import { memo } from './memo.ts';
+import { everyStudentOf } from './people.ts';
 import { linkedPostsOf, mayAnswerClassmate, opensThread } from './post-links.ts';
 import type { LinkedPost } from './post-links.ts';
 import type { CourseEvent, Id, Post } from './record.ts';
@@ -34,8 +35,7 @@ const WRITING_ACTIONS = new Map([
 
 /** Each student's writings, oldest first. Dropped students are included. */
 export const writingsByStudent = memo((course: Course): Map<Id, Writing[]> => {
-  const students = course.people.filter(({ role }) => role === 'student');
-  const byStudent = new Map<Id, Writing[]>(students.map(({ id }) => [id, []]));
+  const byStudent = new Map<Id, Writing[]>(everyStudentOf(course).map(({ id }) => [id, []]));
   const answerTimes = answerTimesOf(course);
   for (const linked of linkedPostsOf(course)) {
     byStudent

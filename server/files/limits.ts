@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { UserError } from '../system/user-error.ts';
 import { findHeader, MAX_HEAD_LENGTH } from './header.ts';
 import type { Layout } from './layouts.ts';
-import { chunksOf, MOST_MEGABYTES, readBytes, textOf } from './text.ts';
+import { MOST_MEGABYTES, readBytes, streamOf, textOf } from './text.ts';
 import type { TextOptions } from './text.ts';
 
 interface Limit {
@@ -57,7 +57,7 @@ export async function refuseOversized(
 /** Far quicker than counting rows, and a file has no more rows than lines. */
 async function hasMoreLines(path: string, most: number): Promise<boolean> {
   let lines = 1;
-  for await (const bytes of chunksOf(path, 1 << 20)) {
+  for await (const bytes of streamOf(path, 1 << 20)) {
     for (let at = bytes.indexOf(NEWLINE!); at >= 0; at = bytes.indexOf(NEWLINE!, at + 1)) lines++;
     if (lines > most) return true;
   }
@@ -79,7 +79,7 @@ async function hasMoreRows(path: string, delimiter: number, most: number): Promi
       previous = byte;
     }
   };
-  for await (const chunk of chunksOf(path, 1 << 18)) {
+  for await (const chunk of streamOf(path, 1 << 18)) {
     count(chunk);
     if (rows > most) return true;
   }

@@ -62,7 +62,7 @@ async function decode(
 }
 
 /** A file's bytes, unpacked if its name ends in .gz, as Canvas Data's do. */
-export async function* chunksOf(path: string, highWaterMark: number): AsyncGenerator<Buffer> {
+export async function* streamOf(path: string, highWaterMark: number): AsyncGenerator<Buffer> {
   const file = createReadStream(path, { highWaterMark });
   try {
     yield* /\.gz$/i.test(path) ? pipeline(file, createGunzip(), () => undefined) : file;
@@ -76,7 +76,7 @@ export async function* chunksOf(path: string, highWaterMark: number): AsyncGener
 export async function readBytes(path: string, most: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let length = 0;
-  for await (const chunk of chunksOf(path, Math.min(most, 1 << 22))) {
+  for await (const chunk of streamOf(path, Math.min(most, 1 << 22))) {
     chunks.push(chunk);
     if ((length += chunk.length) >= most) break;
   }

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
-import { range } from 'd3-array';
 import type { CanvasClient } from '../../canvas/client.ts';
 import { CanvasError } from '../../canvas/errors.ts';
 import { lookUpUser, readLegacyIds } from '../../canvas/identities.ts';
 import type { LtiIds } from '../../canvas/identities.ts';
+import { chunksOf } from '../../course/chunks.ts';
 import type { Id } from '../../course/record.ts';
 import { SECOND } from '../../course/time.ts';
 import { LaunchError } from '../../lti/launch-error.ts';
@@ -119,9 +119,7 @@ async function answer(
 ): Promise<void> {
   const ids = [...new Set(claims.map(({ userId }) => userId))];
   const lists = await Promise.all(
-    range(0, ids.length, USERS_PER_REQUEST).map((start) =>
-      readLegacyIds(canvas, courseId, ids.slice(start, start + USERS_PER_REQUEST)),
-    ),
+    chunksOf(ids, USERS_PER_REQUEST).map((some) => readLegacyIds(canvas, courseId, some)),
   );
   const listed = new Map(lists.flatMap((list) => [...list]));
   await Promise.all(

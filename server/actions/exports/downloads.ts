@@ -5,6 +5,7 @@ import type { Snapshot } from '../../analysis/score.ts';
 import { contributionsTo } from '../../course/contributions.ts';
 import type { Course } from '../../course/course.ts';
 import { discussionOf, discussionsOf, topicFor } from '../../course/discussions.ts';
+import { everyStudentOf } from '../../course/people.ts';
 import { withoutPeople } from '../../course/redaction.ts';
 import type { Id, Post } from '../../course/record.ts';
 import { mayViewPerson } from '../../course/staff-scope.ts';
@@ -38,7 +39,7 @@ async function loadSource(courseKey: string, limit: SectionLimit): Promise<Downl
     ...(await listErasedIds(stored.schoolId, staffIds)),
     ...course.people.map(({ id }) => id).filter((id) => !mayViewPerson(course, limit, id)),
   ]);
-  const students = course.people.filter(({ id, role }) => role === 'student' && !hiddenIds.has(id));
+  const students = everyStudentOf(course).filter(({ id }) => !hiddenIds.has(id));
   // A discussion that has been taken down since it was answered still has its posts.
   const answered = [...postsByTopic(course).keys()].flatMap((id) => discussionOf(course, id) ?? []);
   const discussions = [...new Set([...discussionsOf(course), ...answered])].filter(

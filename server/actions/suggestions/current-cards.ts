@@ -1,6 +1,6 @@
 import type { Card } from '../../analysis/suggestions/cards/cards.ts';
+import { chunksOf } from '../../course/chunks.ts';
 import type { Id } from '../../course/record.ts';
-import { chunksOf } from '../../store/rebuildable/collection.ts';
 import type { ConfirmContext } from '../published/confirm.ts';
 import { glanceFor } from '../student/glance.ts';
 

@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import { activitiesOf, isReceived } from '../../course/activities.ts';
 import type { Course } from '../../course/course.ts';
-import { compareIds } from '../../course/people.ts';
+import { everyStudentOf } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import { weeksOf } from '../../course/weeks.ts';
 import { groupOf } from './groupings.ts';
@@ -19,9 +19,7 @@ export interface Corpus {
 
 /** One sentence per week and group: who acted, in order, with runs of one student collapsed. */
 export function buildCorpus(course: Course, grouping: Grouping): Corpus {
-  const students = course.people
-    .flatMap(({ id, role }) => (role === 'student' ? [id] : []))
-    .sort(compareIds);
+  const students = everyStudentOf(course).map(({ id }) => id);
   const indexes = new Map(students.map((id, index) => [id, index]));
   const activities = activitiesOf(course);
   const sentences: number[][] = [];

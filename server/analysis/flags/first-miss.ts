@@ -1,4 +1,5 @@
 // Where posting is required, one miss after a steady record is the earliest sign.
+import { counted } from '../../course/counted.ts';
 import type { Course } from '../../course/course.ts';
 import { studentsOf } from '../../course/people.ts';
 import { WEEK } from '../../course/time.ts';
@@ -14,7 +15,7 @@ import { hadSlowed } from './slowing.ts';
 import { LATEST_JOIN, RARE_MISS, STEADY } from './thresholds.ts';
 import { lastSignOf } from './timelines.ts';
 import type { Timeline } from './timelines.ts';
-import { countDays, counted, daysAgo } from './words.ts';
+import { countDays, daysAgo } from './words.ts';
 
 interface Miss {
   fact: string;

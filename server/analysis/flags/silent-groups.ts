@@ -1,5 +1,5 @@
 import type { Course } from '../../course/course.ts';
-import { isEnrolled, peopleById } from '../../course/people.ts';
+import { isEnrolledStudent, peopleById } from '../../course/people.ts';
 import type { Group, Topic } from '../../course/record.ts';
 import { cyclesOf } from '../../course/turnout.ts';
 import { isSilentGroupTopic, owes } from './owed.ts';
@@ -25,7 +25,7 @@ export function silentGroups(course: Course): ClassAttention['silentGroups'] {
 function topicsOwedBy(course: Course, { id, memberIds }: Group): Topic[][] {
   const members = memberIds
     .flatMap((memberId) => peopleById(course).get(memberId) ?? [])
-    .filter((person) => person.role === 'student' && isEnrolled(person));
+    .filter(isEnrolledStudent);
   return cyclesOf(course).map((cycle) =>
     promptsByCycle(course)
       .get(cycle)!

@@ -1,5 +1,6 @@
 // The early warning, for a student who has taken part and can still be reached.
 import { sort } from 'd3-array';
+import { counted } from '../../course/counted.ts';
 import type { Course } from '../../course/course.ts';
 import type { Id } from '../../course/record.ts';
 import { DAY, WEEK } from '../../course/time.ts';
@@ -12,7 +13,7 @@ import { silentDaysOf } from './reach.ts';
 import { REACHABLE_DAYS, STANDS_OUT, TIME_TO_BE_ANSWERED } from './thresholds.ts';
 import { timelinesOf } from './timelines.ts';
 import type { Timeline } from './timelines.ts';
-import { countDays, counted, countPosts, daysAgo } from './words.ts';
+import { countDays, countPosts, daysAgo } from './words.ts';
 
 /** The recent writers whose risk is high both in itself and for this class. */
 export function idsAtRisk(course: Course, risks: Map<Id, number>): Set<Id> {

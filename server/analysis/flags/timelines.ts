@@ -4,7 +4,7 @@ import type { Course } from '../../course/course.ts';
 import { exchangesByStudent } from '../../course/exchanges.ts';
 import type { Exchange } from '../../course/exchanges.ts';
 import { memo } from '../../course/memo.ts';
-import { compareIds } from '../../course/people.ts';
+import { everyStudentOf } from '../../course/people.ts';
 import type { Id, Person } from '../../course/record.ts';
 import { HOUR } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
@@ -26,17 +26,14 @@ export interface Timeline {
 /** Every student, the dropped included, ordered by id. */
 export const timelinesOf = memo((course: Course): Map<Id, Timeline> => {
   const timelines = new Map(
-    course.people
-      .filter(({ role }) => role === 'student')
-      .sort((a, b) => compareIds(a.id, b.id))
-      .map((student): [Id, Timeline] => {
-        const { id } = student;
-        const wrote = writingsByStudent(course).get(id)!;
-        const exchanges = exchangesByStudent(course).get(id)!;
-        const gave = exchanges.filter(({ fromId }) => fromId === id);
-        const received = exchanges.filter(({ toId }) => toId === id);
-        return [id, { student, wrote, exchanges, gave, received, seenAt: [] }];
-      }),
+    everyStudentOf(course).map((student): [Id, Timeline] => {
+      const { id } = student;
+      const wrote = writingsByStudent(course).get(id)!;
+      const exchanges = exchangesByStudent(course).get(id)!;
+      const gave = exchanges.filter(({ fromId }) => fromId === id);
+      const received = exchanges.filter(({ toId }) => toId === id);
+      return [id, { student, wrote, exchanges, gave, received, seenAt: [] }];
+    }),
   );
   for (const { actorId, action, at } of eventsBesidePosts(course)) {
     const seenAt = timelines.get(actorId)?.seenAt;

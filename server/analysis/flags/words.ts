@@ -1,11 +1,8 @@
+import { counted } from '../../course/counted.ts';
 import { DAY } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
 import { postsAmong } from '../../course/writings.ts';
 import type { Writing } from '../../course/writings.ts';
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 /** Other writings are counted only where there is no post, as in SuiteC's export. */
 export function countPosts(writings: Writing[]): string {

@@ -1,7 +1,8 @@
 import { greatest, sum } from 'd3-array';
 import type { KindRecord, OutcomeCount } from '../../analysis/flags/outcomes.ts';
 import type { FlagKind } from '../../analysis/flags/types.ts';
-import { counted, FLAG_LABELS } from '../format/labels.ts';
+import { counted } from '../../course/counted.ts';
+import { FLAG_LABELS } from '../format/labels.ts';
 
 const WORDS: Record<FlagKind, { flagged: string; wentOn: string }> = {
   'never-posted': { flagged: 'for never posting', wentOn: 'posted nothing' },

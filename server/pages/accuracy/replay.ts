@@ -1,9 +1,9 @@
 import { sum } from 'd3-array';
 import { aucOf } from '../../analysis/flags/forecasts.ts';
 import type { Backtest, BacktestWeek, ForecastRule } from '../../analysis/flags/forecasts.ts';
+import { counted } from '../../course/counted.ts';
 import type { Chart } from '../charts/plot.ts';
 import type { DateFormats } from '../format/dates.ts';
-import { counted } from '../format/labels.ts';
 import type { Bar } from './record.ts';
 
 /** With fewer isolated or connected cases than this, a comparison of rules is chance. */

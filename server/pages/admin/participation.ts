@@ -1,13 +1,14 @@
 import { groups } from 'd3-array';
 import { z } from 'zod';
 import { FEWEST_FOR_ADMINS } from '../../actions/schools/course-figures.ts';
+import { counted } from '../../course/counted.ts';
 import type { CsvRow } from '../../files/csv-out.ts';
 import { audit } from '../../store/audit.ts';
 import { listCourseFigures } from '../../store/courses.ts';
 import type { Category } from '../../store/courses.ts';
 import { csvInTurns } from '../format/csv.ts';
 import { datesFor, isoDay } from '../format/dates.ts';
-import { byName, counted } from '../format/labels.ts';
+import { byName } from '../format/labels.ts';
 import { paged } from '../format/paging.ts';
 import type { PageContext } from '../shell/context.ts';
 import { parse, text } from '../shell/fields.ts';

@@ -2,13 +2,14 @@
 import { setImmediate } from 'node:timers/promises';
 import { mean, median, sort } from 'd3-array';
 import { loadTallies } from '../../actions/published/discussions.ts';
+import { counted } from '../../course/counted.ts';
 import type { CourseOutline } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
 import type { Progress } from '../../course/progress.ts';
 import type { Id, Person } from '../../course/record.ts';
 import { HOUR, MINUTE } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
-import { clip, counted } from '../format/labels.ts';
+import { clip } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
 import type { Scope } from '../scope/scope.ts';

@@ -1,8 +1,8 @@
+import { counted } from '../../course/counted.ts';
 import type { Progress } from '../../course/progress.ts';
 import type { Id } from '../../course/record.ts';
 import { WEEKDAYS } from '../../course/requirement-wording.ts';
 import type { RequirementRule } from '../../course/settings.ts';
-import { counted } from '../format/labels.ts';
 
 export function repliesInWords(count: number): string {
   return counted(count, 'reply', 'replies');

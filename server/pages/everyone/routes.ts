@@ -1,10 +1,10 @@
 import { stringify } from 'node:querystring';
 import { Router } from 'express';
 import { summaryOf } from '../../actions/published/load.ts';
+import { counted } from '../../course/counted.ts';
 import { receiptFor } from '../follow-ups/receipt.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
 import { followUpView } from '../follow-ups/view.ts';
-import { counted } from '../format/labels.ts';
 import { paged } from '../format/paging.ts';
 import { personView } from '../format/person.ts';
 import { staffPage } from '../frame/frame.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { counted } from '../../course/counted.ts';
 import { peopleById } from '../../course/people.ts';
 import type { FollowUp } from '../../store/entered/follow-ups.ts';
-import { counted } from '../format/labels.ts';
 import type { Staff } from '../scope/staff.ts';
 import { optional, parse } from '../shell/fields.ts';
 import { withQuery } from '../shell/places.ts';

@@ -39,11 +39,6 @@ export function sectionNames({ course, sectionLimit }: Staff, { sectionIds }: Pe
     .map(({ name }) => name);
 }
 
-/** "1 student", "1,200 students" */
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
-}
-
 const alphabet = new Intl.Collator('en', { numeric: true });
 
 export function byName(a: { name: string }, b: { name: string }): number {

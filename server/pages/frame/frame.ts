@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { digestNotice } from '../../actions/messages/digest-notice.ts';
 import { comingPurge } from '../../actions/records/lifetime.ts';
+import { counted } from '../../course/counted.ts';
 import { HOUR } from '../../course/time.ts';
 import type { DateFormats } from '../format/dates.ts';
-import { counted } from '../format/labels.ts';
 import type { PersonView } from '../format/person.ts';
 import type { Filter } from '../scope/scope.ts';
 import type { Staff } from '../scope/staff.ts';

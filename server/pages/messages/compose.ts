@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasGrant } from '../../actions/connection/canvas-access.ts';
+import { counted } from '../../course/counted.ts';
 import { peopleById } from '../../course/people.ts';
 import { SECOND } from '../../course/time.ts';
 import { listWordings } from '../../store/entered/wordings.ts';
 import type { Delivery, DeliveryStatus } from '../../store/entered/messages.ts';
 import { loadFollowUpState } from '../follow-ups/state.ts';
 import { followUpView } from '../follow-ups/view.ts';
-import { counted, DELIVERY_BADGES } from '../format/labels.ts';
+import { DELIVERY_BADGES } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import { staffPage } from '../frame/frame.ts';
 import { postToAnswer } from '../participation/posts.ts';

@@ -1,9 +1,9 @@
 import { decode, encode } from 'node:querystring';
+import { counted } from '../../course/counted.ts';
 import type { Id } from '../../course/record.ts';
 import { findDraft, listDraftForms, saveDraft } from '../../store/entered/drafts.ts';
 import { listDeliveries } from '../../store/entered/messages.ts';
 import type { Delivery } from '../../store/entered/messages.ts';
-import { counted } from '../format/labels.ts';
 import { mayMessage, writerOf } from '../scope/staff.ts';
 import type { Staff } from '../scope/staff.ts';
 import { draftAmong, fieldsOf, messagePath, narrowed, recipientsOf } from './draft.ts';

@@ -1,8 +1,9 @@
 import { summaryOf } from '../../actions/published/load.ts';
+import { counted } from '../../course/counted.ts';
 import type { Person } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import type { LabelledFlag } from '../follow-ups/state.ts';
-import { counted, sectionNames } from '../format/labels.ts';
+import { sectionNames } from '../format/labels.ts';
 import type { Staff } from '../scope/staff.ts';
 import type { HistoryEntry } from './history.ts';
 

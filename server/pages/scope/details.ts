@@ -1,8 +1,8 @@
 import type { GenerationSource } from '../../actions/published/generation.ts';
 import { loadDetails } from '../../actions/published/load.ts';
 import type { StudentDetail } from '../../analysis/score.ts';
+import { chunksOf } from '../../course/chunks.ts';
 import type { Id } from '../../course/record.ts';
-import { chunksOf } from '../../store/rebuildable/collection.ts';
 
 /** Few enough that reading them does not hold up other requests. */
 const STUDENTS_AT_ONCE = 400;

@@ -1,11 +1,11 @@
 import { latestByStudent } from '../../actions/follow-ups/rules.ts';
+import { counted } from '../../course/counted.ts';
 import { peopleById } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import { reconnectedFirst } from '../follow-ups/order.ts';
 import type { FollowUpState } from '../follow-ups/state.ts';
 import { followUpView } from '../follow-ups/view.ts';
 import type { FollowUpView } from '../follow-ups/view.ts';
-import { counted } from '../format/labels.ts';
 import { personView } from '../format/person.ts';
 import type { PersonView } from '../format/person.ts';
 import type { Staff } from '../scope/staff.ts';

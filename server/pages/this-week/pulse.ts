@@ -1,10 +1,10 @@
 import { summaryOf } from '../../actions/published/load.ts';
 import { weeksOfClass } from '../../course/calendar.ts';
+import { counted } from '../../course/counted.ts';
 import { memo } from '../../course/memo.ts';
 import type { Chart } from '../charts/plot.ts';
 import { weeklyChart } from '../charts/weekly.ts';
 import { weekInWords, weekLabelsOf } from '../format/dates.ts';
-import { counted } from '../format/labels.ts';
 import type { Scope } from '../scope/scope.ts';
 
 export interface Pulse {

@@ -1,10 +1,10 @@
 import { stringify } from 'node:querystring';
 import { max } from 'd3-array';
 import { horizonAfter } from '../../analysis/flags/outcomes.ts';
+import { counted } from '../../course/counted.ts';
 import { indexById } from '../../course/people.ts';
 import type { Id } from '../../course/record.ts';
 import type { FollowUpState } from '../follow-ups/state.ts';
-import { counted } from '../format/labels.ts';
 import { queueView } from '../queue/state.ts';
 import type { TeamQueue, QueueView } from '../queue/state.ts';
 import type { Staff } from '../scope/staff.ts';

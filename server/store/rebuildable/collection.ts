@@ -79,12 +79,6 @@ export const keyInOrder = (_row: unknown, index: number): string => keyAt(index)
 
 export const idOf = ({ id }: { id: string }): string => id;
 
-export function chunksOf<Item>(items: readonly Item[], size: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
-    items.slice(index * size, (index + 1) * size),
-  );
-}
-
 export function digestOf(row: object): string {
   return createHash('sha256').update(JSON.stringify(row)).digest('base64url').slice(0, 16);
 }

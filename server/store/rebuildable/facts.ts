@@ -1,12 +1,13 @@
 // What Canvas said, as documents. A row is as small as what usually changes together.
 import { group, groups, sort } from 'd3-array';
+import { chunksOf } from '../../course/chunks.ts';
 import { memo } from '../../course/memo.ts';
 import { compareIds } from '../../course/people.ts';
 import type { CourseFacts, Duty, Group, Id } from '../../course/record.ts';
 import type { Person, Post, Topic } from '../../course/record.ts';
 import { boolean, listOf, number, optional, record, text, texts } from '../fields.ts';
 import { enrolments } from '../observed/attendance.ts';
-import { chunksOf, idOf, keyAt, rebuildable, rowsFor } from './collection.ts';
+import { idOf, keyAt, rebuildable, rowsFor } from './collection.ts';
 import type { RowSet } from './collection.ts';
 import type { GenerationReader } from './reader.ts';
 

@@ -1,8 +1,9 @@
 // What is learned nightly, as documents. Whatever grows with the class is cut into several.
 import type { Models } from '../../analysis/fit.ts';
+import { chunksOf } from '../../course/chunks.ts';
 import type { Id } from '../../course/record.ts';
 import { listOf, numbers, record, text, texts } from '../fields.ts';
-import { chunksOf, keyInOrder, rebuildable, rowsFor } from './collection.ts';
+import { keyInOrder, rebuildable, rowsFor } from './collection.ts';
 import type { RowSet } from './collection.ts';
 import type { GenerationReader } from './reader.ts';
 

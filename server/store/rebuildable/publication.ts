@@ -1,7 +1,8 @@
+import { chunksOf } from '../../course/chunks.ts';
 import { findCourse } from '../courses.ts';
 import type { Generation, StoredCourse } from '../courses.ts';
 import { setGeneration } from '../work.ts';
-import { chunksOf, digestOf, everyRebuildable } from './collection.ts';
+import { digestOf, everyRebuildable } from './collection.ts';
 import type { RowSet, Stamp } from './collection.ts';
 import { deleteContents, findContents, saveContents } from './contents.ts';
 import type { Contents } from './contents.ts';

@@ -1,8 +1,9 @@
 // The nightly views of the whole term, as documents.
 import type { LearnedPaths, Paths } from '../../analysis/paths/learn.ts';
 import type { Survey } from '../../analysis/survey.ts';
+import { chunksOf } from '../../course/chunks.ts';
 import { listOf, mapOf, number, numbers, record, text, texts } from '../fields.ts';
-import { chunksOf, keyInOrder, rebuildable, rowsFor } from './collection.ts';
+import { keyInOrder, rebuildable, rowsFor } from './collection.ts';
 import type { RowSet } from './collection.ts';
 import type { GenerationReader } from './reader.ts';
 
