@@ -1,8 +1,6 @@
-import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
-import type { Course } from '../course/course.ts';
 import { UserError } from '../system/user-error.ts';
-import { readCourseFiles, takesCourseFiles, wholeNumber } from './input.ts';
+import { readPastCourses, takesPastCourses, wholeNumber } from './input.ts';
 import type { CourseFileOptions } from './input.ts';
 import { printable, printJson } from './output.ts';
 import { readWeights, weightsOption } from './weights-file.ts';
@@ -14,10 +12,7 @@ interface EvaluateOptions extends CourseFileOptions {
   json?: boolean;
 }
 
-export const evaluateCommand = takesCourseFiles(
-  new Command('evaluate'),
-  'posts or events files (CSV), each of them one past course',
-)
+export const evaluateCommand = takesPastCourses(new Command('evaluate'))
   .description('Show how right Kith would have been on past courses, beside simple rules')
   .addOption(weightsOption())
   .addOption(
@@ -27,15 +22,9 @@ export const evaluateCommand = takesCourseFiles(
   )
   .option('--weeks <number>', 'replay at most this many weeks of each', wholeNumber(1, 200), 12)
   .option('--json', 'print JSON instead of tables')
-  .action(async (given: string[], options: EvaluateOptions) => {
-    // A course that is given twice would be among those that its own weights are fitted on.
-    const paths = [...new Map(given.map((path) => [resolve(path), path])).values()];
-    if (options.leaveOneOut && paths.length < 2) {
-      throw new UserError('--leave-one-out needs two courses or more, each in a file of its own.');
-    }
+  .action(async (paths: string[], options: EvaluateOptions) => {
     const fixed = await readWeights(options.weights);
-    const past: Course[] = [];
-    for (const path of paths) past.push(await readCourseFiles([path], options));
+    const past = [...(await readPastCourses(paths, options)).values()];
 
     const { acrossCourses, evaluate } = await import('../analysis/evaluation/evaluate.ts');
     const { weekEndsOf } = await import('../analysis/evaluation/replay.ts');

@@ -1,8 +1,10 @@
+import { resolve } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
 import type { Command } from 'commander';
 import { courseAt } from '../course/course.ts';
 import type { Course } from '../course/course.ts';
 import type { ReadingOptions } from '../files/read-record.ts';
+import { UserError } from '../system/user-error.ts';
 import { warn } from './output.ts';
 
 export interface CourseFileOptions extends ReadingOptions {
@@ -47,6 +49,24 @@ export async function readCourseFiles(
   if (unscored.length > 0)
     warn(`The files give points for ${unscored.slice(0, 10).join(', ')}, and Kith gives none.`);
   return courseAt(record, asOf ?? lastAt);
+}
+
+/** For a command that takes several courses, as `readPastCourses` reads them. */
+export function takesPastCourses(command: Command): Command {
+  return takesCourseFiles(command, 'posts or events files (CSV), each of them one past course');
+}
+
+/** By path. A course that is given twice would be among those that its own weights are fitted on. */
+export async function readPastCourses(
+  paths: string[],
+  options: CourseFileOptions & { leaveOneOut?: unknown },
+): Promise<Map<string, Course>> {
+  const distinct = new Map(paths.map((path) => [resolve(path), path]));
+  if (options.leaveOneOut && distinct.size < 2)
+    throw new UserError('--leave-one-out needs two courses or more, each in a file of its own.');
+  const courses = new Map<string, Course>();
+  for (const path of distinct.values()) courses.set(path, await readCourseFiles([path], options));
+  return courses;
 }
 
 /** A parser for an option's value. */

@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
-import { UserError } from '../system/user-error.ts';
 import { analyzeCommand } from './analyze.ts';
 import { demoCommand } from './demo.ts';
 import { doctorCommand } from './doctor.ts';
@@ -8,11 +7,11 @@ import { embedCommand } from './embed.ts';
 import { evaluateCommand } from './evaluate.ts';
 import { exportCommand } from './export.ts';
 import { goalsCommand } from './goals.ts';
-import { printable } from './output.ts';
 import { pathsCommand } from './paths.ts';
 import { platformCommand } from './platform.ts';
 import { migrateCommand, recordsCommand } from './records.ts';
 import { reportCommand } from './report.ts';
+import { runCommand } from './run.ts';
 import { serveCommand } from './serve.ts';
 
 const kith = new Command('kith').description(
@@ -35,16 +34,4 @@ for (const command of [
 ])
   kith.addCommand(command);
 
-// A reader such as `head` may leave before the output ends.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit(0);
-});
-
-try {
-  await kith.parseAsync();
-} catch (error) {
-  if (!(error instanceof UserError)) throw error;
-  console.error(`kith: ${error.message.split('\n').map(printable).join('\n')}`);
-  process.exit(1);
-}
+await runCommand(kith);
