@@ -24,7 +24,7 @@ export interface Written {
   threadIds: Id[];
   /** The posts that they have answered. */
   parentIds: Id[];
-  /** These two are of the whole discussion, as a requirement counts them. */
+  /** These two are as a requirement counts them. It adds up a discussion's copies. */
   firstPostAt: Time | null;
   replyTimes: Time[];
 }
@@ -50,10 +50,12 @@ export function writtenBy(course: CoursePart, studentId: Id): Written[] {
     if (!written) {
       const topic = topicsById(course).get(topicId);
       const own = topic && contributionsTo(course, { id: discussionIdOf(topic) }).get(studentId);
+      const timesOf = (posts: Post[] = []): Time[] =>
+        posts.filter((post) => post.topicId === topicId).map(({ createdAt }) => createdAt);
       written = {
         ...nothingIn(topicId),
-        firstPostAt: own?.firstPosts[0]?.createdAt ?? null,
-        replyTimes: own?.replies.map(({ createdAt }) => createdAt) ?? [],
+        firstPostAt: timesOf(own?.firstPosts)[0] ?? null,
+        replyTimes: timesOf(own?.replies),
       };
       byTopic.set(topicId, written);
     }

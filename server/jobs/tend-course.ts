@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { noteScopes } from '../actions/connection/note-scopes.ts';
 import type { sendMail } from '../actions/messages/mail.ts';
 import { isPurgeNoticeDue } from '../actions/messages/purge-notice.ts';
 import { eraseLateWrites } from '../actions/records/erase.ts';
 import { applyRetention } from '../actions/records/retention.ts';
 import { withdrawUnscorable } from '../actions/records/withdraw.ts';
+import { followSwitches } from '../actions/schools/follow-switches.ts';
 import type { refreshCourse } from '../actions/sync/refresh-course.ts';
 import type { CourseJob } from '../actions/sync/sync-course.ts';
 import { SECOND } from '../course/time.ts';
@@ -67,7 +67,7 @@ async function tend(
   if (!school) throw new Error('The course has no school.');
   const held = await applyRetention(config, claimed, Date.now());
   if (!held) return null;
-  await noteScopes(school, held);
+  if (await followSwitches(school, held)) return handedBack(held);
 
   const work = workDue(held, Date.now());
   const readsCanvas = work !== 'none' && work !== 'rescore';

@@ -83,6 +83,8 @@ export interface StoredCourse {
   /** Whose token syncs. A dead one needs "Reconnect", and one that lacks scopes asks for it. */
   connection: { userId: Id; dead: boolean; since: Time; lacksScopes?: boolean } | null;
   settings: CourseSettings;
+  /** The school's switches as its job last met them: see `follow-switches.ts`. */
+  switchesSeen?: string;
   generation: Generation | null;
   sync: SyncStatus;
   /** When anyone last opened Kith in the course, to within a day. */
@@ -157,6 +159,7 @@ const fields: Fields<StoredCourse> = {
     record({ userId: text, dead: boolean, since: number, lacksScopes: optional(boolean) }),
   ),
   settings: settingsField,
+  switchesSeen: optional(text),
   generation: optional(
     record({
       epoch: number,
@@ -349,6 +352,10 @@ export async function markConnectionDead({ key, connection }: StoredCourse): Pro
     { key, 'connection.since': connection?.since ?? 0 },
     { 'connection.dead': true },
   );
+}
+
+export async function saveSwitchesSeen(key: string, switchesSeen: string): Promise<void> {
+  await Courses.updateOne({ key }, { switchesSeen });
 }
 
 export async function markScopesLacking(

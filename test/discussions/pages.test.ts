@@ -193,15 +193,46 @@ test('a typed reminder keeps its words when one more student comes to owe it', a
   await confirmRule();
   const [newcomer, ...others] = owingFirstPost(studentIds);
   const path = reminderPath(weeks.at(-1).id, 'first-post', '/this-week');
-  const form = formIn(
-    await teacher.get(path + others.map((id) => `&to=${id}`).join('')),
-    '/messages',
-  );
+  const form = formIn(await teacher.get(path), '/messages');
+  // One of them has left the course since.
+  form.set('to', [...others, '987654'].join(' '));
   form.set('body', 'My own words');
   await teacher.post('/messages/draft', form);
   const again = formIn(await teacher.get(path), '/messages');
   expect(again.get('body')).toBe('My own words');
   expect(again.getAll('to').join(' ').split(' ').sort()).toEqual([newcomer, ...others].sort());
+});
+
+test('reminders to two sections keep their own words, and still reach each student once', async () => {
+  await confirmRule();
+  const path = reminderPath(weeks.at(-1).id, 'first-post', '/this-week');
+  const formFor = async (section) => {
+    await teacher.post('/filter', { filter: section ? `section-${section.id}` : '' });
+    return formIn(await teacher.get(path), '/messages');
+  };
+  const recipientsIn = (form) => form.getAll('to').join(' ').split(' ').sort();
+  const [a, b] = stack.course.sections;
+  const [forA, forB] = [await formFor(a), await formFor(b)];
+  try {
+    forA.set('body', 'Words for A');
+    await teacher.post('/messages/draft', forA);
+    forB.set('body', 'Words for B');
+    expect((await teacher.post('/messages', forB)).text).toContain('Reminder sent to');
+    expect((await formFor(a)).get('body')).toBe('Words for A');
+  } finally {
+    await teacher.post('/filter', { filter: '' });
+  }
+  const rest = owingFirstPost(studentIds).filter((id) => !recipientsIn(forB).includes(id));
+  expect(recipientsIn(await formFor(null))).toEqual(rest.sort());
+});
+
+test('the editor names no discussion of another section to a section-limited TA', async () => {
+  const offeredTo = async (id) =>
+    (await stack.launch(id, { placement: 'editor_button' })).landing.text;
+  expect(await offeredTo(stack.cast.teacher)).toContain(forOthers.title);
+  const limited = await offeredTo(stack.cast.limitedTa);
+  expect(limited).toContain(weeks.at(-1).title);
+  expect(limited).not.toContain(forOthers.title);
 });
 
 test('a draft opens while Canvas has yet to confirm its links, and the preview brings them', async () => {

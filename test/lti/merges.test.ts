@@ -9,7 +9,7 @@ import { enrol, enrolmentsOf } from '../../server/demo/world/roster.ts';
 import { addCourse, addUser, userOf } from '../../server/demo/world/world.ts';
 import { listAudit } from '../../server/store/audit.ts';
 import { clearConnection } from '../../server/store/courses.ts';
-import { isErased } from '../../server/store/entered/erasures.ts';
+import { isErased, markErased } from '../../server/store/entered/erasures.ts';
 import { addFollowUp, listFollowUps } from '../../server/store/entered/follow-ups.ts';
 import { listGoalNotes, saveGoalNote } from '../../server/store/entered/goal-notes.ts';
 import { listQueue, saveQueueItem } from '../../server/store/entered/queue.ts';
@@ -18,6 +18,7 @@ import { findObserved } from '../../server/store/observed/attendance.ts';
 import { readFlagHistory } from '../../server/store/observed/flag-history.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
+import { formIn } from '../support/tab.ts';
 
 const NOTE = 'I want to become a lighthouse keeper.';
 
@@ -69,6 +70,10 @@ test('a flagged student keeps their flag, posts, history, note and opt-out', asy
   await addFollowUp({ ...student, ...contact, staffId: stack.cast.ta, staffName: 'TA' });
   const taken = { assigneeId: stack.cast.ta, staffId: stack.cast.ta, done: false, at: 1 };
   await saveQueueItem({ ...student, ...taken, subject: 'student', subjectId: oldId });
+  const ta = await stack.launch(stack.cast.ta);
+  const draft = formIn(await ta.get(`/messages/new?to=${oldId}`), '/messages');
+  draft.set('body', 'Unsent words');
+  await ta.post('/messages/draft', draft);
   const oldTab = await stack.launch(oldId);
   await stack.settled();
   const before = await knownOf(oldId);
@@ -83,6 +88,8 @@ test('a flagged student keeps their flag, posts, history, note and opt-out', asy
   expect(await listOptedOutIds(courseKey)).toContain(id);
   expect(await listFollowUps(courseKey, [id])).toMatchObject([contact]);
   expect(await listQueue(courseKey)).toMatchObject([{ ...taken, subjectId: id, studentId: id }]);
+  const kept = formIn(await ta.get(`/messages/new?to=${id}`), '/messages');
+  expect([kept.get('to'), kept.get('body')]).toEqual([id, 'Unsent words']);
   expect(await collectionsWith(oldId)).toEqual([]);
   expect((await oldTab.get('/student')).status).toBe(401);
   const actions = (await listAudit(stack.school.id, { userId: id })).map(({ action }) => action);
@@ -112,16 +119,37 @@ test('two accounts in one course become one student, who stays opted out', async
   expect((await stack.launch(id)).token).toBeTruthy();
 });
 
+async function syncUntilErased(userId) {
+  await stack.sync('routine');
+  const isDone = ({ action }) => action === 'erasure';
+  while (!(await listAudit(stack.school.id, { userId })).some(isDone)) await sleep(50);
+  await stack.settled();
+}
+
+test('an account that is merged into an erased one leaves it nothing', async () => {
+  const [oldId, id] = [stack.ordinaryIds[5], addUser(stack.world, 'Erased before').id];
+  await markErased(stack.school.id, id);
+  await addNote(oldId);
+  merge(oldId, id);
+  await syncUntilErased(oldId);
+  expect([await collectionsWith(id), await collectionsWith(oldId)]).toEqual([[], []]);
+});
+
+test('staff whose access was restored after an erasure keep it', async () => {
+  const { school, cast } = stack;
+  await markErased(school.id, cast.limitedTa, { staffRestored: true });
+  const id = merge(cast.limitedTa);
+  await syncUntilErased(id);
+  expect((await (await stack.launch(id)).get('/everyone')).html).toContain('href="/students/');
+});
+
 test('an erased student stays erased', async () => {
   const oldId = stack.ordinaryIds[2];
   const { postIds } = await knownOf(oldId);
   await eraseStudent(stack.school.id, oldId, null);
   await stack.settled();
   const id = merge(oldId);
-  await stack.sync('routine');
-  const isDone = ({ action }) => action === 'erasure';
-  while (!(await listAudit(stack.school.id, { userId: id })).some(isDone)) await sleep(50);
-  await stack.settled();
+  await syncUntilErased(id);
   expect(await isErased(stack.school.id, id)).toBe(true);
   const { course } = await loadCourse(await stack.stored());
   const theirs = course.posts.filter((post) => postIds.includes(post.id));

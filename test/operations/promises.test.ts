@@ -12,6 +12,8 @@ import { drop, reEnrol } from '../../server/demo/world/roster.ts';
 import { listAudit } from '../../server/store/audit.ts';
 import { Courses, saveSettings } from '../../server/store/courses.ts';
 import { isErased } from '../../server/store/entered/erasures.ts';
+import { savePreferences } from '../../server/store/entered/student-choices.ts';
+import { wakeJob } from '../../server/store/jobs.ts';
 import { findSchool, updateSchool } from '../../server/store/schools.ts';
 import { holdersOf } from '../support/search.ts';
 import { startStack } from '../support/stack.ts';
@@ -93,6 +95,18 @@ test('a switch that is turned on later asks the teacher to reconnect', async () 
   expect((await loadCourse(await stack.stored())).course.duties.length).toBeGreaterThan(0);
   expect(await textOf(teacher, '/this-week')).not.toContain('Reconnect ');
   expect(await textOf(admin, '/admin')).toContain('Up to date');
+  await setSwitches(await findSchool(stack.school.id), SWITCHES, null);
+  await stack.settled();
+});
+
+test('a course catches up with a switch whose saving was cut short', async () => {
+  const flagged = async () => (await loadCourse(await stack.stored())).snapshot.attention.order;
+  const [studentId] = await flagged();
+  await savePreferences({ courseKey: key, studentId }, { optedOut: true });
+  await assume({ optOutStopsFlags: true });
+  await wakeJob(await stack.stored(), Date.now());
+  await until(async () => !(await flagged()).includes(studentId));
+  await savePreferences({ courseKey: key, studentId }, { optedOut: false });
   await setSwitches(await findSchool(stack.school.id), SWITCHES, null);
   await stack.settled();
 });

@@ -199,6 +199,14 @@ describe("a student's note", () => {
     expect([await notes(), await corrected()]).toEqual([[note], true]);
   });
 
+  test('that another tab has deleted is saved anew, and leaves a new one that is begun', async () => {
+    await tab.post('/student/draft', { formKey: randomUUID(), text: 'Half a thought' });
+    const { document } = await write('Edited words', { note: 'gone' });
+    expect((await notes()).map(({ text }) => text)).toEqual(['Edited words']);
+    expect(document.querySelector('#new-note').textContent).toBe('Half a thought');
+    await tab.post('/student/draft', { formKey: randomUUID(), text: '' });
+  });
+
   test('that another tab has edited is not called deleted, and typing in it is kept', async () => {
     await write('First words');
     const [{ id: note }] = await notes();

@@ -72,6 +72,7 @@ test('an answer is quoted in the student’s language, until they answer back', 
   post(week.topic, { authorId: ids[5], parentId: week.answer.id, text: 'Thanks' });
   await hasWritten(tab, tab.landing);
   expect((await tab.get('/student')).text).toMatch(/1 de 2 respuestas.*Ya contestaste/);
+  expect((await tab.get('/student/activity')).html).toContain(',Publicaste,');
 });
 
 test('a launch waits only briefly for Canvas, and then holds its text until the answer comes', async () => {
@@ -148,6 +149,34 @@ test('an embed keeps to its discussion, also in a copy of the course where that 
   const { landing } = await stack.launch(ids[4], { embed, courseId: copy.id });
   expect(landing.text).toMatch(/Week 9: Ice not posted yet.*New this term/);
   expect(landing.text).not.toContain('east side');
+});
+
+test('a student who has changed groups keeps the post that they wrote in the first', async () => {
+  const campus = await stack.addCampus({ sample: { ...sample, students: 4 } });
+  const { course, cast } = campus;
+  const [id, ...others] = idsWithRole(course, 'student');
+  for (const topic of [...course.topics.values()]) deleteTopic(topic);
+  addGroupSet(course, 'Teams', { A: [id], B: others });
+  const groupSetId = course.groupSets.at(-1).id;
+  const root = addTopic(course, TITLE, {
+    authorId: cast.teacher,
+    createdAt: Date.now() - DAY,
+    groupSetId,
+  });
+  root.assigning.dueAt = Date.now() + DAY;
+  const [first, second] = root.children;
+  post(first, { authorId: id, text: 'Mine', at: Date.now() - HOUR });
+  const theirs = post(second, { authorId: others[0], text: 'Theirs', at: Date.now() - HOUR });
+  await campus.connect();
+  first.group.memberIds.delete(id);
+  second.group.memberIds.add(id);
+  await campus.sync('full');
+
+  const tab = await campus.launch(id);
+  await campus.settled();
+  post(second, { authorId: id, parentId: theirs.id, text: 'Hello' });
+  expect(await hasWritten(tab, tab.landing)).toBe(true);
+  expect(textIn(await tab.get('/student'), '#standing')).toMatch(/posted ✓ 1 reply/);
 });
 
 test('launches share their requests to Canvas, and later ones make none', async () => {

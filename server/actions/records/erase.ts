@@ -132,13 +132,20 @@ async function removeStudent(erasure: Erasure, studentId: Id): Promise<void> {
   await abandonJobs({ schoolId });
   for (const { key } of await coursesWith(schoolId, studentId)) await republishWithoutErased(key);
   const courses = await listCourses(schoolId);
-  const courseKeys = courses.map(({ key }) => key);
-  await deleteOwnedRows({ courseKeys, studentId });
-  await deleteDraftsTo(courseKeys, studentId);
+  await deleteStudentRows(
+    courses.map(({ key }) => key),
+    studentId,
+  );
   // Found afresh, since an earlier attempt may have left a course that no longer lists the student.
   for (const { key, generation } of courses)
     if (generation?.scoredAt === null) await requestWork(key, 'rescore', { urgent: true });
   await record(erasure, { subjectId: studentId, detail: 'student' });
+}
+
+/** All that was entered or observed about them. */
+export async function deleteStudentRows(courseKeys: string[], studentId: Id): Promise<void> {
+  await deleteOwnedRows({ courseKeys, studentId });
+  await deleteDraftsTo(courseKeys, studentId);
 }
 
 /** Publishes the facts alone: every model and score was learned from the student too. */

@@ -4,7 +4,7 @@ import { listCourses } from '../../store/courses.ts';
 import { updateSchool } from '../../store/schools.ts';
 import type { School, Switches } from '../../store/schools.ts';
 import { abandonJobs, requestWork } from '../../store/work.ts';
-import { noteScopes } from '../connection/note-scopes.ts';
+import { markOfSwitches, noteScopes } from './follow-switches.ts';
 
 export const SWITCH_NAMES = [
   'grades',
@@ -21,15 +21,11 @@ export async function setSwitches(
 ): Promise<void> {
   const changed = SWITCH_NAMES.filter((name) => switches[name] !== school.switches[name]);
   if (changed.length === 0) return;
-  const courses = await listCourses(school.id);
-  const rescores = changed.some((name) => name !== 'messaging');
-  // Asked for beforehand too, so that it still happens if this process dies half-way.
-  for (const { key } of rescores ? courses : [])
-    await requestWork(key, 'rescore', { urgent: true, batched: true });
   await updateSchool(school.id, { switches });
   const detail = changed.map((name) => `${name} ${switches[name] ? 'on' : 'off'}`).join(', ');
   await audit({ schoolId: school.id, actorId, action: 'switches', detail });
-  for (const stored of courses) {
+  const rescores = markOfSwitches(switches) !== markOfSwitches(school.switches);
+  for (const stored of await listCourses(school.id)) {
     await noteScopes({ ...school, switches }, stored);
     if (rescores) await requestWork(stored.key, 'rescore', { urgent: true });
   }

@@ -1,3 +1,4 @@
+import { min, sort } from 'd3-array';
 import type { Written } from '../../analysis/standings.ts';
 import { discussionsOf } from '../../course/discussions.ts';
 import { memo } from '../../course/memo.ts';
@@ -34,10 +35,13 @@ export function ownProgress(
       ? all.filter(({ root }) => !isListed(root, stored.settings.excludedTopicIds))
       : [discussionFor(all, reference) ?? []].flat();
   const record = discussions.flatMap((discussion) => {
-    const own = written.findLast(({ topicId }) =>
-      discussion.topics.some(({ id }) => id === topicId),
-    );
-    const tally = { ...tallyOf(part, discussion, studentId), ...own };
+    // Someone who has changed groups has written in more than one copy.
+    const own = written.filter(({ topicId }) => discussion.topics.some(({ id }) => id === topicId));
+    const tally = {
+      ...tallyOf(part, discussion, studentId),
+      firstPostAt: min(own, ({ firstPostAt }) => firstPostAt) ?? null,
+      replyTimes: sort(own.flatMap(({ replyTimes }) => replyTimes)),
+    };
     const requirement = requirementOf(outline, discussion);
     const progress = progressFrom(outline, discussion, requirement, student, tally);
     if (!progress || requirement) return progress ?? [];

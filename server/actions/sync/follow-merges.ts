@@ -8,7 +8,8 @@ import type { Id } from '../../course/record.ts';
 import { audit } from '../../store/audit.ts';
 import { moveStaff } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
-import { listErasedIds, markErased } from '../../store/entered/erasures.ts';
+import { moveDraftRecipients } from '../../store/entered/drafts.ts';
+import { isErased, listErasedIds, markErased } from '../../store/entered/erasures.ts';
 import { moveGoalCorrections } from '../../store/entered/goal-corrections.ts';
 import { moveQueueItem } from '../../store/entered/queue.ts';
 import { findPreferences, savePreferences } from '../../store/entered/student-choices.ts';
@@ -28,7 +29,7 @@ import { deleteSessionsOf } from '../../store/sessions.ts';
 import { requestWork } from '../../store/work.ts';
 import type { Config } from '../../system/config.ts';
 import { canvasFor, hasGrant, revokeGrant } from '../connection/canvas-access.ts';
-import { erasureOf } from '../records/erase.ts';
+import { deleteStudentRows, erasureOf } from '../records/erase.ts';
 import { coursesWith } from '../records/find-student.ts';
 import { isSyncing } from '../records/lifetime.ts';
 
@@ -89,33 +90,42 @@ async function follow(
 ): Promise<void> {
   const { schoolId } = held;
   await followGrant(config, held, merge);
+  await followErasure(schoolId, merge);
   // A course that still syncs finds the merge for itself.
-  const asleep = (isSplit ? [] : await coursesWith(schoolId, merge.fromId)).filter(
+  const unsynced = (isSplit ? [] : await coursesWith(schoolId, merge.fromId)).filter(
     (each) =>
       each.key !== held.key && (each.connection?.dead !== false || !isSyncing(each, Date.now())),
   );
-  for (const stored of asleep) {
+  for (const stored of unsynced) {
     await moveRows(stored, merge);
     await requestWork(stored.key, 'rescore');
   }
-  const erasedIds = await listErasedIds(schoolId);
-  const [kept, ...others] = [merge.fromId, merge.intoId].filter((id) => !erasedIds.has(id));
-  if (kept && others.length === 0) {
-    // An erasure ends the school's running jobs, so it has its own. The mark is for this one.
-    await queueErasure(erasureOf(schoolId, { kind: 'student', studentId: kept }, null));
-    await markErased(schoolId, kept);
-  }
   await moveRows(held, merge);
+}
+
+/** Where either account is erased, both are. Staff access that has been restored stays so. */
+async function followErasure(schoolId: string, { fromId, intoId }: Merge): Promise<void> {
+  const ids = [fromId, intoId];
+  const erasedIds = await listErasedIds(schoolId);
+  const [kept, ...others] = ids.filter((id) => !erasedIds.has(id));
+  if (!kept || others.length > 0) return;
+  const lockedOutIds = await listErasedIds(schoolId, ids);
+  // An erasure ends the school's running jobs, so it has its own. The mark is for this one.
+  await queueErasure(erasureOf(schoolId, { kind: 'student', studentId: kept }, null));
+  await markErased(schoolId, kept, { staffRestored: !ids.some((id) => lockedOutIds.has(id)) });
 }
 
 /** The facts, observed ones too, follow when they are next published. */
 async function moveRows({ key, schoolId, canvasId }: StoredCourse, merge: Merge): Promise<void> {
   const { fromId, intoId } = merge;
   await deleteSessionsOf(key, fromId);
+  // The erasure of the old account would not find what had moved to the other.
+  if (await isErased(schoolId, intoId)) await deleteStudentRows([key], fromId);
   const { optedOut } = await findPreferences({ courseKey: key, studentId: fromId });
   if (optedOut) await savePreferences({ courseKey: key, studentId: intoId }, { optedOut });
   await moveGoalCorrections(key, merge);
   await moveQueueItem(key, merge);
+  await moveDraftRecipients(key, merge);
   await moveOwnedRows(key, merge, OBSERVED_FACTS);
   await saveMerge(key, merge);
   const entry = { schoolId, courseId: canvasId, actorId: null, subjectId: intoId };

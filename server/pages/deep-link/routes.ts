@@ -1,11 +1,14 @@
 import { Router } from 'express';
 import { z } from 'zod';
-import { loadOutline } from '../../actions/published/load.ts';
+import { sectionLimitFor } from '../../actions/access/section-limit.ts';
+import { loadClass } from '../../actions/published/load.ts';
 import { referenceTo } from '../../actions/student/embedded.ts';
 import type { Topic } from '../../course/record.ts';
 import { deepLinkResponse } from '../../lti/deep-linking.ts';
 import type { Embed } from '../../lti/deep-linking.ts';
 import { UserError } from '../../system/user-error.ts';
+import { discussionsIn } from '../discussions/grid.ts';
+import { scopeOf } from '../scope/scope.ts';
 import type { CourseContext } from '../shell/context.ts';
 import { parse, present, text, typed } from '../shell/fields.ts';
 import { allow } from '../shell/guards.ts';
@@ -27,9 +30,15 @@ const embedForm = z.object({
   cancel: present,
 });
 
-async function promptsOf({ stored }: CourseContext): Promise<Topic[]> {
-  const topics = (await loadOutline(stored))?.topics ?? [];
-  return topics.filter(({ kind, group, anonymous }) => kind === 'prompt' && !group && !anonymous);
+/** Drafts too, except for staff who are held to some sections: a title can belong to another. */
+async function promptsOf({ stored, session }: CourseContext): Promise<Topic[]> {
+  const published = await loadClass(stored);
+  if (!published) return [];
+  const limit = session.role === 'designer' ? null : await sectionLimitFor(stored, session);
+  if (limit) return discussionsIn(scopeOf(published, limit)).map(({ root }) => root);
+  return published.course.topics.filter(
+    ({ kind, group, anonymous }) => kind === 'prompt' && !group && !anonymous,
+  );
 }
 
 async function embedFor(context: CourseContext): Promise<Embed | null> {

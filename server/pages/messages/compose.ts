@@ -62,7 +62,7 @@ export async function composePage(staff: Staff, composition: Composition): Promi
     form: draft && !underWay ? await formFor(staff, draft) : null,
     results,
     progress: `${deliveries.filter(({ status }) => status === 'sent').length} of ${deliveries.length} sent.`,
-    pollPath: underWay ? messagePath(deliveries[0]?.key ?? '') : null,
+    pollPath: underWay ? messagePath((kept ?? deliveries[0])?.key ?? '') : null,
     fault,
     kept,
     wording,

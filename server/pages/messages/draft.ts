@@ -110,5 +110,7 @@ export function recipientsFrom(staff: Staff, ids: Id[], key: string): Person[] {
   const most = reminderIn(key) ? MOST_REMINDED : MOST_RECIPIENTS;
   if (ids.length === 0) throw new UserError('Select the students you want to message first.');
   if (ids.length > most) throw new UserError(`Kith messages up to ${most} students at a time.`);
-  return [...new Set(ids)].map((id) => studentFor(staff, id));
+  // Of a reminder's many recipients, one may leave the course while it is being written.
+  const left = reminderIn(key) ? ids.filter((id) => staff.scope.unfiltered().ids.has(id)) : ids;
+  return [...new Set(left)].map((id) => studentFor(staff, id));
 }

@@ -19,7 +19,7 @@ import type { MessageDraft, MessagePart } from './draft.ts';
 import { greetingNameOf } from './greeting.ts';
 import { loadOwing } from './owing.ts';
 import { FIRST_NAME, unfilledPlaceholderIn, valuesFor } from './placeholders.ts';
-import { loadRemindedIds, reminderKey } from './reminders.ts';
+import { loadRemindedIds, reminderDraftKey } from './reminders.ts';
 import { kithWording, situationOf } from './wording.ts';
 import type { Situation } from './wording.ts';
 
@@ -41,15 +41,13 @@ export async function newDraft(staff: Staff, showing: Scope): Promise<MessageDra
     return { key, back, withLinks: true, parts };
   }
   const { id: discussionId } = discussionFor(staff, discussion);
-  const key = reminderKey({ discussionId, owes });
+  const key = reminderDraftKey({ discussionId, owes }, showing.filter);
   const [owing, remindedIds] = await Promise.all([
     loadOwing(staff, key),
     loadRemindedIds(staff.stored.key, discussionId, owes),
   ]);
   const students = showing.students
-    .filter(
-      ({ id }) => owing.has(id) && !remindedIds.has(id) && (to.length === 0 || to.includes(id)),
-    )
+    .filter(({ id }) => owing.has(id) && !remindedIds.has(id))
     .slice(0, MOST_REMINDED);
   if (students.length === 0)
     throw new UserError(

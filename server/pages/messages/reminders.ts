@@ -4,8 +4,10 @@ import { OWED } from '../../course/progress.ts';
 import type { Owed } from '../../course/progress.ts';
 import type { Id } from '../../course/record.ts';
 import { listDeliveries } from '../../store/entered/messages.ts';
+import type { Filter } from '../scope/scope.ts';
 
-export const REMINDER_KEY = /^reminder-(first-post|replies)-(\w{1,40})(-\w{8})?$/;
+/** It may go on with the mark of a reopened one, or with the section or group that its draft is for. */
+export const REMINDER_KEY = /^reminder-(first-post|replies)-(\w{1,40})(-\w{8}|\.[\w-]{1,50})?$/;
 
 export interface Reminder {
   discussionId: Id;
@@ -14,6 +16,16 @@ export interface Reminder {
 
 export function reminderKey({ discussionId, owes }: Reminder): string {
   return `reminder-${owes}-${discussionId}`;
+}
+
+/** Each section or group has a draft of its own, so that one does not replace another's words. */
+export function reminderDraftKey(reminder: Reminder, filter: Filter | null): string {
+  return reminderKey(reminder) + (filter ? `.${filter.value}` : '');
+}
+
+/** The key under which a draft is delivered. */
+export function deliveryKeyOf(draftKey: string): string {
+  return draftKey.replace(/\..*/, '');
 }
 
 /** Null for any other message's key. */

@@ -28,7 +28,7 @@ import { lettersFor } from './letters.ts';
 import { newDraft } from './new-draft.ts';
 import { stillOwed } from './owing.ts';
 import { forgetWording, keepWording } from './own-wording.ts';
-import { reminderIn, reminderKey } from './reminders.ts';
+import { deliveryKeyOf, reminderIn, reminderKey } from './reminders.ts';
 import { findMessage, keepMessage, remainderOf, resumeMessage, saveMessage } from './unsent.ts';
 
 const GONE = 'Kith keeps an unsent draft for a week, and while its students are in the course.';
@@ -107,7 +107,7 @@ async function deliverAll(staff: Staff, key: string, letters: Letter[]): Promise
     school,
     course: stored,
     senderId: session.userId,
-    key,
+    key: deliveryKeyOf(key),
     letters,
     // A reminder must not take a flagged student off the list.
     ...(!reminderIn(key) && {
@@ -125,8 +125,8 @@ async function showMessage(staff: Staff): Promise<PageReply> {
   const message = await findMessage(staff, key);
   const deliveries =
     message?.deliveries ??
-    (await listDeliveries({ courseKey: stored.key, key })).filter(({ studentId }) =>
-      scope.ids.has(studentId),
+    (await listDeliveries({ courseKey: stored.key, key: deliveryKeyOf(key) })).filter(
+      ({ studentId }) => scope.ids.has(studentId),
     );
   const draft = message && remainderOf(message, ['sent', 'unknown', ...UNDER_WAY]);
   if (!draft && deliveries.length === 0) throw notFound(GONE);

@@ -9,7 +9,7 @@ import type { Staff } from '../scope/staff.ts';
 import { draftAmong, fieldsOf, messagePath, narrowed, recipientsOf } from './draft.ts';
 import type { MessageDraft } from './draft.ts';
 import { stillOwed } from './owing.ts';
-import { reminderIn } from './reminders.ts';
+import { deliveryKeyOf, reminderIn } from './reminders.ts';
 
 const MOST_SHOWN = 5;
 
@@ -21,9 +21,9 @@ export interface KeptMessage {
 
 export interface UnsentMessage {
   path: string;
-  /** Whom it is to. */
+  /** Who does not have it for certain. */
   who: string;
-  /** Whether Send has been tried. */
+  /** Whether Send has been tried for them. */
   tried: boolean;
 }
 
@@ -86,7 +86,7 @@ async function messageIn(staff: Staff, form: string): Promise<KeptMessage> {
   const whole = { ...staff, scope: staff.scope.unfiltered() };
   const written = draftAmong(whole.scope.students, decode(form));
   const [all, owed] = await Promise.all([
-    listDeliveries({ courseKey: staff.stored.key, key: written.key }),
+    listDeliveries({ courseKey: staff.stored.key, key: deliveryKeyOf(written.key) }),
     stillOwed(whole, written),
   ]);
   const writtenIds = idsIn(written);
@@ -111,13 +111,14 @@ export function remainderOf(
 /** For `messages/unsent`. */
 export async function unsentMessages(staff: Staff): Promise<UnsentMessage[]> {
   if (!mayMessage(staff)) return [];
-  return (await listUnsent(staff)).slice(0, MOST_SHOWN).map(({ draft, deliveries }) => {
-    const recipients = recipientsOf(draft);
+  return (await listUnsent(staff)).slice(0, MOST_SHOWN).map((message) => {
+    const { draft, deliveries } = message;
+    const recipients = recipientsOf(remainderOf(message, ['sent']) ?? draft);
     const [only, another] = recipients;
     return {
       path: messagePath(draft.key),
       who: only && !another ? only.name : counted(recipients.length, 'student'),
-      tried: deliveries.length > 0,
+      tried: deliveries.some(({ status }) => status !== 'sent'),
     };
   });
 }

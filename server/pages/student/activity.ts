@@ -14,6 +14,7 @@ import { listCardViews } from '../../store/observed/card-views.ts';
 import type { CardView } from '../../analysis/suggestions/types.ts';
 import { listDismissals } from '../../store/entered/dismissals.ts';
 import { listGoalNotes } from '../../store/entered/goal-notes.ts';
+import { languageOf } from '../format/language.ts';
 import type { CourseContext } from '../shell/context.ts';
 import { download } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
@@ -21,16 +22,19 @@ import { studentKeyOf } from './student.ts';
 
 interface ActivityLine {
   at: Time;
+  /** Its words are the message `activity.WHAT`. */
   what: string;
+  /** An event's own name, for one that has no words. */
+  action?: string;
   /** Its thread or prompt. */
   cardId?: Id;
   text?: string;
 }
 
-const ACTION_WORDS: Partial<Record<string, string>> = {
-  asset_comment: 'Commented on a classmate’s work',
-  edit_page: 'Edited a page',
-  submit_assignment: 'Submitted an assignment',
+const WHAT_OF_ACTION: Partial<Record<string, string>> = {
+  asset_comment: 'commented',
+  edit_page: 'edited',
+  submit_assignment: 'submitted',
 };
 
 /** What the student did. It is made from their own acts alone, so it names and judges nobody. Titles and
@@ -71,18 +75,19 @@ export async function downloadActivity(context: CourseContext): Promise<PageRepl
   const shown = posts.map((post) => ({ ...post, text: texts.get(post.id) ?? '' }));
   const lines: ActivityLine[] = [
     ...linesFromCanvas(shown, observed.events, observed.visits ?? []),
-    ...notes.map(({ createdAt: at, text }) => ({ at, what: 'Wrote a goal note', text })),
+    ...notes.map(({ createdAt: at, text }) => ({ at, what: 'noted', text })),
     ...views.flatMap(linesFromCard),
-    ...dismissals.map(({ at, threadId: cardId }) => ({ at, what: 'Hid a suggestion', cardId })),
+    ...dismissals.map(({ at, threadId: cardId }) => ({ at, what: 'hid', cardId })),
   ];
   if (session.realUserId) {
     const entry = { actorId: session.realUserId, subjectId: studentId, detail: 'own activity' };
     await audit({ schoolId: school.id, courseId: stored.canvasId, action: 'export', ...entry });
   }
 
-  const rows = sort(lines, ({ at }) => at).map(({ at, what, cardId, text = '' }) => [
+  const { say } = languageOf(session);
+  const rows = sort(lines, ({ at }) => at).map(({ at, what, action = '', cardId, text = '' }) => [
     new Date(at).toISOString(),
-    what,
+    say(`activity.${what}`, { action }),
     titleOf(cardId ?? ''),
     text,
   ]);
@@ -91,8 +96,8 @@ export async function downloadActivity(context: CourseContext): Promise<PageRepl
 
 function linesFromCard({ cardId, shownAt, openedAt }: CardView): ActivityLine[] {
   const steps = [
-    { at: shownAt, what: 'Was shown a suggestion' },
-    { at: openedAt, what: 'Opened a suggestion' },
+    { at: shownAt, what: 'shown' },
+    { at: openedAt, what: 'opened' },
   ];
   return steps.flatMap(({ at, what }) => (at === undefined ? [] : { at, what, cardId }));
 }
@@ -100,12 +105,16 @@ function linesFromCard({ cardId, shownAt, openedAt }: CardView): ActivityLine[] 
 function linesFromCanvas(posts: Post[], events: CourseEvent[], visits: Time[]): ActivityLine[] {
   return [
     ...posts.map(({ createdAt: at, parentId, threadId: cardId, text }) => {
-      return { at, what: parentId === null ? 'Posted' : 'Replied', cardId, text };
+      return { at, what: parentId === null ? 'posted' : 'replied', cardId, text };
     }),
     ...events
       .filter(({ action }) => !isReceived(action))
-      .map(({ at, action }) => ({ at, what: ACTION_WORDS[action] ?? action.replaceAll('_', ' ') })),
-    ...visits.map((at) => ({ at, what: 'Visited the course' })),
+      .map(({ at, action }) => ({
+        at,
+        what: WHAT_OF_ACTION[action] ?? 'other',
+        action: action.replaceAll('_', ' '),
+      })),
+    ...visits.map((at) => ({ at, what: 'visited' })),
   ];
 }
 

@@ -58,7 +58,8 @@ export async function saveNote(context: CourseContext, student: StudentKey): Pro
   if (draft.text === '') throw refusal(context, 'notes.empty');
   if (draft.replacesId === null && notes.length >= MOST_NOTES)
     throw refusal(context, 'notes.tooMany');
-  await saveGoalNote(student, draft, now);
+  // By the note that the form named, so that the draft of a new one is left alone.
+  await saveGoalNote(student, { ...draft, replacesId: parse(whichNote, form).note }, now);
   await requestWork(student.courseKey, 'rescore', { batched: true });
   return redirect('/student?done=saved');
 }

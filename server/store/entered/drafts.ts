@@ -1,4 +1,6 @@
 // What staff have typed and not yet sent or saved. Only its writer sees it.
+import { decode, encode } from 'node:querystring';
+import type { Merge } from '../../course/merges.ts';
 import type { Id } from '../../course/record.ts';
 import { HOUR, WEEK } from '../../course/time.ts';
 import { date, text } from '../fields.ts';
@@ -61,13 +63,39 @@ export async function deleteDraft(id: DraftId): Promise<void> {
   await Drafts.deleteOne(id);
 }
 
-/** A draft can be to many students, so it has no `studentId` by which an erasure would find it. */
-export async function deleteDraftsTo(courseKeys: string[], studentId: Id): Promise<void> {
+/** For each part of the message. */
+function recipientsIn(form: string): Id[][] {
+  return new URLSearchParams(form).getAll('to').map((ids) => ids.split(' '));
+}
+
+/** A draft can be to many students, so it has no `studentId` by which to find it. */
+async function listDraftsTo(
+  courseKeys: string[],
+  studentId: Id,
+): Promise<(DraftId & { form: string })[]> {
   const drafts = await Drafts.find({ courseKey: { $in: courseKeys } }).lean();
-  const theirs = drafts.filter(({ form }) =>
-    new URLSearchParams(form).getAll('to').some((ids) => ids.split(' ').includes(studentId)),
-  );
-  await Drafts.deleteMany({ _id: { $in: theirs.map(({ _id }) => _id) } });
+  return drafts.filter(({ form }) => recipientsIn(form).flat().includes(studentId));
+}
+
+export async function deleteDraftsTo(courseKeys: string[], studentId: Id): Promise<void> {
+  for (const { courseKey, staffId, key } of await listDraftsTo(courseKeys, studentId))
+    await deleteDraft({ courseKey, staffId, key });
+}
+
+/** A draft to both accounts keeps the survivor's part. */
+export async function moveDraftRecipients(
+  courseKey: string,
+  { fromId, intoId }: Merge,
+): Promise<void> {
+  for (const { staffId, key, form } of await listDraftsTo([courseKey], fromId)) {
+    const parts = recipientsIn(form);
+    const successor = parts.flat().includes(intoId) ? [] : intoId;
+    const to = parts.map((ids) => ids.flatMap((id) => (id === fromId ? successor : id)).join(' '));
+    await Drafts.updateOne(
+      { courseKey, staffId, key, form },
+      { form: encode({ ...decode(form), to }) },
+    );
+  }
 }
 
 /** An empty note ends the draft. */

@@ -20,8 +20,13 @@ const Erasures = mongoose.model(
   'erasures',
 );
 
-export async function markErased(schoolId: string, userId: Id): Promise<void> {
-  await Erasures.updateOne({ schoolId, userId }, { staffRestored: false }, { upsert: true });
+/** Repeating it does not lock restored staff out again. */
+export async function markErased(
+  schoolId: string,
+  userId: Id,
+  { staffRestored = false } = {},
+): Promise<void> {
+  await Erasures.updateOne({ schoolId, userId }, { $max: { staffRestored } }, { upsert: true });
 }
 
 /** False if they were not erased, or had been restored already. */
