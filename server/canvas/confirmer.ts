@@ -1,5 +1,6 @@
 // Answers checks with as few requests as it can. It asks nothing twice, so its answers are as of `at`.
 import { group } from 'd3-array';
+import { chunksOf } from '../course/chunks.ts';
 import type { CourseOutline } from '../course/course.ts';
 import { memo } from '../course/memo.ts';
 import { peopleById } from '../course/people.ts';
@@ -20,7 +21,9 @@ import type { Check } from './checks.ts';
 import { coversWholeCourse, isPublished, readDetails } from './course-details.ts';
 import { isActiveStudent, ownDatesIn, ownersOf, readEnrolments } from './enrolments.ts';
 import type { EnrolmentRow } from './enrolments.ts';
-import { readEntryMarks } from './entry-list.ts';
+import type { EntryMarks } from './entry-list.ts';
+import type { EntryPlace } from './entries.ts';
+import { IDS_PER_REQUEST, readListedMarks, readViewedMarks } from './entry-list.ts';
 import { CanvasError, unlessUnread } from './errors.ts';
 import { readGroups, readMemberIds } from './groups.ts';
 import { fromHtml } from '../course/html.ts';
@@ -42,8 +45,8 @@ export interface CheckAnswer {
   mark: Mark | null;
 }
 
-/** By topic, the entries that other students are likely to be shown. They fill spare room in a request. */
-export type LikelyEntries = ReadonlyMap<Id, Id[]>;
+/** The entries of a topic that other students are likely to be shown. They fill spare room in a request. */
+export type LikelyEntries = (topicId: Id) => Id[];
 
 const ROWS_PER_PAGE = 100;
 
@@ -56,17 +59,29 @@ export class Confirmer {
   readonly at: Time;
   readonly #source: CourseSource;
   readonly #course: CourseOutline;
+  readonly #likelyIn: LikelyEntries;
+  /** By topic, the likely entries that no request has had room for yet. The last go first. */
+  readonly #spare = new Map<Id, Id[]>();
   readonly #readings = new Map<string, Promise<unknown>>();
+  /** For each entry that has been asked for, the request that brings it. */
+  readonly #entries = new Map<Id, Promise<EntryMarks | null>>();
+  readonly #blocks: { topicId: Id; marks: EntryMarks }[] = [];
   #enrolmentRequests = 0;
 
-  constructor(source: CourseSource, course: CourseOutline, at: Time) {
+  constructor(
+    source: CourseSource,
+    course: CourseOutline,
+    at: Time,
+    likelyIn: LikelyEntries = () => [],
+  ) {
+    this.#likelyIn = likelyIn;
     this.#source = source;
     this.#course = course;
     this.at = at;
   }
 
-  /** Throws only if the connection is dead. It may answer more than was asked. */
-  async answer(checks: Check[], likely: LikelyEntries = new Map()): Promise<CheckAnswer[]> {
+  /** Throws only if the connection is dead. */
+  async answer(checks: Check[]): Promise<CheckAnswer[]> {
     const distinct = [...new Map(checks.map((check) => [check.key, check])).values()];
     const entries = group(
       distinct.filter((check) => check.kind === 'entry'),
@@ -76,19 +91,60 @@ export class Confirmer {
       ...distinct
         .filter((check) => check.kind !== 'entry')
         .map(async (check) => answerOf(check, await unlessUnread(this.#markFor(check)))),
-      ...Array.from(entries, async ([topicId, own]) => {
-        const topic = { row: { id: topicId }, groupId: own[0]?.groupId ?? null };
+      ...Array.from(entries, ([topicId, own]) => {
+        const place = { row: { id: topicId }, groupId: own[0]?.groupId ?? null };
         const ids = own.map(({ entryId }) => entryId);
-        const marks = await readEntryMarks(this.#source, topic, ids, likely.get(topicId) ?? []);
-        return Array.from(marks, ([id, mark]) => ({ key: keyOfEntry(id), topicId, mark }));
+        return this.#answerEntries(place, ids);
       }),
     ]);
     return answers.flat();
   }
 
+  /** The answers for all the entries that one request brought, asked about or not. Each block comes once. */
+  takeBlock(): CheckAnswer[] | null {
+    const block = this.#blocks.shift();
+    if (!block) return null;
+    const { topicId, marks } = block;
+    return Array.from(marks, ([id, mark]) => ({ key: keyOfEntry(id), topicId, mark: mark() }));
+  }
+
   #once<T>(name: string, read: (source: CourseSource) => Promise<T>): Promise<T> {
     if (!this.#readings.has(name)) this.#readings.set(name, read(this.#source));
     return this.#readings.get(name) as Promise<T>;
+  }
+
+  #answerEntries(place: EntryPlace, ids: Id[]): Promise<CheckAnswer[]> {
+    const unasked = ids.filter((id) => !this.#entries.has(id));
+    for (const wanted of chunksOf(unasked, IDS_PER_REQUEST)) {
+      const block = new Set(wanted);
+      const spare = this.#spare.get(place.row.id) ?? this.#likelyIn(place.row.id);
+      this.#spare.set(place.row.id, spare);
+      while (block.size < IDS_PER_REQUEST) {
+        const id = spare.pop();
+        if (id === undefined) break;
+        if (!this.#entries.has(id)) block.add(id);
+      }
+      const marks = unlessUnread(this.#readBlock(place, [...block]));
+      for (const id of block) this.#entries.set(id, marks);
+    }
+    return Promise.all(
+      ids.map(async (id) => ({
+        key: keyOfEntry(id),
+        topicId: place.row.id,
+        mark: (await this.#entries.get(id))?.get(id)?.() ?? null,
+      })),
+    );
+  }
+
+  async #readBlock(place: EntryPlace, block: Id[]): Promise<EntryMarks> {
+    const topicId = place.row.id;
+    const fromView = async (): Promise<EntryMarks> => {
+      const live = await this.#once(`view ${topicId}`, (source) => readViewedMarks(source, place));
+      return new Map(live && block.map((id) => [id, live.get(id) ?? (() => GONE)]));
+    };
+    const marks = (await readListedMarks(this.#source, place, block)) ?? (await fromView());
+    this.#blocks.push({ topicId, marks });
+    return marks;
   }
 
   async #markFor(check: Exclude<Check, { kind: 'entry' }>): Promise<Mark | null> {
@@ -155,7 +211,9 @@ export class Confirmer {
   async #sectionsOf(studentId: Id): Promise<Mark | null> {
     const isFew = this.#enrolmentRequests++ < this.#course.people.length / ROWS_PER_PAGE;
     const [{ rows, rejected }, sections] = await Promise.all([
-      isFew ? readEnrolments(this.#source, studentId) : this.#once('enrolments', readEnrolments),
+      isFew
+        ? this.#once(`enrolments ${studentId}`, (source) => readEnrolments(source, studentId))
+        : this.#once('enrolments', readEnrolments),
       this.#once('sections', readSections),
     ]);
     const owners = ownersOf(rejected);

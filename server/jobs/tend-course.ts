@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { afterArrivals } from '../actions/access/arrivals.ts';
 import type { sendMail } from '../actions/messages/mail.ts';
 import { isPurgeNoticeDue } from '../actions/messages/purge-notice.ts';
+import { loadAhead } from '../actions/published/load.ts';
 import { eraseLateWrites } from '../actions/records/erase.ts';
 import { applyRetention } from '../actions/records/retention.ts';
 import { withdrawUnscorable } from '../actions/records/withdraw.ts';
@@ -78,6 +80,7 @@ async function tend(
     return setAside(held, held.work.crashes);
   }
 
+  if (work === 'active') await afterArrivals(held.key, signal);
   const stored = work === 'none' ? held : await refresh({ config, school, held, work }, signal);
   await mail(config, school, stored, readsCanvas ? digestWeek(stored, Date.now()) : null, signal);
   if (!readsCanvas && !stored.generation && isUrgent(held)) await withdrawUnscorable(school, held);
@@ -125,7 +128,9 @@ async function refresh(job: CourseJob, signal: AbortSignal): Promise<StoredCours
   const outcome = generation ? 'published' : 'superseded';
   const seconds = stopTimer({ outcome });
   log.info({ course: held.key, work, outcome, scored, seconds }, 'job ended');
-  return { ...held, generation };
+  const stored = { ...held, generation };
+  await loadAhead(stored);
+  return stored;
 }
 
 /** It is asked to stop, not killed: a letter that is cut off can be neither confirmed nor resent. */

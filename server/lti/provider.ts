@@ -2,7 +2,6 @@ import type { Request, Response } from 'express';
 import { LRUCache } from 'lru-cache';
 import ltijs from 'ltijs';
 import type { LtijsDatabase, LtijsPlatform, LtijsProvider } from 'ltijs';
-import { findSchool } from '../store/schools.ts';
 import type { School } from '../store/schools.ts';
 import { unseal } from '../store/secrets.ts';
 import type { Config } from '../system/config.ts';
@@ -40,29 +39,36 @@ async function rowOf(
  * ltijs's database plugin, over the `schools` collection. Kith writes that itself: a school has its
  * key before it has a client id, and `registerPlatform` blocks the process while it makes a key.
  */
-function registryOf(config: Config, schoolId: string): LtijsDatabase {
+function registryOf(config: Config, known: { school: School }): LtijsDatabase {
   return {
     async Get(_encryptionKey, collection, query = {}) {
-      const school = await findSchool(schoolId);
-      const row = school && (await rowOf(config, school, collection));
-      return !!row && Object.entries(query).every(([name, value]) => row[name] === value) && [row];
+      const row = await rowOf(config, known.school, collection);
+      return Object.entries(query).every(([name, value]) => row[name] === value) && [row];
     },
   };
 }
 
-const providers = new LRUCache<string, { config: Config; provider: LtijsProvider }>({ max: 1000 });
+const providers = new LRUCache<
+  string,
+  { config: Config; known: { school: School }; provider: LtijsProvider }
+>({ max: 1000 });
 
 /** Each school has its own, since ltijs tells platforms apart by ids that two schools can share. */
-export function providerFor(config: Config, { id }: School): LtijsProvider {
-  const known = providers.get(id);
-  if (known?.config === config) return known.provider;
+export function providerFor(config: Config, school: School): LtijsProvider {
+  const kept = providers.get(school.id);
+  if (kept?.config === config) {
+    // Every caller has just read the school, so ltijs need not read it again.
+    kept.known.school = school;
+    return kept.provider;
+  }
+  const known = { school };
   // The export is one instance, which can be set up only once.
   const provider = new ltijs.Provider.constructor().setup(
     config.secrets[0],
-    { plugin: registryOf(config, id) },
+    { plugin: registryOf(config, known) },
     { cors: false },
   );
-  providers.set(id, { config, provider });
+  providers.set(school.id, { config, known, provider });
   return provider;
 }
 

@@ -4,6 +4,7 @@ import type { Merge } from '../course/merges.ts';
 import { batched } from './batched.ts';
 import { schemaOf, text } from './fields.ts';
 import type { Fields } from './fields.ts';
+import { findTogether } from './together.ts';
 
 /** Starts the name of each collection that Kith can read or compute again. */
 export const REBUILDABLE = 'rebuildable.';
@@ -106,12 +107,7 @@ export function studentRows<Row extends { studentId: string }>(
   model: Model<Row>,
 ): (courseKey: string, studentIds: string[]) => Promise<Row[]> {
   const find = batched((courseKey, studentIds: string[]) =>
-    model.collection
-      .find<Row>(
-        { courseKey, studentId: { $in: [...new Set(studentIds)] } },
-        { projection: { _id: 0 } },
-      )
-      .toArray(),
+    findTogether<Row>(model, { courseKey, studentId: { $in: [...new Set(studentIds)] } }),
   );
   return async (courseKey, studentIds) => {
     const own = new Set(studentIds);

@@ -10,7 +10,6 @@ import {
   post,
 } from '../../server/demo/world/discussions.ts';
 import { idsWithRole } from '../../server/demo/world/roster.ts';
-import { takeTurn, endTurn } from '../../server/store/observed/confirmations.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 
@@ -61,13 +60,13 @@ test('a class shares its requests, whether it comes at once or one by one, and n
   expect(cards.filter(({ excerpt }) => stored.includes(excerpt.slice(0, 20)))).toEqual([]);
 });
 
-test('while another process has the turn, this one asks nothing and shows nothing', async () => {
+test('a process that remembers nothing takes the stored answers, and asks Canvas nothing', async () => {
   await later();
-  const [{ key }, until] = [await stack.stored(), Date.now() + MINUTE];
-  expect([await takeTurn(key, until), await takeTurn(key, until)]).toEqual([true, false]);
-  expect([await cardsOf(undefined, 200), stack.sim.counters.requests]).toEqual([[], []]);
-  await endTurn(key, until);
-  expect((await cardsOf()).length).toBeGreaterThan(50);
+  const cards = await cardsOf();
+  // Its memory goes with the generation.
+  await stack.sync('routine');
+  stack.sim.resetCounters();
+  expect([await cardsOf(), stack.sim.counters.requests]).toEqual([cards, []]);
 });
 
 test('an edit or a deletion leaves the cards at once, and the edit returns with the sync', async () => {

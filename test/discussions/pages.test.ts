@@ -8,7 +8,6 @@ import { addTopic, post } from '../../server/demo/world/discussions.ts';
 import { enrolmentsOf, idsWithRole } from '../../server/demo/world/roster.ts';
 import { reminderPath } from '../../server/pages/messages/reminders.ts';
 import { Courses, saveSettings } from '../../server/store/courses.ts';
-import { endTurn, takeTurn } from '../../server/store/observed/confirmations.ts';
 import { openChromium, openKith, violationsIn } from '../support/browser.ts';
 import { startStack } from '../support/stack.ts';
 import { formIn } from '../support/tab.ts';
@@ -236,11 +235,11 @@ test('the editor names no discussion of another section to a section-limited TA'
 });
 
 test('a draft opens while Canvas has yet to confirm its links, and the preview brings them', async () => {
-  const [{ key }, until] = [await stack.stored(), Date.now() + DAY];
+  await stack.sync('routine');
   await mongoose.connection.collection('confirmations').deleteMany({});
-  expect(await takeTurn(key, until)).toBe(true);
+  stack.sim.behaviour.latencyMs = 1000;
   const page = await teacher.get(`/messages/new?to=${stack.ordinaryIds[0]}`);
-  await endTurn(key, until);
+  stack.sim.behaviour.latencyMs = 0;
   expect(page.document.querySelector('.letter-preview').getAttribute('hx-trigger')).toMatch(/load/);
   expect(textOf(page.document.querySelector('#letter'))).not.toContain('P.S.');
   expect((await teacher.post('/messages/preview', formIn(page, '/messages'))).html).toMatch(

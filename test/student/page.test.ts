@@ -76,6 +76,7 @@ test('an answer is quoted in the student’s language, until they answer back', 
 });
 
 test('a launch waits only briefly for Canvas, and then holds its text until the answer comes', async () => {
+  await stack.sync('routine');
   await mongoose.connection.collection('confirmations').deleteMany({});
   // Only the first requests are slow.
   stack.sim.behaviour.fault = () => {
@@ -180,7 +181,7 @@ test('a student who has changed groups keeps the post that they wrote in the fir
 });
 
 test('launches share their requests to Canvas, and later ones make none', async () => {
-  await stack.settled();
+  await stack.sync('routine');
   await mongoose.connection.collection('confirmations').deleteMany({});
   stack.sim.resetCounters();
   await Promise.all(

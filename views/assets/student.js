@@ -26,6 +26,8 @@ let followed = null;
 let timer;
 let isAsking = false;
 let isAskedAgain = false;
+/** The first check is a launch's, which may wait behind others. Later ones are a returning student's. */
+let hasChecked = false;
 
 function redraw() {
   const options = { source: live(), target: '#live', select: '#live', swap: 'outerHTML show:none' };
@@ -38,7 +40,8 @@ async function hasWritten() {
   if (!all) return false;
   const headers = {};
   document.dispatchEvent(new CustomEvent('kith:request', { detail: { headers } }));
-  const query = new URLSearchParams({ topics: all, written });
+  const query = new URLSearchParams({ topics: all, written, ...(hasChecked && { back: 1 }) });
+  hasChecked = true;
   const response = await fetch(`/student/latest?${query}`, { headers });
   if (response.status === 401) followed = null;
   return response.ok && (await response.json()).changed;

@@ -8,6 +8,7 @@ import type { School } from '../../store/schools.ts';
 import type { Session } from '../../store/sessions.ts';
 import { isRefreshAsked, requestWork } from '../../store/work.ts';
 import type { Config } from '../../system/config.ts';
+import { noteArrival } from './arrivals.ts';
 import { confirmIdentity } from './identity.ts';
 import { sectionLimitFor } from './section-limit.ts';
 
@@ -61,6 +62,7 @@ export async function admit(
 
   const staffId = isStaff && !realUserId ? userId : null;
   const stored = audience === 'admin' ? null : await enterCourse(school, launch, staffId);
+  if (stored && role === 'student') noteArrival(stored.key);
   // No other page shows or keeps anything by the user's id.
   const isPersonal = isStaff || role === 'student';
   const unconfirmed = !!stored && isPersonal && !(await confirmIdentity(config, stored, launch));

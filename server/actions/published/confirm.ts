@@ -1,18 +1,19 @@
 // A sync reads only what it can see has changed. What a student is about to be shown is checked here.
-import { setTimeout as sleep } from 'node:timers/promises';
 import { checklistFor, checksIn, confirmedPart } from '../../canvas/checks.ts';
 import type { Check, ToShow } from '../../canvas/checks.ts';
 import { AUDIENCE_LIFETIME } from '../../course/audience.ts';
-import type { CoursePart } from '../../course/course.ts';
+import type { CourseOutline, CoursePart } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { SECOND } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
 import type { StoredCourse } from '../../store/courses.ts';
-import { findConfirmations, raiseDoubt } from '../../store/observed/confirmations.ts';
-import { requestWork } from '../../store/work.ts';
 import type { Config } from '../../system/config.ts';
-import { askCanvas, isUsable } from './ask-canvas.ts';
+import { CanvasAnswers } from './answers.ts';
+import { loadOutline } from './load.ts';
 
 const PATIENCE = 5 * SECOND;
+
+const answersFor = memo((outline: CourseOutline) => new CanvasAnswers(outline));
 
 export interface ConfirmContext {
   config: Config;
@@ -39,32 +40,28 @@ export async function confirmShown(
   shown: ToShow,
 ): Promise<ConfirmedPart> {
   const { config, stored, now, patience = PATIENCE } = context;
-  const { key, generation, connection } = stored;
+  const { generation, connection } = stored;
   const checklist = checklistFor(course, shown, now);
   const checks = checksIn(checklist);
   const isCurrent =
     connection?.dead === false && now - (generation?.syncedAt ?? 0) <= AUDIENCE_LIFETIME;
-  if (!isCurrent || checks.length === 0) {
+  const outline = isCurrent && checks.length > 0 ? await loadOutline(stored) : null;
+  if (!outline) {
     const none = confirmedPart(course, checklist, () => null);
-    return { course: none, state: isCurrent ? 'confirmed' : 'unknown' };
+    return { course: none, state: isCurrent && checks.length === 0 ? 'confirmed' : 'unknown' };
   }
 
-  const keys = checks.map((check) => check.key);
-  let found = await findConfirmations(key, keys);
-  const isOpen = (check: Check): boolean => !isUsable(found.get(check.key), check, stored, now);
+  const answers = answersFor(outline);
+  const answerTo = (check: Check): string | null | undefined => answers.to(check, stored, now);
+  const isOpen = (check: Check): boolean => answerTo(check) === undefined;
+  if (checks.some(isOpen)) await answers.recall(stored, checks.filter(isOpen));
   if (checks.some(isOpen)) {
-    const asking = askCanvas(key, [{ config, stored, course, checks: checks.filter(isOpen) }]);
-    if (patience > 0) {
-      await within(patience, asking);
-      found = await findConfirmations(key, keys);
-    }
+    const asking = answers.ask(config, stored, checks.filter(isOpen));
+    if (patience > 0) await within(patience, asking);
   }
 
-  const answerTo = (check: Check): string | null | undefined =>
-    isOpen(check) ? undefined : found.get(check.key)?.mark;
   const amiss = checks.filter((check) => answerTo(check) !== check.expected);
-  const differing = amiss.filter((check) => answerTo(check) && !found.get(check.key)?.doubt);
-  await reportChanges(key, differing);
+  await answers.report(stored, amiss.filter(answerTo));
   return {
     course: confirmedPart(course, checklist, answerTo),
     state: stateOf(amiss.map(answerTo)),
@@ -77,28 +74,9 @@ function stateOf(answers: (string | null | undefined)[]): ConfirmedPart['state']
   return answers.includes(null) ? 'unknown' : 'changed';
 }
 
-async function within(milliseconds: number, work: Promise<void>): Promise<void> {
-  const done = new AbortController();
-  await Promise.race([work, sleep(milliseconds, undefined, { signal: done.signal })]);
-  done.abort();
-}
-
-/** An edit can wait for the next refresh. A changed audience hides a whole topic, so it cannot. */
-async function reportChanges(courseKey: string, checks: Check[]): Promise<void> {
-  const isText = ({ kind }: Check): boolean => kind === 'entry' || kind === 'message';
-  const raise = async (some: Check[], doubt: 'entries' | 'audiences'): Promise<boolean> =>
-    some.length > 0 &&
-    (await raiseDoubt(
-      courseKey,
-      some.map(({ key }) => key),
-      doubt,
-    ));
-  if (await raise(checks.filter(isText), 'entries')) await requestWork(courseKey, 'active');
-  if (
-    await raise(
-      checks.filter((check) => !isText(check)),
-      'audiences',
-    )
-  )
-    await requestWork(courseKey, 'routine');
+function within(milliseconds: number, work: Promise<void>): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, milliseconds);
+    void work.then(resolve).then(() => timer.close());
+  });
 }

@@ -23,6 +23,8 @@ const opened = new LRUCache<string, { epoch: number; opening: Promise<Published>
   maxSize: STUDENTS_KEPT,
   ttl: HOUR,
   ttlAutopurge: true,
+  // Or `loadAhead` would keep a course that nobody opens for as long as it syncs.
+  noUpdateTTL: true,
 });
 
 /** Gives the same object for as long as the generation stands, so that `memo` can be used on it. */
@@ -45,13 +47,21 @@ function open(key: string, generation: Generation, asOf: Time): Promise<Publishe
   return opening;
 }
 
+/** Whether this process keeps an earlier generation of the course. */
+export function isBehind({ key, generation }: GenerationSource): boolean {
+  return (opened.peek(key)?.epoch ?? Infinity) < (generation?.epoch ?? 0);
+}
+
 /** Reads the course's results, through the rows that this process keeps. Null while it has none. */
-export function readPublished<Result>(
+export async function readPublished<Result>(
   source: GenerationSource,
   read: (published: Published) => Promise<Result | null>,
 ): Promise<Result | null> {
+  // A request that a publication has overtaken would open its own copy of the old generation.
+  const isOvertaken =
+    (opened.peek(source.key)?.epoch ?? 0) > (source.generation?.epoch ?? Infinity);
   return readLatest(
-    source,
+    (isOvertaken && (await findCourse(source.key))) || source,
     async (generation) =>
       generation.scoredAt === null
         ? null

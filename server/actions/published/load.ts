@@ -23,7 +23,7 @@ import {
 } from '../../store/rebuildable/results.ts';
 import { OpenThreadLists, Standings } from '../../store/rebuildable/standings.ts';
 import { SURVEY_READERS } from '../../store/rebuildable/survey.ts';
-import { readPublished } from './generation.ts';
+import { isBehind, readPublished } from './generation.ts';
 import type { GenerationSource, Published } from './generation.ts';
 
 export interface PublishedClass {
@@ -157,8 +157,17 @@ export function loadSurvey<Name extends keyof Survey>(
   );
 }
 
-/** By topic, the entries behind the class's cards. */
-export async function loadLikelyEntries(stored: GenerationSource): Promise<Map<Id, Id[]>> {
-  const quoted = await readPublished(stored, ({ reader }) => reader.only(QuotedEntries));
+const likelyEntriesOf = memo(async ({ reader }: Published): Promise<Map<Id, Id[]>> => {
+  const quoted = await reader.only(QuotedEntries);
   return new Map(quoted?.topics.map(({ id, entryIds }) => [id, entryIds]));
+});
+
+/** By topic, the entries behind the class's cards, from the oldest thread. */
+export async function loadLikelyEntries(stored: GenerationSource): Promise<Map<Id, Id[]>> {
+  return (await readPublished(stored, likelyEntriesOf)) ?? new Map<Id, Id[]>();
+}
+
+/** Where this process has shown the course lately, it loads new results before a page needs them. */
+export async function loadAhead(stored: StoredCourse): Promise<void> {
+  if (isBehind(stored)) await Promise.all([loadClass(stored), loadLikelyEntries(stored)]);
 }

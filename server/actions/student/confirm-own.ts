@@ -3,7 +3,7 @@ import { accessTo } from '../../course/audience.ts';
 import type { CoursePart } from '../../course/course.ts';
 import type { Id, Post } from '../../course/record.ts';
 import { openingPostId, topicsById } from '../../course/threads.ts';
-import { CONFIRMED_FOR } from '../published/ask-canvas.ts';
+import { CONFIRMED_FOR } from '../published/answers.ts';
 import { confirmShown } from '../published/confirm.ts';
 import type { ConfirmContext, ConfirmedPart } from '../published/confirm.ts';
 import { loadPart } from '../published/load.ts';

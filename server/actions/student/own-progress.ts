@@ -1,6 +1,6 @@
 import { min, sort } from 'd3-array';
 import type { Written } from '../../analysis/standings.ts';
-import { discussionsOf } from '../../course/discussions.ts';
+import { discussionOf, discussionsOf } from '../../course/discussions.ts';
 import { memo } from '../../course/memo.ts';
 import { peopleById } from '../../course/people.ts';
 import { currentAmong, progressFrom, tallyOf } from '../../course/progress.ts';
@@ -36,7 +36,7 @@ export function ownProgress(
       : [discussionFor(all, reference) ?? []].flat();
   const record = discussions.flatMap((discussion) => {
     // Someone who has changed groups has written in more than one copy.
-    const own = written.filter(({ topicId }) => discussion.topics.some(({ id }) => id === topicId));
+    const own = written.filter(({ topicId }) => discussionOf(outline, topicId) === discussion);
     const tally = {
       ...tallyOf(part, discussion, studentId),
       firstPostAt: min(own, ({ firstPostAt }) => firstPostAt) ?? null,

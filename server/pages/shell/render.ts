@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import ejs from 'ejs';
 import type { Request, Response } from 'express';
 import helmet from 'helmet';
@@ -47,11 +47,17 @@ const contentSecurityPolicy = helmet.contentSecurityPolicy({
 
 const compiled = memo((_engine: typeof ejs, view: string) => {
   const filename = join(VIEWS, `${view}.ejs`);
-  return ejs.compile(readFileSync(filename, 'utf8'), { filename, root: VIEWS, cache: true });
+  // `renderView` makes the locals, so EJS need not copy them.
+  const options = { filename, compileDebug: false, unsafePrototypeLocals: true };
+  return ejs.compile(readFileSync(filename, 'utf8'), options);
 });
 
-function renderView(view: string, locals: object): string {
-  return compiled(ejs, view)(locals);
+/** EJS's own `include` looks at the disk and copies the locals twice, and a page calls it often. */
+function renderView(view: string, locals: object, more?: object): string {
+  const include = (path: string, added?: object): string =>
+    renderView(posix.resolve('/', view, '..', path), all, added);
+  const all = { ...locals, ...more, include };
+  return compiled(ejs, view)(all);
 }
 
 /** `allow` refuses every post of a read-only session, so no form offers one. Users' text has no `<`. */

@@ -7,13 +7,13 @@ import type { Written } from '../../analysis/standings.ts';
 import { listLatestPosts } from '../../store/observed/latest-posts.ts';
 import { requestWork } from '../../store/work.ts';
 import type { CourseContext } from '../shell/context.ts';
-import { parse, text } from '../shell/fields.ts';
+import { parse, present, text } from '../shell/fields.ts';
 import { json } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 
 const MOST_TOPICS = 4;
 
-const latestQuery = z.object({ topics: text, written: text });
+const latestQuery = z.object({ topics: text, written: text, back: present });
 
 /** By which an open page tells that the student has written since it was drawn. */
 export function markOfWritten(written: Written[]): string {
@@ -23,9 +23,9 @@ export function markOfWritten(written: Written[]): string {
 
 export async function tellLatest(context: CourseContext): Promise<PageReply> {
   const { stored, session, query } = context;
-  const { topics, written } = parse(latestQuery, query);
+  const { topics, written, back } = parse(latestQuery, query);
   await readLatestPosts(
-    context,
+    { ...context, isLaunch: !back },
     session.userId,
     [...new Set(topics.split(','))].slice(0, MOST_TOPICS),
   );

@@ -2,6 +2,7 @@ import mongoose from 'mongoose';
 import type { CourseFacts, Id } from '../../course/record.ts';
 import { batched } from '../batched.ts';
 import { boolean, optional, schemaOf, text } from '../fields.ts';
+import { findTogether } from '../together.ts';
 
 /** All that is kept of an erased student: enough to leave them out of every later sync. */
 interface ErasureMark {
@@ -37,11 +38,11 @@ export async function markStaffRestored(schoolId: string, userId: Id): Promise<b
 }
 
 const erasedAmong = batched((schoolId, userIds: Id[]) =>
-  Erasures.distinct('userId', { schoolId, userId: { $in: userIds } }),
+  findTogether<ErasureMark>(Erasures, { schoolId, userId: { $in: userIds } }),
 );
 
 export async function isErased(schoolId: string, userId: Id): Promise<boolean> {
-  return (await erasedAmong(schoolId, [userId])).includes(userId);
+  return (await erasedAmong(schoolId, [userId])).some((mark) => mark.userId === userId);
 }
 
 /** Who is to be left out of a course that has these staff. */

@@ -3,6 +3,7 @@ import { batched } from '../batched.ts';
 import type { StudentKey } from './goal-notes.ts';
 import { boolean, optional, text } from '../fields.ts';
 import { courseCollection } from '../owned.ts';
+import { findTogether } from '../together.ts';
 
 export interface Preferences {
   optedOut: boolean;
@@ -21,14 +22,12 @@ export function listOptedOutIds(courseKey: string): Promise<Id[]> {
 }
 
 const preferencesAmong = batched((courseKey, studentIds: Id[]) =>
-  PreferenceRows.collection
-    .find<StudentKey & Partial<Preferences>>({
-      $or: [
-        { courseKey, studentId: { $in: studentIds } },
-        { courseKey, optedOut: true },
-      ],
-    })
-    .toArray(),
+  findTogether<StudentKey & Partial<Preferences>>(PreferenceRows, {
+    $or: [
+      { courseKey, studentId: { $in: studentIds } },
+      { courseKey, optedOut: true },
+    ],
+  }),
 );
 
 /** The student's own, and who in the class has opted out. */

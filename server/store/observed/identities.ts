@@ -3,6 +3,7 @@ import { batched } from '../batched.ts';
 import type { StudentKey } from '../entered/goal-notes.ts';
 import { optional, text } from '../fields.ts';
 import { courseCollection, studentRows } from '../owned.ts';
+import { findTogether } from '../together.ts';
 
 /** The LTI ids that Canvas has said are this user's. Staff have a row too. */
 export interface Identity extends StudentKey {
@@ -15,7 +16,7 @@ export interface Identity extends StudentKey {
 const Identities = courseCollection<Identity>(
   'identities',
   { studentId: text, subject: optional(text), legacyId: optional(text) },
-  [[{ courseKey: 1, studentId: 1 }, { unique: true }]],
+  [[{ courseKey: 1, studentId: 1 }, { unique: true }], [{ courseKey: 1, subject: 1 }]],
 );
 
 const identitiesOf = studentRows(Identities);
@@ -26,7 +27,7 @@ export async function findIdentity({ courseKey, studentId }: StudentKey): Promis
 
 const saveSubjects = batched(async (courseKey, pairs: { studentId: Id; subject: string }[]) => {
   const subject = { $in: pairs.map((pair) => pair.subject) };
-  const before = await Identities.find({ courseKey, subject }).lean();
+  const before = await findTogether<Identity>(Identities, { courseKey, subject });
   await Identities.collection.bulkWrite([
     { updateMany: { filter: { courseKey, subject }, update: { $unset: { subject: 1 } } } },
     ...pairs.map(({ studentId, ...fields }) => ({

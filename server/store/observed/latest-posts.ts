@@ -3,6 +3,7 @@ import type { Written } from '../../analysis/standings.ts';
 import { AUDIENCE_LIFETIME } from '../../course/audience.ts';
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
+import { batched } from '../batched.ts';
 import { date, number, numbers, optional, text, texts } from '../fields.ts';
 import { courseCollection, studentRows } from '../owned.ts';
 
@@ -33,7 +34,7 @@ const Rows = courseCollection<LatestPosts & { courseKey: string; expiresAt: Date
 export const listLatestPosts: (courseKey: string, studentIds: Id[]) => Promise<LatestPosts[]> =
   studentRows(Rows);
 
-export async function saveLatestPosts(courseKey: string, rows: LatestPosts[]): Promise<void> {
+export const saveLatestPosts = batched(async (courseKey, rows: LatestPosts[]): Promise<void> => {
   if (rows.length === 0) return;
   const expiresAt = new Date(Date.now() + AUDIENCE_LIFETIME);
   await Rows.collection.bulkWrite(
@@ -46,4 +47,4 @@ export async function saveLatestPosts(courseKey: string, rows: LatestPosts[]): P
     })),
     { ordered: false },
   );
-}
+});

@@ -2,6 +2,7 @@ import { memo } from '../../course/memo.ts';
 import { compareIds } from '../../course/people.ts';
 import { batched } from '../batched.ts';
 import type { Generation } from '../courses.ts';
+import { findTogether } from '../together.ts';
 import { ONLY } from './collection.ts';
 import type { Rebuildable, Stamp } from './collection.ts';
 import { findContents } from './contents.ts';
@@ -9,6 +10,8 @@ import type { Contents } from './contents.ts';
 
 /** Each batch is parsed in one go, so this bounds how long a load holds the event loop. */
 const BATCH = 500;
+/** More rows than this would hold up the queries that they shared a round trip with. */
+const FEW = 20;
 
 /** A newer generation replaced it during the read, or a back-up was made as it was published. */
 export class MissingDocument extends Error {}
@@ -79,15 +82,18 @@ export class GenerationReader {
     const wanted = this.#keysIn(name, keys);
     const epochs = this.#contents.get(name);
     if (!epochs || wanted.length === 0) return new Map();
-    const byKey = wanted.length < epochs.size && { key: { $in: wanted } };
-    const projection = Object.fromEntries(['key', 'epoch', ...fieldNames].map((each) => [each, 1]));
-    const cursor = model.collection.find<Pick<Stamp, 'key' | 'epoch'>>(
-      { courseKey: this.#courseKey, ...byKey },
-      { projection: { ...projection, _id: 0 }, batchSize: BATCH },
-    );
+    const filter = {
+      courseKey: this.#courseKey,
+      ...(wanted.length < epochs.size && { key: { $in: wanted } }),
+    };
+    const names = ['key', 'epoch', ...fieldNames];
+    const projection = { ...Object.fromEntries(names.map((each) => [each, 1])), _id: 0 };
+    const documents = await (wanted.length <= FEW
+      ? findTogether<Stamp>(model, filter, names)
+      : model.collection.find<Stamp>(filter, { projection, batchSize: BATCH }).toArray());
     const found = new Map<string, Pick<Row, Name>>();
-    for (const { key, epoch, ...row } of await cursor.toArray()) {
-      if (epochs.get(key) === epoch) found.set(key, row as Pick<Row, Name>);
+    for (const { key, epoch, ...row } of documents) {
+      if (epochs.get(key) === epoch) found.set(key, row as unknown as Pick<Row, Name>);
     }
     if (found.size < wanted.length) throw new MissingDocument(name);
     return new Map(wanted.map((key) => [key, found.get(key) as Pick<Row, Name>]));
