@@ -24,6 +24,7 @@ export function addOtherCourses({ course, cast }: Sample): Sample[] {
       ...{ sections: 1, groupSize: 0, coursework: false, checkpoints: true },
     });
     other.course.name = `${course.name}: ${name}`;
+    other.course.code = `${course.code} ${name}`;
     other.course.term = course.term;
     other.course.subAccount = index === 0 ? elsewhere : course.subAccount;
     userOf(world, other.cast.teacher).name = colleague;
