@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import type { BrowserContext, Page } from 'playwright-core';
+import { addTopic, deleteTopic, post } from '../../server/demo/world/discussions.ts';
+import { saveSettings } from '../../server/store/courses.ts';
 import { listCardViews } from '../../server/store/observed/card-views.ts';
 import {
   openChromium,
@@ -160,6 +162,34 @@ test.each([
     await page.setViewportSize({ width: 1280, height: 900 });
   },
 );
+
+test('with two discussions in a week, a phone’s first screen still has a card’s button', async () => {
+  const { course, cast, ordinaryIds } = stack;
+  const { key } = await stack.stored();
+  const excludedTopicIds = [...course.topics.keys()].filter((id) => id !== week.id);
+  const second = addTopic(course, 'Week 10: Field notes', {
+    authorId: cast.teacher,
+    createdAt: week.createdAt,
+  });
+  second.assigning.dueAt = week.assigning.dueAt;
+  post(second, { authorId: ordinaryIds[5], text: 'Mine' });
+  await saveSettings(key, { excludedTopicIds });
+  await stack.sync('routine');
+  await page.setViewportSize({ width: 375, height: 667 });
+  try {
+    const kith = await openKith(page, stack, ordinaryIds[5]);
+    await kith.locator('.progress-line').nth(1).waitFor();
+    const link = kith.locator('a[data-card]').first();
+    // The rest of the screen is Canvas's.
+    expect(await link.evaluate((each) => each.getBoundingClientRect().bottom)).toBeLessThan(500);
+    expect(await violationsIn(page)).toEqual([]);
+  } finally {
+    await page.setViewportSize({ width: 1280, height: 900 });
+    deleteTopic(second);
+    await saveSettings(key, { excludedTopicIds: [] });
+    await stack.sync('routine');
+  }
+});
 
 test('maths is typeset within the policy, and a saved goal changes the cards in place', async () => {
   const refusals = [];
