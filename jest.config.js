@@ -17,6 +17,8 @@ export default {
       },
     ],
   },
+  testEnvironment: '<rootDir>/test/support/environment.js',
+  moduleNameMapper: { '^tinypool$': '<rootDir>/test/support/kept-pool.ts' },
   globalSetup: '<rootDir>/test/support/global-setup.js',
   globalTeardown: '<rootDir>/test/support/global-teardown.js',
   testTimeout: 120_000,

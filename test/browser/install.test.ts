@@ -1,6 +1,4 @@
-import { execFile } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
-import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import type { BrowserContext } from 'playwright-core';
 import {
@@ -10,6 +8,7 @@ import {
   violationsIn,
   visitCanvas,
 } from '../support/browser.ts';
+import { envFor, spawnKith } from '../support/command.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 
@@ -27,12 +26,7 @@ afterAll(async () => {
   await stack.stop();
 });
 
-async function kith(...words: string[]) {
-  const { url, mongodbUri, secrets } = stack.config;
-  const env = { ...process.env, KITH_URL: url, MONGODB_URI: mongodbUri, KITH_SECRET: secrets[0] };
-  const command = ['--import', 'tsx', 'server/cli/main.ts', ...words];
-  return (await promisify(execFile)('node', command, { env })).stdout;
-}
+const kith = async (...words) => (await spawnKith(envFor(stack.config), ...words)).stdout;
 
 test("the admin guide's steps lead from an invitation to a teacher's first flags", async () => {
   const { cast, sim, planted } = stack;

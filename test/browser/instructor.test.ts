@@ -1,7 +1,8 @@
-import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { addSampleCourse, generateWorld } from '../../server/demo/sample/generate.ts';
 import { enrol } from '../../server/demo/world/roster.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { ROUTES } from '../support/routes.ts';
 import {
   openChromium,
@@ -22,7 +23,6 @@ beforeAll(async () => {
   hostileIds = makeHostile(world);
   stack = await startStack({ world, behaviour: { throttleStatus: null } });
   [context] = await Promise.all([openChromium(), stack.connect()]);
-  page = await context.newPage();
   context.on('weberror', (error) => complaints.push(error.error().message));
   context.on('console', (message) => {
     if (message.text().includes('Content Security Policy')) complaints.push(message.text());
@@ -32,6 +32,12 @@ beforeAll(async () => {
 afterAll(async () => {
   await context?.close();
   await stack?.stop();
+});
+restoreBeforeEach(() => stack);
+beforeEach(async () => void (page = await context.newPage()));
+afterEach(async () => {
+  await page.close();
+  expect(complaints.splice(0)).toEqual([]);
 });
 
 const openAsTeacher = () => openKith(page, stack, stack.cast.teacher);
@@ -74,7 +80,6 @@ test('by keyboard alone: launch, read the top flag, message, and see it sent', a
 });
 
 test('by mouse it takes two clicks, and a double click sends once', async () => {
-  stack.world.conversations.length = 0;
   const kith = await openAsTeacher();
   const next = kith.locator('.entry:not(.done)').first();
   const id = await idOf(next);
@@ -121,14 +126,9 @@ const heading = (place, name) => place.getByRole('heading', { level: 1, name });
 const link = (place, name) => place.getByRole('link', { name, exact: true }).first();
 const frameOf = (page) => page.frame({ name: 'tool_content' })!;
 
-async function teacherTab() {
-  const page = await context.newPage();
-  return { page, kith: await openKith(page, stack, stack.cast.teacher) };
-}
-
 describe('inside the frame', () => {
   test('a link moves focus and title, the frame follows the height, and Back works', async () => {
-    const { page, kith } = await teacherTab();
+    const kith = await openAsTeacher();
     const fitsFrame = () =>
       frameOf(page).waitForFunction(
         () => Math.abs(innerHeight - document.documentElement.offsetHeight) <= 2,
@@ -148,11 +148,10 @@ describe('inside the frame', () => {
       await page.evaluate(() => history.back());
       await heading(kith, title).waitFor();
     }
-    await page.close();
   });
 
   test('a file downloads, a link opens in a new tab, and a bare address says what to do', async () => {
-    const { page, kith } = await teacherTab();
+    const kith = await openAsTeacher();
     await link(kith, 'Everyone').click();
     const [download] = await Promise.all([
       page.waitForEvent('download'),
@@ -171,7 +170,7 @@ describe('inside the frame', () => {
   });
 
   test('a lost network or session is explained, and the form keeps what was typed', async () => {
-    const { page, kith } = await teacherTab();
+    const kith = await openAsTeacher();
     await link(kith, 'Settings').click();
     await kith.locator('#listLength').fill('7');
     const save = () => kith.getByRole('button', { name: 'Save settings' }).click();
@@ -189,11 +188,10 @@ describe('inside the frame', () => {
 
     await page.reload();
     await heading(kith, 'This week').waitFor();
-    await page.close();
   });
 
   test('ticks outlast a search, and Back returns to that search or to the map', async () => {
-    const { page, kith } = await teacherTab();
+    const kith = await openAsTeacher();
     const [first, second] = stack.ordinaryIds.slice(-2).map((id) => stack.world.users.get(id).name);
     await link(kith, 'Everyone').click();
     await kith.getByLabel(`Select ${first}`, { exact: true }).check();
@@ -226,11 +224,10 @@ describe('inside the frame', () => {
     await heading(kith, name.replace('…', '')).waitFor();
     await page.evaluate(() => history.back());
     await heading(kith, 'Class map').waitFor();
-    await page.close();
   });
 
   test('a typed message outlasts a link, Back and a reload, until it is discarded', async () => {
-    const { page, kith } = await teacherTab();
+    const kith = await openAsTeacher();
     const body = kith.getByRole('textbox', { name: 'Message' });
     await link(kith, 'Everyone').click();
     await kith.locator(`a[href="/students/${stack.ordinaryIds[3]}"]`).click();
@@ -250,11 +247,9 @@ describe('inside the frame', () => {
     expect(
       await mongoose.connection.collection('messageDrafts').findOne({ form: /moment/ }),
     ).toBeNull();
-    await page.close();
   });
 
   test('a click that comes before the scripts have loaded does not lose the session', async () => {
-    const page = await context.newPage();
     await page.route('**/assets/session.js*', (route) => setTimeout(() => route.continue(), 1500));
     await visitCanvas(
       page,
@@ -265,22 +260,21 @@ describe('inside the frame', () => {
     const kith = toolFrame(page);
     await link(kith, 'Everyone').click();
     await heading(kith, 'Everyone').waitFor();
-    await page.close();
   });
 
   test('two courses in two tabs stay apart', async () => {
     const { course } = addSampleCourse(stack.world, { students: 5, weeks: 2, seed: 2 });
     enrol(course, stack.cast.teacher, 'teacher');
-    const first = await teacherTab();
+    const first = await openAsTeacher();
     const second = await context.newPage();
     await heading(
       await openKith(second, { ...stack, course }, stack.cast.teacher),
       'Connect Canvas',
     ).waitFor();
 
-    await link(first.kith, 'Everyone').click();
-    await first.kith.locator(`a[href="/students/${stack.ordinaryIds[0]}"]`).waitFor();
-    await Promise.all([first.page.close(), second.close()]);
+    await link(first, 'Everyone').click();
+    await first.locator(`a[href="/students/${stack.ordinaryIds[0]}"]`).waitFor();
+    await second.close();
   });
 });
 
@@ -331,7 +325,7 @@ test.each(['staff', 'student', 'editor', 'admin'])(
       if (headers.has('Content-Disposition') || !document.querySelector('main')) continue;
       faults.push(...(await faultsOf(path)));
     }
-    expect([...faults, ...complaints.splice(0)]).toEqual([]);
+    expect(faults).toEqual([]);
   },
   300_000,
 );

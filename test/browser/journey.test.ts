@@ -29,7 +29,7 @@ afterAll(async () => {
   await context?.close();
 });
 
-test('the teacher launches, connects, watches the sync and sees flags', async () => {
+async function teacherSeesFlags() {
   await page.goto(printed.trim());
   await page.getByRole('link', { name: 'Open as teacher' }).click();
   await kith.getByRole('button', { name: 'Connect Canvas' }).click();
@@ -45,16 +45,17 @@ test('the teacher launches, connects, watches the sync and sees flags', async ()
   await page.frame('tool_content').waitForFunction(() => {
     return innerHeight > 900 && document.documentElement.scrollHeight <= innerHeight;
   });
-});
+}
 
-test('the teacher goes on to another of their courses, through Canvas', async () => {
+async function teacherOpensOtherCourse() {
   const others = kith.getByRole('region', { name: /^Your other course/ });
+  const first = page.url();
   await others.getByRole('link', { name: /evening class/ }).click();
   await others.getByRole('link', { name: 'Cities and Climate', exact: true }).waitFor();
-  expect(await page.locator('body').innerText()).toContain('evening class');
-});
+  expect(page.url()).not.toBe(first);
+}
 
-test('a student follows a suggestion out of the frame to its entry, and answers it', async () => {
+async function studentAnswersSuggestion() {
   await page.getByRole('link', { name: 'Switch person' }).click();
   await page.getByRole('link', { name: 'Open as student' }).click();
   const card = kith.locator('article:has(a[href*="entry_id="])').first();
@@ -73,17 +74,21 @@ test('a student follows a suggestion out of the frame to its entry, and answers 
   await entry.getByLabel('Your reply').fill('I found the same in my town.');
   await entry.getByRole('button', { name: 'Post reply' }).click();
   await entry.getByText('I found the same in my town.').waitFor();
-});
+}
 
-test('a second demo on the same port says that it is busy', async () => {
+async function secondDemoFindsPortBusy() {
   const { port } = new URL(printed);
   const second = kithDemo('--port', port);
   expect(await second.exited).toEqual([1, null]);
   expect(await second.errors).toContain(`Port ${port} is already in use`);
-});
+}
 
-test('the demo prints one address, and stops cleanly', async () => {
+test('the demo takes a teacher to flags and a student to a reply, prints one address and stops cleanly', async () => {
+  await teacherSeesFlags();
+  await teacherOpensOtherCourse();
+  await studentAnswersSuggestion();
+  await secondDemoFindsPortBusy();
   demo.child.kill('SIGINT');
   expect(await demo.exited).toEqual([0, null]);
   expect(printed).toMatch(/^http:\/\/127\.0\.0\.1:\d+\n$/);
-});
+}, 240_000);

@@ -1,11 +1,12 @@
 // The ways into Kith and back. `npm run test:firefox` runs them in Firefox.
-import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import type { Browser, Page } from 'puppeteer-core';
 import { signInPath } from '../../server/demo/simulator/shell/sign-in.ts';
 import { addPage } from '../../server/demo/world/coursework.ts';
 import { userOf } from '../../server/demo/world/world.ts';
 import { markConnectionDead } from '../../server/store/courses.ts';
 import { click, find, openBrowser } from '../support/any-browser.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 
@@ -19,10 +20,9 @@ beforeAll(async () => {
   coursePath = `/courses/${stack.course.id}`;
   await stack.connect();
 });
-afterEach(
-  () => void Object.assign(stack.sim.behaviour, { storageDelayMs: 0, launchesAtOnce: false }),
-);
+
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 
 function useBrowser(options) {
   beforeAll(async () => {

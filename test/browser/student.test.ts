@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import type { BrowserContext, Page } from 'playwright-core';
 import { addTopic, deleteTopic, post } from '../../server/demo/world/discussions.ts';
@@ -12,6 +12,7 @@ import {
   visitCanvas,
 } from '../support/browser.ts';
 import { addWeek, requireReplies } from '../student/week.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 
@@ -27,12 +28,14 @@ beforeAll(async () => {
   await requireReplies(stack, week);
   browser = await openChromium();
   browser.setDefaultTimeout(30_000);
-  page = await browser.newPage();
 });
 afterAll(async () => {
   await browser.close();
   await stack.stop();
 });
+restoreBeforeEach(() => stack);
+beforeEach(async () => void (page = await browser.newPage()));
+afterEach(() => page.close());
 
 const button = (name) => toolFrame(page).getByRole('button', { name }).first();
 
@@ -62,7 +65,6 @@ test('on a phone, a student hides a card without losing their typing, and follow
   expect(await kith.locator('#new-note').inputValue()).toBe('I would like to');
   const views = await listCardViews((await stack.stored()).key, [studentId]);
   expect(views.filter(({ openedAt }) => openedAt).map((view) => view.cardId)).toEqual([cardId]);
-  await page.setViewportSize({ width: 1280, height: 900 });
 });
 
 test('a note typed after the session has ended is there after the relaunch, and can be edited and deleted', async () => {
@@ -159,7 +161,6 @@ test.each([
     await kith.locator('.steps', { hasText: '1 of 2 replies' }).waitFor({ timeout: 10_000 });
     expect(await kith.locator(`a[data-card="${cardId}"]`).count()).toBe(0);
     expect(await kith.locator('#new-note').inputValue()).toBe('Not reloaded');
-    await page.setViewportSize({ width: 1280, height: 900 });
   },
 );
 

@@ -1,10 +1,11 @@
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import type { BrowserContext, Page } from 'playwright-core';
 import { post } from '../../server/demo/world/discussions.ts';
 import { Courses } from '../../server/store/courses.ts';
 import { fingerprint } from '../../server/store/secrets.ts';
 import { openChromium, openKith, violationsIn } from '../support/browser.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 
@@ -17,12 +18,14 @@ beforeAll(async () => {
   await stack.connect();
   browser = await openChromium();
   browser.setDefaultTimeout(30_000);
-  page = await browser.newPage();
 });
 afterAll(async () => {
   await browser.close();
   await stack.stop();
 });
+restoreBeforeEach(() => stack);
+beforeEach(async () => void (page = await browser.newPage()));
+afterEach(() => page.close());
 
 /** Someone posts in Canvas, and the next launch is free to look. */
 async function postInCanvas(text: string) {
@@ -84,7 +87,6 @@ test("on a phone, a student's cards wait to be refreshed, which keeps their note
   expect(await refresh.isVisible()).toBe(false);
   expect(await kith.locator('#cards').count()).toBe(1);
   expect(await note.inputValue()).toBe('I would like to');
-  await page.setViewportSize({ width: 1280, height: 900 });
 });
 
 test('"Sync now" ends in a failure or in a time, and leaves unsaved settings alone', async () => {

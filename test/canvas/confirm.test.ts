@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { currentCards } from '../../server/actions/suggestions/current-cards.ts';
 import { MINUTE } from '../../server/course/time.ts';
@@ -10,6 +10,7 @@ import {
   post,
 } from '../../server/demo/world/discussions.ts';
 import { idsWithRole } from '../../server/demo/world/roster.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 
@@ -21,9 +22,7 @@ beforeAll(async () => {
   await stack.connect();
 });
 afterAll(() => stack.stop());
-afterEach(() => {
-  stack.sim.behaviour.fault = () => null;
-});
+restoreBeforeEach(() => stack);
 
 /** A sync that finds nothing, after which no process or row remembers a confirmation of the last five minutes. */
 async function later() {
@@ -91,16 +90,15 @@ test('an unpublished topic leaves the cards, and a sync is started', async () =>
   changeAudience(topic, { published: false });
   expect((await cardsOf()).filter(({ title }) => title === topic.title)).toEqual([]);
   expect((await stack.settled()).generation!.routineAt).toBeGreaterThan(generation!.routineAt);
-  changeAudience(topic, { published: true });
 });
 
 test('while Canvas is down, the page quotes nothing and says why', async () => {
   const tab = await stack.launch(stack.ordinaryIds[0]!);
   await later();
   stack.sim.behaviour.fault = () => '5xx';
-  const { text } = await tab.get('/student');
+  const { text, html } = await tab.get('/student');
   expect(text).toContain('Checking with Canvas');
-  expect(text).not.toContain('data-card');
+  expect([tab.landing.html, html].map((each) => each.includes('data-card'))).toEqual([true, false]);
 });
 
 test('links lead to the host on which the reader is logged in', async () => {
@@ -132,5 +130,4 @@ test('This week tells the teacher of a setting that prevents replies, and of a t
   const { text } = await (await stack.launch(stack.cast.teacher)).get('/this-week');
   expect(text).toMatch(/Nobody can answer a post in “Flat”.*Disallow threaded replies/);
   expect(text).toContain('Canvas did not send the posts in “Broken” properly');
-  stack.sim.behaviour.alter = (body) => body;
 });

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import Papa from 'papaparse';
 import { DAY } from '../../server/course/time.ts';
@@ -7,8 +7,9 @@ import { generateWorld } from '../../server/demo/sample/generate.ts';
 import { addTopic, post } from '../../server/demo/world/discussions.ts';
 import { enrolmentsOf, idsWithRole } from '../../server/demo/world/roster.ts';
 import { reminderPath } from '../../server/pages/messages/reminders.ts';
-import { Courses, saveSettings } from '../../server/store/courses.ts';
+import { Courses } from '../../server/store/courses.ts';
 import { openChromium, openKith, violationsIn } from '../support/browser.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import { formIn } from '../support/tab.ts';
 import { complicate, countFromWorld, weeklyTopics } from './world.ts';
@@ -43,14 +44,7 @@ beforeAll(async () => {
 });
 
 afterAll(() => stack?.stop());
-
-afterEach(async () => {
-  const { key } = await stack.stored();
-  await saveSettings(key, { requirementRule: null, ruleDeclined: false, ownRequirements: [] });
-  for (const name of ['queue', 'followUps', 'messages', 'messageDrafts'])
-    await mongoose.connection.collection(name).deleteMany({});
-  stack.world.conversations.length = 0;
-});
+restoreBeforeEach(() => stack);
 
 const all = (root, selector) => [...root.querySelectorAll(selector)];
 const textOf = (element) => element.textContent.replace(/\s+/g, ' ').trim();
@@ -212,15 +206,12 @@ test('reminders to two sections keep their own words, and still reach each stude
   const recipientsIn = (form) => form.getAll('to').join(' ').split(' ').sort();
   const [a, b] = stack.course.sections;
   const [forA, forB] = [await formFor(a), await formFor(b)];
-  try {
-    forA.set('body', 'Words for A');
-    await teacher.post('/messages/draft', forA);
-    forB.set('body', 'Words for B');
-    expect((await teacher.post('/messages', forB)).text).toContain('Reminder sent to');
-    expect((await formFor(a)).get('body')).toBe('Words for A');
-  } finally {
-    await teacher.post('/filter', { filter: '' });
-  }
+  forA.set('body', 'Words for A');
+  await teacher.post('/messages/draft', forA);
+  forB.set('body', 'Words for B');
+  expect((await teacher.post('/messages', forB)).text).toContain('Reminder sent to');
+  expect((await formFor(a)).get('body')).toBe('Words for A');
+
   const rest = owingFirstPost(studentIds).filter((id) => !recipientsIn(forB).includes(id));
   expect(recipientsIn(await formFor(null))).toEqual(rest.sort());
 });

@@ -13,6 +13,7 @@ import { spearman } from '../../server/analysis/report/spearman.ts';
 import { listAudit } from '../../server/store/audit.ts';
 import { Courses } from '../../server/store/courses.ts';
 import { updateSchool } from '../../server/store/schools.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 
@@ -72,6 +73,7 @@ describe('the download', () => {
     await stack.connect();
   });
   afterAll(() => stack.stop());
+  restoreBeforeEach(() => stack);
   const reportFor = async (userId: string) => (await stack.launch(userId)).get('/study/report');
   const studentsIn = ({ text }: { text: string }) => Number(/Students: (\d+)/.exec(text)?.[1]);
 

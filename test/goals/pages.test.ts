@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { loadCourse } from '../../server/actions/published/load-course.ts';
 import { loadSurvey } from '../../server/actions/published/load.ts';
 import { listGoalNotes } from '../../server/store/entered/goal-notes.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 import type { HttpPage, Tab } from '../support/tab.ts';
@@ -17,6 +18,7 @@ beforeAll(async () => {
   teacher = await stack.connect();
 });
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 
 const loaded = async () => (await loadCourse(await stack.stored()))!;
 const firstNote = ({ document }: HttpPage) => document.querySelector('.goals .list > li')!;
@@ -95,5 +97,6 @@ test('Learning paths shows each state, and moves with and without a tie', async 
   expect(document.querySelectorAll('svg.moves')).toHaveLength(2);
   const words = [...document.querySelectorAll('.words li')].map((word) => word.textContent);
   const classNames = course.people.flatMap(({ name }) => name.toLowerCase().split(' '));
+  expect(words.length).toBeGreaterThan(10);
   expect(words.filter((word) => classNames.includes(word!))).toEqual([]);
 });

@@ -1,6 +1,5 @@
 // Through a real worker, with its Agenda and its child processes.
 import { randomUUID } from 'node:crypto';
-import { subscribe } from 'node:diagnostics_channel';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, jest, test } from '@jest/globals';
 import { DateTime } from 'luxon';
@@ -10,9 +9,7 @@ import { eraseStudent, erasureOf } from '../../server/actions/records/erase.ts';
 import { setSwitches } from '../../server/actions/schools/set-switches.ts';
 import { syncHealth } from '../../server/actions/sync/health.ts';
 import { localConfig } from '../../server/cli/demo-wiring.ts';
-import { startKith } from '../../server/cli/start.ts';
-import { MINUTE, SECOND } from '../../server/course/time.ts';
-import { withDatabase } from '../../server/demo/mongodb.ts';
+import { HOUR, MINUTE, SECOND } from '../../server/course/time.ts';
 import {
   closeProcesses,
   limitProcessMemory,
@@ -23,64 +20,56 @@ import { startWorker } from '../../server/jobs/worker.ts';
 import { listAudit } from '../../server/store/audit.ts';
 import { Courses } from '../../server/store/courses.ts';
 import { markErased } from '../../server/store/entered/erasures.ts';
-import { holdingErasure, Jobs, LOCK } from '../../server/store/jobs.ts';
+import { HEARTBEAT, holdingErasure, Jobs, LOCK } from '../../server/store/jobs.ts';
 import { findSchool } from '../../server/store/schools.ts';
 import { abandonJobs, claimCourse, requestWork } from '../../server/store/work.ts';
-import { launchAdmin, messagesTitled, until } from '../operations/support.ts';
+import { launchAdmin, messagesTitled } from '../operations/support.ts';
+import { envFor, spawnKith } from '../support/command.ts';
+import { signalJobProcesses } from '../support/kept-pool.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { holdersOf } from '../support/search.ts';
-import { startCampus } from '../support/stack.ts';
+import { startStack } from '../support/stack.ts';
+import { until } from '../support/until.ts';
 
-let config, web, worker, stack, other, teacher, admin, key;
-
-const started = [];
-subscribe('child_process', (event) => started.push(event.process));
-const signalJobProcesses = (signal) => {
-  for (const child of started) if (child.spawnargs.join().includes('tinypool')) child.kill(signal);
-};
+let stack, other, teacher, admin, key;
 
 beforeAll(async () => {
-  config = await localConfig(withDatabase(process.env.TEST_MONGODB_URI, `kith-${randomUUID()}`));
-  web = await startKith(config, { web: true, worker: false });
-  worker = await startWorker(config);
-  stack = await startCampus(config, { sample: { students: 16, weeks: 3, turnover: 0 } });
-  other = await startCampus(config, { sample: { students: 8, weeks: 2, coursework: false } });
+  stack = await startStack({ sample: { students: 16, weeks: 3, turnover: 0 } });
+  other = await stack.addCampus({ sample: { students: 8, weeks: 2, coursework: false } });
   teacher = await stack.connect();
   await other.connect();
   admin = await launchAdmin(stack);
   ({ key } = await stack.stored());
 });
-afterEach(() => {
-  Object.assign(stack.sim.behaviour, { fault: () => null, latencyMs: 0 });
-  jest.restoreAllMocks();
-});
-afterAll(async () => {
-  await worker.stop();
-  await mongoose.connection.dropDatabase();
-  await web.close();
-  await Promise.all([stack.sim.stop(), other.sim.stop()]);
-});
+afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
+afterEach(() => jest.restoreAllMocks());
 
 const job = () => Jobs.findOne({ 'data.courseKey': key }).lean();
 const adminText = async (path = '/admin') => (await admin.get(path)).text;
 
-/** Runs `work` while no worker does. */
-async function withoutWorker(work) {
-  await worker.stop();
-  try {
-    await work();
-  } finally {
-    worker = await startWorker(config);
-  }
+/** Starts a sync whose first request Canvas never answers. */
+async function startHangingSync() {
+  const { sim } = stack;
+  sim.resetCounters();
+  sim.behaviour.fault = () => (sim.counters.faults === 0 ? 'hang' : null);
+  await requestWork(key, 'full');
+  await until(() => sim.counters.faults > 0);
 }
 
-/** Starts a sync that Canvas keeps waiting. */
-async function startSlowSync() {
-  stack.sim.behaviour.latencyMs = 20_000;
-  stack.sim.resetCounters();
-  await requestWork(key, 'full');
-  await until(async () => (await stack.stored()).sync.state === 'running');
-  await sleep(300);
-  stack.sim.behaviour.latencyMs = 0;
+/** Runs `work` while the only worker is a `kith serve` of its own, which is in the middle of a sync. */
+async function duringSyncElsewhere(work) {
+  await stack.withoutWorker(async () => {
+    const { port } = await localConfig(stack.config.mongodbUri);
+    const exited = spawnKith(envFor(stack.config, { PORT: port }), 'serve', '--only', 'worker');
+    try {
+      await startHangingSync();
+      await work(exited.child, exited);
+    } finally {
+      exited.child.kill('SIGKILL');
+      await exited.catch(() => undefined);
+    }
+  });
 }
 
 test('twenty notes share one rescore, a minute after the first', async () => {
@@ -95,13 +84,34 @@ test('twenty notes share one rescore, a minute after the first', async () => {
   expect((await stack.settled()).generation.edits).toBeGreaterThanOrEqual(work.edits);
 });
 
-test('a job that loses its course is stopped within seconds, and the work is done again', async () => {
-  await startSlowSync();
-  const lostAt = Date.now();
-  await abandonJobs({ key });
-  const { generation } = await stack.settled();
-  expect(generation.fullAt).toBeGreaterThan(lostAt);
-  expect(generation.fullAt - lostAt).toBeLessThan(15_000);
+test('a worker keeps its job by a heartbeat, loses it when that stops, and gives way on waking', async () => {
+  const askedAt = Date.now();
+  await duringSyncElsewhere(async (server) => {
+    const { lockedAt } = await job();
+    await until(async () => (await job()).lockedAt > lockedAt);
+    expect((await job()).lockedAt - lockedAt).toBeLessThan(LOCK / 2);
+
+    server.kill('SIGSTOP');
+    const next = await startWorker(stack.config);
+    try {
+      await sleep(SECOND);
+      expect((await stack.stored()).generation.fullAt).toBeLessThan(askedAt);
+      await Jobs.updateOne({ 'data.courseKey': key }, { lockedAt: new Date(Date.now() - LOCK) });
+      await stack.settled();
+    } finally {
+      await next.stop();
+    }
+    const { generation } = await stack.stored();
+    expect(generation.fullAt).toBeGreaterThan(askedAt);
+
+    // Its next beat ends the old run, long before Canvas's silence would. Agenda then notes that.
+    const { lastFinishedAt } = await job();
+    const wokenAt = Date.now();
+    server.kill('SIGCONT');
+    await until(async () => (await job()).lastFinishedAt > lastFinishedAt);
+    expect(Date.now() - wokenAt).toBeLessThan(4 * HEARTBEAT);
+    expect((await stack.settled()).generation).toEqual(generation);
+  });
 });
 
 test('a failed job backs off, and a success forgets the failures', async () => {
@@ -115,23 +125,24 @@ test('a failed job backs off, and a success forgets the failures', async () => {
 });
 
 test('a worker that starts gives back a course the job that a restore left out', async () => {
-  await withoutWorker(() => Jobs.deleteMany({}));
+  await stack.withoutWorker(() => Jobs.deleteMany({}));
   expect(await job()).not.toBeNull();
-  await Promise.all([stack.settled(), other.settled()]);
 });
 
-test('a stopping worker hands its job back at once, and the admin sees that none runs', async () => {
-  await startSlowSync();
-  const stoppedAt = Date.now();
-  await withoutWorker(async () => {
-    expect(Date.now() - stoppedAt).toBeLessThan(5000);
+test('on SIGTERM a worker hands its job back and exits, and the admin sees that none runs', async () => {
+  let stoppedAt;
+  await duringSyncElsewhere(async (server, exited) => {
+    stoppedAt = Date.now();
+    server.kill('SIGTERM');
+    await exited;
+    expect(Date.now() - stoppedAt).toBeLessThan(10 * SECOND);
+    expect((await job()).lockedAt).toBeFalsy();
     const { work, generation } = await stack.stored();
     expect([work.running, work.crashes, generation.fullAt < stoppedAt]).toEqual([false, [], true]);
     expect(await adminText()).toMatch(/No worker is running.*No worker Its sync is due/);
   });
   await until(async () => (await stack.stored()).generation.fullAt > stoppedAt);
   expect(await adminText()).not.toContain('No worker');
-  await stack.settled();
 });
 
 describe('a course that crashes', () => {
@@ -143,14 +154,14 @@ describe('a course that crashes', () => {
     const hoard = runInProcess(new URL('hoard', import.meta.url), 'hoard', [400]);
     await expect(hoard).rejects.toThrow(ProcessDied);
     await closeProcesses();
-    limitProcessMemory(config.jobMemoryMb);
+    limitProcessMemory(stack.config.jobMemoryMb);
   });
 
   test('is set aside with the cause, still obeys a switch, and comes back when asked', async () => {
     stack.sim.behaviour.fault = () => 'hang';
     stack.sim.resetCounters();
     // Two workers die holding it.
-    await withoutWorker(async () => {
+    await stack.withoutWorker(async () => {
       await requestWork(key, 'full');
       await claimCourse(key);
       await claimCourse(key);
@@ -209,9 +220,7 @@ test('a hanging Canvas holds up neither another school nor an erasure, and is na
   const { results } = await loadCourse(await stack.stored());
   expect([results.size > 10, results.has(erasedId)]).toEqual([true, false]);
 
-  stack.sim.behaviour.fault = () => null;
   await abandonJobs({ key });
-  await stack.sync('full');
 });
 
 test('an erasure whose process is killed finishes by itself, and is called done only then', async () => {
@@ -222,7 +231,7 @@ test('an erasure whose process is killed finishes by itself, and is called done 
   const entries = async () =>
     (await listAudit(schoolId, { userId: studentId })).filter(({ action }) => action === 'erasure');
 
-  await withoutWorker(async () => {
+  await stack.withoutWorker(async () => {
     // It gets as far as the mark, and its lock then lapses.
     const killed = holdingErasure(erasure, async () => {
       await markErased(schoolId, studentId);
@@ -240,7 +249,6 @@ test('an erasure whose process is killed finishes by itself, and is called done 
   );
   expect(await holdersOf('theremin')).toEqual([]);
   expect(await entries()).toMatchObject([{ actorId: stack.cast.admin }]);
-  await stack.settled();
 });
 
 describe('a digest', () => {
@@ -248,17 +256,15 @@ describe('a digest', () => {
   const count = (status) => letters().countDocuments({ status });
   const arrived = () => messagesTitled(stack, /Discussions to join/);
 
-  async function startDigest() {
+  async function startDigest(setting = 'studentDigest') {
     // The week began yesterday or today, whatever day this is.
-    const { startOf } = DateTime.prototype;
+    const [{ startOf }, lately] = [DateTime.prototype, Date.now() - 9 * HOUR];
     jest.spyOn(DateTime.prototype, 'startOf').mockImplementation(function (unit) {
       return unit === 'week'
-        ? startOf.call(this.minus({ hours: 8 }), 'day')
+        ? startOf.call(DateTime.fromMillis(lately, { zone: this.zone }), 'day')
         : startOf.call(this, unit);
     });
-    await letters().deleteMany({});
-    stack.world.conversations.length = 0;
-    await Courses.updateOne({ key }, { 'settings.studentDigest': true });
+    await Courses.updateOne({ key }, { [`settings.${setting}`]: true });
     await requestWork(key, 'routine');
   }
 
@@ -266,7 +272,7 @@ describe('a digest', () => {
   async function finishDigest() {
     await letters().updateMany({}, { $inc: { at: -MINUTE } });
     await stack.sync('routine');
-    await Courses.updateOne({ key }, { 'settings.studentDigest': false });
+
     expect((await count('failed')) + (await count('waiting'))).toBe(0);
     expect(new Set(arrived().map(({ participantIds }) => participantIds[1])).size).toBe(
       arrived().length,
@@ -274,6 +280,15 @@ describe('a digest', () => {
     expect(arrived()).toHaveLength(await count('sent'));
     expect(arrived().length).toBeGreaterThan(8);
   }
+
+  test('for staff follows a sync, and only the first of the week', async () => {
+    await startDigest('staffDigest');
+    await stack.settled();
+    const sent = structuredClone(messagesTitled(stack, /needs attention/));
+    expect(sent).toMatchObject([{ participantIds: expect.arrayContaining([stack.cast.teacher]) }]);
+    await stack.sync('routine');
+    expect(stack.world.conversations).toEqual(sent);
+  });
 
   test('stops at an outage, says so, and sends the rest later', async () => {
     let posts = 0;
@@ -293,7 +308,7 @@ describe('a digest', () => {
   });
 
   test.each([
-    ['the worker', () => withoutWorker(() => undefined)],
+    ['the worker', () => stack.withoutWorker(() => undefined)],
     ['its own process', () => signalJobProcesses('SIGTERM')],
   ])('loses no letter when %s is told to stop', async (_name, stop) => {
     let stopping;

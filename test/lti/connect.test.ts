@@ -4,11 +4,11 @@ import { canvasFor, hasGrant, revokeGrant } from '../../server/actions/connectio
 import { rotateKey } from '../../server/actions/schools/rotate-key.ts';
 import { seesWholeCourse } from '../../server/canvas/course-details.ts';
 import { Courses } from '../../server/store/courses.ts';
-import { disconnectCourse } from '../../server/actions/connection/disconnect.ts';
 import { findGrant, lockGrant } from '../../server/store/grants.ts';
 import { randomToken } from '../../server/store/secrets.ts';
 import type { Config } from '../../server/system/config.ts';
 import { grantOnly } from '../support/grant.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 import { pageOf, relayedTo } from '../support/tab.ts';
@@ -19,14 +19,7 @@ beforeAll(async () => {
   await stack.launch(stack.cast.teacher);
 });
 afterAll(() => stack.stop());
-
-beforeEach(async () => {
-  const { config, school, cast } = stack;
-  await disconnectCourse(config, await stack.stored());
-  for (const userId of [cast.teacher, cast.ta, cast.limitedTa])
-    await revokeGrant(config, school.id, userId);
-  stack.sim.tokens.length = 0;
-});
+restoreBeforeEach(() => stack);
 
 const liveTokens = () => stack.sim.tokens.filter(({ revoked }) => !revoked);
 const connection = async () => (await stack.stored()).connection;
@@ -53,7 +46,7 @@ describe('connecting', () => {
     expect(tab.landing.document.querySelector('progress')).not.toBeNull();
     sim.behaviour.latencyMs = 0;
 
-    const { key, generation } = await stack.settled();
+    const { key } = await stack.settled();
     expect((await tab.get('/connect/progress')).document.title).toMatch(/^This week/);
 
     await Courses.updateOne(
@@ -61,7 +54,6 @@ describe('connecting', () => {
       { generation: null, 'sync.state': 'failed', 'sync.error': 'Canvas is down.' },
     );
     expect((await tab.get('/this-week')).text).toMatch(/Canvas is down\..*Try again now/);
-    await Courses.updateOne({ key }, { generation });
   });
 
   test('asks for consent once, and stores no token in the clear', async () => {
@@ -76,7 +68,6 @@ describe('connecting', () => {
     for (const secret of [accessToken, refreshToken, stack.sim.apiKey.secret, 'PRIVATE KEY']) {
       expect(stored).not.toContain(secret);
     }
-    await stack.settled();
   });
 
   test('keeps nothing when someone else consents', async () => {
@@ -105,7 +96,7 @@ describe('connecting', () => {
       await askToConnect(stack.cast.teacher),
       stack.cast.teacher,
     );
-    apiKey.scopes!.push(dropped);
+
     expect(landing.text).toContain(`needs these scopes: ${dropped} Once they are added`);
   });
 

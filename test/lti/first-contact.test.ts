@@ -2,13 +2,14 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { checkApiKey } from '../../server/actions/schools/diagnose.ts';
 import { invite } from '../../server/actions/schools/invitations.ts';
 import { installByClientId } from '../../server/demo/simulator/lti/installs.ts';
 import { addSampleCourse } from '../../server/demo/sample/generate.ts';
 import { markConnectionDead } from '../../server/store/courses.ts';
 import { findSchool, listSchools } from '../../server/store/schools.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { ROUTES } from '../support/routes.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
@@ -20,14 +21,15 @@ const tiny = { students: 4, weeks: 1, coursework: false };
 const account = { placement: 'account_navigation' };
 
 let stack: Stack;
-let goodKey;
+
 beforeAll(async () => {
   stack = await startStack({ sample: { students: 12, weeks: 3, coursework: false } });
-  goodKey = structuredClone(stack.sim.apiKey);
+
   await stack.connect();
 });
-afterEach(() => void Object.assign(stack.sim.apiKey, structuredClone(goodKey)));
+
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 
 const open = async (url) => pageOf(await fetch(url));
 const schoolsAt = async ({ url }) => (await listSchools()).filter((each) => each.canvasUrl === url);
@@ -45,7 +47,9 @@ describe('an API key', () => {
     ],
     [
       'lacks scopes',
-      () => ({ scopes: goodKey.scopes.filter((scope) => !/\/(modules|sections)$/.test(scope)) }),
+      () => ({
+        scopes: stack.sim.apiKey.scopes.filter((scope) => !/\/(modules|sections)$/.test(scope)),
+      }),
       /lacks scopes\. Add url:\S+\/sections, url:\S+\/modules(?![/,])/,
     ],
   ])('that %s is not saved, and fails the doctor and its page', async (_name, change, words) => {
@@ -202,7 +206,6 @@ test('"Needs reconnecting" names whom to ask', async () => {
   const { cast, world } = stack;
   await markConnectionDead(await stack.stored());
   const { landing } = await stack.launch(cast.admin, account);
-  await stack.connect();
   const { name } = world.users.get(cast.teacher)!;
   expect(landing.text).toContain(`Needs reconnecting Ask ${name} (user ${cast.teacher})`);
 });

@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { revokeGrant } from '../../server/actions/connection/canvas-access.ts';
 import { exportFile } from '../../server/actions/records/export.ts';
@@ -11,6 +11,7 @@ import { listGoalNotes, saveGoalNote } from '../../server/store/entered/goal-not
 import { findGrant } from '../../server/store/grants.ts';
 import { findSchool, updateSchool } from '../../server/store/schools.ts';
 import { resumeSession } from '../../server/store/sessions.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { ROUTES } from '../support/routes.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
@@ -27,11 +28,9 @@ beforeAll(async () => {
   });
   await stack.connect();
 });
-afterEach(() => {
-  stack.sim.behaviour.fault = () => null;
-  stack.sim.apiKey.scopes = scopesFor(stack.school.switches);
-});
+
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 
 function join(role, course = stack.course) {
   const { id } = addUser(stack.world, `Newcomer ${stack.world.users.size}`);

@@ -1,7 +1,4 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, jest, test } from '@jest/globals';
-import mongoose from 'mongoose';
 import request from 'supertest';
 import { hasGrant } from '../../server/actions/connection/canvas-access.ts';
 import { invite } from '../../server/actions/schools/invitations.ts';
@@ -14,7 +11,9 @@ import { createApp } from '../../server/pages/app.ts';
 import { findSchool, listSchools, updateSchool } from '../../server/store/schools.ts';
 import { randomToken } from '../../server/store/secrets.ts';
 import { readConfig } from '../../server/system/config.ts';
+import { envFor, runCommand, spawnKith } from '../support/command.ts';
 import { grantOnly } from '../support/grant.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 import { pageOf } from '../support/tab.ts';
@@ -29,6 +28,7 @@ beforeAll(async () => {
   stack = await startStack(unregistered);
 });
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 
 describe('settings', () => {
   const env = {
@@ -130,7 +130,8 @@ describe('an invitation', () => {
   });
 
   test('leads the admin to the API key, which is kept only if Canvas accepts it', async () => {
-    const { sim, cast } = stack;
+    const { sim, cast, config } = stack;
+    await open(sim.beginRegistration(await invite(config, sim.url)));
     sim.tool!.on = true;
     installByClientId(sim);
     expect((await stack.launch(cast.teacher)).landing.text).toMatch(/admin has one step left/);
@@ -154,40 +155,22 @@ describe('an invitation', () => {
 });
 
 describe('the command line', () => {
-  const envWith = (more = {}) => {
-    const { url, mongodbUri, secrets } = stack.config;
-    return {
-      ...process.env,
-      KITH_URL: url,
-      MONGODB_URI: mongodbUri,
-      KITH_SECRET: secrets[0],
-      ...more,
-    };
-  };
-
-  /** Runs in this process, which is far quicker, and so leaves the shared connection open. */
-  async function kith(line: string, more = {}) {
+  function kith(line: string, more = {}) {
     const [name, ...words] = line.split(' ');
-    const printed = jest.spyOn(console, 'log').mockImplementation(() => {});
-    jest.spyOn(mongoose, 'disconnect').mockResolvedValue();
-    jest.replaceProperty(process, 'env', envWith(more));
-    try {
-      const command = name === 'doctor' ? doctorCommand : platformCommand;
-      await command.parseAsync(words, { from: 'user' });
-      return `${printed.mock.calls.join('\n')}\nexit ${process.exitCode ?? 0}`;
-    } finally {
-      process.exitCode = 0;
-      jest.restoreAllMocks();
-    }
+    const command = name === 'doctor' ? doctorCommand : platformCommand;
+    return runCommand(envFor(stack.config, more), command, ...words);
   }
 
-  let campus, id, tab;
+  async function addSchool() {
+    const school = { name: 'Northfield', deploymentIds: [] };
+    const campus = await stack.addCampus({ ...unregistered, school });
+    return { campus, id: campus.school.id };
+  }
 
   test('adds a school by hand, examines it and completes it', async () => {
-    campus = await stack.addCampus(unregistered);
-    const { sim, launch, cast } = campus;
+    const { sim, launch, cast } = stack;
     const added = await kith(`platform add ${sim.url} --self-hosted --name Northfield`);
-    [, id] = /is school (\w+)/.exec(added)!;
+    const [, id] = /is school (\w+)/.exec(added)!;
     sim.installTool(await (await fetch(/JSON URL +(\S+)/.exec(added)![1]!)).json());
     const diagnosis = await kith('doctor');
     expect(diagnosis).toMatch(
@@ -196,19 +179,19 @@ describe('the command line', () => {
     expect(diagnosis.match(/FIX/g)).toHaveLength(2);
 
     const keys = ['--client-id', sim.ltiKey.clientId, '--api-key-id', sim.apiKey.clientId];
-    const command = ['--import', 'tsx', 'server/cli/main.ts', 'platform', 'set', id, ...keys];
-    const setting = promisify(execFile)('node', command, { env: envWith() });
+    const setting = spawnKith(envFor(stack.config), 'platform', 'set', id, ...keys);
     setting.child.stdin!.end(`${sim.apiKey.secret}\n`);
     expect(await setting).toMatchObject({
       stdout: expect.stringMatching(/Saved/),
       stderr: expect.stringMatching(/redirect URI/),
     });
     await expect(kith(`platform add ${sim.url}`)).rejects.toThrow(`is school ${id} already`);
-    tab = await launch(cast.teacher);
+    const tab = await launch(cast.teacher);
     expect(tab.landing.document.querySelector('form[action="/connect"]')).not.toBeNull();
   });
 
-  test('lists it and shows what its keys must hold, but never a secret', async () => {
+  test('lists a school and shows what its keys must hold, but never a secret', async () => {
+    const { campus, id } = await addSchool();
     const { url, ltiKey, apiKey } = campus.sim;
     const [listed, shown] = [await kith('platform list'), await kith(`platform show ${id}`)];
     expect(listed).toMatch(
@@ -219,12 +202,13 @@ describe('the command line', () => {
 
     apiKey.redirectUris = [/Redirect URI +(\S+\/oauth\S+)/.exec(shown)![1]];
     apiKey.scopes = shown.match(/url:\S+/g);
-    const school = await findSchool(id);
-    await grantOnly(stack.config, { ...campus, school }, campus.cast.teacher);
+    await grantOnly(stack.config, campus, campus.cast.teacher);
     expect(await hasGrant(id, campus.cast.teacher)).toBe(true);
   });
 
   test('rotates the secret, and revokes a token under the new one', async () => {
+    const [{ campus, id }] = [await addSchool(), await addSchool()];
+    await grantOnly(stack.config, campus, campus.cast.teacher);
     await expect(kith('platform rotate-key')).rejects.toThrow(/KITH_OLD_SECRET is not set/);
     const KITH_SECRET = randomToken();
     await expect(kith('platform rotate-key', { KITH_SECRET })).rejects.toThrow(/KITH_OLD_SECRET/);
@@ -237,7 +221,10 @@ describe('the command line', () => {
     await expect(revoke()).rejects.toThrow(/holds no token/);
   });
 
-  test('removes it, once told to', async () => {
+  test('removes a school, once told to', async () => {
+    const { campus, id } = await addSchool();
+    const tab = await campus.launch(campus.cast.teacher);
+    expect((await tab.get('/connect')).status).toBe(200);
     await expect(kith(`platform remove ${id}`)).rejects.toThrow(/Add --yes/);
     expect(await kith(`platform remove ${id} --yes`)).toMatch(/Erased Northfield[^]*exit 0/);
     expect(await findSchool(id)).toBeNull();

@@ -12,6 +12,7 @@ import { listAudit } from '../../server/store/audit.ts';
 import { findSchool, updateSchool } from '../../server/store/schools.ts';
 import { fingerprint } from '../../server/store/secrets.ts';
 import { resumeSession } from '../../server/store/sessions.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 import { logIn, pageOf, postForm } from '../support/tab.ts';
@@ -27,6 +28,7 @@ beforeAll(async () => {
   await stack.connect();
 });
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 
 const kith = () => request(stack.config.url);
 const teacherForm = (more = {}) => logIn(stack.sim, { userId: stack.cast.teacher, ...more });

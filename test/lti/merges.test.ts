@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { hasGrant } from '../../server/actions/connection/canvas-access.ts';
@@ -16,9 +15,11 @@ import { listQueue, saveQueueItem } from '../../server/store/entered/queue.ts';
 import { listOptedOutIds, savePreferences } from '../../server/store/entered/student-choices.ts';
 import { findObserved } from '../../server/store/observed/attendance.ts';
 import { readFlagHistory } from '../../server/store/observed/flag-history.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 import { formIn } from '../support/tab.ts';
+import { until } from '../support/until.ts';
 
 const NOTE = 'I want to become a lighthouse keeper.';
 
@@ -30,6 +31,7 @@ beforeAll(async () => {
   courseKey = (await stack.stored()).key;
 });
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 
 function merge(fromId, intoId = addUser(stack.world, userOf(stack.world, fromId).name).id) {
   mergeUsers(stack.world, fromId, intoId, stack.sim.tokens);
@@ -122,7 +124,7 @@ test('two accounts in one course become one student, who stays opted out', async
 async function syncUntilErased(userId) {
   await stack.sync('routine');
   const isDone = ({ action }) => action === 'erasure';
-  while (!(await listAudit(stack.school.id, { userId })).some(isDone)) await sleep(50);
+  await until(async () => (await listAudit(stack.school.id, { userId })).some(isDone));
   await stack.settled();
 }
 

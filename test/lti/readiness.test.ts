@@ -15,7 +15,8 @@ test('a process that loses MongoDB is alive, but not ready', async () => {
     pipeline(socket, connect(Number(port), hostname), socket, () => {});
   }).listen(0, '127.0.0.1');
   await once(cable, 'listening');
-  await mongoose.connect(`mongodb://127.0.0.1:${cable.address().port}/?directConnection=true`);
+  const cablePort = cable.address().port;
+  await mongoose.connect(`mongodb://127.0.0.1:${cablePort}/?directConnection=true`);
   const kith = request(express().use(monitoringRoutes({ metricsToken: null })));
   try {
     await kith.get('/readyz').expect(200);
@@ -24,6 +25,9 @@ test('a process that loses MongoDB is alive, but not ready', async () => {
     await kith.get('/readyz').expect(503, /MongoDB does not answer/);
     await kith.get('/healthz').expect(200);
   } finally {
-    await mongoose.connection.close(true);
+    // With the cable back, since the driver would wait half a minute to say goodbye.
+    if (!cable.listening) cable.listen(cablePort, '127.0.0.1');
+    await mongoose.connection.close();
+    cable.close();
   }
 });

@@ -3,8 +3,8 @@ import mongoose from 'mongoose';
 import { addSampleCourse } from '../../server/demo/sample/generate.ts';
 import { enrol, idsWithRole } from '../../server/demo/world/roster.ts';
 import { addUser, userOf } from '../../server/demo/world/world.ts';
-import { APP_ROUTES, ROUTES } from '../support/routes.ts';
-import type { GuardedRoute } from '../support/routes.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
+import { APP_ROUTES } from '../support/routes.ts';
 import { startStack } from '../support/stack.ts';
 import type { Campus, Stack } from '../support/stack.ts';
 import { postForm, logIn, pageOf, tabOf } from '../support/tab.ts';
@@ -35,25 +35,54 @@ beforeAll(async () => {
   await stack.connect({ userId: otherCourse.cast.teacher, courseId: otherCourse.course.id });
 });
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 
 const nameOf = ({ method, path }) => `${method} ${path}`;
 
+// Whose each route is, by its address alone. The guards' own account of that is never read here.
+const OWNERS = { student: 'student', admin: 'admin', designer: 'designer', 'deep-link': 'editor' };
+const WHOLE_COURSE = /^\/(settings|paths|discussions\/(requirements|:discussion\/requirement))\b/;
+const BEFORE_ANY_SESSION = [
+  'get /healthz',
+  'get /htmx.min.js',
+  'get /lti/:schoolId/config.json',
+  'get /lti/:schoolId/keys',
+  'get /lti/:schoolId/login',
+  'get /lti/register/:invitation',
+  'get /metrics',
+  'get /oauth/callback',
+  'get /readyz',
+  'post /lti/:schoolId/login',
+  'post /lti/launch',
+];
+const ROUTES = APP_ROUTES.filter((route) => !BEFORE_ANY_SESSION.includes(nameOf(route))).map(
+  ({ method, path }) => ({
+    method,
+    path,
+    audience: OWNERS[path.split(/[/.]/)[1]!] ?? 'staff',
+    wholeCourse: WHOLE_COURSE.test(path),
+  }),
+);
+
 /** Asks for a route about one student of the first course, in every way that it might be named. */
-async function visit(tab: Tab, { method, path }: GuardedRoute) {
+async function visit(tab: Tab, { method, path }) {
   const about = { student: studentId, studentId, course: stack.course.id, courseKey };
   const url = `${path.replace(/:\w+/g, studentId)}?${new URLSearchParams(about)}`;
   return method === 'get' ? tab.get(url) : tab.post(url, about);
 }
 
-/** Everything that is stored about the first course, but for its sessions and the state of its jobs. */
+/** Opening a page may add to these: Canvas's answers, and a report until it has been collected. */
+const PASSING = ['sessions', 'confirmations', 'studyReports'];
+
+/** All else that is stored about the first course, but for the state of its jobs. */
 async function storedAboutCourse() {
   const { key, settings, connection } = await stack.stored();
   const rows = {};
   for (const { name } of await mongoose.connection.listCollections()) {
     const found = await mongoose.connection.collection(name).find({ courseKey: key }).toArray();
-    if (name !== 'sessions' && found.length > 0) rows[name] = found;
+    if (!PASSING.includes(name) && found.length > 0) rows[name] = found;
   }
-  return JSON.stringify({ settings, connection, rows });
+  return { settings, connection, rows };
 }
 
 const account = { placement: 'account_navigation' };
@@ -90,38 +119,11 @@ const PEOPLE = {
 };
 
 describe('every route', () => {
-  test('starts with a guard, but for those that come before any session', () => {
-    expect(
-      APP_ROUTES.filter(({ access }) => !access)
-        .map(nameOf)
-        .sort(),
-    ).toEqual([
-      'get /healthz',
-      'get /htmx.min.js',
-      'get /lti/:schoolId/config.json',
-      'get /lti/:schoolId/keys',
-      'get /lti/:schoolId/login',
-      'get /lti/register/:invitation',
-      'get /metrics',
-      'get /oauth/callback',
-      'get /readyz',
-      'post /lti/:schoolId/login',
-      'post /lti/launch',
-    ]);
+  test('is declared once', () => {
+    const names = APP_ROUTES.map(nameOf);
+    expect(names).toEqual([...new Set(names)]);
+    expect(names).toEqual(expect.arrayContaining(BEFORE_ANY_SESSION));
     expect(ROUTES.length).toBeGreaterThan(40);
-  });
-
-  test('is declared once, for the audience that its address implies', () => {
-    const owners = {
-      student: 'student',
-      admin: 'admin',
-      designer: 'designer',
-      'deep-link': 'editor',
-    };
-    for (const { path, audience } of ROUTES) {
-      expect([path, audience]).toEqual([path, owners[path.split(/[/.]/)[1]!] ?? 'staff']);
-    }
-    expect(new Set(ROUTES.map(nameOf)).size).toBe(ROUTES.length);
   });
 
   test('is walked on a course whose own staff do see the mark', async () => {
@@ -159,14 +161,14 @@ describe('every route', () => {
       const isPost = route.method === 'post';
       const isTheirs =
         route.audience === audience && !(route.wholeCourse && limited) && !(isPost && readOnly);
-      // Their own posts come last, since some of them disconnect or erase the course.
+      // Their own posts have a test of their own, since some of them disconnect or erase the course.
       if (isTheirs && isPost) continue;
       const { status } = await visit(tab, route);
       const outcome =
         status === 403 ? 'refused' : status >= 500 || status === 401 ? 'broken' : 'answered';
       expect([nameOf(route), outcome]).toEqual([nameOf(route), isTheirs ? 'answered' : 'refused']);
     }
-    if (readOnly) expect(await storedAboutCourse()).toBe(before);
+    if (readOnly) expect(await storedAboutCourse()).toEqual(before);
   });
 
   test('shows and changes nothing of a course for people of another course or school', async () => {
@@ -202,7 +204,7 @@ describe('every route', () => {
         }
       }
     }
-    expect(await storedAboutCourse()).toBe(before);
+    expect(await storedAboutCourse()).toEqual(before);
   });
 
   test("does not take one school's signature for its twin's", async () => {

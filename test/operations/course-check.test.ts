@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { checkCourse, checkReportText } from '../../server/actions/schools/check-course.ts';
 import { assumptionFindings } from '../../server/canvas/check/assumptions.ts';
@@ -7,8 +6,11 @@ import { CheckEvidence } from '../../server/canvas/check/evidence.ts';
 import { doctorCommand } from '../../server/cli/doctor.ts';
 import { generateWorld } from '../../server/demo/sample/generate.ts';
 import { enrolmentsOf } from '../../server/demo/world/roster.ts';
+import { envFor, runCommand } from '../support/command.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
+import { until } from '../support/until.ts';
 
 const MARK = 'Zyzzyva';
 
@@ -30,6 +32,7 @@ beforeAll(async () => {
   await stack.connect();
 });
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 
 const check = async () =>
   checkReportText(await checkCourse(stack.config, stack.school, await stack.stored()));
@@ -57,18 +60,7 @@ test('the command finds a sound course sound, names nobody and changes nothing',
   const { config, school, course, sim } = stack;
   const before = await everythingStored();
   sim.resetCounters();
-  const printed = jest.spyOn(console, 'log').mockImplementation(() => {});
-  jest.spyOn(mongoose, 'disconnect').mockResolvedValue();
-  const env = {
-    KITH_URL: config.url,
-    MONGODB_URI: config.mongodbUri,
-    KITH_SECRET: config.secrets[0],
-  };
-  jest.replaceProperty(process, 'env', env);
-  const doctor = (...words) => doctorCommand.parseAsync(['--course', ...words], { from: 'user' });
-  await doctor(school.id, course.id);
-  const report = printed.mock.calls.join('\n');
-  jest.restoreAllMocks();
+  const report = await runCommand(envFor(config), doctorCommand, '--course', school.id, course.id);
 
   expect(failing(report)).toEqual([]);
   for (const scope of sim.apiKey.scopes!) expect(report).toContain(scope);
@@ -87,22 +79,14 @@ test('it names a missing right, setting and scope, a wrong type and counts that 
   const topic = [...course.topics.values()].find(
     ({ entries, anonymous }) => entries.size > 2 && !anonymous,
   )!;
-  const [{ scopes }, { name }, [entry]] = [token, course.sections[0]!, topic.entries.values()];
+  const [entry] = topic.entries.values();
   enrolment!.denied = ['read_reports', 'view_all_grades'];
-  token.scopes = scopes!.filter((scope) => !scope.endsWith(':course_id/pages'));
+  token.scopes = token.scopes!.filter((scope) => !scope.endsWith(':course_id/pages'));
   course.sections[0]!.name = { secret: MARK } as never;
   sim.apiKey.allowIncludes = false;
   sim.behaviour.staleViews = true;
   entry!.deleted = true;
-  const report = await check().finally(() => {
-    [enrolment!.denied, token.scopes, course.sections[0]!.name, entry!.deleted] = [
-      [],
-      scopes,
-      name,
-      false,
-    ];
-    [sim.apiKey.allowIncludes, sim.behaviour.staleViews] = [true, false];
-  });
+  const report = await check();
 
   expect(failing(report)).toEqual(
     expect.arrayContaining(
@@ -162,7 +146,7 @@ test.each(['holds', 'fails'])('each assumption is judged from the replies: it %s
 
 test('a key that is OFF is reported, and the course stays connected', async () => {
   stack.sim.apiKey.on = false;
-  const report = await check().finally(() => (stack.sim.apiKey.on = true));
+  const report = await check();
   expect(failing(report)[0]).toContain('It is OFF');
   expectAnonymous(report);
   expect((await stack.stored()).connection!.dead).toBe(false);
@@ -177,7 +161,7 @@ test("the admin's button checks once however often it is pressed, and offers the
   sim.resetCounters();
   const pages = await Promise.all([1, 2].map(() => admin.post('/admin/check', { course })));
   for (const { text } of pages) expect(text).toContain('Reading the course from Canvas');
-  while (!/Failing: |did not finish/.test((await admin.get('/admin/check')).text)) await sleep(200);
+  await until(async () => /Failing: |did not finish/.test((await admin.get('/admin/check')).text));
 
   const { html: report } = await admin.get('/admin/check/report');
   expect(report).toContain('Failing: 0.');

@@ -9,8 +9,10 @@ import { addAssignment, submit } from '../../server/demo/world/coursework.ts';
 import { deleteEntry, post } from '../../server/demo/world/discussions.ts';
 import { workDue } from '../../server/jobs/schedule.ts';
 import { Courses } from '../../server/store/courses.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
-import { everythingHeld, fieldsOf, messagesTitled } from './support.ts';
+import { formIn } from '../support/tab.ts';
+import { everythingHeld, messagesTitled } from './support.ts';
 
 let stack, teacher;
 
@@ -19,9 +21,10 @@ beforeAll(async () => {
   teacher = await stack.connect();
 });
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 
 async function saveSettings(changes) {
-  const fields = fieldsOf(await teacher.get('/settings'), '/settings');
+  const fields = formIn(await teacher.get('/settings'), '/settings');
   for (const [name, value] of Object.entries(changes)) fields.set(name, value);
   return teacher.post('/settings', fields);
 }
@@ -120,16 +123,16 @@ test('a digest that Canvas refuses is tried again hours later, and not at every 
   const stored = await stack.stored();
   const on = { ...stored, settings: { ...stored.settings, staffDigest: true } };
   const send = () => sendDigests(stack.config, stack.school, on, 'w2');
-  const before = messagesTitled(stack, /needs attention/).length;
+
   const [course] = stack.world.courses.splice(0);
   await send();
   stack.world.courses.push(course);
   await send();
-  expect(messagesTitled(stack, /needs attention/)).toHaveLength(before);
+  expect(messagesTitled(stack, /needs attention/)).toEqual([]);
 
   await mongoose.connection.collection('messages').updateMany({}, { $inc: { at: -6 * HOUR } });
   await send();
-  expect(messagesTitled(stack, /needs attention/).length).toBeGreaterThan(before);
+  expect(messagesTitled(stack, /needs attention/)).toHaveLength(1);
 });
 
 test('submissions that were switched off and on again are back with the next hourly sync', async () => {
@@ -152,11 +155,10 @@ test('submitted text goes when its assignment stops being a goal prompt, though 
   await stack.settled();
   expect(await everythingHeld(key)).toContain('harpsichord');
 
-  const [course] = stack.world.courses.splice(0);
+  stack.world.courses.length = 0;
   await saveSettings({ goalAssignmentIds: '' });
   await expect(stack.settled()).rejects.toThrow('could not find');
   expect(await everythingHeld(key)).not.toMatch(/harpsichord/);
-  stack.world.courses.push(course);
 });
 
 test('a sync that fails publishes nothing, and the page says why', async () => {
@@ -180,8 +182,9 @@ test('a course that has stopped syncing does not keep trying a failed "Sync now"
 });
 
 test('disconnecting gives the token back and keeps the settings', async () => {
+  await saveSettings({ listLength: '4' });
   await teacher.post('/settings/disconnect');
   const { connection, settings } = await stack.stored();
   expect([connection, settings.listLength]).toEqual([null, 4]);
-  expect(stack.sim.tokens.every(({ revoked }) => revoked)).toBe(true);
+  expect(stack.sim.tokens).toMatchObject([{ revoked: true }]);
 });

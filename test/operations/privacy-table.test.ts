@@ -17,10 +17,11 @@ import { saveConfirmations } from '../../server/store/observed/confirmations.ts'
 import { findSchool } from '../../server/store/schools.ts';
 import { requestReport } from '../../server/store/study-reports.ts';
 import { requestWork } from '../../server/store/work.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { holdersOf } from '../support/search.ts';
 import { startStack } from '../support/stack.ts';
 import { logIn } from '../support/tab.ts';
-import { until } from './support.ts';
+import { until } from '../support/until.ts';
 
 const ROWS = readFileSync(new URL('../../docs/privacy.md', import.meta.url), 'utf8')
   .split(/\n\n/)
@@ -52,6 +53,7 @@ beforeAll(async () => {
   ({ key } = await stack.stored());
 });
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 
 const collection = (name) => mongoose.connection.collection(name);
 const held = (...markers) =>
@@ -120,8 +122,6 @@ covering(
     await expectGoneAfter(['echidna', 'flamingo', 'submit_assignment'], () =>
       turn({ submissions: false, grades: false }),
     );
-    await saveSettings(key, { goalAssignmentIds: [] });
-    await turn({});
   },
 );
 
@@ -147,8 +147,6 @@ for (const [name, end] of [
       await end();
       await stack.sync('rescore');
     });
-    await saveSettings(key, { grades: null });
-    await turn({});
   });
 }
 
@@ -167,14 +165,9 @@ covering(['optOutStopsFlags'], 'no flag is kept for those whose opt-out stops it
   const flagged = (await loadCourse(await stack.stored())).snapshot.students.filter(
     ({ flags }) => flags.length > 0,
   );
-  const optOut = (optedOut) =>
-    Promise.all(
-      flagged.map(({ id }) => savePreferences({ courseKey: key, studentId: id }, { optedOut })),
-    );
-  await optOut(true);
+  for (const { id } of flagged)
+    await savePreferences({ courseKey: key, studentId: id }, { optedOut: true });
   await expectGoneAfter([flagged[0].flags[0].reason], () => turn({ optOutStopsFlags: true }));
-  await optOut(false);
-  await turn({});
 });
 
 covering(['goalNotes', 'goalDrafts', 'dismissals'], 'what a student takes back goes', async () => {
@@ -194,7 +187,6 @@ covering(['goalNotes', 'goalDrafts', 'dismissals'], 'what a student takes back g
     tab.post('/student/dismiss', { card }),
   );
   await expectGoneAfter([dismissals], () => tab.post('/student/undismiss', { card }));
-  await stack.settled();
 });
 
 const UNITS = { minute: MINUTE, hour: HOUR, day: DAY, year: 365 * DAY };

@@ -8,16 +8,18 @@ import { setSwitches } from '../../server/actions/schools/set-switches.ts';
 import { scopesFor } from '../../server/canvas/scopes.ts';
 import { DAY } from '../../server/course/time.ts';
 import { post } from '../../server/demo/world/discussions.ts';
-import { drop, reEnrol } from '../../server/demo/world/roster.ts';
+import { drop } from '../../server/demo/world/roster.ts';
 import { listAudit } from '../../server/store/audit.ts';
 import { Courses, saveSettings } from '../../server/store/courses.ts';
 import { isErased } from '../../server/store/entered/erasures.ts';
 import { savePreferences } from '../../server/store/entered/student-choices.ts';
 import { wakeJob } from '../../server/store/jobs.ts';
 import { findSchool, updateSchool } from '../../server/store/schools.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { holdersOf } from '../support/search.ts';
 import { startStack } from '../support/stack.ts';
-import { launchAdmin, messagesTitled, until } from './support.ts';
+import { until } from '../support/until.ts';
+import { launchAdmin, messagesTitled } from './support.ts';
 
 const SWITCHES = { grades: false, submissions: false, messaging: true, optOutStopsFlags: false };
 let stack, teacher, admin, key;
@@ -30,6 +32,7 @@ beforeAll(async () => {
   ({ key } = await stack.stored());
 });
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 
 const nameOf = (id) => stack.world.users.get(id).name;
 const textOf = async (tab, path) => (await tab.get(path)).text;
@@ -95,8 +98,6 @@ test('a switch that is turned on later asks the teacher to reconnect', async () 
   expect((await loadCourse(await stack.stored())).course.duties.length).toBeGreaterThan(0);
   expect(await textOf(teacher, '/this-week')).not.toContain('Reconnect ');
   expect(await textOf(admin, '/admin')).toContain('Up to date');
-  await setSwitches(await findSchool(stack.school.id), SWITCHES, null);
-  await stack.settled();
 });
 
 test('a course catches up with a switch whose saving was cut short', async () => {
@@ -106,9 +107,6 @@ test('a course catches up with a switch whose saving was cut short', async () =>
   await assume({ optOutStopsFlags: true });
   await wakeJob(await stack.stored(), Date.now());
   await until(async () => !(await flagged()).includes(studentId));
-  await savePreferences({ courseKey: key, studentId }, { optedOut: false });
-  await setSwitches(await findSchool(stack.school.id), SWITCHES, null);
-  await stack.settled();
 });
 
 test("the students' notice follows the switches", async () => {
@@ -123,7 +121,6 @@ test("the students' notice follows the switches", async () => {
   expect(await told({ submissions: true })).toEqual([true, false]);
   expect(await told({ grades: true })).toEqual([false, true]);
   expect(await told({})).toEqual([false, false]);
-  await saveSettings(key, { grades: null });
 });
 
 test('an opt-out does what its sentence says, with or without `optOutStopsFlags`', async () => {
@@ -151,9 +148,6 @@ test('an opt-out does what its sentence says, with or without `optOutStopsFlags`
   await assume({ optOutStopsFlags: true });
   expect(await textOf(student, '/student')).toContain('stops pointing you out');
   expect(await pointedOut()).toEqual([false, false, false]);
-  await assume({});
-  await student.post('/student/opt-out', { optedOut: 'false' });
-  await stack.settled();
 });
 
 test("a student's launch counts as use of the course", async () => {
@@ -181,15 +175,13 @@ test('the teacher hears of the purge before the course ends, and the admin wheth
   expect(await textOf(teacher, '/this-week')).toContain('Kith will delete');
 
   // A course that ended long ago, whose teacher Canvas has concluded and who was never told.
-  const { connection } = await stack.stored();
+
   drop(stack.course, stack.cast.teacher, 'completed');
   const longAgo = Date.now() - 166 * DAY;
   const ended = { 'settings.endAt': longAgo, 'generation.endAt': longAgo, 'connection.since': 1 };
   expect(await visit({ ...ended, purgeNotice: null })).toMatch(
     /One needs attention.*To be purged on .* could not tell its teacher/,
   );
-  reEnrol(stack.course, stack.cast.teacher);
-  await visit({ 'settings.endAt': null, 'generation.endAt': null, connection, purgeNotice: null });
 });
 
 test('a study report outlasts the analyses made while it waits, and is made once', async () => {

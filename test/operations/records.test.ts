@@ -1,11 +1,10 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { loadCourse } from '../../server/actions/published/load-course.ts';
 import { eraseSchool, eraseStudent } from '../../server/actions/records/erase.ts';
 import { setSwitches } from '../../server/actions/schools/set-switches.ts';
+import { recordsCommand } from '../../server/cli/records.ts';
 import { emptyFacts } from '../../server/course/record.ts';
 import { DAY } from '../../server/course/time.ts';
 import { tendCourse } from '../../server/jobs/tend-course.ts';
@@ -13,15 +12,19 @@ import { listAudit } from '../../server/store/audit.ts';
 import { Courses, listCourses, noteLaunch } from '../../server/store/courses.ts';
 import { findDraft, saveDraft } from '../../server/store/entered/drafts.ts';
 import { markErased } from '../../server/store/entered/erasures.ts';
+import { Jobs } from '../../server/store/jobs.ts';
 import { saveEpisodes } from '../../server/store/observed/flag-history.ts';
 import { saveGoalNote } from '../../server/store/entered/goal-notes.ts';
 import { findObserved, saveObserved } from '../../server/store/observed/attendance.ts';
 import { factRows, People } from '../../server/store/rebuildable/facts.ts';
 import { Publication } from '../../server/store/rebuildable/publication.ts';
 import { findSchool } from '../../server/store/schools.ts';
-import { requestWork } from '../../server/store/work.ts';
+import { envFor, runCommand, spawnKith } from '../support/command.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
-import { everythingHeld, fieldsOf, launchAdmin, messagesTitled, until } from './support.ts';
+import { formIn } from '../support/tab.ts';
+import { until } from '../support/until.ts';
+import { everythingHeld, launchAdmin, messagesTitled } from './support.ts';
 
 let stack, other, admin, teacher, key;
 
@@ -38,6 +41,7 @@ beforeAll(async () => {
   ({ key } = await stack.stored());
 });
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 
 const linesOf = (text) =>
   text
@@ -46,13 +50,7 @@ const linesOf = (text) =>
     .map((line) => JSON.parse(line));
 const nameOf = (id) => stack.world.users.get(id).name;
 
-function kith(...args) {
-  const { url, secrets, mongodbUri } = stack.config;
-  const env = { ...process.env, KITH_URL: url, KITH_SECRET: secrets[0], MONGODB_URI: mongodbUri };
-  return promisify(execFile)(process.execPath, ['--import', 'tsx', 'server/cli/main.ts', ...args], {
-    env,
-  });
-}
+const records = (...words) => runCommand(envFor(stack.config), recordsCommand, ...words);
 
 test("the admin sees each course's health, and only their own school's", async () => {
   expect(admin.landing.text).toContain('One course uses Kith');
@@ -62,7 +60,7 @@ test("the admin sees each course's health, and only their own school's", async (
   expect(
     (await admin.post('/admin/records/erase', { course: foreign, confirmation: 'erase' })).status,
   ).toBe(404);
-  expect((await kith('records', 'courses', stack.school.id)).stdout).toContain('Up to date');
+  expect(await records('courses', stack.school.id)).toContain('Up to date');
 });
 
 test("a student's export has their posts and notes, and nobody else's", async () => {
@@ -106,7 +104,7 @@ test("the school's export has every course and no credential", async () => {
 test('grades are stored only while both the instructor and the school want them', async () => {
   expect(await everythingHeld(key)).not.toContain('finalScore');
   const { course } = await loadCourse(await stack.stored());
-  const settings = fieldsOf(await teacher.get('/settings'), '/settings');
+  const settings = formIn(await teacher.get('/settings'), '/settings');
   settings.set('grades', 'on');
   settings.set('firstAssignmentId', course.assignments[0].id);
   settings.set('secondAssignmentId', course.assignments[1].id);
@@ -143,16 +141,14 @@ test('an erased student is gone at once, stays gone after a sync, and is untouch
   expect(await everythingHeld((await other.stored()).key)).toMatch(mentions);
 });
 
-/** Students whom the other tests leave alone. */
-async function spareIds() {
+/** Students from whom something has been learned. */
+async function embeddedIds() {
   const { results } = await loadCourse(await stack.settled());
-  return [...results]
-    .filter(([id, { embedding }]) => embedding && !stack.ordinaryIds.slice(0, 3).includes(id))
-    .map(([id]) => id);
+  return [...results].filter(([, { embedding }]) => embedding).map(([id]) => id);
 }
 
 test('a sync that overtakes an erasure keeps nothing that was learned from the student', async () => {
-  const [studentId] = await spareIds();
+  const [studentId] = await embeddedIds();
   const vectors = mongoose.connection.collection('rebuildable.vectors');
   const theirs = { courseKey: key, 'students.id': studentId };
   expect(await vectors.countDocuments(theirs)).toBe(1);
@@ -162,12 +158,11 @@ test('a sync that overtakes an erasure keeps nothing that was learned from the s
 });
 
 test('erasures at the same time all end, and none puts back the student of another', async () => {
-  const [begunId, ...ids] = (await spareIds()).slice(0, 3);
+  const [begunId, ...ids] = (await embeddedIds()).slice(0, 3);
   await markErased(stack.school.id, begunId);
   await Promise.all(ids.map((id) => eraseStudent(stack.school.id, id, null)));
   const theirs = { courseKey: key, key: { $in: [begunId, ...ids] } };
   expect([ids.length, await People.model.countDocuments(theirs)]).toEqual([2, 0]);
-  await stack.settled();
 });
 
 test('a switch reaches a course that was never published, and no longer syncs', async () => {
@@ -178,7 +173,6 @@ test('a switch reaches a course that was never published, and no longer syncs', 
   const school = await findSchool(other.school.id);
   await setSwitches(school, { ...school.switches, submissions: false }, null);
   await until(async () => (await findObserved(unread.key)).events.length === 0);
-  await other.settled();
 });
 
 /** A job that has lost its course, and writes what it had in hand about a student. */
@@ -195,6 +189,7 @@ async function finishLate(stored, studentId) {
 
 test('a job that outlives an erasure leaves nothing of the student or the course', async () => {
   const [erasedId] = stack.ordinaryIds;
+  await eraseStudent(stack.school.id, erasedId, null);
   const stored = await stack.settled();
   await finishLate(stored, erasedId);
   expect(await everythingHeld(key)).not.toMatch(`'${erasedId}'`);
@@ -212,10 +207,19 @@ test('a course is purged only after two weeks of notice, and a launch calls it o
   expect((await other.sync('rescore')).purgeAt).toBeNull();
 
   await Courses.updateOne({ key: otherKey }, { ...unused, purgeAt: Date.now() });
-  await requestWork(otherKey, 'rescore');
+  // Nobody asks for it: the worker's daily visit comes round.
+  await until(
+    async () =>
+      (
+        await Jobs.updateOne(
+          { 'data.courseKey': otherKey, lockedAt: null },
+          { nextRunAt: new Date() },
+        )
+      ).matchedCount,
+  );
   await until(async () => (await everythingHeld(otherKey)) === '[]');
   expect(await other.stored()).toBeNull();
-  expect(other.sim.tokens.every(({ revoked }) => revoked)).toBe(true);
+  expect(other.sim.tokens).toMatchObject([{ revoked: true }]);
   expect(stack.sim.tokens.some(({ revoked }) => !revoked)).toBe(true);
 });
 
@@ -235,10 +239,12 @@ test("a launch during a school's erasure leaves no course behind", async () => {
 
 test('erasing a school leaves only its audit log', async () => {
   const { id } = stack.school;
-  await expect(kith('records', 'erase', id)).rejects.toThrow('Add --yes');
-  await kith('records', 'erase', id, '--yes');
+  await expect(records('erase', id)).rejects.toThrow('Add --yes');
+  await spawnKith(envFor(stack.config), 'records', 'erase', id, '--yes');
   expect(await findSchool(id)).toBeNull();
-  expect((await kith('records', 'audit', id)).stdout).toContain('erasure,,,school');
+  expect((await spawnKith(envFor(stack.config), 'records', 'audit', id)).stdout).toContain(
+    'erasure,,,school',
+  );
   const holders = [];
   for (const { name } of await mongoose.connection.listCollections()) {
     const rows = JSON.stringify(await mongoose.connection.collection(name).find().toArray());

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import mongoose from 'mongoose';
 import type { Campus } from '../support/stack.ts';
@@ -14,23 +13,8 @@ export async function everythingHeld(courseKey: string) {
   return inspect(found, whole);
 }
 
-export async function until(holds) {
-  for (const deadline = Date.now() + 60_000; !(await holds()); await sleep(50))
-    if (Date.now() > deadline) throw new Error(`Never came true: ${holds}`);
-}
-
 export const launchAdmin = (campus: Campus) =>
   campus.launch(campus.cast.admin, { placement: 'account_navigation' });
-
-/** The fields that a browser would post from a form as it is drawn. */
-export function fieldsOf(page, action: string) {
-  const fields = new URLSearchParams();
-  for (const input of page.document.querySelectorAll(`form[action="${action}"] input`)) {
-    if (input.type !== 'checkbox' || input.hasAttribute('checked'))
-      fields.append(input.name, input.value ?? '');
-  }
-  return fields;
-}
 
 export const messagesTitled = ({ world }, subject: RegExp) =>
   world.conversations.filter((each) => subject.test(each.subject));

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { loadCourse } from '../../server/actions/published/load-course.ts';
 import { discussionsOf } from '../../server/course/discussions.ts';
@@ -11,6 +11,7 @@ import { linksAmong } from '../../server/pages/messages/letters.ts';
 import { unknownPlaceholderIn } from '../../server/pages/messages/placeholders.ts';
 import { reminderPath } from '../../server/pages/messages/reminders.ts';
 import { situationOf } from '../../server/pages/messages/wording.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import { formIn } from '../support/tab.ts';
 
@@ -86,13 +87,9 @@ describe('in a course that requires two replies', () => {
     ({ course, results } = await loadCourse(await stack.stored()));
   });
   afterAll(() => stack?.stop());
+  restoreBeforeEach(() => stack);
 
   const collection = (name) => mongoose.connection.collection(name);
-  afterEach(async () => {
-    stack.world.conversations.length = 0;
-    for (const name of ['followUps', 'messages', 'messageDrafts', 'wordings'])
-      await collection(name).deleteMany({});
-  });
 
   const planted = (kind) => stack.planted.find((each) => each.kind === kind);
   const compose = (...ids) => teacher.get(`/messages/new?${ids.map((id) => `to=${id}`).join('&')}`);

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { DAY } from '../../server/course/time.ts';
 import { listGoalNotes } from '../../server/store/entered/goal-notes.ts';
 import { findSchool } from '../../server/store/schools.ts';
 import { fingerprint } from '../../server/store/secrets.ts';
 import { everythingHeld, launchAdmin } from '../operations/support.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import { formIn } from '../support/tab.ts';
 
@@ -20,15 +21,9 @@ beforeAll(async () => {
   courseKey = (await stack.stored()).key;
 });
 afterAll(() => stack?.stop());
+restoreBeforeEach(() => stack);
 
 const collection = (name) => mongoose.connection.collection(name);
-
-afterEach(async () => {
-  stack.sim.behaviour.fault = () => null;
-  stack.world.conversations.length = 0;
-  for (const name of ['followUps', 'messages', 'messageDrafts', 'noteDrafts', 'goalNotes'])
-    await collection(name).deleteMany({});
-});
 
 function edited(fields, changes) {
   const copy = new URLSearchParams(fields);
@@ -61,7 +56,6 @@ describe('a form that has been open while a colleague saved', () => {
       goalTopicIds: null,
     });
     expect(page.text).not.toContain('someone else');
-    await teacher.post('/settings', { listLength: '10', suggestions: 'on' });
   });
 
   test('says so where both changed the same thing', async () => {
@@ -75,10 +69,10 @@ describe('a form that has been open while a colleague saved', () => {
     const admin = await launchAdmin(stack);
     const stale = formIn(await admin.get('/admin/privacy'), '/admin/privacy');
     const policyUrl = 'https://example.test/privacy';
-    const off = await admin.post('/admin/privacy', edited(stale, { messaging: null }));
+    await admin.post('/admin/privacy', edited(stale, { messaging: null }));
     await admin.post('/admin/privacy', edited(stale, { policyUrl }));
     const school = await findSchool(stack.school.id);
-    await admin.post('/admin/privacy', edited(formIn(off, '/admin/privacy'), { messaging: 'on' }));
+
     expect(school).toMatchObject({ policyUrl, switches: { messaging: false } });
   });
 
@@ -177,7 +171,7 @@ describe("a student's note", () => {
   const notes = () => listGoalNotes(courseKey, id);
   const corrected = async () => /No goal, set by staff/.test((await teacher.get('/goals')).text);
 
-  beforeAll(async () => {
+  beforeEach(async () => {
     [id] = stack.ordinaryIds;
     tab = await stack.launch(id);
   });
@@ -204,7 +198,6 @@ describe("a student's note", () => {
     const { document } = await write('Edited words', { note: 'gone' });
     expect((await notes()).map(({ text }) => text)).toEqual(['Edited words']);
     expect(document.querySelector('#new-note').textContent).toBe('Half a thought');
-    await tab.post('/student/draft', { formKey: randomUUID(), text: '' });
   });
 
   test('that another tab has edited is not called deleted, and typing in it is kept', async () => {

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { loadCourse } from '../../server/actions/published/load-course.ts';
 import { DAY, HOUR } from '../../server/course/time.ts';
 import { generateWorld } from '../../server/demo/sample/generate.ts';
 import { enrol, enrolmentsOf, idsWithRole } from '../../server/demo/world/roster.ts';
 import { addUser } from '../../server/demo/world/world.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { ROUTES } from '../support/routes.ts';
 import { listAudit } from '../../server/store/audit.ts';
 import { Courses } from '../../server/store/courses.ts';
@@ -25,16 +26,9 @@ beforeAll(async () => {
 });
 
 afterAll(() => stack?.stop());
+restoreBeforeEach(() => stack);
 
 const collection = (name) => mongoose.connection.collection(name);
-
-afterEach(async () => {
-  stack.sim.behaviour.fault = () => null;
-  stack.world.conversations.length = 0;
-  for (const name of ['followUps', 'messages', 'messageDrafts', 'staffFilters']) {
-    await collection(name).deleteMany({});
-  }
-});
 
 const nameOf = (id) => stack.world.users.get(id).name;
 const idsLinkedIn = ({ document }, selector) =>
@@ -116,11 +110,8 @@ describe('This week', () => {
     [{ purgeAt: Date.UTC(2099, 2, 4, 18) }, 'about this course on Mar 4, 2099'],
     [{ connection: null }, 'Connect Canvas'],
   ])('the page tells of trouble, case %#', async (change, words) => {
-    const { key, connection, sync, generation, purgeAt } = await stack.settled();
-    await Courses.updateOne({ key }, change);
-    const page = await teacher.get('/this-week');
-    await Courses.updateOne({ key }, { connection, sync, generation, purgeAt });
-    expect(page.text).toContain(words);
+    await Courses.updateOne({}, change);
+    expect((await teacher.get('/this-week')).text).toContain(words);
   });
 
   test('times are in the reader’s zone', async () => {
@@ -248,7 +239,7 @@ describe('messages', () => {
       await teacher.post('/messages', form),
       await teacher.get('/this-week'),
     ];
-    await updateSchool(id, { switches });
+
     expect(refusal.text).toContain('turned off messages');
     expect(week.html).not.toContain('/messages/new');
     expect(stack.world.conversations).toEqual([]);
@@ -325,7 +316,7 @@ test('a teacher who has authorized Kith keeps the course through a change of nam
 describe('a section-limited TA', () => {
   let ta, ownIds, otherIds;
 
-  beforeAll(async () => {
+  beforeEach(async () => {
     const sectionsOf = (id) => enrolmentsOf(stack.course, id).map(({ sectionId }) => sectionId);
     const limit = sectionsOf(stack.cast.limitedTa);
     const isOwn = (id) => sectionsOf(id).some((sectionId) => limit.includes(sectionId));

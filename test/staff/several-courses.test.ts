@@ -15,6 +15,7 @@ import { Courses, saveSettings } from '../../server/store/courses.ts';
 import { savePreferences } from '../../server/store/entered/student-choices.ts';
 import { updateSchool } from '../../server/store/schools.ts';
 import { resumeSession } from '../../server/store/sessions.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 
@@ -43,6 +44,7 @@ beforeAll(async () => {
   await stack.connect({ courseId: seminar.course.id });
 });
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 
 const inSeminar = (userId, more = {}) =>
   stack.launch(userId, { courseId: seminar.course.id, ...more });
@@ -68,16 +70,8 @@ async function pageOf(userId) {
   };
 }
 
-/** Runs `check` while the main course's document has these values. */
-async function whileStored(changes, check) {
-  const before = await Courses.collection.findOne({ key: (await stack.settled()).key });
-  await Courses.collection.updateOne({ _id: before._id }, { $set: changes });
-  try {
-    await check();
-  } finally {
-    await Courses.collection.replaceOne({ _id: before._id }, before);
-  }
-}
+const changeStored = (changes) =>
+  Courses.collection.updateOne({ canvasId: stack.course.id }, { $set: changes });
 
 describe('the line for another course', () => {
   test('has the counts of that course’s own page, within each reader’s sections', async () => {
@@ -103,10 +97,7 @@ describe('the line for another course', () => {
     await savePreferences(student, { optedOut: true });
     await updateSchool(school.id, { switches: { ...school.switches, optOutStopsFlags: true } });
     const after = [await lineOf(cast.teacher), await pageOf(cast.teacher)];
-    await stack.settled();
-    await savePreferences(student, { optedOut: false });
-    await updateSchool(school.id, { switches: school.switches });
-    await stack.sync('rescore');
+
     const fewer = { ...before, attention: before.attention - 2, waiting: before.waiting - 1 };
     expect(after).toEqual([fewer, fewer]);
   });
@@ -127,10 +118,10 @@ describe('the line for another course', () => {
 
   test('gives no count of those who owe until a changed requirement is counted', async () => {
     const tab = await inSeminar(stack.cast.teacher);
-    const { key, settings } = await stack.settled();
+    const { key } = await stack.settled();
     await saveSettings(key, { excludedTopicIds: [...stack.course.topics.keys()] });
     const { text } = await tab.get('/other-courses');
-    await saveSettings(key, { excludedTopicIds: settings.excludedTopicIds });
+
     expect(text).toMatch(/attention/);
     expect(text).not.toMatch(/owe/);
   });
@@ -166,9 +157,8 @@ describe('the line for another course', () => {
     const acting = await inSeminar(teacher, { realUserId: admin });
     expect(acting.landing.html).not.toContain('hx-get="/other-courses"');
     expect((await acting.get('/other-courses')).status).toBe(204);
-    await whileStored({ schoolId: 'another' }, async () => {
-      expect(await lineOf(teacher)).toBeNull();
-    });
+    await changeStored({ schoolId: 'another' });
+    expect(await lineOf(teacher)).toBeNull();
   });
 
   test('goes when the roster drops its reader', async () => {
@@ -191,7 +181,8 @@ describe('the line for another course', () => {
     const session = await resumeSession((await inSeminar(stack.cast.teacher)).token);
     const others = () => loadOtherCourses(stack.school, session, Date.now());
     expect(await others()).toHaveLength(1);
-    await whileStored(changes, async () => expect(await others()).toEqual([]));
+    await changeStored(changes);
+    expect(await others()).toEqual([]);
   });
 });
 
@@ -257,25 +248,21 @@ describe('the admin’s figures', () => {
   });
 
   test('list a course whose term is not known, or has no name', async () => {
-    await whileStored({ term: null, account: { id: '8', name: '' } }, async () => {
-      expect(await csv('?term=unknown')).toMatchObject([
-        { Term: 'Term not known', 'Sub-account': 'Sub-account 8' },
-      ]);
-    });
+    await changeStored({ term: null, account: { id: '8', name: '' } });
+    expect(await csv('?term=unknown')).toMatchObject([
+      { Term: 'Term not known', 'Sub-account': 'Sub-account 8' },
+    ]);
     expect((await (await admin()).get('/admin/participation?term=x&page=9')).text).toContain(
       'No course matches',
     );
   });
 
   test('are missing, and not zero, while a discussion cannot be read', async () => {
-    const { behaviour } = stack.sim;
-    const { alter } = behaviour;
-    await stack.settled();
-    behaviour.alter = (body, route) => (/\/(view|entries)$/.test(route) ? 'garbled' : body);
+    stack.sim.behaviour.alter = (body, route) =>
+      /\/(view|entries)$/.test(route) ? 'garbled' : body;
     await stack.sync('full');
     const [row] = await csv('?account=8');
-    behaviour.alter = alter;
-    await stack.sync('full');
+
     expect(row).toMatchObject({ 'First posts': '', 'Share answered': '' });
     expect(row.Students).not.toBe('');
   });

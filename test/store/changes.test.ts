@@ -6,6 +6,7 @@ import { loadCourse } from '../../server/actions/published/load-course.ts';
 import { post } from '../../server/demo/world/discussions.ts';
 import { Courses } from '../../server/store/courses.ts';
 import { Jobs } from '../../server/store/jobs.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import { dumpDatabase, restoreDatabase } from './dump.ts';
 
@@ -22,6 +23,7 @@ beforeAll(async () => {
   );
 });
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 
 /** How many documents of each collection were written by what `act` sets off. */
 async function writtenBy(act) {

@@ -5,10 +5,13 @@ import { gzipSync } from 'node:zlib';
 import mongoose from 'mongoose';
 import { loadCourse } from '../../server/actions/published/load-course.ts';
 import { eraseStudent } from '../../server/actions/records/erase.ts';
+import { startMongo, withDatabase } from '../../server/demo/mongodb.ts';
 import { startStack } from '../support/stack.ts';
 import { dumpDatabase } from './dump.ts';
 
-const stack = await startStack({ sample: { students: 12, weeks: 6, plantedShare: 0.25 } });
+const mongo = await startMongo();
+const sample = { students: 12, weeks: 6, plantedShare: 0.25 };
+const stack = await startStack({ sample }, withDatabase(mongo.uri, `kith-dump-${randomUUID()}`));
 const teacher = await stack.connect();
 const [studentId, leaverId] = stack.ordinaryIds;
 const erasedId = stack.ordinaryIds.at(-1);
@@ -60,4 +63,6 @@ console.log(
     .map(([name, rows]) => `${name}: ${rows.length}`)
     .join('\n'),
 );
+await mongoose.connection.dropDatabase();
 await stack.stop();
+await mongo.stop();

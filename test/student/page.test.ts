@@ -16,6 +16,7 @@ import {
 } from '../../server/demo/world/discussions.ts';
 import { addGroupSet, addSection, enrol, idsWithRole } from '../../server/demo/world/roster.ts';
 import { addUser, userOf } from '../../server/demo/world/world.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import { addWeek, requireReplies, TITLE } from './week.ts';
 
@@ -37,6 +38,7 @@ beforeAll(async () => {
   await requireReplies(stack, week.topic);
 });
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 afterEach(() => jest.restoreAllMocks());
 
 const textIn = ({ document }, selector) =>

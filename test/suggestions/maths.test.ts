@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { extent, range, sum } from 'd3-array';
+import { extent, maxIndex, range, sum } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import fc from 'fast-check';
 import { assign } from '../../server/analysis/suggestions/allocation/assignment.ts';
@@ -7,10 +7,7 @@ import { balancedGroups, beaconOf, partnersFor } from '../../server/analysis/gro
 import { scoreOf } from '../../server/analysis/suggestions/ranking/combination.ts';
 import { Factorisation } from '../../server/analysis/suggestions/ranking/factorisation.ts';
 import { ForumReplay } from '../../server/analysis/suggestions/ranking/forum.ts';
-import {
-  probabilitiesOf,
-  fitListwise,
-} from '../../server/analysis/suggestions/ranking/listwise.ts';
+import { fitListwise } from '../../server/analysis/suggestions/ranking/listwise.ts';
 import { SparseVector } from '../../server/analysis/suggestions/ranking/sparse-vector.ts';
 import { courseOf, post, student, topic } from '../course/records.ts';
 
@@ -74,14 +71,12 @@ describe('the assignment', () => {
 
 test('the listwise fit recovers the blend that made the choices, and keeps the prior without any', () => {
   const random = randomLcg(1);
+  // To choose the best row after Gumbel noise is to choose by the softmax, with none computed here.
+  const gumbel = () => -Math.log(-Math.log(random()));
   const examples = range(2000).map(() => {
-    const rows = Float32Array.from(range(16), () => 2 * random() - 1);
-    let left = random();
-    return {
-      rows,
-      joined: [probabilitiesOf([2, -1], rows).findIndex((chance) => (left -= chance) < 0)],
-      weight: 1,
-    };
+    const rows = range(8).map(() => [2 * random() - 1, 2 * random() - 1]);
+    const chosen = maxIndex(rows, ([first, second]) => 2 * first - second + gumbel());
+    return { rows: Float32Array.from(rows.flat()), joined: [chosen], weight: 1 };
   });
   const prior = { mean: [0.5, 0.5], precision: [0.1, 0.1] };
   const [first, second] = fitListwise(examples, prior);

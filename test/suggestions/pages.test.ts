@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { loadSurvey } from '../../server/actions/published/load.ts';
 import { currentCards } from '../../server/actions/suggestions/current-cards.ts';
@@ -12,7 +12,7 @@ import { HOUR } from '../../server/course/time.ts';
 import { weeksOf } from '../../server/course/weeks.ts';
 import { addSampleCourse } from '../../server/demo/sample/generate.ts';
 import { limitedSectionIds } from '../../server/demo/world/access.ts';
-import { addTopic, post, deleteTopic } from '../../server/demo/world/discussions.ts';
+import { addTopic, post } from '../../server/demo/world/discussions.ts';
 import { idsWithRole } from '../../server/demo/world/roster.ts';
 import { listAudit } from '../../server/store/audit.ts';
 import {
@@ -24,6 +24,7 @@ import { Courses, saveSettings } from '../../server/store/courses.ts';
 import { listGoalNotes } from '../../server/store/entered/goal-notes.ts';
 import { findOwnedRows } from '../../server/store/owned.ts';
 import { savePreferences } from '../../server/store/entered/student-choices.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 
@@ -41,6 +42,8 @@ beforeAll(async () => {
   courseKey = (await stack.stored()).key;
 });
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
+beforeEach(() => void (taken = 0));
 
 const cardIds = ({ document }) =>
   [...document.querySelectorAll('.suggestion [name=card]')].map((input) => input.value);
@@ -127,8 +130,7 @@ describe('cards', () => {
     const key = { courseKey, studentId: named.id };
     await savePreferences(key, { optedOut: true });
     const { text } = await tab.get('/student');
-    await savePreferences(key, { optedOut: false });
-    deleteTopic(prompt);
+
     expect(text).toContain('@classmate had this idea');
     expect(text).not.toContain(named.name);
   });
@@ -155,7 +157,6 @@ describe('cards', () => {
     await stack.settled();
     const back = await tab.post('/student/opt-out', { optedOut: 'false' });
     expect(cardIds(back).length).toBeGreaterThan(0);
-    await stack.settled();
   });
 
   test('under post-first the prompt shows, and its threads once the student has posted', async () => {
@@ -194,7 +195,7 @@ describe('cards', () => {
     await Courses.updateOne({ key: courseKey }, { generation: stored.generation });
     await saveSettings(courseKey, { excludedTopicIds: [], suggestions: false });
     const off = await tab.get('/student');
-    await saveSettings(courseKey, { suggestions: true });
+
     expect(off.text).toContain('Suggestions are off');
 
     const { course } = addSampleCourse(stack.world, { students: 4, weeks: 1, groupSize: 0 });
@@ -277,8 +278,7 @@ describe('privacy', () => {
   });
 
   test('a preview, "Act as user" and Student View count nothing and show no draft', async () => {
-    const seen = await listCardViews(courseKey, stack.ordinaryIds);
-    const id = stack.ordinaryIds.findLast((each) => !seen.some((view) => view.studentId === each))!;
+    const [id] = stack.ordinaryIds;
     const acting = () => stack.launch(id, { realUserId: stack.cast.admin });
     const preview = await teacher.get(`/students/${id}/preview`);
     expect(cardIds(preview)).toHaveLength(5);
@@ -320,8 +320,6 @@ describe('staff pages', () => {
     );
 
   test('"Did it help?" counts a card once as shown, opened and joined', async () => {
-    await stack.settled();
-    const [shown, opened, joined] = await funnel(teacher);
     const { id, tab } = await nextStudent();
     const card = cardIds(tab.landing).find((each) => /^\d/.test(each));
     for (const each of [card, card, 'never-shown'])
@@ -330,18 +328,18 @@ describe('staff pages', () => {
     await sleep(1000); // Canvas dates a post to the second.
     post(stack.course.topics.get(topic.id)!, { authorId: id, parentId: card, text: 'Good point' });
     await stack.sync('full');
-    expect(await funnel(teacher)).toEqual([shown + 5, opened + 1, joined + 1]);
+    expect(await funnel(teacher)).toEqual([5, 1, 1]);
   });
 
   test('"Did it help?" charts the weeks from the first card on', async () => {
-    const key = { courseKey, studentId: stack.ordinaryIds[0] };
+    const { key } = await nextStudent();
     await recordShown(key, ['old-1', 'old-2'], weeksOf((await loaded()).course).at(-3)!.from);
     const { document, text } = await teacher.get('/impact');
     expect(text).toContain('The last week is not over');
     const shown = [...document.querySelectorAll('#impact tbody tr')].map((row) =>
       Number(row.children[1].textContent),
     );
-    expect(shown).toEqual([2, 0, (await funnel(teacher))[0] - 2]);
+    expect(shown).toEqual([2, 0, 5]);
     expect(document.querySelector('main figure svg circle')).not.toBeNull();
   });
 
@@ -375,6 +373,7 @@ describe('staff pages', () => {
     expect(counts.reduce((a, b) => a + b)).toBe(workingTimes.length);
 
     const { document } = await teacher.get(`/groups?size=15&student=${workingTimes[0].id}`);
+    expect(document.querySelector('#partners .when')).not.toBeNull();
     for (const partner of document.querySelectorAll('#partners li')) {
       const isKnown = timesOf(partner.querySelector('a')).length > 0;
       expect(partner.querySelector('.when') !== null).toBe(isKnown);
@@ -418,6 +417,8 @@ describe('staff pages', () => {
     }
     for (const path of [`/students/${outside[0].id}/preview`, `/groups?student=${outside[0].id}`])
       expect((await tab.get(path)).status).toBe(404);
-    expect((await funnel(tab))[0]).toBeLessThan((await funnel(teacher))[0]);
+    for (const some of [inside, outside])
+      await stack.launch(some.find(({ id }) => stack.ordinaryIds.includes(id)).id);
+    expect([(await funnel(tab))[0], (await funnel(teacher))[0]]).toEqual([5, 10]);
   });
 });

@@ -1,16 +1,26 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import mongoose from 'mongoose';
 import type { NewSchool } from '../../server/actions/schools/register.ts';
-import { installKith, startLocalKith } from '../../server/cli/demo-wiring.ts';
+import { installKith, localConfig } from '../../server/cli/demo-wiring.ts';
+import { startKith } from '../../server/cli/start.ts';
+import { MINUTE } from '../../server/course/time.ts';
+import { withDatabase } from '../../server/demo/mongodb.ts';
 import { generateWorld } from '../../server/demo/sample/generate.ts';
 import type { Sample } from '../../server/demo/sample/generate.ts';
 import type { SampleOptions } from '../../server/demo/sample/options.ts';
 import type { LaunchOptions } from '../../server/demo/simulator/lti/launch.ts';
 import type { Behaviour } from '../../server/demo/simulator/school.ts';
+import { contextIdOf } from '../../server/demo/simulator/school.ts';
 import { startSimulator } from '../../server/demo/simulator/simulator.ts';
 import { idsWithRole } from '../../server/demo/world/roster.ts';
 import type { World } from '../../server/demo/world/types.ts';
-import { Courses } from '../../server/store/courses.ts';
+import { nextVisit } from '../../server/jobs/schedule.ts';
+import { startWorker } from '../../server/jobs/worker.ts';
+import { Courses, noteLaunch } from '../../server/store/courses.ts';
 import type { StoredCourse } from '../../server/store/courses.ts';
+import { openDatabase } from '../../server/store/database.ts';
+import { Jobs } from '../../server/store/jobs.ts';
 import type { School } from '../../server/store/schools.ts';
 import { hasWork, requestWork } from '../../server/store/work.ts';
 import type { Work } from '../../server/store/work.ts';
@@ -79,6 +89,20 @@ export async function startCampus(config: Config, options: CampusOptions = {}) {
     throw new Error('The sync did not finish.');
   }
 
+  /** A course's key sets its moment in the hour. This one gets no hourly sync while tests run. */
+  async function addOffTheHour(canvasId: string) {
+    const own = world.courses.find(({ id }) => id === canvasId);
+    if (!own || !school || (await stored(canvasId))) return;
+    const launched = { schoolId: school.id, contextId: contextIdOf(own), canvasId, name: own.name };
+    const added = await noteLaunch({ ...launched, staffId: null });
+    const now = Date.now();
+    const connected = { ...added, connection: { userId: '', dead: false, since: now } };
+    let { key } = added;
+    while (nextVisit({ ...connected, key }, now) < now + 30 * MINUTE) key = randomUUID();
+    await Courses.updateOne({ key: added.key }, { key });
+    await Jobs.updateOne({ 'data.courseKey': added.key }, { 'data.courseKey': key });
+  }
+
   return {
     world,
     course,
@@ -94,6 +118,7 @@ export async function startCampus(config: Config, options: CampusOptions = {}) {
     settled,
     /** The teacher launches and connects Canvas. Gives their tab once the first sync is done. */
     async connect({ userId = cast.teacher, courseId = course.id, wait = true } = {}) {
+      await addOffTheHour(courseId);
       const launched = await launch(userId, { courseId });
       const answer = await launched.post('/connect');
       const tab = relayedTo(answer) ? await consent(answer, userId) : launched;
@@ -110,22 +135,44 @@ export async function startCampus(config: Config, options: CampusOptions = {}) {
 
 export type Campus = Awaited<ReturnType<typeof startCampus>>;
 
-/** A database of its own, Kith with its worker, and one registered school. One per process. */
-export async function startStack(options: CampusOptions = {}) {
-  const shared = process.env.TEST_MONGODB_URI;
-  const kith = await startLocalKith(shared ? { uri: shared, stop: async () => {} } : undefined);
-  const { config } = kith;
+/** Each of jest's workers empties and reuses one database, which its job processes have open. */
+async function openEmptyDatabase() {
+  const { TEST_MONGODB_URI: server, TEST_DATABASE_PREFIX, JEST_WORKER_ID } = process.env;
+  const uri = withDatabase(server!, `${TEST_DATABASE_PREFIX}${JEST_WORKER_ID}`);
+  process.env.TEST_STACK_URI = uri;
+  await openDatabase(uri);
+  const collections = await mongoose.connection.db!.collections();
+  await Promise.all(collections.map((collection) => collection.deleteMany({})));
+  return uri;
+}
+
+/** An empty database, Kith with its worker, and one registered school. One per test file. */
+export async function startStack(options: CampusOptions = {}, mongodbUri?: string) {
+  const config = await localConfig(mongodbUri ?? (await openEmptyDatabase()));
+  const kith = await startKith(config, { web: true, worker: false });
+  let worker = await startWorker(config);
   const campuses = [await startCampus(config, options)];
   return {
     ...campuses[0]!,
     config,
+    campuses,
+    /** Runs `work` while no worker does. */
+    async withoutWorker(work: () => unknown) {
+      await worker.stop();
+      try {
+        await work();
+      } finally {
+        worker = await startWorker(config);
+      }
+    },
     /** Another school on the same Kith. The same sample options give it the very same ids. */
     async addCampus(more: CampusOptions = options) {
       campuses.push(await startCampus(config, more));
       return campuses.at(-1)!;
     },
     async stop() {
-      await kith.stop();
+      await worker.stop();
+      await kith.close();
       await Promise.all(campuses.map(({ sim }) => sim.stop()));
     },
   };
