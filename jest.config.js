@@ -21,6 +21,9 @@ export default {
   moduleNameMapper: { '^tinypool$': '<rootDir>/test/support/kept-pool.ts' },
   globalSetup: '<rootDir>/test/support/global-setup.js',
   globalTeardown: '<rootDir>/test/support/global-teardown.js',
+  // Each file's tests run in a new order every time. `--seed=N` repeats the one that was printed.
+  randomize: true,
+  showSeed: true,
   testTimeout: 120_000,
   maxWorkers: 2,
   // A worker keeps every module of every file that it has run.
