@@ -190,7 +190,7 @@ describe('the admin’s figures', () => {
   const admin = () => stack.launch(stack.cast.admin, { placement: 'account_navigation' });
   const csv = async (query = '') => {
     const { html } = await (await admin()).get(`/admin/participation.csv${query}`);
-    return Papa.parse(html, { header: true, skipEmptyLines: true }).data as any[];
+    return Papa.parse(html, { header: true, skipEmptyLines: true }).data;
   };
 
   test('agree with the teacher’s pages, and keep names as text', async () => {

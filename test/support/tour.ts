@@ -11,6 +11,7 @@ const STEPS = [
   '/research/posts.csv',
   '/connect/progress',
   '/student/latest',
+  '/other-courses',
   '/embedded',
   '/admin/check/report',
   '/admin/records/export',

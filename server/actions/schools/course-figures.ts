@@ -31,9 +31,10 @@ export async function figuresOf(
 }
 
 function latestWeek(course: Course, { students, attention }: Snapshot): CourseFigures['week'] {
-  const index = weeksOfClass(attention.calendar).at(-1);
-  if (index === undefined) return null;
-  const { from, to } = attention.calendar.weeks[index]!;
+  const index = weeksOfClass(attention.calendar).at(-1) ?? -1;
+  const week = attention.calendar.weeks[index];
+  if (!week) return null;
+  const { from, to } = week;
   const connected = students.filter(({ participation }) => participation.weekly[index]).length;
   return isPartlyUnread(course, { from, to }) ? null : { from, to, connected };
 }

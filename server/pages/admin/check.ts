@@ -12,7 +12,7 @@ import type { PageContext } from '../shell/context.ts';
 import { parse, text } from '../shell/fields.ts';
 import { download, notFound, redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
-import { adminPage } from './frame.ts';
+import { adminPage, schoolCourse } from './frame.ts';
 
 const TASK = new URL('../../actions/schools/check-course', import.meta.url);
 const CUT_SHORT =
@@ -37,8 +37,7 @@ async function run(
 /** A large course takes longer than a proxy waits, so the page asks again until the report is there. */
 export async function startCheck(context: PageContext): Promise<PageReply> {
   const { school, form } = context;
-  const stored = await findCourse(parse(z.object({ course: text }), form).course);
-  if (stored?.schoolId !== school.id) throw notFound('Kith holds no such course.');
+  const stored = await schoolCourse(school.id, parse(z.object({ course: text }), form).course);
   const check = await beginCheck(stored);
   if (check) {
     run(context, stored, check).catch((error: unknown) => {

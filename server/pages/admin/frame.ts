@@ -1,8 +1,11 @@
 import { z } from 'zod';
+import { findCourse } from '../../store/courses.ts';
+import type { StoredCourse } from '../../store/courses.ts';
 import { datesFor } from '../format/dates.ts';
 import type { DateFormats } from '../format/dates.ts';
 import type { PageContext } from '../shell/context.ts';
 import { text } from '../shell/fields.ts';
+import { notFound } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
 import type { AdminPages } from '../templates.ts';
 import type { AdminLocals } from './locals.ts';
@@ -35,3 +38,10 @@ export function adminPage<View extends keyof AdminPages>(
 
 /** How many rows the pages before this one hold. */
 export const rowsToSkip = text.transform(Number).pipe(z.int().positive().catch(0));
+
+/** Another school's course is refused as one that does not exist. */
+export async function schoolCourse(schoolId: string, key: string): Promise<StoredCourse> {
+  const stored = await findCourse(key);
+  if (stored?.schoolId !== schoolId) throw notFound('Kith holds no such course.');
+  return stored;
+}

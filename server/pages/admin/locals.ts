@@ -40,7 +40,7 @@ export interface CoursesLocals {
   faults: number;
   search: string;
   courses: CourseHealth[];
-  more: string | null;
+  paging: Paging;
 }
 
 export interface ParticipationLocals {

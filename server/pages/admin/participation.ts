@@ -40,7 +40,7 @@ async function loadRows({ school, query }: PageContext): Promise<{
 
 function groupedBy(rows: FigureRow[], kind: CategoryKind): (Category & { rows: FigureRow[] })[] {
   return groups(rows, (row) => row[kind].id)
-    .map(([, own]) => ({ ...own[0]![kind], rows: own }))
+    .map(([id, own]) => ({ id, name: own[0]?.[kind].name ?? '', rows: own }))
     .sort(byName);
 }
 

@@ -13,7 +13,7 @@ import { findStudent, whyNotErasable } from '../../actions/records/find-student.
 import type { FoundStudent } from '../../actions/records/find-student.ts';
 import { SECOND } from '../../course/time.ts';
 import { runInProcess } from '../../jobs/processes.ts';
-import { findCourse, listCourses } from '../../store/courses.ts';
+import { listCourses } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { holdingErasure, listUnfinishedErasures } from '../../store/jobs.ts';
 import type { Erasure } from '../../store/jobs.ts';
@@ -22,9 +22,9 @@ import { log } from '../../system/log.ts';
 import { UserError } from '../../system/user-error.ts';
 import type { PageContext } from '../shell/context.ts';
 import { optional, parse, present, typed } from '../shell/fields.ts';
-import { download, notFound, page, redirect } from '../shell/reply.ts';
+import { download, page, redirect } from '../shell/reply.ts';
 import type { PageReply } from '../shell/reply.ts';
-import { adminPage } from './frame.ts';
+import { adminPage, schoolCourse } from './frame.ts';
 
 /** A download is built in memory. The command line streams, and has no limit. */
 const MOST_COURSES = 300;
@@ -54,8 +54,7 @@ async function chosenIn(fields: unknown, schoolId: string): Promise<Chosen> {
   const { student: studentId, course: key, school } = parse(recordsFields, fields);
   if (studentId !== null) return { student: await findStudent(schoolId, studentId) };
   if (key === null) return school ? { wholeSchool: true } : {};
-  const stored = await findCourse(key);
-  if (stored?.schoolId !== schoolId) throw notFound('Kith holds no such course.');
+  const stored = await schoolCourse(schoolId, key);
   return { stored };
 }
 
