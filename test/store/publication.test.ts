@@ -13,7 +13,8 @@ import {
 } from '../../server/store/courses.ts';
 import { Jobs } from '../../server/store/jobs.ts';
 import { findObserved, saveObserved } from '../../server/store/observed/attendance.ts';
-import { factRows, Posts, readThreads } from '../../server/store/rebuildable/facts.ts';
+import { factRows } from '../../server/store/rebuildable/facts.ts';
+import { Posts, readThreads } from '../../server/store/rebuildable/posts.ts';
 import { discardUnpublished, Publication } from '../../server/store/rebuildable/publication.ts';
 import { GenerationReader } from '../../server/store/rebuildable/reader.ts';
 import { memoryRows } from '../../server/store/rebuildable/reading.ts';

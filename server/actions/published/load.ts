@@ -11,8 +11,9 @@ import type { CourseEvent, Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { findObserved } from '../../store/observed/attendance.ts';
-import { Duties, People, readThreads } from '../../store/rebuildable/facts.ts';
-import type { ThreadChoice } from '../../store/rebuildable/facts.ts';
+import { Duties, People } from '../../store/rebuildable/facts.ts';
+import { readThreads } from '../../store/rebuildable/posts.ts';
+import type { ThreadChoice } from '../../store/rebuildable/posts.ts';
 import { readOutlineFacts } from '../../store/rebuildable/reading.ts';
 import {
   Details,

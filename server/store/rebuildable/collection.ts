@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Model } from 'mongoose';
 import { number, text } from '../fields.ts';
 import type { Fields } from '../fields.ts';
@@ -24,7 +24,8 @@ export interface Rebuildable<Row = object> {
 /** The rows that a publication is to hold in one collection, by key. */
 export interface RowSet {
   collection: Pick<Rebuildable, 'name' | 'model'>;
-  rows: [key: string, row: object][];
+  /** A row whose digest is known need be made only if it is to be written. */
+  rows: { key: string; make: () => object; digest?: string }[];
 }
 
 /** The key of a collection's only row in a course. */
@@ -67,7 +68,8 @@ export function rowsFor<Row, Value extends Row>(
     }
     return row;
   };
-  return { collection, rows: values.map((value, index) => [keyOf(value, index), rowOf(value)]) };
+  const rows = values.map((value, index) => ({ key: keyOf(value, index), make: () => rowOf(value) }));
+  return { collection, rows };
 }
 
 /** Keys that sort as their numbers do. */
@@ -80,5 +82,5 @@ export const keyInOrder = (_row: unknown, index: number): string => keyAt(index)
 export const idOf = ({ id }: { id: string }): string => id;
 
 export function digestOf(row: object): string {
-  return createHash('sha256').update(JSON.stringify(row)).digest('base64url').slice(0, 16);
+  return hash('sha256', JSON.stringify(row), 'base64url').slice(0, 16);
 }

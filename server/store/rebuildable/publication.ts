@@ -81,11 +81,10 @@ export class Publication {
     const { key: courseKey, work } = this.#held;
     const [digests, before] = [this.#digests(name), this.#contents.get(name)];
     const epochs = new Map<string, number>();
-    const fresh = rows.flatMap(([key, row]) => {
-      const digest = digestOf(row);
+    const fresh = rows.flatMap(({ key, make, digest = digestOf(make()) }) => {
       const kept = digests.get(key) === digest ? before?.get(key) : undefined;
       epochs.set(key, kept ?? work.epoch);
-      return kept === undefined ? { courseKey, key, epoch: work.epoch, digest, ...row } : [];
+      return kept === undefined ? { courseKey, key, epoch: work.epoch, digest, ...make() } : [];
     });
     for (const some of chunksOf(fresh, ROWS_AT_ONCE)) {
       await model.collection.insertMany(some, { ignoreUndefined: true });

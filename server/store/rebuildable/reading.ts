@@ -6,7 +6,8 @@ import { boolean, mapOf, number, optional, record, text } from '../fields.ts';
 import type { ObservedFacts } from '../observed/attendance.ts';
 import { rebuildable, rowsFor } from './collection.ts';
 import type { RowSet } from './collection.ts';
-import { Duties, Groups, Outlines, People, personFrom, Posts, Topics } from './facts.ts';
+import { Duties, Groups, Outlines, People, personFrom, Topics } from './facts.ts';
+import { readPosts } from './posts.ts';
 import type { GenerationReader } from './reader.ts';
 
 type SyncTimes = Pick<Memory, 'rosterAt' | 'submissionsAt'>;
@@ -63,10 +64,9 @@ export async function readReading(
   reader: GenerationReader,
   observed: ObservedFacts,
 ): Promise<CanvasReading | null> {
-  const [outline, marks, posts, duties] = await Promise.all([
+  const [outline, marks, duties] = await Promise.all([
     readOutlineFacts(reader),
     reader.only(Marks),
-    reader.all(Posts),
     reader.all(Duties),
   ]);
   const checks = await reader.only(Checks);
@@ -77,7 +77,7 @@ export async function readReading(
     facts: {
       ...outline,
       people: [...people.values()],
-      posts: posts.flatMap((row) => row.posts),
+      posts: await readPosts(reader, [...people.values()]),
       duties: duties.flatMap((row) => row.duties),
       events: observed.events,
     },

@@ -133,8 +133,13 @@ export function resultRows(
   return [
     rowsFor(Overall, [{ attention, settings }]),
     rowsFor(QuotedEntries, [{ topics: quoted }]),
-    rowsFor(Summaries, students, idOf),
+    rowsFor(Summaries, students.map(withRiskAsShown), idOf),
     rowsFor(Details, students, idOf),
     rowsFor(SuggestionLists, students, idOf),
   ];
+}
+
+/** Every post moves everyone's risk a little. Pages show whole percents, so no more is written. */
+function withRiskAsShown(student: StudentSummary): StudentSummary {
+  return { ...student, risk: Math.round(100 * student.risk) / 100 };
 }
