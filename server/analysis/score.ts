@@ -61,8 +61,12 @@ export interface Snapshot {
   attention: ClassResult;
 }
 
-/** What an earlier analysis published for each student. It saves work, and changes no result. */
-export type PreviousResults = ReadonlyMap<Id, Pick<StudentDetail, 'notes'>>;
+/** What the last analysis with the same models published, by student. It saves work. */
+export interface PreviousResults {
+  details: ReadonlyMap<Id, Pick<StudentDetail, 'notes'>>;
+  /** Without these, the whole class is ranked. */
+  suggestions?: ReadonlyMap<Id, StudentSuggestions>;
+}
 
 /** Flags and suggestions for every enrolled student. Pure and seeded. */
 export function score(course: Course, models: Models, previous?: PreviousResults): Snapshot {
@@ -72,11 +76,16 @@ export function score(course: Course, models: Models, previous?: PreviousResults
   const goals = previous
     ? classifyGoals(
         course,
-        [...previous.values()].flatMap(({ notes }) => notes),
+        [...previous.details.values()].flatMap(({ notes }) => notes),
       )
     : classifyGoals(course);
   const attention = raiseFlags(course, models.risk);
-  const suggestions = suggestThreads(course, models.ranking, { embedding, goals, attention });
+  const suggestions = suggestThreads(
+    course,
+    models.ranking,
+    { embedding, goals, attention },
+    previous?.suggestions,
+  );
   const laterActivity = measureLaterActivity(course);
   const canvasNotes = group(canvasNotesOf(course), ({ authorId }) => authorId);
   const students = studentsOf(course).map(({ id }) => ({

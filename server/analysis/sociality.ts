@@ -1,8 +1,10 @@
 import { median, sum } from 'd3-array';
-import { forEachActivity } from '../course/activities.ts';
+import { eventsBesidePosts } from '../course/activities.ts';
 import { AUTHORING_ACTIONS } from '../course/assets.ts';
 import type { Course } from '../course/course.ts';
 import { isStudent, studentsOf } from '../course/people.ts';
+import { linkedPost, linkedPostsOf } from '../course/post-links.ts';
+import type { LinkedPost } from '../course/post-links.ts';
 import type { Id } from '../course/record.ts';
 
 /**
@@ -92,22 +94,38 @@ function gatherAssets(course: Course): { assets: Asset[]; countsOf: (id: Id) => 
       );
     return counts;
   };
+  // Posts are found by their place, which is far quicker than by id.
   const assets = new Map<Id, Asset>();
-  const add = (assetId: Id, list: keyof Asset, person: PersonCounts): void => {
-    let asset = assets.get(assetId);
-    if (!asset) assets.set(assetId, (asset = { authors: [], visitors: [] }));
-    // Most lists stay at one, and a first push would make room for seventeen.
-    if (asset[list].length === 0) asset[list] = [person];
-    else asset[list].push(person);
+  const posts = linkedPostsOf(course);
+  const ofPosts = new Array<Asset | undefined>(posts.length).fill(undefined);
+  const assetOf = ({ index }: LinkedPost): Asset =>
+    (ofPosts[index] ??= { authors: [], visitors: [] });
+  const assetNamed = (id: Id): Asset => {
+    const post = linkedPost(course, id);
+    if (post) return assetOf(post);
+    if (!assets.has(id)) assets.set(id, { authors: [], visitors: [] });
+    return assets.get(id)!;
   };
-  forEachActivity(course, ({ actorId, action, assetId, answered }) => {
-    if (answered) add(answered.id, 'visitors', countsOf(actorId));
+  for (const linked of posts) {
+    const { post, parent } = linked;
+    if (post.authorId === null) continue;
+    const author = countsOf(post.authorId);
+    addTo(assetOf(linked), 'authors', author);
+    if (parent) addTo(assetOf(parent), 'visitors', author);
+  }
+  for (const { actorId, action, assetId } of eventsBesidePosts(course)) {
     if (AUTHORING_ACTIONS.has(action)) {
       if (assetId === null) countsOf(actorId).unnamed++;
-      else add(assetId, 'authors', countsOf(actorId));
+      else addTo(assetNamed(assetId), 'authors', countsOf(actorId));
     } else if (assetId !== null && INTERACTIONS.has(action)) {
-      add(assetId, 'visitors', countsOf(actorId));
+      addTo(assetNamed(assetId), 'visitors', countsOf(actorId));
     }
-  });
-  return { assets: [...assets.values()], countsOf };
+  }
+  return { assets: [...ofPosts.filter((asset) => !!asset), ...assets.values()], countsOf };
+}
+
+function addTo(asset: Asset, list: keyof Asset, person: PersonCounts): void {
+  // Most lists stay at one, and a first push would make room for seventeen.
+  if (asset[list].length === 0) asset[list] = [person];
+  else asset[list].push(person);
 }

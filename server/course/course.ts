@@ -18,8 +18,7 @@ export interface Course extends CoursePart, Readonly<Omit<CourseChoices, 'settin
 
 /** Cuts off everything after `asOf`, so that nothing given the result can read the future. */
 export function courseAt(record: CourseRecord, asOf: Time): Course {
-  const upTo = <T>(rows: T[], timeOf: (row: T) => Time): T[] =>
-    rows.filter((row) => timeOf(row) <= asOf).sort((a, b) => timeOf(a) - timeOf(b));
+  const upTo = <T>(rows: T[], timeOf: (row: T) => Time): T[] => inOrderUpTo(asOf, rows, timeOf);
   const topics = upTo(record.topics, (topic) => topic.createdAt);
   const topicIds = new Set(topics.map((topic) => topic.id));
   // Visits are kept while Canvas withholds them, but then say nothing of who has stayed away.
@@ -39,6 +38,16 @@ export function courseAt(record: CourseRecord, asOf: Time): Course {
     goalCorrections: upTo(record.goalCorrections, (correction) => correction.at),
     dismissals: upTo(record.dismissals, (dismissal) => dismissal.at),
   };
+}
+
+/** Each time is read once: fetching two rows for every comparison is most of a large sort. */
+function inOrderUpTo<T>(asOf: Time, rows: T[], timeOf: (row: T) => Time): T[] {
+  const times = new Float64Array(rows.length);
+  const places: number[] = [];
+  rows.forEach((row, place) => {
+    if ((times[place] = timeOf(row)) <= asOf) places.push(place);
+  });
+  return places.sort((a, b) => Math.sign(times[a]! - times[b]!) | 0).map((place) => rows[place]!);
 }
 
 function personAt(person: Person, asOf: Time): Person[] {

@@ -20,6 +20,8 @@ export interface Writing {
   opens: boolean;
   /** It answers a classmate, or the source cannot rule that out. */
   mayAnswer: boolean;
+  /** It replies to a post by staff. */
+  answersStaff: boolean;
   /** When the student's post that it replies to was written. */
   parentAt: Time | null;
   answeredAt: Time | null;
@@ -73,6 +75,7 @@ function writingFromPost(linked: LinkedPost, answeredAt: Time | null): Writing {
     post,
     opens: opensThread(linked),
     mayAnswer: mayAnswerClassmate(linked),
+    answersStaff: parent?.writer === 'staff',
     parentAt: parent?.writer === 'student' ? parent.post.createdAt : null,
     answeredAt,
   };
@@ -82,5 +85,14 @@ function writingFromEvent({ action, at }: CourseEvent): Writing | null {
   const kind = WRITING_ACTIONS.get(action);
   if (!kind) return null;
   const { isPost, opens, mayAnswer } = kind;
-  return { at, isPost, post: null, opens, mayAnswer, parentAt: null, answeredAt: null };
+  return {
+    at,
+    isPost,
+    post: null,
+    opens,
+    mayAnswer,
+    answersStaff: false,
+    parentAt: null,
+    answeredAt: null,
+  };
 }

@@ -2,10 +2,10 @@ import { groups, max, min } from 'd3-array';
 import { analyse } from '../../analysis/analyse.ts';
 import { tallyDiscussions } from '../../analysis/discussions.ts';
 import { findQuestions } from '../../analysis/questions.ts';
-import type { Snapshot } from '../../analysis/score.ts';
+import type { PreviousResults, Snapshot } from '../../analysis/score.ts';
 import { openThreadsOf, standingsOf } from '../../analysis/standings.ts';
 import type { OpenThreads, Standing } from '../../analysis/standings.ts';
-import { CARD_COUNT } from '../../analysis/suggestions/thresholds.ts';
+import { CARD_COUNT, FEWEST_STUDENTS_KEEPING } from '../../analysis/suggestions/thresholds.ts';
 import { workloadsOf } from '../../analysis/workload.ts';
 import type { Course } from '../../course/course.ts';
 import { studentsOf } from '../../course/people.ts';
@@ -20,7 +20,8 @@ import type { Generation } from '../../store/courses.ts';
 import type { RowSet } from '../../store/rebuildable/collection.ts';
 import { discussionRows } from '../../store/rebuildable/discussions.ts';
 import { modelRows, readModels } from '../../store/rebuildable/models.ts';
-import { Details, resultRows } from '../../store/rebuildable/results.ts';
+import type { GenerationReader } from '../../store/rebuildable/reader.ts';
+import { Details, resultRows, SuggestionLists } from '../../store/rebuildable/results.ts';
 import type { QuotedTopic } from '../../store/rebuildable/results.ts';
 import { standingRows } from '../../store/rebuildable/standings.ts';
 import { surveyRows } from '../../store/rebuildable/survey.ts';
@@ -61,7 +62,7 @@ export async function scoreCourse(
     ? null
     : await readWhole(held, async (reader) => ({
         models: await readModels(reader),
-        previous: await reader.fields(Details, null, ['notes']),
+        previous: await readPrevious(reader),
       }));
   const { course, snapshot, learned } = analyse({ record, asOf, models: null, ...known });
   const [standings, open] = [standingsOf(course, snapshot.students), openThreadsOf(course)];
@@ -86,6 +87,12 @@ export async function scoreCourse(
       figures: await figuresOf(held.key, course, snapshot),
     },
   };
+}
+
+async function readPrevious(reader: GenerationReader): Promise<PreviousResults> {
+  const details = await reader.fields(Details, null, ['notes']);
+  if (details.size < FEWEST_STUDENTS_KEEPING) return { details };
+  return { details, suggestions: await reader.rows(SuggestionLists) };
 }
 
 /** A thread's entries stay together, so that one card needs one request. */

@@ -1,7 +1,6 @@
 import { classDayAt } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
 import { memo } from '../../course/memo.ts';
-import { linkedPost } from '../../course/post-links.ts';
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { isRegular } from '../../course/turnout.ts';
@@ -58,11 +57,7 @@ export const historiesOf = memo((course: Course): StudentHistory[] => {
       exchangeDays: daysOf(exchanges),
       wrote: runningCount(wroteDays, HALF_LIFE.long),
       toStaff: runningCount(
-        daysOf(
-          wrote.filter(
-            ({ post }) => post && linkedPost(course, post.id)?.parent?.writer === 'staff',
-          ),
-        ),
+        daysOf(wrote.filter(({ answersStaff }) => answersStaff)),
         HALF_LIFE.long,
       ),
       sittings: runningCount(

@@ -1,5 +1,5 @@
 // The settings of suggestions. `docs/methods/suggestions.md` explains the method.
-import { DAY, WEEK } from '../../course/time.ts';
+import { DAY, HOUR, WEEK } from '../../course/time.ts';
 
 // Candidates, for each student
 /**
@@ -99,6 +99,15 @@ export const INACTIVE_RELEVANCE_WEIGHT = 0.2;
 export const OFFERS_BY_APPEAL = { usual: 20, promptDue: 10 };
 /** In a big class, a thread goes to no more students than this, if that leaves cards for all. */
 export const LARGEST_USUAL_AUDIENCE = 100;
+
+// Keeping cards from one analysis to the next
+/** Cards are kept only within one such period of the clock. */
+export const RANKING_PERIOD = 6 * HOUR;
+/** In a smaller class, or where fewer would keep theirs, ranking everyone costs little more. */
+export const FEWEST_STUDENTS_KEEPING = 200;
+export const LEAST_SHARE_KEPT = 0.25;
+/** With fewer threads below the audience limit, all for whom a prompt is due are ranked together. */
+export const FEWEST_THREADS_WITH_ROOM = 20;
 
 // Cards
 export const RELEVANT_COUNT = 10;

@@ -40,6 +40,8 @@ export interface StudentSuggestions {
   relevant: Id[];
   /** After the constraints, best first. Those past `CARD_COUNT` replace dismissed cards. */
   suggested: Suggestion[];
+  /** A checksum of what they rest on, by which the next analysis tells whether they stand. */
+  basis?: number;
 }
 
 /** One id for both kinds of target, since a Canvas topic and an entry can have the same number. */

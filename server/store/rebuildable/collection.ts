@@ -68,7 +68,10 @@ export function rowsFor<Row, Value extends Row>(
     }
     return row;
   };
-  const rows = values.map((value, index) => ({ key: keyOf(value, index), make: () => rowOf(value) }));
+  const rows = values.map((value, index) => ({
+    key: keyOf(value, index),
+    make: () => rowOf(value),
+  }));
   return { collection, rows };
 }
 

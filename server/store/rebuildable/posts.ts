@@ -51,7 +51,10 @@ export const Posts = rebuildable<PostRow>(
 const NOBODY: Id[] = [];
 
 /** Equal ids become one string, which saves memory and makes every look-up by id quicker. */
-function postsIn({ topicId, posts }: Pick<PostRow, 'topicId' | 'posts'>, personIds?: ReadonlyMap<Id, Id>): Post[] {
+function postsIn(
+  { topicId, posts }: Pick<PostRow, 'topicId' | 'posts'>,
+  personIds?: ReadonlyMap<Id, Id>,
+): Post[] {
   const postIds = new Map(posts.id.map((id) => [id, id]));
   return posts.id.map((id, index): Post => {
     const threadId = posts.threadId[index]!;
@@ -162,4 +165,3 @@ const postKeysByPrefix = memo((reader: GenerationReader): Map<string, string[]> 
   const keys = reader.keys(Posts);
   return new Map([...group(keys, placeOf), ...group(keys, (key) => placeOf(placeOf(key)))]);
 });
-

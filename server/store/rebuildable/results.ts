@@ -123,6 +123,7 @@ export const SuggestionLists = rebuildable<StudentSuggestions>('suggestions', {
       dueAt: optional(number),
     }),
   ),
+  basis: optional(number),
 });
 
 export function resultRows(

@@ -138,6 +138,15 @@ export function threadTraitsOf(
     : needing(null, []);
 }
 
+/** Whether a thread that the student could join may be on their card. */
+export function isAllowed(
+  { index, opener }: ForumThread,
+  threads: ThreadTraits[],
+  { onlyPartner }: StudentTraits,
+): boolean {
+  return !threads[index]!.stale && opener !== onlyPartner;
+}
+
 export function needsAnswer({ needs }: ThreadTraits): boolean {
   return needs === 'attention' || needs === 'answerer';
 }

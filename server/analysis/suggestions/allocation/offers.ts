@@ -16,7 +16,7 @@ import {
   UNLIKELY_ANSWERER_PENALTY,
 } from '../thresholds.ts';
 import type { Offer } from './assignment.ts';
-import { meetsNeed, needsAnswer } from './needs.ts';
+import { isAllowed, meetsNeed, needsAnswer } from './needs.ts';
 import type { StudentTraits, ThreadTraits } from './needs.ts';
 
 export interface ThreadOffer extends Offer {
@@ -45,9 +45,7 @@ export function offersFor(
   now: Time,
 ): ThreadOffer[] {
   const { traits, features, due } = student;
-  const allowed = candidates.filter(
-    ({ thread }) => !threads[thread.index]!.stale && thread.opener !== traits.onlyPartner,
-  );
+  const allowed = candidates.filter(({ thread }) => isAllowed(thread, threads, traits));
   const appealOf = appealTo(student, threads);
   const closeToGoal = allowed.filter((candidate) => matchesGoal(candidate, features, now));
   const preferred = [

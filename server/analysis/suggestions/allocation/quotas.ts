@@ -7,17 +7,27 @@ import {
   PLACES_FOR_ATTENTION,
 } from '../thresholds.ts';
 import type { Offer, Quota } from './assignment.ts';
+import type { KeptCards } from './kept-cards.ts';
 import type { ThreadTraits } from './needs.ts';
 
 /** All threads have one limit, and those that need attention are rewarded all the way up to it. */
-export function threadQuotas(threads: ThreadTraits[], offers: Offer[], students: number): Quota[] {
-  const capacity = audienceLimit(threads, offers, students);
+export function threadQuotas(
+  threads: ThreadTraits[],
+  offers: Offer[],
+  students: number,
+  kept: KeptCards | null,
+): Quota[] {
+  const limit = kept?.audienceLimit ?? audienceLimit(threads, offers, students);
   const { most, least } = ATTENTION_REWARDS;
-  const further = range(capacity).map((place) => most - ((most - least) * place) / capacity);
-  return threads.map(({ needs, rewards }) => ({
-    capacity,
-    rewards: needs === 'attention' ? [...rewards, ...further].slice(0, capacity) : rewards,
-  }));
+  const further = range(limit).map((place) => most - ((most - least) * place) / limit);
+  return threads.map(({ needs, rewards }, index) => {
+    const all = needs === 'attention' ? [...rewards, ...further].slice(0, limit) : rewards;
+    if (!kept) return { capacity: limit, rewards: all };
+    // What the kept cards have left.
+    const { audiences } = kept;
+    const capacity = limit - audiences.all[index]!;
+    return { capacity, rewards: all.slice(audiences.meetingNeed[index]) };
+  });
 }
 
 function audienceLimit(threads: ThreadTraits[], offers: Offer[], students: number): number {

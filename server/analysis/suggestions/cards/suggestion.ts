@@ -2,8 +2,9 @@ import { accessTo } from '../../../course/audience.ts';
 import type { Course } from '../../../course/course.ts';
 import { exchangesByStudent } from '../../../course/exchanges.ts';
 import { isStudent } from '../../../course/people.ts';
+import { linkedPost } from '../../../course/post-links.ts';
 import type { Id, Topic } from '../../../course/record.ts';
-import { postsById, threadsOf, topicsById } from '../../../course/threads.ts';
+import { threadsOf, topicsById } from '../../../course/threads.ts';
 import type { Suggestion } from '../types.ts';
 import { dueDateFor } from './prompts.ts';
 
@@ -11,13 +12,27 @@ export function promptSuggestion(course: Course, studentId: Id, topic: Topic): S
   return { target: { kind: 'prompt', id: topic.id }, ...comingDueDate(course, studentId, topic) };
 }
 
-export function threadSuggestion(course: Course, studentId: Id, id: Id): Suggestion {
+export function threadSuggestion(
+  course: Course,
+  studentId: Id,
+  id: Id,
+  { affinity, subject }: Pick<Suggestion, 'affinity' | 'subject'> = {},
+): Suggestion {
   const { topic, opening } = threadsOf(course).get(id)!;
-  return {
-    target: { kind: 'thread', id },
-    ...(isStudent(course, opening.authorId) && acquaintance(course, studentId, opening.authorId)),
-    ...comingDueDate(course, studentId, topic),
-  };
+  const suggestion: Suggestion = { target: { kind: 'thread', id } };
+  if (isStudent(course, opening.authorId))
+    Object.assign(suggestion, acquaintance(course, studentId, opening.authorId));
+  if (affinity) suggestion.affinity = affinity;
+  if (subject) suggestion.subject = subject;
+  return Object.assign(suggestion, comingDueDate(course, studentId, topic));
+}
+
+/** A kept suggestion, with the ties and the due date that hold now. */
+export function upToDate(course: Course, studentId: Id, earlier: Suggestion): Suggestion {
+  const { kind, id } = earlier.target;
+  return kind === 'thread'
+    ? threadSuggestion(course, studentId, id, earlier)
+    : promptSuggestion(course, studentId, topicsById(course).get(id)!);
 }
 
 function comingDueDate(course: Course, studentId: Id, topic: Topic): Pick<Suggestion, 'dueAt'> {
@@ -38,7 +53,7 @@ function acquaintance(
   let tie: Suggestion['tie'];
   for (const { kind, fromId, postId } of exchanges) {
     if (kind !== 'reply') continue;
-    const topic = topicsById(course).get(postsById(course).get(postId ?? '')?.topicId ?? '');
+    const topic = topicsById(course).get(linkedPost(course, postId ?? '')?.post.topicId ?? '');
     if (!topic || !['read', 'reply'].includes(accessTo(course, topic, studentId, course.asOf)))
       continue;
     if (fromId === openerId) tie = { direction: 'received', topicId: topic.id };

@@ -5,7 +5,7 @@ import type { Id, Post } from '../../../course/record.ts';
 import { notesOf } from '../../goals/notes.ts';
 import type { NoteVerdict } from '../../goals/types.ts';
 import { contentWords, postWords } from '../../text/words.ts';
-import { MOST_TERMS_OF_A_TEXT, POSTS_IN_VOCABULARY } from '../thresholds.ts';
+import { GOAL_MATCH, MOST_TERMS_OF_A_TEXT, POSTS_IN_VOCABULARY } from '../thresholds.ts';
 import type { ForumReplay, ForumThread } from './forum.ts';
 import { SparseVector } from './sparse-vector.ts';
 
@@ -27,12 +27,13 @@ interface Vocabulary {
   entryOf: (word: string) => { term: number; posts: number } | undefined;
   vectorOfWords: (words: string[]) => TermVector;
   vectorOfPost: (post: Post) => TermVector;
-  /** The threads opened so far whose opening has the term, oldest first. */
+  /** The threads, recent enough for a goal, whose opening has the term, oldest first. */
   threadsWith: (term: number) => ForumThread[];
 }
 
 /** It is large, so it is kept with the replay and not with the course. */
-export const vocabularyOf = memo(({ course, threads }: ForumReplay): Vocabulary => {
+export const vocabularyOf = memo((forum: ForumReplay): Vocabulary => {
+  const { course, threads } = forum;
   const stride = Math.ceil(course.posts.length / POSTS_IN_VOCABULARY);
   const sample = new Map(
     course.posts
@@ -72,6 +73,7 @@ export const vocabularyOf = memo(({ course, threads }: ForumReplay): Vocabulary 
   const threadsWith = (term: number): ForumThread[] => {
     for (; indexed < threads.length; indexed++) {
       const thread = threads[indexed]!;
+      if (forum.now - thread.opening.createdAt > GOAL_MATCH.oldest) continue;
       for (const each of vectorOfPost(thread.opening).terms) byTerm[each]!.push(thread);
     }
     return byTerm[term]!;
