@@ -111,6 +111,8 @@ export interface StoredCourse {
     edits: number;
     /** `edits` as of the last one that must not wait for Canvas: an erasure, or a switch. */
     urgentEdits: number;
+    /** `edits` as of the last one that was more than a student's note or dismissal. */
+    classEdits?: number;
     /** Since the last run that finished its work. */
     crashes: Crash[];
     /** Since when the running job has waited for Canvas in vain. */
@@ -202,6 +204,7 @@ const fields: Fields<StoredCourse> = {
     epoch: number,
     edits: number,
     urgentEdits: number,
+    classEdits: optional(number),
     crashes: texts,
     silentSince: optional(number),
   }),

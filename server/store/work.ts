@@ -21,6 +21,8 @@ export const MOST_CRASHES = 3;
 
 interface WorkOptions {
   batched?: boolean;
+  /** A rescore for a note or a dismissal, which bears only on goals and cards. */
+  cardsOnly?: boolean;
   /** A rescore that goes before any reading of Canvas. */
   urgent?: boolean;
   /** When it should start, if not as soon as may be. */
@@ -31,7 +33,7 @@ interface WorkOptions {
 export async function requestWork(
   key: string,
   work: Exclude<Work, 'none'>,
-  { batched = false, urgent = false, at }: WorkOptions = {},
+  { batched = false, cardsOnly = false, urgent = false, at }: WorkOptions = {},
 ): Promise<StoredCourse | null> {
   const level = WORK_LEVELS.indexOf(work);
   const now = Date.now();
@@ -47,6 +49,7 @@ export async function requestWork(
           'work.wanted': { $max: ['$work.wanted', level] },
           'work.dueAt': { $min: ['$work.dueAt', dueAt] },
           ...(work === 'rescore' && { 'work.edits': edits }),
+          ...(work === 'rescore' && !cardsOnly && { 'work.classEdits': edits }),
           ...(urgent && { 'work.urgentEdits': edits }),
           ...(work === 'full' && {
             'sync.state': 'waiting',

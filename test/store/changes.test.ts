@@ -7,6 +7,7 @@ import { post } from '../../server/demo/world/discussions.ts';
 import { Courses } from '../../server/store/courses.ts';
 import { Jobs } from '../../server/store/jobs.ts';
 import { restoreBeforeEach } from '../support/restore.ts';
+import { requestWork } from '../../server/store/work.ts';
 import { startStack } from '../support/stack.ts';
 import { dumpDatabase, restoreDatabase } from './dump.ts';
 
@@ -60,6 +61,21 @@ test('a new post writes one document of posts, and a rescore writes no fact', as
   expect(Object.keys(rescored).filter((name) => /posts|topics|people|duties/.test(name))).toEqual(
     [],
   );
+});
+
+test("a note writes only goals and cards, and they are what the whole class's rescore gives", async () => {
+  const student = await stack.launch(stack.ordinaryIds[3]);
+  await stack.sync('full');
+  const written = await writtenBy(async () => {
+    const text = 'My goal is to learn how cities plan for heat.';
+    await student.post('/student/notes', { formKey: randomUUID(), text });
+    await requestWork((await stack.stored()).key, 'rescore', { cardsOnly: true });
+    await stack.settled();
+    return stack.stored();
+  });
+  expect(written.details).toBeGreaterThan(0);
+  expect(written.details).toBeLessThan(20);
+  expect(await writtenBy(() => stack.sync('rescore'))).toEqual({ contents: 1 });
 });
 
 test('a back-up that copies each collection before or after a publication keeps all that cannot be rebuilt', async () => {

@@ -12,6 +12,7 @@ import { deleteReports } from '../../store/study-reports.ts';
 import { hasEdits, isHeld, reportProgress, requestRebuild } from '../../store/work.ts';
 import { readWhole } from '../published/generation.ts';
 import { isSyncing } from '../records/lifetime.ts';
+import { followNotes } from './follow-notes.ts';
 import { recordFlags } from './record-flags.ts';
 import { scoreCourse } from './score-course.ts';
 import { syncCourse } from './sync-course.ts';
@@ -64,17 +65,26 @@ async function refresh(job: CourseJob): Promise<Refreshed> {
     (await publication.replace(factRows(reading.facts))) || seen.events.length > 0;
   await publication.replace(memoryRows(reading.memory));
 
+  // A course that has stopped syncing has no nightly pass to forget a deleted note's words.
+  const learns = work === 'full' || !wasWhole || hasNewChoices || !isSyncing(held, Date.now());
   const standing =
     wasWhole && !hasNewFacts && !hasNewChoices && standingResults(job, times.syncedAt);
-  if (standing && !(await isAnyFlagged(held, seen.attendance)))
-    return { generation: await publication.publish({ ...standing, ...times }), scored: false };
+  if (standing && !(await isAnyFlagged(held, seen.attendance))) {
+    if (!hasEdits(held))
+      return { generation: await publication.publish({ ...standing, ...times }), scored: false };
+    const changed = learns ? null : await followNotes(job, reading.facts);
+    if (changed) {
+      for (const rows of changed) await publication.update(rows);
+      const outline = { ...standing, ...times, changedAt: Date.now(), edits: held.work.edits };
+      return { generation: await publication.publish(outline), scored: true };
+    }
+  }
 
   if (work !== 'rescore') await reportProgress(held, READING_SHARE, 'Finding who talks with whom');
   // The analysis runs as of the reading, not of now: time that Kith has not read is not silence.
   const { snapshot, rows, outline } = await scoreCourse(job, reading.facts, {
     asOf: times.syncedAt,
-    // A course that has stopped syncing has no nightly pass to forget a deleted note's words.
-    learns: work === 'full' || !wasWhole || hasNewChoices || !isSyncing(held, Date.now()),
+    learns,
   });
   await publication.replace(rows);
   const generation = await publication.publish({
@@ -88,11 +98,13 @@ async function refresh(job: CourseJob): Promise<Refreshed> {
   return { generation, scored: true };
 }
 
-/** The published generation, if nothing entered and no passing of time calls for new results. */
+/** The published generation, if no passing of time and nothing entered but notes calls for new flags. */
 function standingResults({ held, work }: CourseJob, now: Time): Generation | null {
   const { generation } = held;
   if (!generation || generation.scoredAt === null || work === 'full') return null;
-  return generation.edits === held.work.edits && now < generation.scoreBy ? generation : null;
+  return (held.work.classEdits ?? 0) <= generation.edits && now < generation.scoreBy
+    ? generation
+    : null;
 }
 
 /** Someone visits in every hour. That alone changes what pages say only of a flagged student. */

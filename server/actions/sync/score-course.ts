@@ -1,34 +1,30 @@
-import { groups, max, min } from 'd3-array';
+import { max, min } from 'd3-array';
 import { analyse } from '../../analysis/analyse.ts';
 import { tallyDiscussions } from '../../analysis/discussions.ts';
 import { findQuestions } from '../../analysis/questions.ts';
-import type { PreviousResults, Snapshot } from '../../analysis/score.ts';
+import type { Snapshot } from '../../analysis/score.ts';
 import { openThreadsOf, standingsOf } from '../../analysis/standings.ts';
-import type { OpenThreads, Standing } from '../../analysis/standings.ts';
-import { CARD_COUNT, FEWEST_STUDENTS_KEEPING } from '../../analysis/suggestions/thresholds.ts';
 import { workloadsOf } from '../../analysis/workload.ts';
 import type { Course } from '../../course/course.ts';
 import { studentsOf } from '../../course/people.ts';
 import { nextDeadline } from '../../course/progress.ts';
-import type { CourseFacts, Post } from '../../course/record.ts';
+import type { CourseFacts } from '../../course/record.ts';
 import { HOUR } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
 import { termOf } from '../../course/term.ts';
-import { openingPostId, threadsOf } from '../../course/threads.ts';
 import { weeksOf } from '../../course/weeks.ts';
 import type { Generation } from '../../store/courses.ts';
 import type { RowSet } from '../../store/rebuildable/collection.ts';
 import { discussionRows } from '../../store/rebuildable/discussions.ts';
 import { modelRows, readModels } from '../../store/rebuildable/models.ts';
-import type { GenerationReader } from '../../store/rebuildable/reader.ts';
-import { Details, resultRows, SuggestionLists } from '../../store/rebuildable/results.ts';
-import type { QuotedTopic } from '../../store/rebuildable/results.ts';
+import { Details, readCardsToKeep, resultRows } from '../../store/rebuildable/results.ts';
 import { standingRows } from '../../store/rebuildable/standings.ts';
 import { surveyRows } from '../../store/rebuildable/survey.ts';
 import { workloadRows } from '../../store/rebuildable/workloads.ts';
 import { readWhole } from '../published/generation.ts';
 import { figuresOf } from '../schools/course-figures.ts';
 import { assembleRecord } from './assemble-record.ts';
+import { quotedTopics } from './quoted-topics.ts';
 import type { CourseJob } from './sync-course.ts';
 
 /** Silences grow even in a course where nothing happens. */
@@ -62,7 +58,10 @@ export async function scoreCourse(
     ? null
     : await readWhole(held, async (reader) => ({
         models: await readModels(reader),
-        previous: await readPrevious(reader),
+        previous: {
+          details: await reader.fields(Details, null, ['notes']),
+          suggestions: await readCardsToKeep(reader),
+        },
       }));
   const { course, snapshot, learned } = analyse({ record, asOf, models: null, ...known });
   const [standings, open] = [standingsOf(course, snapshot.students), openThreadsOf(course)];
@@ -70,7 +69,11 @@ export async function scoreCourse(
   return {
     snapshot,
     rows: [
-      ...resultRows(snapshot, record.settings, quotedTopics(course, snapshot, standings, open)),
+      ...resultRows(
+        snapshot,
+        record.settings,
+        quotedTopics(course, snapshot.students, standings, open),
+      ),
       ...standingRows(standings, open),
       workloads.rows,
       ...discussionRows(tallyDiscussions(course), findQuestions(course)),
@@ -87,41 +90,6 @@ export async function scoreCourse(
       figures: await figuresOf(held.key, course, snapshot),
     },
   };
-}
-
-async function readPrevious(reader: GenerationReader): Promise<PreviousResults> {
-  const details = await reader.fields(Details, null, ['notes']);
-  if (details.size < FEWEST_STUDENTS_KEEPING) return { details };
-  return { details, suggestions: await reader.rows(SuggestionLists) };
-}
-
-/** A thread's entries stay together, so that one card needs one request. */
-function quotedTopics(
-  course: Course,
-  { students }: Snapshot,
-  standings: Standing[],
-  open: OpenThreads[],
-): QuotedTopic[] {
-  const threadIds = new Set(open.flatMap((each) => each.threadIds));
-  for (const { suggested } of students) {
-    for (const { target } of suggested.slice(0, CARD_COUNT))
-      if (target.kind === 'thread') threadIds.add(target.id);
-  }
-  const answerIds = new Set(standings.flatMap(({ answers }) => answers.map(({ id }) => id)));
-  const quoted = [...threadsOf(course).values()].flatMap(({ id, topic, opening, posts }) => {
-    // Under post-first, a reader's own first post is confirmed too.
-    const isProof = (post: Post): boolean => post === opening && topic.audience.postFirst;
-    return threadIds.has(id)
-      ? posts
-      : posts.filter((post) => answerIds.has(post.id) || isProof(post));
-  });
-  const entries = quoted.filter(
-    ({ id, topicId, deleted }) => !deleted && id !== openingPostId(topicId),
-  );
-  return groups(entries, ({ topicId }) => topicId).map(([id, own]) => ({
-    id,
-    entryIds: own.map((post) => post.id),
-  }));
 }
 
 /** When something next opens, falls due or ends. */

@@ -28,7 +28,7 @@ type CardPlan = Shortlist & { before: Topic[]; after: Topic[]; places: number };
 export function suggestThreads(
   course: Course,
   model: RankingModel,
-  known: Profiles & { attention: Attention },
+  known: Profiles & { attention: Pick<Attention, 'students'> },
   earlier?: ReadonlyMap<Id, StudentSuggestions>,
 ): Suggestions {
   const suggestions: Suggestions = new Map(

@@ -32,7 +32,7 @@ export async function dismiss(
   const dismissals = await listDismissals(student.courseKey, [student.studentId]);
   const sinceSync = dismissals.filter(({ at }) => at > (stored.generation?.syncedAt ?? now));
   if (sinceSync.length % SPARE_COUNT === 0)
-    await requestWork(student.courseKey, 'rescore', { batched: true });
+    await requestWork(student.courseKey, 'rescore', { batched: true, cardsOnly: true });
   const query = new URLSearchParams({ hidden: threadId, place: place });
   return redirect(`/student?${query.toString()}`);
 }

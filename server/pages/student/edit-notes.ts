@@ -60,7 +60,7 @@ export async function saveNote(context: CourseContext, student: StudentKey): Pro
     throw refusal(context, 'notes.tooMany');
   // By the note that the form named, so that the draft of a new one is left alone.
   await saveGoalNote(student, { ...draft, replacesId: parse(whichNote, form).note }, now);
-  await requestWork(student.courseKey, 'rescore', { batched: true });
+  await requestWork(student.courseKey, 'rescore', { batched: true, cardsOnly: true });
   return redirect('/student?done=saved');
 }
 
@@ -69,7 +69,7 @@ export async function deleteNote(context: CourseContext, student: StudentKey): P
   const { courseKey } = student;
   const note = await deleteGoalNote(student, parse(whichNote, context.form).note ?? '');
   if (!note) return redirect('/student?done=outdated');
-  await requestWork(courseKey, 'rescore', { batched: true });
+  await requestWork(courseKey, 'rescore', { batched: true, cardsOnly: true });
   return ownPage(context, {
     deletedNote: await seal(context.config, JSON.stringify({ courseKey, note })),
   });
@@ -88,7 +88,7 @@ export async function restoreNote(
   if ((await listGoalNotes(courseKey, studentId)).length >= MOST_NOTES)
     throw refusal(context, 'notes.tooMany');
   await restoreGoalNote(courseKey, deleted.note);
-  await requestWork(courseKey, 'rescore', { batched: true });
+  await requestWork(courseKey, 'rescore', { batched: true, cardsOnly: true });
   return redirect('/student?done=saved');
 }
 

@@ -54,6 +54,14 @@ export class Publication {
     return differed;
   }
 
+  /** Changes these rows, and keeps the others. */
+  async update(rowSet: RowSet): Promise<void> {
+    const { name } = rowSet.collection;
+    const before = this.#contents.get(name) ?? [];
+    await this.#replace(rowSet);
+    this.#contents.set(name, new Map([...before, ...this.#contents.get(name)!]));
+  }
+
   /** Makes these the only rows of all. */
   async replaceAll(rowSets: RowSet[]): Promise<void> {
     await this.replace(rowSets);

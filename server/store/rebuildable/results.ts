@@ -1,6 +1,7 @@
 // What the analysis found, as documents. They hold ids and figures, and nobody's text.
 import type { ExchangeColumns } from '../../analysis/participation.ts';
 import type { ClassResult, Snapshot, StudentDetail, StudentSummary } from '../../analysis/score.ts';
+import { FEWEST_STUDENTS_KEEPING } from '../../analysis/suggestions/thresholds.ts';
 import type { StudentSuggestions } from '../../analysis/suggestions/types.ts';
 import type { ClassCalendar } from '../../course/calendar.ts';
 import type { Id } from '../../course/record.ts';
@@ -10,6 +11,7 @@ import { boolean, listOf, number, numbers, optional, record, text, texts } from 
 import type { Field } from '../fields.ts';
 import { idOf, rebuildable, rowsFor } from './collection.ts';
 import type { RowSet } from './collection.ts';
+import type { GenerationReader } from './reader.ts';
 
 export interface OverallRow {
   attention: ClassResult;
@@ -125,6 +127,14 @@ export const SuggestionLists = rebuildable<StudentSuggestions>('suggestions', {
   ),
   basis: optional(number),
 });
+
+/** Nothing in a small class, which is always ranked whole. */
+export async function readCardsToKeep(
+  reader: GenerationReader,
+): Promise<Map<Id, StudentSuggestions> | undefined> {
+  const isLarge = reader.keys(SuggestionLists).length >= FEWEST_STUDENTS_KEEPING;
+  return isLarge ? reader.rows(SuggestionLists) : undefined;
+}
 
 export function resultRows(
   { students, attention }: Snapshot,

@@ -44,7 +44,7 @@ export interface StudentTraits {
 export function studentTraitsOf(
   forum: ForumReplay,
   goals: Goals,
-  attention: Attention,
+  attention: Pick<Attention, 'students'>,
 ): Map<ForumStudent, StudentTraits> {
   const { course, now } = forum;
   const students = studentsOf(course).flatMap(({ id }) => forum.students.get(id) ?? []);

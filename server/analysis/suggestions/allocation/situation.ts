@@ -35,7 +35,11 @@ export interface Situation {
   filterFor: (student: ForumStudent) => ThreadFilter;
 }
 
-export function situationOf(course: Course, goals: Goals, attention: Attention): Situation {
+export function situationOf(
+  course: Course,
+  goals: Goals,
+  attention: Pick<Attention, 'students'>,
+): Situation {
   const context = offerContextOf(course);
   const forum = new ForumReplay(course).advanceTo(course.asOf);
   const students = studentTraitsOf(forum, goals, attention);
