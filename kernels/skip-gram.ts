@@ -1,29 +1,10 @@
 // The loops of student2vec; server/analysis/embedding/skip-gram.ts explains them and owns the memory.
 // A student's row is `size` floats of input vector v, then `size` floats of output vector u.
-// `size` is a multiple of 4. A student's pull is the slope of the log-likelihood along their row.
+// `size` is a multiple of 8. A student's pull is the slope of the log-likelihood along their row.
+import { multiply } from './shared/multiply';
+import { addProduct, Address, floatAt, intAt, sumLanes } from './shared/vectors';
 
-type Address = i32;
-
-function floatAt(array: Address, index: i32): f32 {
-  return load<f32>(array + (index << 2));
-}
-
-function intAt(array: Address, index: i32): i32 {
-  return load<i32>(array + (index << 2));
-}
-
-function addProduct(sum: v128, a: v128, b: v128): v128 {
-  return f32x4.add(sum, f32x4.mul(a, b));
-}
-
-function addTo(address: Address, amount: v128): void {
-  v128.store(address, f32x4.add(v128.load(address), amount));
-}
-
-function sumLanes(x: v128): f32 {
-  const pairs = f32x4.add(x, f32x4.shuffle(x, x, 2, 3, 0, 1));
-  return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
-}
+export { climb } from './shared/adam';
 
 /** e^x for x <= 0, as 2^whole times a Taylor series of the rest. Good to 6 parts in 100,000. */
 function exp(x: v128): v128 {
@@ -104,47 +85,68 @@ export function pullByCounts(
   }
 }
 
-/** Adds the same sums from the sentences themselves, by sliding a running total along each. */
+/**
+ * Gives the same sums from the sentences themselves, by sliding a running total along each. Rows are
+ * met in no order, so they go 8 floats at a time, each student's beside their sums in one cache line
+ * of `scratch`.
+ */
 export function pullBySliding(
   tokens: Address,
   ends: Address,
   sentences: i32,
   window: i32,
+  students: i32,
   rows: Address,
   pulls: Address,
   size: i32,
+  scratch: Address,
 ): void {
   const half = size << 2;
   const stride = 2 * half;
-  for (let s = 0, start = 0; s < sentences; start = intAt(ends, s++)) {
-    const end = intAt(ends, s);
-    const reach = min(window, end - start);
-    for (let part = 0; part < half; part += 16) {
-      let inputs = f32x4.splat(0);
-      let outputs = inputs;
-      for (let t = start - reach; t < end; t++) {
-        if (t + reach < end) {
-          const entering = rows + intAt(tokens, t + reach) * stride + part;
-          inputs = f32x4.add(inputs, v128.load(entering));
-          outputs = f32x4.add(outputs, v128.load(entering + half));
-        }
-        if (t < start) continue;
-        const own = intAt(tokens, t) * stride + part;
-        addTo(pulls + own + half, f32x4.sub(inputs, v128.load(rows + own)));
-        addTo(pulls + own, f32x4.sub(outputs, v128.load(rows + own + half)));
-        if (t - reach >= start) {
-          const leaving = rows + intAt(tokens, t - reach) * stride + part;
-          inputs = f32x4.sub(inputs, v128.load(leaving));
-          outputs = f32x4.sub(outputs, v128.load(leaving + half));
-        }
-      }
+  for (let part = 0; part < stride; part += 32) {
+    for (let student = 0, line = scratch; student < students; student++, line += 64) {
+      copy(line, rows + student * stride + part, 32);
+      v128.store(line, f32x4.splat(0), 32);
+      v128.store(line, f32x4.splat(0), 48);
+    }
+    for (let s = 0, start = 0; s < sentences; start = intAt(ends, s++))
+      slide(tokens + (start << 2), tokens + (intAt(ends, s) << 2), window << 2, scratch);
+    const opposite = pulls + ((part + half) % stride);
+    for (let student = 0; student < students; student++)
+      copy(opposite + student * stride, scratch + (student << 6) + 32, 32);
+  }
+}
+
+/** Along one sentence. `reach` is the window, in bytes of tokens. */
+function slide(start: Address, end: Address, reach: i32, lines: Address): void {
+  let low = f32x4.splat(0);
+  let high = low;
+  for (let at = start; at < min(start + reach, end); at += 4) {
+    const entering = lines + (load<i32>(at) << 6);
+    low = f32x4.add(low, v128.load(entering));
+    high = f32x4.add(high, v128.load(entering, 16));
+  }
+  for (let at = start; at < end; at += 4) {
+    if (at + reach < end) {
+      const entering = lines + (load<i32>(at + reach) << 6);
+      low = f32x4.add(low, v128.load(entering));
+      high = f32x4.add(high, v128.load(entering, 16));
+    }
+    const own = lines + (load<i32>(at) << 6);
+    v128.store(own, f32x4.add(v128.load(own, 32), f32x4.sub(low, v128.load(own))), 32);
+    v128.store(own, f32x4.add(v128.load(own, 48), f32x4.sub(high, v128.load(own, 16))), 48);
+    if (at - reach >= start) {
+      const leaving = lines + (load<i32>(at - reach) << 6);
+      low = f32x4.sub(low, v128.load(leaving));
+      high = f32x4.sub(high, v128.load(leaving, 16));
     }
   }
 }
 
 /**
  * Takes from the pulls what the model already expects, under a softmax of each centre over the
- * candidates. `scratch` holds (2 * size + 1) lines of one float per candidate, padded to 4.
+ * candidates. Centres go `panel` at a time, so that their odds stay in the cache. With `count` padded
+ * to 8, `scratch` holds (3 * size + panel) * count + 2 * size * panel floats.
  */
 export function pushBlock(
   centres: Address,
@@ -154,137 +156,78 @@ export function pushBlock(
   rows: Address,
   pulls: Address,
   size: i32,
+  panel: i32,
   scratch: Address,
 ): void {
   const half = size << 2;
-  const line = ((count + 3) & ~3) << 2;
-  const outputs = scratch + line;
-  const pushes = outputs + size * line;
-  memory.fill(outputs, 0, 2 * size * line);
-  for (let b = 0; b < count; b++) {
-    const output = rows + (2 * intAt(candidates, b) + 1) * half;
-    for (let d = 0; d < size; d++) store<f32>(outputs + d * line + (b << 2), floatAt(output, d));
+  const padded = (count + 7) & ~7;
+  const line = padded << 2;
+  const outputs = scratch;
+  const outputsByAxis = outputs + padded * half;
+  const pushes = outputsByAxis + padded * half;
+  const odds = pushes + padded * half;
+  const inputs = odds + panel * line;
+  const ownPushes = inputs + panel * half;
+
+  // Padding repeats the last student, and is given no odds.
+  for (let b = 0; b < padded; b++) {
+    const output = rows + (2 * intAt(candidates, min(b, count - 1)) + 1) * half;
+    copy(outputs + b * half, output, half);
+    for (let d = 0; d < size; d++)
+      store<f32>(outputsByAxis + d * line + (b << 2), floatAt(output, d));
   }
 
-  for (let c = 0; c < count; c++) {
-    const centre = intAt(centres, c);
-    const input = rows + 2 * centre * half;
-    const total = softmax(input, outputs, size, count, line, scratch);
-    const share = <f32>load<f64>(masses + (centre << 3)) / total;
-    for (let d = 0; d < size; d += 2) {
-      const at = d * line;
-      pushPair(
-        scratch,
-        share,
-        input + (d << 2),
-        pulls + 2 * centre * half + (d << 2),
-        outputs + at,
-        pushes + at,
+  for (let first = 0; first < count; first += panel) {
+    const taken = min(panel, count - first);
+    const height = (taken + 3) & ~3;
+    for (let c = 0; c < height; c++)
+      copy(inputs + c * half, rows + 2 * intAt(centres, min(first + c, count - 1)) * half, half);
+    multiply(odds, inputs, half, 4, outputsByAxis, height, size, padded, false);
+    for (let c = 0; c < taken; c++)
+      softmax(
+        odds + c * line,
+        count,
         line,
+        <f32>load<f64>(masses + (intAt(centres, first + c) << 3)),
       );
-    }
+    multiply(ownPushes, odds, line, 4, outputs, height, count, size, false);
+    multiply(pushes, odds, 4, line, inputs, (count + 3) & ~3, taken, size, first > 0);
+    for (let c = 0; c < taken; c++)
+      subtract(pulls + 2 * intAt(centres, first + c) * half, ownPushes + c * half, half);
   }
 
-  for (let b = 0; b < count; b++) {
-    const pull = pulls + half + 2 * intAt(candidates, b) * half;
-    for (let d = 0; d < size; d++) {
-      store<f32>(pull + (d << 2), floatAt(pull, d) - floatAt(pushes + d * line, b));
-    }
-  }
+  for (let b = 0; b < count; b++)
+    subtract(pulls + (2 * intAt(candidates, b) + 1) * half, pushes + b * half, half);
 }
 
-/** Writes each candidate's unnormalised probability to `odds`, and returns their sum. */
-function softmax(
-  input: Address,
-  outputs: Address,
-  size: i32,
-  count: i32,
-  line: Address,
-  odds: Address,
-): f32 {
-  for (let d = 0; d < size; d += 4) {
-    const v0 = f32x4.splat(floatAt(input, d));
-    const v1 = f32x4.splat(floatAt(input, d + 1));
-    const v2 = f32x4.splat(floatAt(input, d + 2));
-    const v3 = f32x4.splat(floatAt(input, d + 3));
-    for (let at = odds, u = outputs + d * line; at < odds + line; at += 16, u += 16) {
-      const first = addProduct(f32x4.mul(v0, v128.load(u)), v1, v128.load(u + line));
-      const second = addProduct(
-        f32x4.mul(v2, v128.load(u + 2 * line)),
-        v3,
-        v128.load(u + 3 * line),
-      );
-      if (d == 0) v128.store(at, f32x4.add(first, second));
-      else addTo(at, f32x4.add(first, second));
-    }
-  }
-  for (let at = odds + (count << 2); at < odds + line; at += 4) store<f32>(at, -Infinity);
+function copy(to: Address, from: Address, bytes: i32): void {
+  for (let at = 0; at < bytes; at += 16) v128.store(to + at, v128.load(from + at));
+}
+
+function subtract(from: Address, amount: Address, bytes: i32): void {
+  for (let at = 0; at < bytes; at += 16)
+    v128.store(from + at, f32x4.sub(v128.load(from + at), v128.load(amount + at)));
+}
+
+/** Turns a line of `count` log odds into shares of `mass`, in place. */
+function softmax(odds: Address, count: i32, line: i32, mass: f32): void {
+  const end = odds + line;
+  for (let at = odds + (count << 2); at < end; at += 4) store<f32>(at, -Infinity);
 
   let peak = v128.load(odds);
-  for (let at = odds + 16; at < odds + line; at += 16) peak = f32x4.pmax(peak, v128.load(at));
+  for (let at = odds; at < end; at += 32)
+    peak = f32x4.pmax(peak, f32x4.pmax(v128.load(at), v128.load(at, 16)));
   peak = f32x4.pmax(peak, f32x4.shuffle(peak, peak, 2, 3, 0, 1));
   peak = f32x4.pmax(peak, f32x4.shuffle(peak, peak, 1, 0, 3, 2));
   let total = f32x4.splat(0);
-  for (let at = odds; at < odds + line; at += 16) {
+  for (let at = odds; at < end; at += 16) {
     const value = exp(f32x4.sub(v128.load(at), peak));
     v128.store(at, value);
     total = f32x4.add(total, value);
   }
-  return sumLanes(total);
-}
-
-/** Two coordinates of one centre's push on itself and on every candidate. */
-function pushPair(
-  odds: Address,
-  share: f32,
-  input: Address,
-  pull: Address,
-  outputs: Address,
-  pushes: Address,
-  line: Address,
-): void {
-  const v0 = f32x4.splat(share * floatAt(input, 0));
-  const v1 = f32x4.splat(share * floatAt(input, 1));
-  let mean0 = f32x4.splat(0);
-  let mean1 = mean0;
-  for (let at = 0; at < line; at += 16) {
-    const p = v128.load(odds + at);
-    mean0 = addProduct(mean0, p, v128.load(outputs + at));
-    mean1 = addProduct(mean1, p, v128.load(outputs + line + at));
-    addTo(pushes + at, f32x4.mul(p, v0));
-    addTo(pushes + line + at, f32x4.mul(p, v1));
-  }
-  store<f32>(pull, floatAt(pull, 0) - share * sumLanes(mean0));
-  store<f32>(pull + 4, floatAt(pull, 1) - share * sumLanes(mean1));
-}
-
-/** One step of Adam up the pulls, under a Gaussian prior on the rows. Clears the pulls. */
-export function climb(
-  rows: Address,
-  pulls: Address,
-  means: Address,
-  squares: Address,
-  floats: i32,
-  rate: f32,
-  prior: f32,
-  meanGain: f32,
-  squareGain: f32,
-  damping: f32,
-): void {
-  for (let at = 0; at < floats << 2; at += 16) {
-    const slope = addProduct(v128.load(pulls + at), f32x4.splat(-prior), v128.load(rows + at));
-    v128.store(pulls + at, f32x4.splat(0));
-    let mean = v128.load(means + at);
-    let square = v128.load(squares + at);
-    mean = addProduct(mean, f32x4.splat(meanGain), f32x4.sub(slope, mean));
-    square = addProduct(
-      square,
-      f32x4.splat(squareGain),
-      f32x4.sub(f32x4.mul(slope, slope), square),
-    );
-    v128.store(means + at, mean);
-    v128.store(squares + at, square);
-    const step = f32x4.div(mean, f32x4.add(f32x4.sqrt(square), f32x4.splat(damping)));
-    addTo(rows + at, f32x4.mul(f32x4.splat(rate), step));
+  const share = f32x4.splat(mass / sumLanes(total));
+  for (let at = odds; at < end; at += 32) {
+    v128.store(at, f32x4.mul(v128.load(at), share));
+    v128.store(at, f32x4.mul(v128.load(at, 16), share), 16);
   }
 }

@@ -6,6 +6,8 @@ import { findCompilers } from './compilers.js';
 
 const KERNELS = 'server/analysis/kernels';
 const OPTIONS = ['-O3', '--enable', 'simd', '--runtime', 'stub', '--noAssert', '--use', 'abort='];
+// Warning 112 is about vectors passed to JavaScript, but fires for any shared helper.
+OPTIONS.push('--disableWarning', '112');
 
 /** Each kernel becomes a module that holds its bytes, so that the analysis loads it without I/O. */
 async function buildKernels(compilers) {

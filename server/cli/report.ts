@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { Command, Option } from 'commander';
+import type { Study } from '../analysis/report/study.ts';
 import type { Course } from '../course/course.ts';
 import type { Grades } from '../course/grades.ts';
 import { isStudent } from '../course/people.ts';
@@ -8,10 +9,13 @@ import { UserError } from '../system/user-error.ts';
 import { readCourseFiles, takesCourseFiles } from './input.ts';
 import type { CourseFileOptions } from './input.ts';
 import { printJson, warn } from './output.ts';
+import { mapOnCores } from './threads.ts';
 
 type ReportOptions = CourseFileOptions & { grades?: string; out?: string; json?: boolean };
 
 const TERMINAL_OUT = 'kith-study.html';
+/** With fewer, a thread would take longer to warm up than it saves. */
+const STUDENTS_PER_THREAD = 100;
 
 export const reportCommand = takesCourseFiles(new Command('report'))
   .description('Repeat the student2vec study on a course, as one HTML file')
@@ -31,16 +35,25 @@ export const reportCommand = takesCourseFiles(new Command('report'))
       options.grades === undefined ? null : await readCourseGrades(options.grades, course, options);
 
     console.error('Training and testing 27 settings...');
+    const study = await studyOnCores(course, grades);
     if (options.json) {
-      const { runStudy } = await import('../analysis/report/study.ts');
-      printJson({ ...runStudy(course, grades), asOf: new Date(course.asOf).toISOString() });
+      printJson({ ...study, asOf: new Date(course.asOf).toISOString() });
       return;
     }
-    const { renderReport } = await import('../pages/study/report.ts');
-    const html = await renderReport({ course, grades });
+    const { renderStudy } = await import('../pages/study/report.ts');
+    const { name, calendar } = course;
+    const about = { name, timeZone: calendar.timeZone, hasGrades: grades !== null };
+    const html = await renderStudy(study, about);
     if (out === undefined) process.stdout.write(html);
     else await save(out, html);
   });
+
+async function studyOnCores(course: Course, grades: Map<Id, Grades> | null): Promise<Study> {
+  const { planStudy } = await import('../analysis/report/study.ts');
+  const { experiments, conclude } = planStudy(course, grades);
+  const worth = course.people.length / STUDENTS_PER_THREAD;
+  return conclude(await mapOnCores('runExperiment', experiments, worth));
+}
 
 async function readCourseGrades(
   path: string,

@@ -1,6 +1,15 @@
 import { range } from 'd3-array';
-import type { Workspace } from './kernel.ts';
+import { roundUp } from '../maths/workspace.ts';
+import type { SkipGramSpace } from './kernel.ts';
 import { LARGEST_EXACT_CLASS, PRODUCTS_PER_TOKEN, SMALLEST_BLOCK } from './thresholds.ts';
+
+/** How many centres the kernel takes at a time. */
+const PANEL = 32;
+
+/** The floats that the kernel needs to push a block of so many students. */
+export function scratchFor(students: number, width: number): number {
+  return (3 * width + PANEL) * roundUp(students, 8) + 2 * width * PANEL;
+}
 
 /** One block is the exact softmax. More keep its cost in proportion to the corpus. */
 export function countBlocks(students: number, tokens: number): number {
@@ -14,7 +23,7 @@ export function countBlocks(students: number, tokens: number): number {
  * in order of mass gives every block the same mix of busy and quiet students.
  */
 export function pusher(
-  { kernel, buffer, at }: Workspace,
+  { kernel, buffer, at }: SkipGramSpace,
   masses: Float64Array,
   { blocks, width, random }: { blocks: number; width: number; random: () => number },
 ): () => void {
@@ -47,6 +56,7 @@ export function pusher(
         at.rows,
         at.pulls,
         width,
+        PANEL,
         at.scratch,
       );
     }

@@ -1,5 +1,8 @@
 import { wasm } from '../kernels/skip-gram.generated.ts';
+import { createWorkspace } from '../maths/workspace.ts';
+import type { Kernel, Workspace } from '../maths/workspace.ts';
 
+/** The functions of kernels/skip-gram.ts. */
 type KernelFunction =
   | 'weighSentence'
   | 'countSentence'
@@ -8,9 +11,6 @@ type KernelFunction =
   | 'pullBySliding'
   | 'pushBlock'
   | 'climb';
-
-/** The functions of kernels/skip-gram.ts. Arrays are passed by address. */
-type SkipGramKernel = Record<KernelFunction, (...values: number[]) => void>;
 
 type Region =
   | 'tokens'
@@ -25,29 +25,14 @@ type Region =
   | 'candidates'
   | 'scratch';
 
-export interface Workspace {
-  kernel: SkipGramKernel;
-  buffer: ArrayBuffer;
-  /** The address of each region. */
-  at: Record<Region, number>;
-}
-
-const PAGE_BYTES = 65_536;
-const ALIGNMENT = 64;
+export type SkipGramSpace = Workspace<KernelFunction, Region>;
 
 const compiled = new WebAssembly.Module(wasm);
 
-/** A fresh kernel with zeroed regions of so many 4-byte words each. It is freed like any object. */
-export function createWorkspace(words: Record<Region, number>): Workspace {
-  const at = { ...words };
-  let end = 0;
-  for (const region of Object.keys(words) as Region[]) {
-    at[region] = end;
-    end += Math.ceil((4 * words[region]) / ALIGNMENT) * ALIGNMENT;
-  }
-  const kernel = new WebAssembly.Instance(compiled).exports as SkipGramKernel & {
-    memory: WebAssembly.Memory;
-  };
-  kernel.memory.grow(Math.ceil(end / PAGE_BYTES));
-  return { kernel, buffer: kernel.memory.buffer, at };
+/** In a fresh kernel, which is freed like any object. */
+export function createSkipGramSpace(words: Record<Region, number>): SkipGramSpace {
+  return createWorkspace(
+    new WebAssembly.Instance(compiled).exports as Kernel<KernelFunction>,
+    words,
+  );
 }

@@ -7,9 +7,10 @@
 // vectors. The second pushes everyone apart and does not depend on the length of the corpus.
 import { mean, range } from 'd3-array';
 import { randomLcg } from 'd3-random';
-import { countBlocks, pusher } from './blocks.ts';
-import { createWorkspace } from './kernel.ts';
-import type { Workspace } from './kernel.ts';
+import { adamGains, roundUp } from '../maths/workspace.ts';
+import { countBlocks, pusher, scratchFor } from './blocks.ts';
+import { createSkipGramSpace } from './kernel.ts';
+import type { SkipGramSpace } from './kernel.ts';
 import type { Corpus } from './sentences.ts';
 import type { SkipGramSetting } from './settings.ts';
 import {
@@ -39,12 +40,12 @@ export interface SkipGram {
 
 export function trainSkipGram(corpus: Corpus, { size, window }: SkipGramSetting): SkipGram {
   const students = corpus.ids.length;
-  const width = 4 * Math.ceil(size / 4);
+  const width = roundUp(size, 8);
   const floats = 2 * width * students;
   const blocks = countBlocks(students, corpus.tokens.length);
   // A table of pairs is quicker to read than the sentences only when it is about as small.
   const byCounts = students ** 2 <= 2 * corpus.tokens.length;
-  const space = createWorkspace({
+  const space = createSkipGramSpace({
     tokens: corpus.tokens.length,
     ends: corpus.ends.length,
     counts: byCounts ? students ** 2 : 0,
@@ -55,7 +56,7 @@ export function trainSkipGram(corpus: Corpus, { size, window }: SkipGramSetting)
     squares: floats,
     centres: students,
     candidates: students,
-    scratch: (2 * width + 1) * (Math.ceil(students / blocks) + 3),
+    scratch: Math.max(16 * students, scratchFor(Math.ceil(students / blocks), width)),
   });
   const { kernel, buffer, at } = space;
   const rows = new Float32Array(buffer, at.rows, floats);
@@ -78,7 +79,7 @@ export function trainSkipGram(corpus: Corpus, { size, window }: SkipGramSetting)
     pull();
     push();
     const rate = LEARNING_RATE * Math.sqrt(8 / size) * (1 - (step - 1) / steps);
-    const gains = [MEAN_DECAY, SQUARE_DECAY].map((decay) => (1 - decay) / (1 - decay ** step));
+    const gains = adamGains(step, MEAN_DECAY, SQUARE_DECAY);
     kernel.climb(
       at.rows,
       at.pulls,
@@ -118,9 +119,9 @@ function initialise(
   output[0] = Math.log(relativeMass);
 }
 
-/** Loads the corpus and weighs its students. The function that it gives adds the pulls. */
+/** Loads the corpus and weighs its students. The function that it gives sets the pulls. */
 function puller(
-  { kernel, buffer, at }: Workspace,
+  { kernel, buffer, at }: SkipGramSpace,
   { ids, tokens, ends }: Corpus,
   { size, window }: SkipGramSetting,
   byCounts: boolean,
@@ -138,6 +139,17 @@ function puller(
   if (byCounts) kernel.mirrorCounts(at.counts, ids.length);
   return () => {
     if (byCounts) kernel.pullByCounts(at.counts, ids.length, at.rows, at.pulls, size);
-    else kernel.pullBySliding(at.tokens, at.ends, ends.length, reach, at.rows, at.pulls, size);
+    else
+      kernel.pullBySliding(
+        at.tokens,
+        at.ends,
+        ends.length,
+        reach,
+        ids.length,
+        at.rows,
+        at.pulls,
+        size,
+        at.scratch,
+      );
   };
 }

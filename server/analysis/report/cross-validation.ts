@@ -1,4 +1,4 @@
-import { mean, range, shuffler } from 'd3-array';
+import { mean, shuffler } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import { FOLDS } from './thresholds.ts';
 
@@ -7,27 +7,31 @@ export interface Example {
   target: number;
 }
 
-export type Predictor = (inputs: number[]) => number;
-export type Learner = (training: Example[]) => Predictor;
+/** Predicts the target for each of the unseen inputs. */
+export type Learner = (training: Example[], unseen: number[][]) => number[];
 
 const SEED = 0.25;
 
 /** The baseline of the study. */
-export const learnMean: Learner = (training) => {
+export const learnMean: Learner = (training, unseen) => {
   const average = mean(training, ({ target }) => target)!;
-  return () => average;
+  return unseen.map(() => average);
 };
 
 /** The RMSE over all examples, each predicted from the other folds. The folds are seeded. */
 export function crossValidate(examples: Example[], learn: Learner): number {
   const shuffled = shuffler(randomLcg(SEED))([...examples]);
-  const squares = range(FOLDS).flatMap((fold) => {
-    const predict = learn(shuffled.filter((_, index) => index % FOLDS !== fold));
-    return shuffled
-      .filter((_, index) => index % FOLDS === fold)
-      .map(({ inputs, target }) => (predict(inputs) - target) ** 2);
-  });
-  return Math.sqrt(mean(squares)!);
+  let squares = 0;
+  for (let fold = 0; fold < FOLDS; fold++) {
+    const held = shuffled.filter((_, index) => index % FOLDS === fold);
+    const predictions = learn(
+      shuffled.filter((_, index) => index % FOLDS !== fold),
+      held.map(({ inputs }) => inputs),
+    );
+    for (const [index, { target }] of held.entries())
+      squares += (predictions[index]! - target) ** 2;
+  }
+  return Math.sqrt(squares / examples.length);
 }
 
 /** The share of the baseline's error that a model removes. Negative when it does worse. */

@@ -8,31 +8,18 @@ import type { Time } from '../../course/time.ts';
 import { weeksOf } from '../../course/weeks.ts';
 import { buildCorpus } from '../embedding/sentences.ts';
 import { GROUPINGS } from '../embedding/settings.ts';
-import type { EmbeddingSetting } from '../embedding/settings.ts';
-import { embedCorpus } from '../embedding/student2vec.ts';
-import type { Embedding } from '../embedding/types.ts';
-import { crossValidate, gainOver, learnMean } from './cross-validation.ts';
-import type { Learner } from './cross-validation.ts';
-import { learnNetwork } from './network.ts';
-import { learnRegression } from './regression.ts';
 import { spearman } from './spearman.ts';
 import type { Correlation } from './spearman.ts';
 import { targetsOf } from './targets.ts';
 import type { Target, TargetName } from './targets.ts';
+import { trialsOf } from './trials.ts';
+import type { Experiment, Trial } from './trials.ts';
 
 const SIZES = [8, 32, 64];
 const WINDOWS = [5, 20, 40];
 
 /** Five to a fold. With fewer, one student decides the result. */
 export const FEWEST_STUDENTS = 20;
-
-export type PredictorKind = 'network' | 'regression';
-
-/** One target under one setting. */
-export interface Trial extends Record<PredictorKind, { rmse: number; gain: number }> {
-  setting: EmbeddingSetting;
-  baselineRmse: number;
-}
 
 export interface TargetResult {
   name: TargetName;
@@ -54,7 +41,19 @@ export interface Study {
   correlations: (Correlation | null)[][];
 }
 
+/** The experiments are independent, so a caller may run them side by side. */
+interface StudyPlan {
+  experiments: Experiment[];
+  /** Takes the trials of each experiment, in their order. */
+  conclude: (trials: Trial[][]) => Study;
+}
+
 export function runStudy(course: Course, grades: Map<Id, Grades> | null): Study {
+  const { experiments, conclude } = planStudy(course, grades);
+  return conclude(experiments.map(trialsOf));
+}
+
+export function planStudy(course: Course, grades: Map<Id, Grades> | null): StudyPlan {
   const corpora = GROUPINGS.map((grouping) => ({
     grouping,
     corpus: buildCorpus(course, grouping),
@@ -64,46 +63,37 @@ export function runStudy(course: Course, grades: Map<Id, Grades> | null): Study 
   const tests = targets.map((target) => ({
     target,
     cases: [...target.values].filter(([id]) => vocabularies.every((ids) => ids.has(id))),
-    trials: [] as Trial[],
   }));
   const feasible = tests.filter(
     ({ cases }) =>
       cases.length >= FEWEST_STUDENTS && cases.some(([, value]) => value !== cases[0]![1]),
   );
 
-  for (const { grouping, corpus } of feasible.length > 0 ? corpora : []) {
-    for (const [size, window] of cross(SIZES, WINDOWS)) {
-      const setting = { grouping, size, window };
-      const embedding = embedCorpus(corpus, setting);
-      for (const { cases, trials } of feasible)
-        trials.push({ setting, ...predict(cases, embedding) });
-    }
-  }
-  return {
+  const experiments = cross(
+    feasible.length > 0 ? corpora : [],
+    cross(SIZES, WINDOWS),
+    ({ grouping, corpus }, [size, window]) => ({
+      corpus,
+      setting: { grouping, size, window },
+      targets: feasible.map(({ cases }) => cases),
+    }),
+  );
+  const conclude = (trials: Trial[][]): Study => ({
     asOf: course.asOf,
     students: studentsOf(course).length,
     weeks: weeksOf(course).length,
-    targets: tests.map(({ target: { name, values }, cases, trials }) => ({
-      name,
-      summary: summarise([...values.values()]),
-      measured: values.size,
-      predicted: cases.length,
-      trials,
+    targets: tests.map((test) => ({
+      name: test.target.name,
+      summary: summarise([...test.target.values.values()]),
+      measured: test.target.values.size,
+      predicted: test.cases.length,
+      trials: trials.flatMap((ofSetting) => ofSetting[feasible.indexOf(test)] ?? []),
     })),
     correlations: targets.map((row, index) =>
       targets.slice(0, index).map((column) => correlate(row, column)),
     ),
-  };
-}
-
-function predict(cases: [Id, number][], embedding: Embedding): Omit<Trial, 'setting'> {
-  const examples = cases.map(([id, target]) => ({ inputs: embedding.get(id)!, target }));
-  const baselineRmse = crossValidate(examples, learnMean);
-  const judge = (learn: Learner): Trial[PredictorKind] => {
-    const rmse = crossValidate(examples, learn);
-    return { rmse, gain: gainOver(baselineRmse, rmse) };
-  };
-  return { baselineRmse, network: judge(learnNetwork), regression: judge(learnRegression) };
+  });
+  return { experiments, conclude };
 }
 
 function summarise(values: number[]): TargetResult['summary'] {

@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { max, min, range } from 'd3-array';
-import type { Trial } from '../../analysis/report/study.ts';
+import type { Trial } from '../../analysis/report/trials.ts';
 import { plot } from '../charts/plot.ts';
 import { formatGain, MODELS } from './words.ts';
 

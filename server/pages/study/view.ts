@@ -2,7 +2,8 @@ import { greatest, max } from 'd3-array';
 import { PAPER_SETTING } from '../../analysis/embedding/settings.ts';
 import type { EmbeddingSetting } from '../../analysis/embedding/settings.ts';
 import type { Correlation } from '../../analysis/report/spearman.ts';
-import type { Study, TargetResult, Trial } from '../../analysis/report/study.ts';
+import type { Study, TargetResult } from '../../analysis/report/study.ts';
+import type { Trial } from '../../analysis/report/trials.ts';
 import { gainEdges, gainHistogram } from './charts.ts';
 import { describeShortfall, formatGain, formatNumber, MODELS, TARGET_WORDS } from './words.ts';
 

@@ -1,5 +1,6 @@
 import { FEWEST_STUDENTS } from '../../analysis/report/study.ts';
-import type { PredictorKind, TargetResult } from '../../analysis/report/study.ts';
+import type { TargetResult } from '../../analysis/report/study.ts';
+import type { PredictorKind } from '../../analysis/report/trials.ts';
 import type { TargetName } from '../../analysis/report/targets.ts';
 
 interface TargetWords {
