@@ -1,7 +1,7 @@
 import { rollup, shuffler } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import { featuresOf } from '../../server/analysis/goals/features.ts';
-import type { GoalWeights } from '../../server/analysis/goals/judge.ts';
+import type { Feature, SentenceFeatures } from '../../server/analysis/goals/features.ts';
 import { sentencesOf } from '../../server/analysis/goals/sentences.ts';
 import { sigmoid } from '../../server/analysis/maths/logistic.ts';
 import { augment } from './augment.ts';
@@ -24,7 +24,7 @@ interface Row {
 }
 
 /** Logistic regression over sentences, by AdaGrad with feature dropout. */
-export function fitGoalWeights(examples: Example[]): GoalWeights {
+export function fitGoalWeights(examples: Example[]): Map<string, number> {
   const random = randomLcg(1);
   const rows = augment(examples, composeExamples(examples), random).flatMap(rowsOf);
   const counts = rollup(
@@ -70,6 +70,19 @@ function rowsOf({ text, goals }: Example): Row[] {
   const sentences = sentencesOf(text);
   return featuresOf(sentences).map((features, i) => {
     const [from, to] = sentences[i]!.span;
-    return { features, isGoal: goals.some(([start, end]) => from < end && to > start) };
+    return {
+      features: valuesByName(features),
+      isGoal: goals.some(([start, end]) => from < end && to > start),
+    };
   });
+}
+
+function valuesByName(features: SentenceFeatures): Map<string, number> {
+  const named = new Map<string, number>();
+  const featureOf = (words: string[]): Feature => ({
+    and: (word) => featureOf([...words, word]),
+    set: (value = 1) => named.set(words.join(' '), value),
+  });
+  features(featureOf([]));
+  return named;
 }

@@ -2,6 +2,7 @@
 // may guide a change, which is the development set and cross-validation.
 import { range } from 'd3-array';
 import { judgeGoal } from '../../server/analysis/goals/judge.ts';
+import { goalModelOf } from '../../server/analysis/goals/model.ts';
 import { scoreOf } from './evaluate.ts';
 import { readExamples } from './examples.ts';
 import { fitGoalWeights } from './fit.ts';
@@ -29,7 +30,7 @@ function crossValidate(): void {
   const examples = readExamples();
   const foldOf = (index: number): number => Math.floor(index / BLOCK) % FOLDS;
   const models = range(FOLDS).map((fold) =>
-    fitGoalWeights(examples.filter((_, i) => foldOf(i) !== fold)),
+    goalModelOf(fitGoalWeights(examples.filter((_, i) => foldOf(i) !== fold))),
   );
   const notes = examples.map(({ text, goals, kind }) => ({
     text,

@@ -2,45 +2,64 @@ import { framesOf, isWish, stanceOf } from './frames.ts';
 import type { IntentFrame } from './frames.ts';
 import { isOfClass, isPastVerb, isVerb } from './grammar.ts';
 import { isUnfinished } from './sentences.ts';
-import type { Sentence, TaggedWord } from './sentences.ts';
+import type { Sentence } from './sentences.ts';
+import type { TaggedWord } from './tagger.ts';
 import { FULL_WEIGHT_TOKENS, MOST_WORDS_IN_AIM, MOST_WORDS_IN_LEAD_IN } from './thresholds.ts';
 import { mayBeBareVerb } from './verbs.ts';
 
-const OPEN_TAGS = new Set(['NOUN', 'PROPN', 'ADJ', 'ADV', 'VERB', 'NUM', 'X', 'INTJ']);
 const OWN_WORDS = new Set(['i', 'my', 'me', 'myself', 'mine']);
 
-/** Each sentence's features and their values. A name's first word is its family. */
-export function featuresOf(sentences: Sentence[]): Map<string, number>[] {
-  const setting = settingOf(sentences);
-  return sentences.map((sentence, i) => {
+/**
+ * A feature's name so far. Its first word is its family. Names are built word by word, because
+ * joining and hashing them would take most of a verdict's time.
+ */
+export interface Feature {
+  and(word: string): Feature;
+  /** Gives the sentence this feature. Doing so again changes nothing. */
+  set(value?: number): void;
+}
+
+/** Sets a sentence's features, starting from the empty name. */
+export type SentenceFeatures = (root: Feature) => void;
+
+/** Something true of a sentence's note or place, in a word or two. */
+type Fact = string[];
+
+export function featuresOf(sentences: Sentence[]): SentenceFeatures[] {
+  const setting = settingOf(sentences).map((name) => [name]);
+  return sentences.map((sentence, i) => (root) => {
     const { leadIn } = sentence;
-    const lead = leadIn && isUnfinished(leadIn) ? leadIn.tokens : [];
-    const tokens = [...lead, ...sentence.tokens];
+    const tokens =
+      leadIn && isUnfinished(leadIn) ? leadIn.tokens.concat(sentence.tokens) : sentence.tokens;
     const frames = framesOf(tokens);
     const kind = kindOf(tokens, frames);
     const around = [...setting, ...neighbourhoodOf(sentence, sentences[i - 1])];
-    if (tellsOfEnrolling(tokens)) around.push('enrolling');
-    const features = new Map<string, number>();
-    const add = (names: string[], value: number): void => {
-      for (const name of names) features.set(name, value);
-    };
+    const isEnrolling = tellsOfEnrolling(tokens);
+    if (isEnrolling) around.push(['enrolling']);
+
     const dilution = Math.min(1, Math.sqrt(FULL_WEIGHT_TOKENS / tokens.length));
-    add([...wordFeatures(tokens), ...classFeatures(tokens, kind)], dilution);
-    add(
-      [`kind ${kind}`, ...around.flatMap((fact) => [`note ${fact}`, `kind ${kind} in ${fact}`])],
-      1,
-    );
-    add(openingFeatures(sentence.tokens, around), 1);
-    add(reasonFeatures(tokens, frames), 1);
-    if (leadIn) add(leadInFeatures(leadIn, sentence.tokens), 1);
-    for (const frame of frames) add(frameFeatures(frame, around), 1);
-    return features;
+    setWords(root, tokens, dilution);
+    setClasses(root, tokens, kind, dilution);
+    const ofKind = root.and('kind').and(kind);
+    ofKind.set();
+    for (const fact of around) {
+      extend(root.and('note'), fact).set();
+      extend(ofKind.and('in'), fact).set();
+    }
+    setOpening(root, sentence.tokens, around);
+    setReasons(root.and('reason'), tokens, frames, isEnrolling);
+    if (leadIn) setLeadIn(root.and('lead'), leadIn, sentence.tokens);
+    for (const frame of frames) setFrame(root, frame, around);
   });
+}
+
+function extend(feature: Feature, words: string[]): Feature {
+  return words.reduce((longer, word) => longer.and(word), feature);
 }
 
 /** "I want to build a model" is a goal in an introduction, and a task in a request for help. */
 function settingOf(sentences: Sentence[]): string[] {
-  const tokens = sentences.flatMap((sentence) => sentence.tokens);
+  const tokens = ([] as TaggedWord[]).concat(...sentences.map((sentence) => sentence.tokens));
   const technical = tokens.filter(
     (token) => token.word === '=' || isOfClass(token, ['TECHNICAL', 'SOLVE']),
   );
@@ -59,13 +78,14 @@ function settingOf(sentences: Sentence[]): string[] {
 function neighbourhoodOf(
   { listed, tokens, leadIn }: Sentence,
   previous: Sentence | undefined,
-): string[] {
-  const facts = namesOfTrue({
-    listed,
-    announced: !!previous && previous.tokens.length < 12 && previous.tokens.some(isWish),
-    question: tokens.at(-1)!.word === '?',
-  });
-  return leadIn ? [...facts, `under ${announcementOf(leadIn)}`] : facts;
+): Fact[] {
+  const facts: Fact[] = [];
+  if (listed) facts.push(['listed']);
+  if (previous && previous.tokens.length < 12 && previous.tokens.some(isWish))
+    facts.push(['announced']);
+  if (tokens.at(-1)!.word === '?') facts.push(['question']);
+  if (leadIn) facts.push(['under', announcementOf(leadIn)]);
+  return facts;
 }
 
 /** Whether a lead-in announces the writer's goals. A question put to "you" is the prompt, copied. */
@@ -79,22 +99,27 @@ function announcementOf({ tokens, text }: Sentence): string {
 }
 
 /** An item means what its lead-in makes of it: "learning to weld" is a goal, or a hobby. */
-function leadInFeatures(leadIn: Sentence, item: TaggedWord[]): string[] {
-  if (leadIn.tokens.length > MOST_WORDS_IN_LEAD_IN) return [];
+function setLeadIn(lead: Feature, leadIn: Sentence, item: TaggedWord[]): void {
+  if (leadIn.tokens.length > MOST_WORDS_IN_LEAD_IN) return;
   const kind = kindOf(item, framesOf(item));
+  const announcing = lead.and(announcementOf(leadIn));
   // An item that is a whole sentence speaks for itself.
-  if (kind !== 'bare' && kind !== 'phrase') return [`lead ${announcementOf(leadIn)} ${kind}`];
-  return [
-    `lead ${announcementOf(leadIn)}`,
-    ...leadIn.tokens.flatMap((token) => [`lead word ${token.word}`, `lead ${shapeOf(token)}`]),
-  ];
+  if (kind !== 'bare' && kind !== 'phrase') {
+    announcing.and(kind).set();
+    return;
+  }
+  announcing.set();
+  for (const { word, shape } of leadIn.tokens) {
+    lead.and('word').and(word).set();
+    lead.and(shape).set();
+  }
 }
 
 function tellsOfEnrolling(tokens: TaggedWord[]): boolean {
   return tokens.some(
     (token, at) =>
       token.wordClass === 'ENROL' ||
-      (['take', 'need'].includes(token.lemma) &&
+      ((token.lemma === 'take' || token.lemma === 'need') &&
         tokens
           .slice(at + 1, at + 4)
           .some((next) => next.word === 'this' || next.wordClass === 'COURSE')) ||
@@ -103,9 +128,14 @@ function tellsOfEnrolling(tokens: TaggedWord[]): boolean {
 }
 
 /** A reason is a goal only if it looks ahead: "because I want to teach", not "because it is required". */
-function reasonFeatures(tokens: TaggedWord[], frames: IntentFrame[]): string[] {
+function setReasons(
+  family: Feature,
+  tokens: TaggedWord[],
+  frames: IntentFrame[],
+  enrolling: boolean,
+): void {
   const reasons = namesOfTrue({
-    enrolling: tellsOfEnrolling(tokens),
+    enrolling,
     because: tokens.some(({ wordClass }) => wordClass === 'BECAUSE'),
     required: tokens.some(({ wordClass, word }) => wordClass === 'REQUIRE' || word === 'needed'),
   });
@@ -114,30 +144,29 @@ function reasonFeatures(tokens: TaggedWord[], frames: IntentFrame[]): string[] {
       (frame.strength === 'wish' && stanceOf(frame) === 'own live') ||
       isOfClass(frame.complement, ['GROW', 'ACHIEVE', 'KNOW', 'MAKE', 'ABLE']),
   );
-  return reasons.map((reason) => `reason ${reason} ${looksAhead ? 'ahead' : 'behind'}`);
+  for (const reason of reasons) extend(family, [reason, looksAhead ? 'ahead' : 'behind']).set();
 }
 
 function namesOfTrue(facts: Record<string, boolean>): string[] {
   return Object.keys(facts).filter((name) => facts[name]);
 }
 
-/** A word's class, or else the word itself if it is a function word, or else its part of speech. */
-function shapeOf({ lemma, word, pos, wordClass }: TaggedWord): string {
-  return wordClass ?? (OPEN_TAGS.has(pos) ? pos : lemma === 'be' ? word : lemma);
+function setWords(root: Feature, tokens: TaggedWord[], value: number): void {
+  const [lemmas, words, shapes] = [root.and('lemma'), ['^'], ['^']];
+  for (const { word, lemma, pos, shape } of tokens) {
+    lemmas.and(lemma).set(value);
+    words.push(pos === 'NUM' ? '0' : word);
+    shapes.push(shape);
+  }
+  setRuns(root.and('words'), words, value);
+  setRuns(root.and('shapes'), shapes, value);
 }
 
-function wordFeatures(tokens: TaggedWord[]): string[] {
-  const words = ['^', ...tokens.map(({ word, pos }) => (pos === 'NUM' ? '0' : word)), '$'];
-  const shapes = ['^', ...tokens.map(shapeOf), '$'];
-  const runs = (family: string, items: string[], length: number): string[] =>
-    items.slice(length - 1).map((_, i) => [family, ...items.slice(i, i + length)].join(' '));
-  return [
-    ...tokens.map(({ lemma }) => `lemma ${lemma}`),
-    ...runs('words', words, 2),
-    ...runs('words', words, 3),
-    ...runs('shapes', shapes, 2),
-    ...runs('shapes', shapes, 3),
-  ];
+/** Runs of two and of three, up to the sentence's end. */
+function setRuns(family: Feature, items: string[], value: number): void {
+  const pairs = items.map((item, i) => family.and(item).and(items[i + 1] ?? '$'));
+  for (const pair of pairs) pair.set(value);
+  for (let i = 0; i < pairs.length - 1; i++) pairs[i]!.and(items[i + 2] ?? '$').set(value);
 }
 
 /** What sort of sentence it is. The same words weigh differently in each sort. */
@@ -152,45 +181,56 @@ function kindOf(tokens: TaggedWord[], frames: IntentFrame[]): string {
   return mayOpenAsVerb(tokens[0]!) ? 'bare' : 'phrase';
 }
 
-function classFeatures(tokens: TaggedWord[], kind: string): string[] {
-  const marks = tokens.flatMap(
-    ({ word, wordClass }) => wordClass ?? (OWN_WORDS.has(word) ? word : []),
-  );
-  return [
-    ...marks.flatMap((mark) => [`class ${mark}`, `class ${mark} in ${kind}`]),
-    ...tokens.map(({ lemma }) => `within ${kind} ${lemma}`),
-  ];
+function markOf({ word, wordClass }: TaggedWord): string | undefined {
+  return wordClass ?? (OWN_WORDS.has(word) ? word : undefined);
+}
+
+function setClasses(root: Feature, tokens: TaggedWord[], kind: string, value: number): void {
+  const [classes, within] = [root.and('class'), root.and('within').and(kind)];
+  for (const token of tokens) {
+    const mark = markOf(token);
+    if (mark === undefined) continue;
+    const ofClass = classes.and(mark);
+    ofClass.set(value);
+    ofClass.and('in').and(kind).set(value);
+  }
+  for (const { lemma } of tokens) within.and(lemma).set(value);
 }
 
 /** Terse notes have no subject: "Finish all the labs", "To learn R", "Better time management". */
-function openingFeatures(tokens: TaggedWord[], around: string[]): string[] {
+function setOpening(root: Feature, tokens: TaggedWord[], around: Fact[]): void {
+  const opening = root.and('opening');
   const label = tokens.slice(0, 5).findIndex(({ word }) => word === ':');
   const body = tokens.slice(label + 1, label + 15);
   const [first, second] = body.filter(
     (token) =>
       mayBeBareVerb(token.word) || !(token.word === 'to' || ['ADV', 'CCONJ'].includes(token.pos)),
   );
-  if (!first) return ['opening none'];
+  if (!first) {
+    opening.and('none').set();
+    return;
+  }
   const finite = body.some(
     ({ pos, word, lemma }) =>
       (pos === 'AUX' && word !== 'be') || (pos === 'VERB' && word === `${lemma}s`),
   );
-  const form = `${formOf(first)} ${finite ? 'clause' : 'fragment'}`;
+  const form = [formOf(first), finite ? 'clause' : 'fragment'];
   const size =
     tokens.length < 3 ? 'tiny' : tokens.length < 9 ? 'brief' : tokens.length < 18 ? 'full' : 'long';
-  return [
-    `opening ${form}`,
-    `opening ${size}`,
-    `opening ${form} ${size}`,
-    `opening ${form} ${shapeOf(first)}`,
-    `opening ${first.word}`,
-    `opening ${form} then ${second ? shapeOf(second) : 'nothing'}`,
-    ...tokens.slice(0, Math.max(0, label)).map((token) => `label ${shapeOf(token)} ${form}`),
-    ...around.map((fact) => `opening ${form} ${fact}`),
-    ...body.flatMap(({ word, wordClass }) =>
-      wordClass || OWN_WORDS.has(word) ? `opens ${form} with ${wordClass ?? word}` : [],
-    ),
-  ];
+  const inForm = extend(opening, form);
+  inForm.set();
+  opening.and(size).set();
+  inForm.and(size).set();
+  inForm.and(first.shape).set();
+  opening.and(first.word).set();
+  extend(inForm, ['then', second?.shape ?? 'nothing']).set();
+  for (let i = 0; i < label; i++) extend(root, ['label', tokens[i]!.shape, ...form]).set();
+  for (const fact of around) extend(inForm, fact).set();
+  const opensWith = extend(root.and('opens'), form).and('with');
+  for (const token of body) {
+    const mark = markOf(token);
+    if (mark !== undefined) opensWith.and(mark).set();
+  }
 }
 
 function mayOpenAsVerb(token: TaggedWord): boolean {
@@ -204,22 +244,27 @@ function formOf(token: TaggedWord): string {
   return isPastVerb(token) || token.word.endsWith('ed') ? 'past' : 'verb';
 }
 
-function frameFeatures(frame: IntentFrame, around: string[]): string[] {
+function setFrame(root: Feature, frame: IntentFrame, around: Fact[]): void {
   const { subject, mood, cue, strength, complement, rest } = frame;
   const stance = stanceOf(frame);
-  const target = complement ? shapeOf(complement) : 'nothing';
-  const kind = `${stance} ${strength}`;
-  return [
-    `frame ${kind}`,
-    `frame ${kind} ${target}`,
-    `frame ${stance} ${target}`,
-    `frame ${subject} ${mood} ${cue}`,
-    `frame ${stance} ${cue} ${target}`,
-    `frame ${stance} verb ${complement?.lemma ?? ''}`,
-    ...rest.slice(0, 8).flatMap(({ lemma }) => (stance === 'own live' ? `aim ${lemma}` : [])),
-    ...around.map((fact) => `frame ${kind} in ${fact}`),
-    ...rest.flatMap(({ word, wordClass }) =>
-      wordClass || OWN_WORDS.has(word) || word === 'by' ? `then ${kind} ${wordClass ?? word}` : [],
-    ),
-  ];
+  const target = complement?.shape ?? 'nothing';
+  const stanceWords = stance.split(' ');
+  const inStance = extend(root.and('frame'), stanceWords);
+  const ofKind = inStance.and(strength);
+  ofKind.set();
+  ofKind.and(target).set();
+  inStance.and(target).set();
+  extend(root, ['frame', subject, mood, cue]).set();
+  extend(inStance, [cue, target]).set();
+  extend(inStance, ['verb', complement?.lemma ?? '']).set();
+  if (stance === 'own live') {
+    const aim = root.and('aim');
+    for (const { lemma } of rest.slice(0, 8)) aim.and(lemma).set();
+  }
+  for (const fact of around) extend(ofKind.and('in'), fact).set();
+  const following = extend(root.and('then'), stanceWords).and(strength);
+  for (const token of rest) {
+    const mark = token.word === 'by' ? token.word : markOf(token);
+    if (mark !== undefined) following.and(mark).set();
+  }
 }

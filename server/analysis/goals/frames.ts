@@ -1,6 +1,6 @@
 import { clauseOf, isOfClass, isVerb, isWord, moodOf } from './grammar.ts';
 import type { Mood, GrammaticalSubject } from './grammar.ts';
-import type { TaggedWord } from './sentences.ts';
+import type { TaggedWord } from './tagger.ts';
 import type { WordClass } from './word-classes.ts';
 import { MOST_WORDS_IN_AIM, MOST_WORDS_TO_COMPLEMENT } from './thresholds.ts';
 
@@ -23,16 +23,18 @@ const CUE_WORDS = ['will', 'shall', 'should', 'going', 'looking', 'working', 'he
 const LINKING_LEMMAS = ['be', 'can', 'will', 'would', 'do', 'have'];
 
 export function framesOf(tokens: TaggedWord[]): IntentFrame[] {
-  return tokens.flatMap((token, at) => {
+  const frames: IntentFrame[] = [];
+  tokens.forEach((token, at) => {
     const cue = cueAt(tokens, at);
-    if (cue === null) return [];
+    if (cue === null) return;
     const { subject, from } = clauseOf(tokens, at);
     const mood = moodOf(tokens, from, at);
     const wish = isWish(token) || (mood === 'would' && token.wordClass === 'LIKE');
     const strength = wish ? 'wish' : cue === 'to' ? 'purpose' : 'lean';
     const rest = tokens.slice(at + 1, at + 1 + MOST_WORDS_IN_AIM);
-    return { subject, mood, cue, strength, complement: complementOf(rest), rest };
+    frames.push({ subject, mood, cue, strength, complement: complementOf(rest), rest });
   });
+  return frames;
 }
 
 export function isWish(token: TaggedWord): boolean {

@@ -1,4 +1,4 @@
-import type { TaggedWord } from './sentences.ts';
+import type { TaggedWord } from './tagger.ts';
 import type { WordClass } from './word-classes.ts';
 
 /** `the` owns "the goal" when nobody is named, and `course` is "this" or "this class". */
