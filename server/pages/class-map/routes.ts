@@ -25,6 +25,7 @@ import { drawMap, MOST_LABELLED } from './drawing.ts';
 import type { Drawing } from './drawing.ts';
 import type { Arrangement, ClassMapLocals, DotPath, Period } from './locals.ts';
 import { loadNetwork, placeNetwork } from './network.ts';
+import type { ClassNetwork } from './network.ts';
 import { listByWorkingTime } from './working-times.ts';
 
 const ISOLATES_NAMED = 12;
@@ -72,8 +73,8 @@ async function openClusters(
 }
 
 function membersOf(students: Person[], { network }: MapPart): ClassMapLocals['members'] {
+  if (network.connectedIds.size > MOST_LABELLED) return [];
   const connected = students.filter(({ id }) => network.connectedIds.has(id));
-  if (connected.length > MOST_LABELLED) return [];
   const partners = rollup(
     network.ties.flatMap(({ ids }) => ids),
     ({ length }) => length,
@@ -88,6 +89,7 @@ function membersOf(students: Person[], { network }: MapPart): ClassMapLocals['me
 const mapQuery = z.object({
   cluster: text.transform((numbers) => numbers.split('-').map(Number)),
   period: text,
+  time: text,
   arrange: z.enum(['network', 'similarity']).catch('network'),
 });
 
@@ -112,17 +114,27 @@ function periodsOf(staff: Staff): [Period, ...Period[]] {
 
 /** One path for each look that a dot can have. The flagged come last, so that they lie on top. */
 function dotPaths({ dots }: Drawing, flagged: Set<Id>): DotPath[] {
-  return cross([false, true], [false, true], (isFlagged, isolated) => {
-    const alike = dots.filter(
-      (dot) => dot.isolated === isolated && flagged.has(dot.id) === isFlagged,
-    );
-    return { isFlagged, isolated, path: alike.map(({ path }) => path).join('') };
-  });
+  const looks = cross([false, true], [false, true], (isFlagged, isolated) => ({
+    isFlagged,
+    isolated,
+    path: '',
+  }));
+  for (const { id, isolated, path } of dots) {
+    const look = looks[2 * Number(flagged.has(id)) + Number(isolated)];
+    if (look) look.path += path;
+  }
+  return looks;
 }
+
+const isolatesOf = memo((scope: Scope) =>
+  memo(({ connectedIds }: ClassNetwork) =>
+    scope.students.filter(({ id }) => !connectedIds.has(id)),
+  ),
+);
 
 async function showClassMap(staff: Staff): Promise<PageReply> {
   const { scope } = staff;
-  const { period: chosen, arrange: arrangement, cluster } = parse(mapQuery, staff.query);
+  const { period: chosen, arrange: arrangement, cluster, time } = parse(mapQuery, staff.query);
   const periods = periodsOf(staff);
   const period = periods.find(({ value }) => value === chosen) ?? periods[0];
   const whole = await wholeMapOf(scope, arrangement, period);
@@ -133,7 +145,7 @@ async function showClassMap(staff: Staff): Promise<PageReply> {
   const part = opened.at(-1);
   const drawing = clustering ? null : await drawingOf(scope)(part ?? whole, arrangement);
   const flaggedIds = new Set((await loadFlags(staff)).flaggedIds);
-  const isolates = scope.students.filter(({ id }) => !whole.network.connectedIds.has(id));
+  const isolates = isolatesOf(scope)(whole.network);
   const connected = (scope.students.length - isolates.length).toLocaleString('en-US');
   const pairs = counted((part ?? whole).network.ties.length, 'pair');
   return staffPage(staff, 'class-map/index', {
@@ -154,10 +166,7 @@ async function showClassMap(staff: Staff): Promise<PageReply> {
       : `${connected} of ${counted(scope.students.length, 'student')} had an exchange, in ${pairs}.`,
     isolates: isolates.slice(0, ISOLATES_NAMED).map(personView),
     isolateCount: isolates.length,
-    workingTimes:
-      arrangement === 'network'
-        ? null
-        : listByWorkingTime(scope.students, await loadWorkingTimes(scope)),
+    workingTimes: arrangement === 'network' ? null : await listByWorkingTime(scope, time),
   });
 }
 
