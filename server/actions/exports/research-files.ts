@@ -2,6 +2,7 @@ import { flatRollup, range, sort } from 'd3-array';
 import type { Snapshot, StudentResult } from '../../analysis/score.ts';
 import { countByWeek } from '../../course/calendar.ts';
 import { contributionsTo } from '../../course/contributions.ts';
+import type { Contribution } from '../../course/contributions.ts';
 import type { Course } from '../../course/course.ts';
 import { isUnread, topicFor } from '../../course/discussions.ts';
 import type { Discussion } from '../../course/discussions.ts';
@@ -9,7 +10,7 @@ import { exchangesOf, namedExchangesOf } from '../../course/exchanges.ts';
 import { indexById, isEnrolled } from '../../course/people.ts';
 import type { Id, Person } from '../../course/record.ts';
 import { discussionIdOf, postsById, topicsById } from '../../course/threads.ts';
-import { csvLines, toCsv } from '../../files/csv-out.ts';
+import { csvLines } from '../../files/csv-out.ts';
 import { toGraphml } from '../../files/graphml.ts';
 import { tableOf } from './table.ts';
 import type { ResearchColumn, ResearchTable } from './table.ts';
@@ -28,6 +29,13 @@ interface ExportedStudent {
   person: Person;
   /** Absent once they have left. */
   result: StudentResult | undefined;
+}
+
+interface StudentInDiscussion {
+  id: Id;
+  discussion: Discussion;
+  topic: ReturnType<typeof topicFor>;
+  own: Contribution | undefined;
 }
 
 interface ExportSource extends Omit<ExportScope, 'students'> {
@@ -71,13 +79,8 @@ export function researchFiles(
     participationTable,
     embeddingsTable,
   ].map((build) => build(source));
-  // Spreadsheets need a byte-order mark for accents in names. Some programs take it for a letter.
-  const write = ({ file, rows }: ResearchTable): [string, string] => [
-    file,
-    rows[0]?.includes('name') ? toCsv(rows) : csvLines(rows),
-  ];
   return {
-    ...Object.fromEntries(tables.map(write)),
+    ...Object.fromEntries(tables.map(({ file, text }) => [file, text])),
     'network.graphml': network(source),
     'dictionary.csv': csvLines([
       ['file', 'column', 'type', 'meaning'],
@@ -162,16 +165,17 @@ function weeksTable({ students, snapshot }: ExportSource): ResearchTable {
 }
 
 function participationTable({ course, students, discussions, idOf }: ExportSource): ResearchTable {
-  const rows = discussions.flatMap((discussion) =>
-    students.map(({ id, person }) => ({
-      id,
-      discussion,
-      topic: topicFor(course, discussion, person),
-      own: contributionsTo(course, discussion).get(person.id),
-    })),
-  );
+  function* rows(): Iterable<StudentInDiscussion> {
+    for (const discussion of discussions) {
+      const contributions = contributionsTo(course, discussion);
+      for (const { id, person } of students) {
+        const topic = topicFor(course, discussion, person);
+        yield { id, discussion, topic, own: contributions.get(person.id) };
+      }
+    }
+  }
   // prettier-ignore
-  return tableOf('participation.csv', rows, [
+  return tableOf('participation.csv', rows(), [
     ['topic_id', 'string', "A discussion under a prompt. Its groups' copies count as one.", (p) => idOf('topic', p.discussion.id)],
     STUDENT_ID,
     ['first_posts', 'integer', 'Threads that they opened. No count includes deleted posts.', (p) => p.own?.firstPosts.length ?? 0],

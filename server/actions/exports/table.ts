@@ -1,3 +1,4 @@
+import { csvLines, toCsv } from '../../files/csv-out.ts';
 import type { CsvRow } from '../../files/csv-out.ts';
 
 type ColumnType = 'string' | 'integer' | 'number' | 'boolean' | 'datetime';
@@ -13,22 +14,30 @@ export type ResearchColumn<Subject> = [
 
 export interface ResearchTable {
   file: string;
-  /** The header first. */
-  rows: CsvRow[];
+  text: string;
   dictionary: CsvRow[];
 }
 
+/** A table of every student in every discussion has millions, too many to hold as cells. */
+const ROWS_AT_ONCE = 1000;
+
 export function tableOf<Subject>(
   file: string,
-  subjects: Subject[],
+  subjects: Iterable<Subject>,
   columns: ResearchColumn<Subject>[],
 ): ResearchTable {
-  const rows = subjects.map((subject) =>
-    columns.map(([, type, , valueOf]) => cellOf(valueOf(subject), type)),
-  );
+  const header = columns.map(([name]) => name);
+  // Spreadsheets need a byte-order mark for accents in names. Some programs take it for a letter.
+  const pieces = [Buffer.from((header.includes('name') ? toCsv : csvLines)([header]))];
+  const rows: CsvRow[] = [];
+  for (const subject of subjects) {
+    if (rows.length === ROWS_AT_ONCE) pieces.push(Buffer.from(csvLines(rows.splice(0))));
+    rows.push(columns.map(([, type, , valueOf]) => cellOf(valueOf(subject), type)));
+  }
+  if (rows.length > 0) pieces.push(Buffer.from(csvLines(rows)));
   return {
     file,
-    rows: [columns.map(([name]) => name), ...rows],
+    text: Buffer.concat(pieces).toString(),
     dictionary: columns.map(([name, type, meaning]) => [file, name, type, meaning]),
   };
 }
