@@ -8,12 +8,12 @@ import { PAPER_SETTING } from '../server/analysis/embedding/settings.ts';
 import { embedCorpus } from '../server/analysis/embedding/student2vec.ts';
 import type { Embedding } from '../server/analysis/embedding/types.ts';
 import { courseAt } from '../server/course/course.ts';
+import { memo } from '../server/course/memo.ts';
 import { condaBin } from '../server/demo/conda.ts';
 import { generateEvents, PAPER_SIZE } from '../server/demo/sample/events.ts';
 import type { EventOptions } from '../server/demo/sample/events.ts';
 import { socialityGain, teamRecovery } from './embedding-quality.ts';
 import type { Figure } from './figures.ts';
-import { partsOf } from './parts.ts';
 import type { Part } from './parts.ts';
 
 const PEER = fileURLToPath(new URL('embedding-peer.py', import.meta.url));
@@ -63,16 +63,33 @@ interface Training {
 type Pair = [number, number];
 
 interface Comparison {
+  seconds: Pair;
   chance: number;
   recovery: Pair;
   gain: Pair;
 }
 
+/** Each log is trained on once, and serves both sections. */
+type Compare = (options: EventOptions, seed: number) => Comparison;
+
+const SECTIONS: Record<string, (compare: Compare) => Figure[]> = {
+  quality: measureQuality,
+  speed: measureSpeed,
+};
+
 /** On the same sentences and one thread each. gensim keeps its other defaults. */
-export const PARTS: Part[] = partsOf({
-  quality: async () => measureQuality(await findPython()),
-  speed: async () => measureSpeed(await findPython()),
-});
+export const PARTS: Part[] = [
+  {
+    sections: Object.keys(SECTIONS),
+    async measure(chosen) {
+      const python = await findPython();
+      const compare = memo((options: EventOptions, seed: number) =>
+        trainBoth(python, { ...options, seed }),
+      );
+      return chosen.flatMap((section) => SECTIONS[section]!(compare));
+    },
+  },
+];
 
 async function findPython(): Promise<string> {
   const bin = await condaBin('gensim', ['python=3.12', 'gensim=4']);
@@ -81,33 +98,29 @@ async function findPython(): Promise<string> {
 }
 
 /** Training only. It needs a quiet machine, as quality does not. */
-function measureSpeed(python: string): Figure[] {
-  return CASES.map((options) => {
-    const { record, lastAt } = generateEvents(options);
-    const corpus = buildCorpus(courseAt(record, lastAt), PAPER_SETTING.grouping);
-    // Short runs are repeated on both sides, and the quickest counts.
-    const runs = Math.min(10, Math.ceil(20_000 / corpus.tokens.length));
-    const [kith, gensim] = [trainKith(corpus, runs), trainGensim(python, corpus, runs)];
-    console.error(
-      `${describe(options)} (Kith / gensim): ${kith.seconds.toFixed(4)} / ${gensim.seconds.toFixed(4)} s`,
-    );
-    return {
-      name: `speed against gensim, ${describe(options)}`,
-      value: gensim.seconds / kith.seconds,
-      unit: 'x',
-      atLeast: options === PAPER_SIZE ? 50 : 2,
-    };
+function measureSpeed(compare: Compare): Figure[] {
+  return CASES.flatMap((options) => {
+    const [kith, gensim] = compare(options, SEEDS[0]!).seconds;
+    const atLeast = options === PAPER_SIZE ? 50 : 2;
+    return [
+      { name: `Kith, ${describe(options)}`, value: 1000 * kith, unit: 'ms' },
+      { name: `gensim, ${describe(options)}`, value: 1000 * gensim, unit: 'ms' },
+      {
+        name: `speed against gensim, ${describe(options)}`,
+        value: gensim / kith,
+        unit: 'x',
+        atLeast,
+      },
+    ];
   });
 }
 
-function measureQuality(python: string): Figure[] {
+function measureQuality(compare: Compare): Figure[] {
   const cases = [...CASES, ...UNEVEN_CASES].map((options) => {
     const isRepeated =
       options.students <= MOST_STUDENTS_REPEATED &&
       (options.weekly === true || options.events <= MOST_EVENTS_REPEATED);
-    const logs = SEEDS.slice(0, isRepeated ? undefined : 1).map((seed) =>
-      compare(python, { ...options, seed }),
-    );
+    const logs = SEEDS.slice(0, isRepeated ? undefined : 1).map((seed) => compare(options, seed));
     const recovery = meanOf(logs.map((log) => log.recovery));
     const gain = meanOf(logs.map((log) => log.gain));
     const { chance } = logs[0]!;
@@ -129,16 +142,19 @@ function measureQuality(python: string): Figure[] {
   ];
 }
 
-function compare(python: string, options: EventOptions): Comparison {
+function trainBoth(python: string, options: EventOptions): Comparison {
   const { record, lastAt, teamOf } = generateEvents(options);
   const course = courseAt(record, lastAt);
   const corpus = buildCorpus(course, PAPER_SETTING.grouping);
-  const [kith, gensim] = [trainKith(corpus, 1), trainGensim(python, corpus, 1)];
+  // Short runs are repeated on both sides, and the quickest counts.
+  const runs = Math.min(10, Math.ceil(20_000 / corpus.tokens.length));
+  const [kith, gensim] = [trainKith(corpus, runs), trainGensim(python, corpus, runs)];
   const both = (measure: (embedding: Embedding) => number): Pair => [
     measure(kith.embedding),
     measure(gensim.embedding),
   ];
   return {
+    seconds: [kith.seconds, gensim.seconds],
     chance: (teamOf.size / new Set(teamOf.values()).size - 1) / (teamOf.size - 1),
     recovery: both((embedding) => teamRecovery(embedding, teamOf)),
     gain: both((embedding) => socialityGain(embedding, course)),

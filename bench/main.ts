@@ -1,7 +1,6 @@
-import { fork } from 'node:child_process';
-import { once } from 'node:events';
-import { isMissed, tableOf, UNFINISHED } from './figures.ts';
+import { isMissed, tableOf } from './figures.ts';
 import type { Outcome } from './figures.ts';
+import { runBenchmark } from './support/benchmark.ts';
 
 const NAMES = ['sync', 'embedding', 'topics', 'pages', 'scale', 'faults', 'live', 'flags'];
 
@@ -15,14 +14,11 @@ if (unknown !== undefined) {
 process.env.LOG_LEVEL ??= 'silent';
 const outcomes: Outcome[] = [];
 for (const name of asked.length > 0 ? asked : NAMES) {
-  const child = fork('bench/support/run-one.ts', [name], { serialization: 'advanced' });
-  child.on('message', (outcome: Outcome) => {
-    outcomes.push(outcome);
-    // With the progress, so that a run that is cut short still leaves what it had measured.
+  // Printed with the progress too, so that a run that is cut short leaves what it had measured.
+  const ended = await runBenchmark(name, (outcome) => {
     console.error(tableOf(outcome));
   });
-  await once(child, 'close');
-  if (child.exitCode !== 0) outcomes.push({ title: name, figures: [UNFINISHED] });
+  outcomes.push(...ended);
 }
 
 const figures = outcomes.flatMap((outcome) => outcome.figures);

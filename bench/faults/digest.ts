@@ -1,9 +1,9 @@
-import { DateTime } from 'luxon';
 import mongoose from 'mongoose';
 import { SECOND } from '../../server/course/time.ts';
 import { saveSettings } from '../../server/store/courses.ts';
 import { requestWork } from '../../server/store/work.ts';
 import type { Figure } from '../figures.ts';
+import { skipToMonday } from '../support/monday.ts';
 import { requireProc, treeOf } from '../support/process-tree.ts';
 import { until } from '../support/processes.ts';
 import { count, holds, launchAdmin, seconds, withServer } from './server.ts';
@@ -12,15 +12,6 @@ const STUDENTS = 300;
 const OUTAGE = 10 * SECOND;
 /** How many letters have arrived when each blow falls. */
 const [OUTAGE_AFTER, SIGTERM_AFTER] = [20, 120];
-
-/** Digests go out on Mondays, so this process and all that it starts move on to the next one. */
-async function skipToMonday(): Promise<void> {
-  const monday = DateTime.utc().plus({ weeks: 1 }).startOf('week').set({ hour: 20 });
-  const clock = new URL('../support/shifted-clock.js', import.meta.url).href;
-  process.env.BENCH_CLOCK_SHIFT = String(monday.toMillis() - Date.now());
-  process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} --import=${clock}`;
-  await import(clock);
-}
 
 /** Canvas fails for ten seconds during a digest. When it has resumed, all of Kith gets SIGTERM. */
 export async function digestOutage(): Promise<Figure[]> {

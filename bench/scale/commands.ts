@@ -6,6 +6,7 @@ import { generateEvents, PAPER_SIZE, toEventsFile } from '../../server/demo/samp
 import { generateRecord } from '../../server/demo/sample/generate.ts';
 import { toCsv } from '../../server/files/csv-out.ts';
 import type { Figure } from '../figures.ts';
+import { BASELINE, buildBaseline } from '../support/baseline.ts';
 import { KITH, startNode } from '../support/processes.ts';
 import type { Usage } from '../support/processes.ts';
 import { growth } from './growth.ts';
@@ -13,6 +14,10 @@ import { growth } from './growth.ts';
 const STUDENTS = [100, 500, 5000];
 const NOW = Date.UTC(2026, 10, 6, 18);
 const SEED = 41;
+/** Each costs a whole analysis. */
+const WEEKS_REPLAYED = '2';
+/** These must be so many times as fast as the baseline's, on the largest forum. */
+const LEAST_GAINS: Record<string, number> = { goals: 3, report: 3 };
 
 function toPostsFile({ people, topics, posts }: CourseRecord): string {
   const staffIds = new Set(people.filter(({ role }) => role === 'staff').map(({ id }) => id));
@@ -57,7 +62,7 @@ export async function timeCommands(): Promise<Figure[]> {
       'events.csv',
       toEventsFile(generateEvents({ ...PAPER_SIZE, seed: SEED / 100 }).record),
     );
-    return [...(await targets(forums, events)), ...(await everyCommand(forums))];
+    return [...(await targets(forums, events)), ...(await everyCommand(forums, folder))];
   } finally {
     await rm(folder, { recursive: true });
   }
@@ -93,14 +98,32 @@ async function targets(forums: string[], events: string): Promise<Figure[]> {
   ];
 }
 
-async function everyCommand(forums: string[]): Promise<Figure[]> {
+async function everyCommand(forums: string[], folder: string): Promise<Figure[]> {
+  const baseline = join(buildBaseline(), KITH);
   const sizes = STUDENTS.map((students) => `${students} students`);
+  const commands = {
+    analyze: ['--json'],
+    embed: ['--json'],
+    goals: ['--json'],
+    paths: ['--json'],
+    report: [],
+    evaluate: ['--json', '--weeks', WEEKS_REPLAYED],
+    export: ['--out', join(folder, 'export')],
+  };
   const figures: Figure[] = [];
-  for (const command of ['analyze', 'embed', 'goals', 'paths', 'report']) {
+  for (const [command, options] of Object.entries(commands)) {
     const costs: Usage[] = [];
-    for (const forum of forums)
-      costs.push(await kith(command, forum, ...(command === 'report' ? [] : ['--json'])));
+    for (const forum of forums) costs.push(await kith(command, forum, ...options));
     figures.push(...growth(`kith ${command}`, sizes, costs));
+
+    const atLeast = LEAST_GAINS[command];
+    if (atLeast === undefined) continue;
+    const { seconds } = await startNode([baseline, command, forums.at(-1)!, ...options]).usage;
+    const name = `kith ${command}, ${sizes.at(-1)!}`;
+    figures.push(
+      { name: `${name}, ${BASELINE}`, value: seconds, unit: 's' },
+      { name: `${name}, gain`, value: seconds / costs.at(-1)!.seconds, unit: 'x', atLeast },
+    );
   }
   return figures;
 }

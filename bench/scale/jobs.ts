@@ -3,13 +3,15 @@ import mongoose from 'mongoose';
 import { createChance } from '../../server/demo/sample/chance.ts';
 import { addSampleCourse, generateWorld } from '../../server/demo/sample/generate.ts';
 import { createClock } from '../../server/demo/world/clock.ts';
-import { Courses } from '../../server/store/courses.ts';
-import { requestWork } from '../../server/store/work.ts';
+import { Courses, saveSettings } from '../../server/store/courses.ts';
+import { hasWork, requestWork } from '../../server/store/work.ts';
 import type { Campus } from '../../test/support/stack.ts';
+import type { Tab } from '../../test/support/tab.ts';
 import type { Config } from '../../server/system/config.ts';
 import { timed } from '../figures.ts';
 import type { Figure } from '../figures.ts';
 import { addNewPosts } from '../live/new-posts.ts';
+import { skipToMonday } from '../support/monday.ts';
 import { environmentOf, KITH, startNode, until } from '../support/processes.ts';
 import { withServedKith } from '../support/served.ts';
 import { growth } from './growth.ts';
@@ -19,28 +21,59 @@ const STUDENTS = [30, 120, 1200];
 const USUAL = 120;
 const FLEET = 20;
 const LATENCY_MS = 100;
+const PATIENCE_S = 300;
+const POLL_MS = 20;
+
+/** With the sync that sends them, which finds nothing new. */
+async function sendDigests(campus: Campus): Promise<void> {
+  const { key } = await campus.stored();
+  await saveSettings(key, { staffDigest: true, studentDigest: true });
+  await requestWork(key, 'routine');
+  await until(async () => !(await hasWork(key)), PATIENCE_S, POLL_MS);
+  const { length } = campus.world.conversations;
+  if (length < campus.ordinaryIds.length / 2) throw new Error(`Only ${length} letters arrived.`);
+}
+
+/** The page gives up waiting before a large study ends, and is then asked again. */
+function downloadStudy(teacher: Tab): Promise<void> {
+  const isReady = async (): Promise<boolean> =>
+    (await teacher.get('/study/report')).headers.has('Content-Disposition');
+  return until(isReady, PATIENCE_S, POLL_MS);
+}
+
+/** Until the admin is told that it is done, and the course has results again. */
+async function erase(campus: Campus, admin: Tab, student: string): Promise<void> {
+  await admin.post('/admin/records/erase', { student, confirmation: 'erase' });
+  const isDone = async (): Promise<boolean> =>
+    (await admin.get(`/admin/records?student=${student}`)).text.includes('has been erased');
+  await until(isDone, PATIENCE_S);
+  await campus.settled();
+}
 
 async function costsOf(campus: Campus, config: Config): Promise<Record<string, Cost>> {
   const records = (command: string, ...options: string[]): Promise<Cost> =>
     startNode([KITH, 'records', command, campus.school.id, ...options], environmentOf(config))
       .usage;
+  const [first, second] = campus.ordinaryIds as [string, string];
+  const connecting = await timed(() => campus.connect());
+  const admin = await campus.launch(campus.cast.admin, { placement: 'account_navigation' });
+  await campus.settled();
   return {
-    'first sync and analysis': await timed(() => campus.connect()),
+    'first sync and analysis': connecting,
     'hourly sync, nothing changed': await timed(() => campus.sync('routine')),
     'nightly pass': await timed(() => campus.sync('full')),
     rescore: await timed(() => campus.sync('rescore')),
+    'study report': await timed(() => downloadStudy(connecting.result)),
+    'weekly digests': await timed(() => sendDigests(campus)),
+    'erasure, asked for by the admin': await timed(() => erase(campus, admin, first)),
     'kith records export': await records('export'),
-    'kith records erase --student': await records(
-      'erase',
-      '--student',
-      campus.ordinaryIds[0]!,
-      '--yes',
-    ),
+    'kith records erase --student': await records('erase', '--student', second, '--yes'),
   };
 }
 
 /** Each job from request to publication, with a simulator that answers at once. */
 export async function timeJobs(): Promise<Figure[]> {
+  await skipToMonday();
   const runs: Record<string, Cost>[] = [];
   for (const students of STUDENTS) {
     const { result, megabytes } = await withServedKith(
