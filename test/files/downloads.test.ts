@@ -10,6 +10,7 @@ import { mayViewPerson, sectionLimitOf } from '../../server/course/staff-scope.t
 import { discussionIdOf } from '../../server/course/threads.ts';
 import { listAudit } from '../../server/store/audit.ts';
 import { markErased } from '../../server/store/entered/erasures.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import type { Stack } from '../support/stack.ts';
 import { useFiles } from './support.ts';
@@ -42,6 +43,7 @@ beforeAll(async () => {
   await markErased(stack.school.id, hiddenIds[1]!);
 });
 afterAll(() => stack.stop());
+restoreBeforeEach(() => stack);
 
 test('the posts file gives the same exchanges between posts, and the same participation', async () => {
   const facts = (one: Course) => ({

@@ -13,6 +13,7 @@ import {
   saveEpisodes,
 } from '../../server/store/observed/flag-history.ts';
 import { addFollowUp } from '../../server/store/entered/follow-ups.ts';
+import { restoreBeforeEach } from '../support/restore.ts';
 import { startStack } from '../support/stack.ts';
 import { at, IDS, tidyClass } from './courses.ts';
 
@@ -27,6 +28,7 @@ beforeAll(async () => {
 }, 120_000);
 
 afterAll(() => stack?.stop());
+restoreBeforeEach(() => stack);
 
 const snapshot = (asOf, kindsById) => ({
   asOf,

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
 import mongoose from 'mongoose';
@@ -123,6 +124,7 @@ test('an erased student is gone at once, stays gone after a sync, and is untouch
   const mentions = new RegExp(`'(?:note-)?${studentId}['-]|name: '${nameOf(studentId)}'`);
   expect(await everythingHeld(key)).toMatch(mentions);
   const student = await stack.launch(studentId);
+  await student.post('/student/notes', { formKey: randomUUID(), text: 'To pass' });
   const drafts = [[studentId, stack.ordinaryIds[2]], [stack.ordinaryIds[2]]].map((ids, index) => ({
     id: { courseKey: key, staffId: stack.cast.teacher, key: String(index) },
     form: new URLSearchParams({ to: ids.join(' '), body: 'Dear student' }).toString(),

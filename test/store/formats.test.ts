@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { deserialize } from 'node:v8';
 import { gunzipSync } from 'node:zlib';
-import { afterEach, beforeEach, describe, expect, jest, test } from '@jest/globals';
+import { afterEach, beforeAll, beforeEach, describe, expect, jest, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import request from 'supertest';
 import { loadCourse, loadReading } from '../../server/actions/published/load-course.ts';
@@ -29,6 +29,13 @@ const format = () => mongoose.connection.collection('format');
 const readDump = (file) =>
   mongoose.mongo.BSON.EJSON.parse(gunzipSync(readFileSync(new URL(file, DUMPS))).toString());
 
+// The dumps grow old, and MongoDB would expire their rows in the middle of a test.
+beforeAll(async () => {
+  for (const collection of await mongoose.connection.db.collections()) {
+    for (const { name, expireAfterSeconds } of await collection.indexes())
+      if (expireAfterSeconds !== undefined) await collection.dropIndex(name);
+  }
+});
 beforeEach(() => restoreDatabase({}));
 afterEach(() => jest.restoreAllMocks());
 
@@ -134,9 +141,8 @@ describe('format 1', () => {
   async function expectNothingLost() {
     const now = await dumpDatabase();
     const moved = ['courses', 'format', 'parts', 'rosters', 'cardViews', 'schools'];
-    // These expire, and the dump is old.
-    const expiring = ['sessions', 'tickets', 'messageDrafts'];
-    for (const name of Object.keys(collections).filter((n) => ![...moved, ...expiring].includes(n)))
+
+    for (const name of Object.keys(collections).filter((n) => !moved.includes(n)))
       expect(now[name]).toMatchObject(collections[name]);
     expect(now.schools).toMatchObject(
       collections.schools.map(({ rootContextId, ...kept }) => ({

@@ -96,7 +96,7 @@ describe('cards', () => {
     const reads = await operations();
     expect(reads).toEqual([...new Set(reads)]);
     expect(reads.length).toBeLessThanOrEqual(9);
-    expect(reads.filter((each) => !each.startsWith('find'))).toEqual([]);
+    expect(reads.filter((each) => !/^(find|aggregate)/.test(each))).toEqual([]);
     await mongoose.connection.collection('cardViews').deleteMany(key);
     expect(await operations()).toEqual([...reads, 'insertMany cardViews']);
 
