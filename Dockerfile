@@ -3,7 +3,8 @@ WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --omit=dev --ignore-scripts --no-audit --no-fund
 COPY . .
-RUN npm run build
+# A clone made under a strict umask would be unreadable to the user below.
+RUN npm run build && chmod -R a+rX locales views *.json
 # The demo, its simulated Canvas and the packages that start its database.
 RUN rm -r dist/demo dist/cli/demo-*.js views/simulator \
   && npm uninstall --omit=dev --ignore-scripts --no-audit --no-fund mongodb-memory-server-core which
