@@ -10,6 +10,7 @@ import type { Span, Time } from '../course/time.ts';
 import { batched } from './batched.ts';
 import { boolean, listOf, number, optional, record, schemaOf, text, texts } from './fields.ts';
 import type { Field, Fields } from './fields.ts';
+import type { Grantor } from './grants.ts';
 import { deleteJob, listScheduledKeys, wakeJob } from './jobs.ts';
 
 /** What the last successful job published. */
@@ -361,12 +362,13 @@ export async function saveSwitchesSeen(key: string, switchesSeen: string): Promi
   await Courses.updateOne({ key }, { switchesSeen });
 }
 
+/** One token syncs all the courses that its owner connected. */
 export async function markScopesLacking(
-  { key, connection }: StoredCourse,
+  { schoolId, userId }: Grantor,
   lacks: boolean,
 ): Promise<void> {
-  await Courses.updateOne(
-    { key, 'connection.since': connection?.since ?? 0 },
+  await Courses.updateMany(
+    { schoolId, 'connection.userId': userId },
     { 'connection.lacksScopes': lacks },
   );
 }

@@ -7,6 +7,7 @@ import { eraseStudent } from '../../server/actions/records/erase.ts';
 import { setSwitches } from '../../server/actions/schools/set-switches.ts';
 import { scopesFor } from '../../server/canvas/scopes.ts';
 import { DAY } from '../../server/course/time.ts';
+import { copyCourse } from '../../server/demo/world/copy-course.ts';
 import { post } from '../../server/demo/world/discussions.ts';
 import { drop } from '../../server/demo/world/roster.ts';
 import { listAudit } from '../../server/store/audit.ts';
@@ -85,11 +86,13 @@ test('an erased student who launches leaves no name and no session', async () =>
   expect(await holdersOf(`"${id}"`)).toEqual(['audit', 'erasures']);
 });
 
-test('a switch that is turned on later asks the teacher to reconnect', async () => {
+test('a switch that is turned on later asks the teacher to reconnect, once for all their courses', async () => {
+  const other = copyCourse(stack.course);
+  await stack.connect({ courseId: other.id });
   const switches = { ...SWITCHES, submissions: true };
   stack.sim.apiKey.scopes = scopesFor(switches);
   await setSwitches(await findSchool(stack.school.id), switches, null);
-  await stack.settled();
+  await Promise.all([stack.settled(), stack.settled(other.id)]);
   expect(await textOf(teacher, '/this-week')).toMatch(/needs a new permission.*Reconnect/);
   expect(await textOf(teacher, '/connect')).toContain('Reconnect');
   expect(await textOf(admin, '/admin')).toContain('Needs reconnecting');
@@ -98,6 +101,7 @@ test('a switch that is turned on later asks the teacher to reconnect', async () 
   expect((await loadCourse(await stack.stored())).course.duties.length).toBeGreaterThan(0);
   expect(await textOf(teacher, '/this-week')).not.toContain('Reconnect ');
   expect(await textOf(admin, '/admin')).toContain('Up to date');
+  expect(await textOf(admin, '/admin')).not.toContain('Needs reconnecting');
 });
 
 test('a course catches up with a switch whose saving was cut short', async () => {

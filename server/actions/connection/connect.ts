@@ -6,7 +6,7 @@ import { authorizeUrl, exchangeCode } from '../../canvas/oauth.ts';
 import { missingScopes, scopesFor } from '../../canvas/scopes.ts';
 import { MINUTE } from '../../course/time.ts';
 import { LaunchError } from '../../lti/launch-error.ts';
-import { connectCourse, correctCanvasId } from '../../store/courses.ts';
+import { connectCourse, correctCanvasId, markScopesLacking } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { findGrant, saveGrant } from '../../store/grants.ts';
 import type { Grant } from '../../store/grants.ts';
@@ -77,6 +77,7 @@ export async function acceptConsent(
     throw error;
   }
   const replaced = await saveGrant(grant);
+  await markScopesLacking(grant, missingScopes(scopes, school.switches).length > 0);
   if (replaced) await revokeInCanvas(config, replaced);
 }
 

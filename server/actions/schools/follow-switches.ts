@@ -11,8 +11,10 @@ export function markOfSwitches({ grades, submissions, optOutStopsFlags }: Switch
 
 /** A token keeps the scopes that it was given, so a switch turned on later needs a new consent. */
 export async function noteScopes(school: School, stored: StoredCourse): Promise<void> {
+  const { schoolId, connection } = stored;
   const lacks = (await scopesToRenew(school, stored)).length > 0;
-  if (lacks !== (stored.connection?.lacksScopes ?? false)) await markScopesLacking(stored, lacks);
+  if (connection && lacks !== (connection.lacksScopes ?? false))
+    await markScopesLacking({ schoolId, userId: connection.userId }, lacks);
 }
 
 /**
