@@ -6,7 +6,7 @@ export const serveCommand = new Command('serve')
   .description('run Kith, with its settings from the environment')
   .addHelpText(
     'after',
-    '\nIt needs KITH_URL, MONGODB_URI and KITH_SECRET. docs/operations.md lists every setting.',
+    '\nIt needs KITH_URL, MONGODB_URI and KITH_SECRET. docs/server.md lists every setting.',
   )
   .addOption(
     new Option('--only <role>', 'serve pages, or run jobs, but not both').choices([
