@@ -25,7 +25,9 @@ export default {
   randomize: true,
   showSeed: true,
   testTimeout: 120_000,
-  maxWorkers: 2,
+  // On two cores too: tests spend much of their time waiting for jobs and browsers.
+  maxWorkers: 3,
+  testSequencer: '<rootDir>/test/support/sequencer.js',
   // A worker keeps every module of every file that it has run.
   workerIdleMemoryLimit: '1500MB',
   // Agenda leaves a timer behind each job that it has run.
