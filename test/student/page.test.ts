@@ -3,6 +3,7 @@ import { afterAll, afterEach, beforeAll, expect, jest, test } from '@jest/global
 import fc from 'fast-check';
 import { decodeJwt } from 'jose';
 import mongoose from 'mongoose';
+import { noteArrival } from '../../server/actions/access/arrivals.ts';
 import { DAY, HOUR, MINUTE } from '../../server/course/time.ts';
 import { mayOpen, mayRead } from '../../server/demo/world/access.ts';
 import { copyCourse } from '../../server/demo/world/copy-course.ts';
@@ -44,12 +45,13 @@ afterEach(() => jest.restoreAllMocks());
 const textIn = ({ document }, selector) =>
   document.querySelector(selector)?.textContent.replace(/\s+/g, ' ').trim();
 
-async function hasWritten(tab, { document }) {
+async function hasWritten(tab, { document }, more = '') {
   const [topics, written] = ['topics', 'written'].map((name) =>
     document.querySelector('#live').getAttribute(`data-${name}`),
   );
-  return JSON.parse((await tab.get(`/student/latest?topics=${topics}&written=${written}`)).html)
-    .changed;
+  return JSON.parse(
+    (await tab.get(`/student/latest?topics=${topics}&written=${written}${more}`)).html,
+  ).changed;
 }
 
 test('someone who has not posted is asked to, and sees their post counted before any sync', async () => {
@@ -180,6 +182,32 @@ test('a student who has changed groups keeps the post that they wrote in the fir
   post(second, { authorId: id, parentId: theirs.id, text: 'Hello' });
   expect(await hasWritten(tab, tab.landing)).toBe(true);
   expect(textIn(await tab.get('/student'), '#standing')).toMatch(/posted ✓ 1 reply/);
+});
+
+test('while a class arrives, a returning student is told at once, and a launch’s check waits', async () => {
+  const { key } = await stack.stored();
+  const [back, fresh] = [await stack.launch(ids.at(-1)), await stack.launch(ids[2])];
+  noteArrival(key);
+  const arrivals = setInterval(() => noteArrival(key), 20);
+  const checked = jest.fn();
+  const checking = hasWritten(fresh, fresh.landing).then(checked);
+  post(week.topic, { authorId: ids.at(-1), text: 'Mine' });
+  const isTold = await hasWritten(back, back.landing, '&back=1').finally(() =>
+    clearInterval(arrivals),
+  );
+  expect([isTold, checked.mock.calls]).toEqual([true, []]);
+  await checking;
+  expect(checked.mock.calls).toEqual([[false]]);
+});
+
+test('a process that has shown the course has its new results loaded before the next page', async () => {
+  const tab = await stack.launch(ids[2]);
+  post(week.topic, { authorId: ids.at(-1), text: 'New' });
+  await stack.sync('routine');
+  const read = new Set();
+  mongoose.set('debug', (collection) => read.add(collection));
+  await tab.get('/student').finally(() => mongoose.set('debug', false));
+  expect([read.has('sessions'), read.has('rebuildable.contents')]).toEqual([true, false]);
 });
 
 test('launches share their requests to Canvas, and later ones make none', async () => {
