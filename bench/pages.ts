@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { group, median, quantile, range, zip } from 'd3-array';
+import mongoose from 'mongoose';
 import { loadCourse } from '../server/actions/published/load-course.ts';
 import { loadClass } from '../server/actions/published/load.ts';
 import { proposeRule } from '../server/course/requirement-wording.ts';
 import { SECOND } from '../server/course/time.ts';
+import { startMongo, withDatabase } from '../server/demo/mongodb.ts';
 import { saveSettings } from '../server/store/courses.ts';
 import { ROUTES } from '../test/support/routes.ts';
 import { startStack } from '../test/support/stack.ts';
@@ -112,7 +114,9 @@ async function measurePages(): Promise<Figure[]> {
     sample: { students, seed: 7 },
     behaviour: { throttleStatus: null },
   });
-  const stack = await startStack(options(SMALL));
+  const mongo = await startMongo();
+  const uri = withDatabase(mongo.uri, `kith-bench-${randomUUID()}`);
+  const stack = await startStack(options(SMALL), uri);
   try {
     const large = await stack.addCampus(options(LARGE));
     await prepare(stack);
@@ -124,7 +128,9 @@ async function measurePages(): Promise<Figure[]> {
     }
     return figures;
   } finally {
+    await mongoose.connection.dropDatabase();
     await stack.stop();
+    await mongo.stop();
   }
 }
 
