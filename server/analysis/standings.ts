@@ -53,7 +53,9 @@ export function writtenBy(course: CoursePart, studentId: Id): Written[] {
       const timesOf = (posts: Post[] = []): Time[] =>
         posts.filter((post) => post.topicId === topicId).map(({ createdAt }) => createdAt);
       written = {
-        ...nothingIn(topicId),
+        topicId,
+        threadIds: [],
+        parentIds: [],
         firstPostAt: timesOf(own?.firstPosts)[0] ?? null,
         replyTimes: timesOf(own?.replies),
       };

@@ -36,9 +36,11 @@ function startPool(): Tinypool {
     maxThreads: MOST_PROCESSES,
     idleTimeout: 5 * MINUTE,
     env: process.env as Record<string, string>,
-    // Collecting garbage in parallel costs more CPU, and nobody waits on these processes' pauses.
     execArgv: [
+      // Collecting garbage in parallel costs more CPU, and nobody waits on these processes' pauses.
       '--single-threaded-gc',
+      // A full collection drops the compiled code of closures, so every job compiles much anew.
+      '--max-inlined-bytecode-size-cumulative=300',
       ...memoryFlags,
       ...(EXTENSION === '.ts' ? ['--import', 'tsx'] : []),
     ],

@@ -3,8 +3,9 @@ import { weekAt } from '../../../course/calendar.ts';
 import type { ClassCalendar } from '../../../course/calendar.ts';
 import type { Course } from '../../../course/course.ts';
 import { isStudent } from '../../../course/people.ts';
-import type { Id } from '../../../course/record.ts';
+import type { Id, Topic } from '../../../course/record.ts';
 import { postsByAuthor, threadsOf } from '../../../course/threads.ts';
+import type { Thread } from '../../../course/threads.ts';
 import type { Time } from '../../../course/time.ts';
 import { ATTRIBUTION_PERIOD } from '../thresholds.ts';
 import { cardIdOf } from '../types.ts';
@@ -36,22 +37,29 @@ export interface Impact {
 }
 
 export function joinsOf(course: Course, studentId: Id): JoinColumns {
-  const times = new Map<Id, Time>();
-  const firstAnswerIds: Id[] = [];
-  for (const { threadId, createdAt } of postsByAuthor(course).get(studentId) ?? []) {
-    const thread = threadsOf(course).get(threadId);
-    if (!thread) continue;
-    const { topic, opening } = thread;
+  const joins: JoinColumns = { cardIds: [], times: [], firstAnswerIds: [] };
+  const threads = threadsOf(course);
+  const seen = new Set<Thread | Topic>();
+  for (const post of postsByAuthor(course).get(studentId) ?? []) {
+    const thread = threads.get(post.threadId);
+    if (!thread || seen.has(thread)) continue;
+    const { id, topic, opening } = thread;
+    const isJoin = opening.authorId !== studentId;
+    const cardIds = isJoin ? [id] : [];
+    if (topic.kind === 'prompt' && !seen.has(topic))
+      cardIds.push(cardIdOf({ kind: 'prompt', id: topic.id }));
+    seen.add(thread).add(topic);
     const isFirstAnswer =
-      answeredAt(course, opening) === createdAt && isStudent(course, opening.authorId);
-    const promptId = topic.kind === 'prompt' && cardIdOf({ kind: 'prompt', id: topic.id });
-    for (const cardId of [opening.authorId !== studentId && threadId, promptId]) {
-      if (cardId === false || times.has(cardId)) continue;
-      times.set(cardId, createdAt);
-      if (isFirstAnswer) firstAnswerIds.push(cardId);
+      isJoin &&
+      answeredAt(course, opening) === post.createdAt &&
+      isStudent(course, opening.authorId);
+    for (const cardId of cardIds) {
+      joins.cardIds.push(cardId);
+      joins.times.push(post.createdAt);
+      if (isFirstAnswer) joins.firstAnswerIds.push(cardId);
     }
   }
-  return { cardIds: [...times.keys()], times: [...times.values()], firstAnswerIds };
+  return joins;
 }
 
 export function noImpact({ weeks }: ClassCalendar): Impact {
