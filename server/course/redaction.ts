@@ -10,10 +10,13 @@ export function withoutPeople(facts: CourseFacts, erasedIds: ReadonlySet<Id>): C
     facts.posts.filter((post) => !isKept(post.authorId)).map(({ id }) => id),
   );
 
-  const redactPost = (post: Post): Post =>
-    erasedPostIds.has(post.id)
-      ? blanked(post)
-      : { ...post, mentionIds: post.mentionIds.filter(isKept) };
+  const redactPost = (post: Post): Post => {
+    if (erasedPostIds.has(post.id))
+      return { ...post, authorId: null, text: '', mentionIds: [], deleted: true };
+    // The store need not look again at a post that is the same object.
+    if (post.mentionIds.every(isKept)) return post;
+    return { ...post, mentionIds: post.mentionIds.filter(isKept) };
+  };
   const redactRule = (rule: AudienceRule): AudienceRule =>
     rule.to.kind === 'students'
       ? { ...rule, to: { ...rule.to, ids: rule.to.ids.filter(isKept) } }
