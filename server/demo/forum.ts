@@ -1,14 +1,13 @@
 import type { Course } from '../course/course.ts';
-import type { Id } from '../course/record.ts';
-import { threadsOf } from '../course/threads.ts';
-import type { Thread } from '../course/threads.ts';
+import type { Id, Post, Topic } from '../course/record.ts';
+import { postsByTopic } from '../course/threads.ts';
 import type { Time } from '../course/time.ts';
 import { addCast } from './sample/people.ts';
 import { nameOf } from './sample/wording.ts';
 import { wholeSecond } from './world/clock.ts';
 import { addAssignment, submit } from './world/coursework.ts';
-import { addTopic, post } from './world/discussions.ts';
-import { enrol } from './world/roster.ts';
+import { addTopic, deleteEntry, post } from './world/discussions.ts';
+import { drop, enrol } from './world/roster.ts';
 import type { SimCourse, World } from './world/types.ts';
 import { addCourse, addUser, createWorld, required } from './world/world.ts';
 
@@ -28,9 +27,12 @@ export function worldFromForum(forum: Course): World {
     const user = addUser(world, name === id ? nameOf(index) : name);
     const createdAt = moved(enrolments[0]?.from ?? forum.asOf);
     enrol(course, user.id, role === 'student' ? 'student' : 'teacher', { createdAt });
+    const leftAt = enrolments.at(-1)?.to ?? null;
+    if (leftAt !== null) drop(course, user.id, 'deleted', moved(leftAt));
     userIds.set(id, user.id);
   });
-  for (const thread of threadsOf(forum).values()) addThread(course, thread, userIds, moved);
+  for (const topic of forum.topics)
+    copyTopic(course, topic, postsByTopic(forum).get(topic.id) ?? [], userIds, moved);
   if (forum.goalNotes.length > 0) {
     const goals = addAssignment(course, 'Your goals', { submissionType: 'online_text_entry' });
     for (const { authorId, text, createdAt } of forum.goalNotes) {
@@ -42,27 +44,30 @@ export function worldFromForum(forum: Course): World {
   return world;
 }
 
-/** The thread's first post becomes a topic, and the rest its entries. */
-function addThread(
+/** An open topic's first post becomes its text, and all other posts its entries. */
+function copyTopic(
   course: SimCourse,
-  { topic: source, opening, posts }: Thread,
+  source: Topic,
+  posts: Post[],
   userIds: Map<Id | null, Id>,
   moved: (at: Time) => Time,
 ): void {
+  const opening = source.kind === 'open' ? posts[0] : undefined;
   const topic = addTopic(course, source.title || 'Untitled', {
-    authorId: userIds.get(opening.authorId) ?? null,
-    text: opening.text,
-    createdAt: moved(opening.createdAt),
+    authorId: userIds.get(opening?.authorId ?? null) ?? null,
+    text: (opening ?? source).text,
+    createdAt: moved((opening ?? source).createdAt),
   });
   const entryIds = new Map<Id | null, Id>();
-  for (const { id, parentId, authorId, text, createdAt } of posts) {
-    if (id === opening.id) continue;
+  for (const { id, parentId, authorId, text, createdAt, deleted } of posts) {
+    if (id === opening?.id) continue;
     const entry = post(topic, {
       authorId: userIds.get(authorId) ?? null,
       parentId: entryIds.get(parentId),
       text,
       at: moved(createdAt),
     });
+    if (deleted) deleteEntry(topic, entry.id);
     entryIds.set(id, entry.id);
   }
 }

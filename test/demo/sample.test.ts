@@ -2,6 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { courseAt } from '../../server/course/course.ts';
 import { exchangesByStudent, exchangesOf } from '../../server/course/exchanges.ts';
 import { isWaiting } from '../../server/course/answers.ts';
+import { studentsOf } from '../../server/course/people.ts';
 import { threadsOf } from '../../server/course/threads.ts';
 import { DAY, HOUR } from '../../server/course/time.ts';
 import { worldFromForum } from '../../server/demo/forum.ts';
@@ -106,6 +107,8 @@ test('a forum is served as it stood, moved up to now', () => {
     forum.posts.map(({ text }) => text).sort(),
   );
   expect(exchangesOf(served)).toHaveLength(exchangesOf(forum).length);
+  const outline = (course) => [course.topics.map(({ kind }) => kind), studentsOf(course).length];
+  expect(outline(served)).toEqual(outline(forum));
   const ageOfLast = ({ asOf, posts }) => asOf - posts.at(-1).createdAt;
   expect(Math.abs(ageOfLast(served) - ageOfLast(forum))).toBeLessThan(HOUR);
 });
