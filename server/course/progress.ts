@@ -3,7 +3,7 @@ import { group, min } from 'd3-array';
 import { DateTime } from 'luxon';
 import { contributionsTo } from './contributions.ts';
 import type { CourseOutline, CoursePart } from './course.ts';
-import { discussionsOf, isUnread, topicFor } from './discussions.ts';
+import { discussionOf, discussionsOf, isUnread, topicFor } from './discussions.ts';
 import type { Discussion } from './discussions.ts';
 import { dutyOf } from './duties.ts';
 import { memo } from './memo.ts';
@@ -102,9 +102,17 @@ export function progressOf(
   );
 }
 
-/** Their progress on each discussion that has been required of them so far, oldest first. */
-export function recordOf(course: CoursePart, studentId: Id): Progress[] {
-  return openedIn(course).flatMap((discussion) => progressOf(course, discussion, studentId) ?? []);
+/** By when a student should post and reply in a topic: as its requirement asks, or else Canvas. */
+export function ownDeadlines(course: CoursePart, topic: Topic, studentId: Id): Deadlines {
+  const duty = dutyOf(course, topic, studentId);
+  if (duty?.excused) return UNDATED;
+  const discussion = discussionOf(course, topic.id);
+  const requirement = discussion && requirementOf(course, discussion);
+  const { firstPostDueAt, repliesDueAt } = requirement
+    ? deadlinesFor(course, discussion, requirement, canvasDatesOf(discussion.root, duty))
+    : UNDATED;
+  const endAt = repliesDueAt ?? firstPostDueAt ?? (duty ?? topic).dueAt;
+  return { firstPostDueAt: firstPostDueAt ?? endAt, repliesDueAt: endAt };
 }
 
 const openedIn = memo(discussionsOf);

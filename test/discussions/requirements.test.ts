@@ -6,7 +6,7 @@ import { questionIn } from '../../server/analysis/text/questions.ts';
 import { countWords } from '../../server/analysis/text/tokens.ts';
 import { discussionOf, discussionsOf } from '../../server/course/discussions.ts';
 import { studentsOf } from '../../server/course/people.ts';
-import { currentAmong, recordOf, nextDeadline, progressOf } from '../../server/course/progress.ts';
+import { currentAmong, nextDeadline, progressOf } from '../../server/course/progress.ts';
 import { proposeRule, ruleStatedIn } from '../../server/course/requirement-wording.ts';
 import { currentDiscussions, requirementOf } from '../../server/course/requirements.ts';
 import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
@@ -131,7 +131,11 @@ describe('a rule of Wednesday, and two replies by Sunday', () => {
         ({ id }) => id,
       );
       expect(
-        currentAmong(course, recordOf(course, 's'), course.asOf).map(({ topic }) => topic.id),
+        currentAmong(
+          course,
+          discussionsOf(course).flatMap((one) => progressOf(course, one, 's') ?? []),
+          course.asOf,
+        ).map(({ topic }) => topic.id),
       ).toEqual(ids);
       return [ids.join(), nextDeadline(course)];
     };

@@ -5,7 +5,10 @@ import { reasonInWords } from '../../server/actions/suggestions/reason-words.ts'
 import { cardFor } from '../../server/analysis/suggestions/cards/cards.ts';
 import { offerContextOf } from '../../server/analysis/suggestions/cards/eligibility.ts';
 import { FEATURES } from '../../server/analysis/suggestions/ranking/features.ts';
-import { threadSuggestion } from '../../server/analysis/suggestions/cards/suggestion.ts';
+import {
+  promptSuggestion,
+  threadSuggestion,
+} from '../../server/analysis/suggestions/cards/suggestion.ts';
 import { calendarOf } from '../../server/course/weeks.ts';
 import { addImpact, joinsOf, noImpact } from '../../server/analysis/suggestions/cards/impact.ts';
 import { fitRanking } from '../../server/analysis/suggestions/ranking/model.ts';
@@ -18,7 +21,7 @@ import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
 import { isWaiting } from '../../server/course/answers.ts';
 import { partnerIdsOf } from '../../server/course/exchanges.ts';
 import { threadsOf } from '../../server/course/threads.ts';
-import { DAY, HOUR } from '../../server/course/time.ts';
+import { DAY, HOUR, MINUTE } from '../../server/course/time.ts';
 import { generateWorld } from '../../server/demo/sample/generate.ts';
 import { groundTruth } from '../../server/demo/truth/ground-truth.ts';
 import { mayPost, mayReply } from '../../server/demo/world/access.ts';
@@ -74,6 +77,28 @@ test('a post that has gone unanswered for over three weeks is no longer offered'
       .idsOf('s2')
       .sort(),
   ).toEqual(['answered', 'waiting']);
+});
+
+test('cards go by the requirement, where Canvas has only the first post’s date', () => {
+  // It is Friday. First posts were due on Wednesday, replies are by Sunday, and next week is open.
+  const [wednesday, sunday] = [START + 31 * DAY - MINUTE, START + 35 * DAY - MINUTE];
+  const requirementRule = { firstPostDay: 3, replies: 2, repliesDay: 7 };
+  const course = courseOf(NOW, {
+    people: ids(8).map((id) => student(id)),
+    topics: [
+      topic('now', {}, { dueAt: wednesday }),
+      topic('next', {}, { dueAt: wednesday + 7 * DAY }),
+    ],
+    posts: ['now', 'next'].flatMap((topicId) =>
+      ids(7).map((id) => post(`${topicId}-${id}`, id, NOW - 3 * DAY, { topicId })),
+    ),
+    settings: { ...DEFAULT_SETTINGS, requirementRule },
+  });
+  const cards = suggest(course).cardsOf('s0').slice(0, 3);
+  expect(cards.map(({ target, dueAt }) => [target.id.split('-')[0], dueAt])).toEqual(
+    range(3).map(() => ['now', sunday]),
+  );
+  expect(promptSuggestion(course, 's7', course.topics[1]).dueAt).toBe(wednesday + 7 * DAY);
 });
 
 describe('generated credit courses', () => {

@@ -1,7 +1,7 @@
 import { greatest, least, sort } from 'd3-array';
 import type { CourseOutline, CoursePart } from '../../../course/course.ts';
 import { memo } from '../../../course/memo.ts';
-import { dutyOf } from '../../../course/duties.ts';
+import { ownDeadlines } from '../../../course/progress.ts';
 import type { Id, Topic } from '../../../course/record.ts';
 import type { Time } from '../../../course/time.ts';
 import { hasPostedIn, offerAccess } from './eligibility.ts';
@@ -25,23 +25,15 @@ const promptListsOf = memo((course: CourseOutline) =>
   ),
 );
 
-/** The student's own due date. Null when there is none, or they are excused. */
-export function dueDateFor(course: CoursePart, topic: Topic, studentId: Id): Time | null {
-  const duty = dutyOf(course, topic, studentId);
-  if (!duty) return topic.dueAt;
-  return duty.excused ? null : duty.dueAt;
-}
-
 export function pendingPromptsOf(context: OfferContext, studentId: Id): PendingPrompts {
   const { course, now } = context;
   const open = promptListsOf(course)(studentId)
     .flat()
-    .map((topic) => ({
-      topic,
-      access: offerAccess(context, topic, studentId),
-      dueAt: dueDateFor(course, topic, studentId) ?? NaN,
-    }))
-    .filter(({ access }) => access === 'reply' || access === 'prompt');
+    .flatMap((topic) => {
+      const access = offerAccess(context, topic, studentId);
+      if (access !== 'reply' && access !== 'prompt') return [];
+      return { topic, access, dueAt: ownDeadlines(course, topic, studentId).repliesDueAt ?? NaN };
+    });
 
   const dueAts = open.map(({ dueAt }) => dueAt);
   const dueAt =

@@ -3,13 +3,15 @@ import type { Course } from '../../../course/course.ts';
 import { exchangesByStudent } from '../../../course/exchanges.ts';
 import { isStudent } from '../../../course/people.ts';
 import { linkedPost } from '../../../course/post-links.ts';
+import { ownDeadlines } from '../../../course/progress.ts';
 import type { Id, Topic } from '../../../course/record.ts';
 import { threadsOf, topicsById } from '../../../course/threads.ts';
+import type { Time } from '../../../course/time.ts';
 import type { Suggestion } from '../types.ts';
-import { dueDateFor } from './prompts.ts';
 
 export function promptSuggestion(course: Course, studentId: Id, topic: Topic): Suggestion {
-  return { target: { kind: 'prompt', id: topic.id }, ...comingDueDate(course, studentId, topic) };
+  const { firstPostDueAt } = ownDeadlines(course, topic, studentId);
+  return { target: { kind: 'prompt', id: topic.id }, ...ifAhead(course, firstPostDueAt) };
 }
 
 export function threadSuggestion(
@@ -24,7 +26,8 @@ export function threadSuggestion(
     Object.assign(suggestion, acquaintance(course, studentId, opening.authorId));
   if (affinity) suggestion.affinity = affinity;
   if (subject) suggestion.subject = subject;
-  return Object.assign(suggestion, comingDueDate(course, studentId, topic));
+  const { repliesDueAt } = ownDeadlines(course, topic, studentId);
+  return Object.assign(suggestion, ifAhead(course, repliesDueAt));
 }
 
 /** A kept suggestion, with the ties and the due date that hold now. */
@@ -35,8 +38,7 @@ export function upToDate(course: Course, studentId: Id, earlier: Suggestion): Su
     : promptSuggestion(course, studentId, topicsById(course).get(id)!);
 }
 
-function comingDueDate(course: Course, studentId: Id, topic: Topic): Pick<Suggestion, 'dueAt'> {
-  const dueAt = dueDateFor(course, topic, studentId);
+function ifAhead(course: Course, dueAt: Time | null): Pick<Suggestion, 'dueAt'> {
   return dueAt !== null && dueAt > course.asOf ? { dueAt } : {};
 }
 
