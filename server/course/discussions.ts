@@ -42,9 +42,9 @@ export function plannedDiscussionsOf(course: CourseOutline): Discussion[] {
 }
 
 /** Those that have opened to someone, in the same order. */
-export function discussionsOf(course: CourseOutline): Discussion[] {
-  return plannedDiscussionsOf(course).filter(({ opensAt }) => (opensAt ?? 0) <= course.asOf);
-}
+export const discussionsOf = memo((course: CourseOutline): Discussion[] =>
+  plannedDiscussionsOf(course).filter(({ opensAt }) => (opensAt ?? 0) <= course.asOf),
+);
 
 /** Of those, the ones that are set for any of these students. */
 export function discussionsSetFor(course: CourseOutline, students: Person[]): Discussion[] {

@@ -115,8 +115,6 @@ export function ownDeadlines(course: CoursePart, topic: Topic, studentId: Id): D
   return { firstPostDueAt: firstPostDueAt ?? endAt, repliesDueAt: endAt };
 }
 
-const openedIn = memo(discussionsOf);
-
 /** Of a student's progress on some discussions, that on the week's, by their own dates. */
 export function currentAmong(course: CourseOutline, all: Progress[], now: Time): Progress[] {
   const record = new Map(all.map((each) => [each.discussion, each]));
@@ -131,7 +129,7 @@ export function currentAmong(course: CourseOutline, all: Progress[], now: Time):
 export function nextDeadline(course: CoursePart): Time | null {
   const duties = group(course.duties, (duty): Id | null => duty.assignmentId);
   const dates = new Set<Time | null>();
-  for (const discussion of openedIn(course)) {
+  for (const discussion of discussionsOf(course)) {
     const { root } = discussion;
     const requirement = requirementOf(course, discussion);
     if (!requirement) continue;

@@ -1,7 +1,6 @@
 import { min, sort } from 'd3-array';
 import type { Written } from '../../analysis/standings.ts';
 import { discussionOf, discussionsOf } from '../../course/discussions.ts';
-import { memo } from '../../course/memo.ts';
 import { peopleById } from '../../course/people.ts';
 import { currentAmong, progressFrom, tallyOf } from '../../course/progress.ts';
 import type { Progress } from '../../course/progress.ts';
@@ -18,8 +17,6 @@ export interface OwnSubject extends ConfirmContext {
   reference?: string;
 }
 
-const openedIn = memo(discussionsOf);
-
 /** On the week's discussions, or on the one that an embed refers to. It needs no posts. */
 export function ownProgress(
   { outline, duties }: OwnResults,
@@ -29,7 +26,7 @@ export function ownProgress(
   const student = peopleById(outline).get(studentId);
   if (!student) return [];
   const part = { ...outline, posts: [], duties };
-  const all = openedIn(outline);
+  const all = discussionsOf(outline);
   const discussions =
     reference === undefined
       ? all.filter(({ root }) => !isListed(root, stored.settings.excludedTopicIds))
