@@ -5,6 +5,14 @@ import * as tasks from './thread-tasks.ts';
 type Tasks = typeof tasks;
 type Answer<Name extends keyof Tasks> = Awaited<ReturnType<Tasks[Name]>>;
 
+/** `.ts` when run from source, `.js` once built. */
+const EXTENSION = extname(import.meta.url);
+/** tsx cannot load TypeScript in a thread. */
+const FROM_SOURCE = {
+  runtime: 'child_process' as const,
+  serialization: 'advanced' as const,
+  execArgv: ['--import', 'tsx'],
+};
 /** Each loads and warms up its own copy of the code, in about 200 MB. */
 const MOST_THREADS = 6;
 
@@ -21,8 +29,9 @@ export async function mapOnCores<Name extends keyof Tasks>(
   }
   const { Tinypool } = await import('tinypool');
   const pool = new Tinypool({
-    filename: new URL(`thread-tasks${extname(import.meta.url)}`, import.meta.url).href,
+    filename: new URL(`thread-tasks${EXTENSION}`, import.meta.url).href,
     name,
+    ...(EXTENSION === '.ts' && FROM_SOURCE),
     minThreads: threads,
     maxThreads: threads,
     // No core is left to collect garbage on the side, so it is done less often.

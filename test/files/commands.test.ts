@@ -4,6 +4,7 @@ import { afterEach, expect, jest, test } from '@jest/globals';
 import { range } from 'd3-array';
 import { parseHTML } from 'linkedom';
 import { SHIPPED_WEIGHTS } from '../../server/analysis/weights.ts';
+import { mapOnCores } from '../../server/cli/threads.ts';
 import { generateEvents, toEventsFile } from '../../server/demo/sample/events.ts';
 import { POSTS_HEADER, useFiles } from './support.ts';
 
@@ -179,4 +180,14 @@ test('too little data is said, not plotted', async () => {
   const page = await report(12, 12);
   expect(page.body.textContent).toMatch(/too little data[^]*It takes 20 students .* has 12/);
   expect(page.querySelectorAll('svg, table')).toHaveLength(0);
+});
+
+test('work that is spread over cores comes back in order', async () => {
+  const batches = [['I want to become a vet.', 'Nice post!'], [], ['My goal is to learn R.']];
+  const spread = await mapOnCores('judgeNotes', batches, 2);
+  expect(spread.map((batch) => batch.map(({ hasGoal }) => hasGoal))).toEqual([
+    [true, false],
+    [],
+    [true],
+  ]);
 });
