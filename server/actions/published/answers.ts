@@ -1,4 +1,4 @@
-// Canvas's answer to a check comes from this process's memory, or from another's, or from Canvas.
+// Canvas's answer to a check comes from this process's memory, the database, or Canvas.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { keyOfEntry } from '../../canvas/checks.ts';
 import type { Check } from '../../canvas/checks.ts';
@@ -8,8 +8,11 @@ import type { CourseOutline } from '../../course/course.ts';
 import { MINUTE, SECOND } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
 import type { StoredCourse } from '../../store/courses.ts';
-import { findConfirmations, raiseDoubt } from '../../store/observed/confirmations.ts';
-import { saveConfirmations } from '../../store/observed/confirmations.ts';
+import {
+  findConfirmations,
+  raiseDoubt,
+  saveConfirmations,
+} from '../../store/observed/confirmations.ts';
 import type { Confirmation } from '../../store/observed/confirmations.ts';
 import { requestWork } from '../../store/work.ts';
 import type { Config } from '../../system/config.ts';
@@ -80,8 +83,8 @@ export class CanvasAnswers {
       found.isReported = true;
       // An edit can wait for the next refresh. A changed audience hides a whole topic, so it cannot.
       const isText = check.kind === 'entry' || check.kind === 'message';
-      await raiseDoubt(key, check.topicId, isText ? 'entries' : 'audiences');
-      await requestWork(key, isText ? 'active' : 'routine');
+      if (await raiseDoubt(key, { ...check, at: found.at }, isText ? 'entries' : 'audiences'))
+        await requestWork(key, isText ? 'active' : 'routine');
     }
   }
 

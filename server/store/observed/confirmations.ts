@@ -85,12 +85,15 @@ export async function saveConfirmations(
   if (rows.length > 0) await insertRows(courseKey, rows);
 }
 
+/** False if the same doubt has been raised since the answer's time. */
 export async function raiseDoubt(
   courseKey: string,
-  topicId: Id,
+  { topicId, at }: Pick<ConfirmationRow, 'topicId' | 'at'>,
   doubt: keyof Doubts,
-): Promise<void> {
+): Promise<boolean> {
+  if (await Confirmations.exists({ courseKey, topicId, doubt, at: { $gte: at } })) return false;
   await insertRows(courseKey, [{ topicId, doubt, at: Date.now(), keys: [], marks: [] }]);
+  return true;
 }
 
 export async function findDoubts(courseKey: string): Promise<Doubts> {
