@@ -166,7 +166,7 @@ describe('the beacon', () => {
       peer('silent', null),
     ];
     const partnersOf = (index) =>
-      partnersFor(peers[index], peers, beaconOf(peers)).map(({ id }) => id);
+      partnersFor(peers[index], peers, beaconOf(peers), 9).map(({ id }) => id);
     expect(partnersOf(0)).toEqual(['complement', 'hub', 'alike']);
     expect(partnersOf(4)[0]).toBe('hub');
   });

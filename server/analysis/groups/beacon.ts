@@ -1,7 +1,8 @@
 // Partners and groups by the "beacon" that Yu, Pardos and Scott (2020) propose and do not test:
 // students belong together when their embeddings add up to that of a well-connected student.
-import { maxIndex, range, sort } from 'd3-array';
+import { maxIndex, range } from 'd3-array';
 import type { Id } from '../../course/record.ts';
+import { topOf } from '../maths/top.ts';
 import { STUDENTS_TRIED_PER_PLACE } from './thresholds.ts';
 
 type Vector = readonly number[];
@@ -37,11 +38,16 @@ function alignment(total: Vector, { embedding }: Peer, beacon: Vector): number {
   return squares > 0 ? product / Math.sqrt(squares) : 0;
 }
 
-/** The others who have an embedding, the best partner first. */
-export function partnersFor<T extends Peer>(student: Peer, peers: T[], beacon: Vector): T[] {
+/** The `count` best partners among the others who have an embedding, the best first. */
+export function partnersFor<T extends Peer>(
+  student: Peer,
+  peers: T[],
+  beacon: Vector,
+  count: number,
+): T[] {
   if (beacon.length === 0) return [];
   const others = peers.filter(({ id, embedding }) => id !== student.id && embedding);
-  return sort(others, (other) => -alignment(student.embedding ?? [], other, beacon));
+  return topOf(others, count, (other) => alignment(student.embedding ?? [], other, beacon));
 }
 
 /**

@@ -38,9 +38,10 @@ async function pairingIn(staff: Staff): Promise<GroupsLocals['pairing']> {
   const optedOut = new Set(await listOptedOutIds(staff.stored.key));
   const willing = (await poolOf(staff.scope)).members.filter((member) => !optedOut.has(member.id));
   if (!student) return { partners: [] };
-  const partners = partnersFor(student, willing, everyone.beacon)
-    .slice(0, PARTNERS)
-    .map((partner) => ({ ...partner, when: whenPartnerWorks(student, partner) }));
+  const partners = partnersFor(student, willing, everyone.beacon, PARTNERS).map((partner) => ({
+    ...partner,
+    when: whenPartnerWorks(student, partner),
+  }));
   return { student, partners };
 }
 
@@ -50,7 +51,9 @@ async function groupsPage(staff: Staff): Promise<PageReply> {
   const groups = await groupsIn(pool, size);
   const unflaggedIds = await loadUnflaggedIds(staff.school, staff.stored);
   const isolatedIds = new Set(
-    pool.members.flatMap(({ id, isolated }) => (isolated && !unflaggedIds.has(id) ? id : [])),
+    pool.members
+      .filter(({ id, isolated }) => isolated && !unflaggedIds.has(id))
+      .map(({ id }) => id),
   );
   return staffPage(staff, 'groups/index', {
     title: 'Partners and groups',
