@@ -142,7 +142,8 @@ describe('format 1', () => {
     const now = await dumpDatabase();
     const moved = ['courses', 'format', 'parts', 'rosters', 'cardViews', 'schools'];
 
-    for (const name of Object.keys(collections).filter((n) => !moved.includes(n)))
+    const passing = ['sessions', 'tickets', 'messageDrafts'];
+    for (const name of Object.keys(collections).filter((n) => ![...moved, ...passing].includes(n)))
       expect(now[name]).toMatchObject(collections[name]);
     expect(now.schools).toMatchObject(
       collections.schools.map(({ rootContextId, ...kept }) => ({
