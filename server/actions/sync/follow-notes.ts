@@ -52,11 +52,11 @@ export function followNotes(
         ? []
         : id,
     );
-    const changed = [...(await reader.rows(Details, changedIds))].map(([id, detail]) => ({
-      ...summaries.get(id)!,
-      ...detail,
-      ...goals.get(id)!,
-    }));
+    const details = await reader.rows(Details, changedIds);
+    const changed = [...summaries].flatMap(([id, summary]) => {
+      const detail = details.get(id);
+      return detail ? { ...summary, ...detail, ...goals.get(id) } : [];
+    });
     const topics = quotedTopics(course, lists.values(), [...standings.values()], open);
     return [
       rowsFor(Summaries, changed, idOf),

@@ -57,20 +57,20 @@ function postsIn(
 ): Post[] {
   const postIds = new Map(posts.id.map((id) => [id, id]));
   return posts.id.map((id, index): Post => {
-    const threadId = posts.threadId[index]!;
+    const threadId = posts.threadId[index] ?? id;
     const parentId = posts.parentId[index] ?? null;
     const authorId = posts.authorId[index] ?? null;
-    const mentionIds = posts.mentionIds[index]!;
+    const mentionIds = posts.mentionIds[index] ?? NOBODY;
     return {
       id,
       topicId,
       threadId: postIds.get(threadId) ?? threadId,
       parentId: parentId && (postIds.get(parentId) ?? parentId),
       authorId: authorId && (personIds?.get(authorId) ?? authorId),
-      createdAt: posts.createdAt[index]!,
-      text: posts.text[index]!,
+      createdAt: posts.createdAt[index] ?? NaN,
+      text: posts.text[index] ?? '',
       mentionIds: mentionIds.length > 0 ? mentionIds : NOBODY,
-      deleted: posts.deleted[index]!,
+      deleted: posts.deleted[index] === true,
     };
   });
 }
@@ -84,7 +84,7 @@ export async function readPosts(reader: GenerationReader, people: Person[]): Pro
   const rows = await reader.fields(stamped, null, ['topicId', 'posts', 'digest']);
   return [...rows.values()].flatMap((row) => {
     const posts = postsIn(row, personIds);
-    rowsRead.set(posts[0]!, { posts, digest: row.digest });
+    if (posts[0]) rowsRead.set(posts[0], { posts, digest: row.digest });
     return posts;
   });
 }
@@ -96,7 +96,7 @@ export function postRows(all: Post[]): RowSet {
     (post) => post.threadId,
   );
   const rows = byTopic.flatMap(([topicId, threads]) => {
-    threads.sort((a, b) => a[1][0]!.createdAt - b[1][0]!.createdAt || compareIds(a[0], b[0]));
+    threads.sort((a, b) => openedAt(a[1]) - openedAt(b[1]) || compareIds(a[0], b[0]));
     return chunksOf(threads, THREADS_PER_ROW).flatMap((some, place) =>
       chunksOf(([] as Post[]).concat(...some.map(([, posts]) => posts)), MOST_POSTS_PER_ROW).map(
         (posts, overflow): RowSet['rows'][number] => ({
@@ -115,8 +115,10 @@ export function postRows(all: Post[]): RowSet {
   return { collection: Posts, rows };
 }
 
+const openedAt = ([opening]: Post[]): number => opening?.createdAt ?? 0;
+
 function knownDigestOf(posts: Post[]): string | undefined {
-  const read = rowsRead.get(posts[0]!);
+  const read = posts[0] && rowsRead.get(posts[0]);
   const isSame =
     read?.posts.length === posts.length && posts.every((post, i) => post === read.posts[i]);
   return isSame ? read.digest : undefined;

@@ -59,7 +59,7 @@ export class Publication {
     const { name } = rowSet.collection;
     const before = this.#contents.get(name) ?? [];
     await this.#replace(rowSet);
-    this.#contents.set(name, new Map([...before, ...this.#contents.get(name)!]));
+    this.#contents.set(name, new Map([...before, ...(this.#contents.get(name) ?? [])]));
   }
 
   /** Makes these the only rows of all. */
