@@ -10,7 +10,9 @@ export function Tinypool(options) {
   const key = [databaseUri(), ...options.execArgv].join(' ');
   if (!pools.has(key)) {
     const pool = new Pool({ ...options, env: { ...options.env } });
-    pools.set(key, Object.assign(pool, { destroy: async () => pool.removeAllListeners('error') }));
+    // A process may still end after Kith has let go of the pool.
+    const destroy = async () => pool.removeAllListeners('error').on('error', () => {});
+    pools.set(key, Object.assign(pool, { destroy }));
   }
   return pools.get(key);
 }
