@@ -67,6 +67,21 @@ test('on a phone, a student hides a card without losing their typing, and follow
   expect(views.filter(({ openedAt }) => openedAt).map((view) => view.cardId)).toEqual([cardId]);
 });
 
+test('on a phone, opting back in leaves the student beside the button, below the cards that return', async () => {
+  await page.setViewportSize({ width: 375, height: 667 });
+  const kith = await openKith(page, stack, stack.ordinaryIds[0]);
+  const fitsFrame = () => kith.locator('html').evaluate((root) => root.scrollHeight <= innerHeight);
+  await button('Opt out').click();
+  await button('Opt back in').click();
+  await kith.locator('.suggestion').first().waitFor();
+  const isInView = async () => {
+    const { y } = (await button('Opt out').boundingBox())!;
+    return (await fitsFrame()) && y >= 0 && y < 667;
+  };
+  for (let tries = 0; tries < 50 && !(await isInView()); tries++) await page.waitForTimeout(100);
+  expect(await isInView()).toBe(true);
+});
+
 test('a note typed after the session has ended is there after the relaunch, and can be edited and deleted', async () => {
   const kith = await openKith(page, stack, stack.ordinaryIds[1]);
   await mongoose.connection

@@ -56,11 +56,22 @@ document.addEventListener('htmx:error', ({ detail: { ctx } }) => {
 });
 
 // Sorting or filtering brings the same control back, and the reader should stay beside it.
-document.addEventListener('htmx:before:swap', ({ detail: { tasks } }) => {
+let keptId = null;
+
+document.addEventListener('htmx:before:swap', ({ detail: { ctx, tasks } }) => {
   const { id } = document.activeElement;
-  for (const { fragment, swapSpec } of tasks) {
-    if (id && fragment.getElementById(id)) swapSpec.show = 'none';
-  }
+  const keeping = tasks.filter(({ fragment }) => id && fragment.getElementById(id));
+  for (const { swapSpec } of keeping) swapSpec.show = 'none';
+  keptId = keeping.length > 0 && !isBackground(ctx) ? id : null;
+});
+
+// What is above that control may have grown, and Canvas resizes the frame only a moment later.
+document.addEventListener('htmx:after:settle', () => {
+  const control = document.activeElement;
+  if (control.id !== keptId) return;
+  const reveal = () => control.scrollIntoView({ block: 'nearest' });
+  reveal();
+  addEventListener('resize', reveal, { once: true, signal: AbortSignal.timeout(2000) });
 });
 
 document.addEventListener('htmx:after:settle', ({ target }) => {
