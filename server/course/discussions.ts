@@ -32,10 +32,15 @@ const everyDiscussion = memo((all: Topic[]): Map<Id, Discussion> => {
   return new Map(inOrder.map((discussion) => [discussion.id, discussion]));
 });
 
-/** The published ones, those still to open included, in order of due date or else of opening. */
+/** Unpublished ones too, in order of due date or else of opening. */
+export function allDiscussionsOf(course: CourseOutline): Discussion[] {
+  return [...everyDiscussion(course.topics).values()];
+}
+
+/** The published ones, those still to open included, in the same order. */
 export function plannedDiscussionsOf(course: CourseOutline): Discussion[] {
   const unresolved = gapsBySource(course.gaps).get('audience');
-  return [...everyDiscussion(course.topics).values()].filter(
+  return allDiscussionsOf(course).filter(
     ({ id, topics }) =>
       !!unresolved?.has(id) || topics.some(({ audience }) => audience.rules.length > 0),
   );

@@ -11,6 +11,7 @@ import { proposeRule, ruleStatedIn } from '../../server/course/requirement-wordi
 import { currentDiscussions, requirementOf } from '../../server/course/requirements.ts';
 import { DEFAULT_SETTINGS } from '../../server/course/settings.ts';
 import { DAY, HOUR, MINUTE, WEEK } from '../../server/course/time.ts';
+import { pickableTopics } from '../../server/pages/settings/view.ts';
 import { NOW, useSimulator } from '../canvas/school.ts';
 import { courseOf, post, START, student, topic } from '../course/records.ts';
 import { complicate, countFromWorld, weeklyTopics } from './world.ts';
@@ -64,6 +65,15 @@ test.each([
 ])('%j states %j', (text, expected) => {
   const rule = ruleStatedIn(topic('t', {}, { text }));
   expect(rule && [rule.firstPostDay, rule.replies, rule.repliesDay]).toEqual(expected);
+});
+
+test('Settings lists discussions by their dates, whatever order a course copy made them in', () => {
+  const topics = [
+    topic('second', {}, { createdAt: START, dueAt: START + 2 * WEEK }),
+    topic('first', {}, { createdAt: START + MINUTE, dueAt: START + WEEK }),
+  ];
+  const listed = pickableTopics(courseOf(START + DAY, { topics }));
+  expect(listed.map(({ id }) => id)).toEqual(['first', 'second']);
 });
 
 describe('a rule of Wednesday, and two replies by Sunday', () => {

@@ -3,11 +3,11 @@ import { z } from 'zod';
 import { isSyncing } from '../../actions/records/lifetime.ts';
 import { proposeGoalPrompts } from '../../analysis/goals/prompts.ts';
 import type { CourseOutline } from '../../course/course.ts';
+import { allDiscussionsOf } from '../../course/discussions.ts';
 import { memo } from '../../course/memo.ts';
 import { peopleById } from '../../course/people.ts';
-import type { Id, Topic } from '../../course/record.ts';
+import type { Id } from '../../course/record.ts';
 import type { CourseSettings } from '../../course/settings.ts';
-import { discussionIdOf, topicsById } from '../../course/threads.ts';
 import { datesFor } from '../format/dates.ts';
 import type { Staff } from '../scope/staff.ts';
 import { list, parse, present } from '../shell/fields.ts';
@@ -23,24 +23,16 @@ interface Pickable {
   title: string;
 }
 
-/** Staff's topics, with a group discussion once under its root, then students' own. */
+/** Staff's discussions in the course's order, then students' own. */
 export const pickableTopics = memo(
   (course: CourseOutline): (Pickable & { byStudent: boolean })[] => {
-    const isByStudent = ({ kind }: Topic): boolean => kind === 'open';
-    const topics = sort(course.topics, ({ createdAt }) => createdAt);
-    const roots = new Map<Id, Pickable>();
-    for (const topic of topics) {
-      const id = discussionIdOf(topic);
-      if (topic.anonymous || isByStudent(topic) || roots.has(id)) continue;
-      roots.set(id, { id, title: (topicsById(course).get(id) ?? topic).title });
-    }
     const excluded = new Set(course.settings.excludedTopicIds);
-    const students = topics
-      .filter(isByStudent)
+    const students = sort(course.topics, ({ createdAt }) => createdAt)
+      .filter(({ kind }) => kind === 'open')
       .reverse()
       .filter(({ id }, index) => index < MOST_STUDENT_TOPICS || excluded.has(id));
     return [
-      ...[...roots.values()].map((root) => ({ ...root, byStudent: false })),
+      ...allDiscussionsOf(course).map(({ id, title }) => ({ id, title, byStudent: false })),
       ...students.map(({ id, title }) => ({ id, title, byStudent: true })),
     ];
   },
