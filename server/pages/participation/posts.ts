@@ -30,7 +30,7 @@ export function postView(scope: Scope, part: CoursePart, post: Post): PostView {
       topic && mayName(scope, part, topic)
         ? clip(topic.title, TITLE_LENGTH)
         : 'A classmate’s discussion',
-    excerpt: mayQuote(scope, part, post) ? readable(post.text).slice(0, EXCERPT_LENGTH) : '',
+    excerpt: mayQuote(scope, part, post) ? clip(readable(post.text), EXCERPT_LENGTH) : '',
     at: post.createdAt,
     url: topic ? linkTo(topic, post) : null,
   };
