@@ -26,7 +26,9 @@ async function examineSchools(config: Config): Promise<void> {
   const schools = await listSchools();
   await report('Schools', () => {
     if (schools.length === 0)
-      throw new UserError('There is none. Run `kith platform invite CANVAS_URL`.');
+      throw new UserError(
+        "There is none. Run `kith platform invite CANVAS_URL`, or check the database's name in MONGODB_URI.",
+      );
     return Promise.resolve(`${schools.length} registered`);
   });
   for (const school of schools) {

@@ -5,6 +5,7 @@ import { findStudent, whyNotErasable } from '../actions/records/find-student.ts'
 import { setSwitches, SWITCH_NAMES } from '../actions/schools/set-switches.ts';
 import { schoolHealth } from '../actions/sync/health.ts';
 import { scopesFor } from '../canvas/scopes.ts';
+import { idFromTyped } from '../canvas/typed-id.ts';
 import { toCsv } from '../files/csv-out.ts';
 import { listAudit } from '../store/audit.ts';
 import { closeDatabase, openDatabase } from '../store/database.ts';
@@ -61,7 +62,10 @@ export function changeSwitches(schoolId: string, changes: string[]): Promise<voi
     const added = scopesFor(switches).filter((scope) => !scopesBefore.includes(scope));
     if (added.length > 0) {
       console.error(
-        ['Add these scopes to the API key, and have teachers reconnect:', ...added].join('\n  '),
+        [
+          'The API key needs these scopes. Teachers who connected without them must reconnect:',
+          ...added,
+        ].join('\n  '),
       );
     }
   });
@@ -128,7 +132,7 @@ export function printAudit(schoolId: string, userId?: string): Promise<void> {
       throw new UserError(
         `No school, present or erased, has the id "${schoolId}". See \`kith platform list\`.`,
       );
-    const rows = (await listAudit(schoolId, { userId })).map(
+    const rows = (await listAudit(schoolId, { userId: userId && idFromTyped(userId) })).map(
       ({ at, actorId, action, subjectId, courseId, detail }) =>
         [at.toISOString(), actorId, action, subjectId, courseId, detail].map((cell) => cell ?? ''),
     );

@@ -3,6 +3,7 @@ import type { Server } from 'node:http';
 import { promisify } from 'node:util';
 import express from 'express';
 import type { Express } from 'express';
+import { secretFault } from '../actions/schools/diagnose.ts';
 import { prepareClassifier } from '../analysis/goals/judge.ts';
 import { SECOND } from '../course/time.ts';
 import { closeProcesses, limitProcessMemory } from '../jobs/processes.ts';
@@ -11,6 +12,7 @@ import { createApp } from '../pages/app.ts';
 import { monitoringRoutes } from '../pages/shell/monitoring.ts';
 import { closeDatabase, openDatabase } from '../store/database.ts';
 import type { Config } from '../system/config.ts';
+import { log } from '../system/log.ts';
 import { UserError } from '../system/user-error.ts';
 
 /** How long requests that are under way get to finish when Kith stops. */
@@ -26,6 +28,9 @@ export async function startKith(
   roles: { web: boolean; worker: boolean },
 ): Promise<RunningKith> {
   await openDatabase(config.mongodbUri, { upgrade: roles.web && roles.worker });
+  // Kith starts anyway: if the secret is lost, its pages are where the API key is entered again.
+  const fault = await secretFault(config);
+  if (fault) log.error(fault);
   limitProcessMemory(config.jobMemoryMb);
   if (roles.web) prepareClassifier();
   // A worker alone still answers health checks and serves its metrics.

@@ -1,3 +1,4 @@
+import { secretFault } from '../actions/schools/diagnose.ts';
 import { listCourses } from '../store/courses.ts';
 import type { StoredCourse } from '../store/courses.ts';
 import { closeDatabase, openDatabase } from '../store/database.ts';
@@ -12,6 +13,8 @@ export async function withDatabase(work: (config: Config) => Promise<void>): Pro
   const config = readConfig(process.env);
   await openDatabase(config.mongodbUri);
   try {
+    const fault = await secretFault(config);
+    if (fault) console.error(`Warning: ${fault}`);
     await work(config);
   } finally {
     await closeDatabase();

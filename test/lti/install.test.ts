@@ -1,16 +1,19 @@
 import { afterAll, beforeAll, describe, expect, jest, test } from '@jest/globals';
+import mongoose from 'mongoose';
 import request from 'supertest';
 import { hasGrant } from '../../server/actions/connection/canvas-access.ts';
 import { invite } from '../../server/actions/schools/invitations.ts';
 import { examine } from '../../server/cli/doctor-work.ts';
 import { doctorCommand } from '../../server/cli/doctor.ts';
 import { platformCommand } from '../../server/cli/platform.ts';
+import { startKith } from '../../server/cli/start.ts';
 import { installByClientId } from '../../server/demo/simulator/lti/installs.ts';
 import { endpointsOf } from '../../server/lti/endpoints.ts';
 import { createApp } from '../../server/pages/app.ts';
 import { findSchool, listSchools, updateSchool } from '../../server/store/schools.ts';
 import { randomToken } from '../../server/store/secrets.ts';
 import { readConfig } from '../../server/system/config.ts';
+import { log } from '../../server/system/log.ts';
 import { envFor, runCommand, spawnKith } from '../support/command.ts';
 import { grantOnly } from '../support/grant.ts';
 import { restoreBeforeEach } from '../support/restore.ts';
@@ -219,6 +222,23 @@ describe('the command line', () => {
     expect(await revoke()).toMatch(/^Revoked/);
     expect(campus.sim.tokens).toMatchObject([{ revoked: true }]);
     await expect(revoke()).rejects.toThrow(/holds no token/);
+  });
+
+  test('a command and a start say so when the secret is not that of the database', async () => {
+    await addSchool();
+    const spies = [jest.spyOn(console, 'error'), jest.spyOn(log, 'error')];
+    for (const spy of spies) spy.mockImplementation(() => {});
+    const KITH_SECRET = randomToken();
+    await kith('platform list', { KITH_SECRET, KITH_OLD_SECRET: stack.config.secrets[0] });
+    await kith('platform list', { KITH_SECRET });
+    const config = { ...stack.config, port: 0, secrets: [KITH_SECRET] as [string] };
+    // The connection is the test's too.
+    const kept = jest.spyOn(mongoose, 'disconnect').mockResolvedValue();
+    await (await startKith(config, { web: false, worker: false })).close();
+    const said = spies.map((spy) => [...spy.mock.calls]);
+    for (const spy of [...spies, kept]) spy.mockRestore();
+    const once = [[expect.stringContaining('KITH_SECRET is not the secret')]];
+    expect(said).toEqual([once, once]);
   });
 
   test('removes a school, once told to', async () => {

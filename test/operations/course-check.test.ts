@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import mongoose from 'mongoose';
 import { checkCourse, checkReportText } from '../../server/actions/schools/check-course.ts';
+import { checkApiKey } from '../../server/actions/schools/diagnose.ts';
 import { assumptionFindings } from '../../server/canvas/check/assumptions.ts';
 import { CheckEvidence } from '../../server/canvas/check/evidence.ts';
 import { doctorCommand } from '../../server/cli/doctor.ts';
@@ -103,6 +104,15 @@ test('it names a missing right, setting and scope, a wrong type and counts that 
   );
   expect(report).toMatch(/holds +Moderate discussions/);
   expectAnonymous(report);
+});
+
+test('the doctor names Allow Include Parameters until a sync finds it on', async () => {
+  stack.sim.apiKey.allowIncludes = false;
+  await stack.sync('routine');
+  await expect(checkApiKey(stack.config, stack.school)).rejects.toThrow(/Allow Include Parameters/);
+  stack.sim.apiKey.allowIncludes = true;
+  await stack.sync('routine');
+  expect(await checkApiKey(stack.config, stack.school)).toMatch(/is ON/);
 });
 
 test.each(['holds', 'fails'])('each assumption is judged from the replies: it %s', (verdict) => {

@@ -91,6 +91,14 @@ test("a student's export has their posts and notes, and nobody else's", async ()
   });
 });
 
+test("a student from another shard is found by the id in their profile's address", async () => {
+  const id = stack.ordinaryIds.find((each) => each.length > 13);
+  const typed = `${id.slice(0, -13)}~${Number(id.slice(-13))}`;
+  expect((await admin.get(`/admin/records?student=${typed}`)).text).toContain(nameOf(id));
+  await admin.get(`/admin/records/export?student=${typed}`);
+  expect((await admin.get(`/admin/audit?user=${typed}`)).text).toContain(`User ${id}`);
+});
+
 test("the school's export has every course and no credential", async () => {
   const response = await fetch(`${stack.config.url}/admin/records/export?school=all`, {
     headers: { 'Kith-Session': admin.token },

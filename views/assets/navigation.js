@@ -14,8 +14,10 @@ function showNotice(ctx, text) {
   notice.setAttribute('role', 'alert');
   notice.toggleAttribute('data-background', isBackground(ctx));
   const form = ctx.sourceElement.closest('form');
-  if (form?.isConnected) form.after(notice);
-  else document.querySelector('main').prepend(notice);
+  if (!form?.isConnected) document.querySelector('main').prepend(notice);
+  // After a card in a grid, it would take a cell of its own.
+  else if (form.matches('.grid > .card')) form.append(notice);
+  else form.after(notice);
   if (!isBackground(ctx)) notice.scrollIntoView({ block: 'nearest' });
 }
 

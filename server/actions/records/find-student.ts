@@ -1,3 +1,4 @@
+import { idFromTyped } from '../../canvas/typed-id.ts';
 import type { Id } from '../../course/record.ts';
 import { listCourses } from '../../store/courses.ts';
 import type { StoredCourse } from '../../store/courses.ts';
@@ -27,7 +28,7 @@ export interface FoundStudent {
 
 /** Who an id belongs to, so that an admin can check before exporting or erasing. */
 export async function findStudent(schoolId: string, typedId: string): Promise<FoundStudent> {
-  const id = typedId.trim();
+  const id = idFromTyped(typedId);
   if (!/^[1-9]\d{0,19}$/.test(id)) {
     throw new UserError(
       'A Canvas user id is a number: the one after /users/ in the address of their Canvas profile.',

@@ -1,8 +1,11 @@
-import { MINUTE, SECOND } from '../../course/time.ts';
+import { greatest } from 'd3-array';
+import { DAY, MINUTE, SECOND } from '../../course/time.ts';
 import { countPlatformKeys } from '../../lti/keys.ts';
 import { toolConfig } from '../../lti/tool-config.ts';
 import { listCourses } from '../../store/courses.ts';
+import type { StoredCourse } from '../../store/courses.ts';
 import { listGrants } from '../../store/grants.ts';
+import { listSchools } from '../../store/schools.ts';
 import type { School } from '../../store/schools.ts';
 import { unseal } from '../../store/secrets.ts';
 import type { Config } from '../../system/config.ts';
@@ -40,6 +43,15 @@ export async function checkAddress({ url }: Config): Promise<string> {
   return `Kith answers at ${url}`;
 }
 
+/** What to tell whoever starts Kith or a command with a secret that opens no school's key. */
+export async function secretFault(config: Config): Promise<string | null> {
+  const keys = (await listSchools()).map(({ signingKey }) => unseal(config, signingKey.privateKey));
+  const opened = await Promise.allSettled(keys);
+  return opened.length > 0 && opened.every(({ status }) => status === 'rejected')
+    ? 'KITH_SECRET is not the secret that encrypted this database. Set it to that one, or give that one as KITH_OLD_SECRET.'
+    : null;
+}
+
 async function checkEncryption(config: Config, school: School): Promise<string> {
   const grants = await listGrants(school.id);
   const sealed = [
@@ -62,7 +74,7 @@ async function checkLtiKey(config: Config, school: School): Promise<string> {
     );
   }
   const url = toolConfig(config, school.id).public_jwk_url;
-  const fix = `Canvas cannot fetch ${url}. Check that the running Kith has this MONGODB_URI.`;
+  const fix = `Canvas cannot fetch ${url}. Check that Kith is running, with this MONGODB_URI.`;
   await bodyAt(url).catch(failWith(fix));
   const state = school.guid ? '' : `; make the first launch at ${school.canvasUrl}`;
   return `client id ${school.clientId}${state}`;
@@ -90,6 +102,13 @@ async function checkClock({ canvasUrl }: School): Promise<string> {
   return Number.isNaN(skew) ? 'Canvas does not tell its time' : "agrees with Canvas's";
 }
 
+/** Canvas shows this option only in its answers to a token, so the latest sync has to tell. */
+async function lacksIncludes({ id }: School): Promise<boolean> {
+  const syncedAt = ({ generation }: StoredCourse): number => generation?.syncedAt ?? 0;
+  const lately = (await listCourses(id)).filter((each) => syncedAt(each) > Date.now() - DAY);
+  return greatest(lately, syncedAt)?.term?.name === '';
+}
+
 export async function checkApiKey(config: Config, school: School): Promise<string> {
   if (!school.apiKey) {
     throw new UserError(
@@ -98,6 +117,11 @@ export async function checkApiKey(config: Config, school: School): Promise<strin
   }
   const fault = await apiKeyFault(config, school, await apiKeyOf(config, school));
   if (fault) throw new UserError(fault);
+  if (await lacksIncludes(school)) {
+    throw new UserError(
+      `At the last sync, API key ${school.apiKey.clientId} lacked Allow Include Parameters, so Kith misses peer-review comments and terms' names. Tick it under Developer Keys. The next sync clears this.`,
+    );
+  }
   return `key ${school.apiKey.clientId} is ON, with Kith's redirect URI and scopes`;
 }
 

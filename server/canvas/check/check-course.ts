@@ -87,8 +87,10 @@ function lookUpFindings(
       'Some launches may not be confirmed',
       async () => (await lookUpUser(client, courseId, { subject, legacyId: null })) === userId,
     ),
-    lookUp('The list of users gives LTI ids', 'Each first launch has to ask Canvas', async () =>
-      (await readLegacyIds(client, courseId, [userId])).has(userId),
+    lookUp(
+      'The list of users gives LTI ids',
+      'Each first launch has to ask Canvas. Check Allow Include Parameters',
+      async () => (await readLegacyIds(client, courseId, [userId])).has(userId),
     ),
   ]);
 }

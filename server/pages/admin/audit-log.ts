@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { idFromTyped } from '../../canvas/typed-id.ts';
 import { listAudit } from '../../store/audit.ts';
 import type { AuditEntry } from '../../store/audit.ts';
 import type { PageContext } from '../shell/context.ts';
@@ -21,7 +22,7 @@ const ACTION_WORDS: Record<AuditEntry['action'], string> = {
   'api-key': 'Changed the API key',
 };
 
-const auditQuery = z.object({ user: typed, skip: rowsToSkip });
+const auditQuery = z.object({ user: typed.transform(idFromTyped), skip: rowsToSkip });
 
 export async function showAudit(context: PageContext): Promise<PageReply> {
   const { user, skip } = parse(auditQuery, context.query);
