@@ -1,5 +1,4 @@
 import type { CourseEvent, CourseFacts, Duty, AudienceRule, Id, Post, Topic } from './record.ts';
-import { blanked } from './record.ts';
 import { openingPostId } from './threads.ts';
 
 /** Removes people and their words. Their posts stay as blanks, so that replies keep their place. */
