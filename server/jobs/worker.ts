@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MongoBackend } from '@agendajs/mongo-backend';
-import { Agenda, exponential } from 'agenda';
+import { Agenda, exponential, InMemoryNotificationChannel, toJobId } from 'agenda';
 import type { Job } from 'agenda';
 import mongoose from 'mongoose';
 import type { carryOutErasure } from '../actions/records/erase.ts';
 import { HOUR, SECOND } from '../course/time.ts';
+import type { Time } from '../course/time.ts';
 import { findCourse, listCoursesToWake } from '../store/courses.ts';
-import { deleteJob, HEARTBEAT, Jobs, LOCK, wakeJob } from '../store/jobs.ts';
+import { deleteJob, HEARTBEAT, Jobs, LOCK, queued, wakeJob } from '../store/jobs.ts';
 import type { CourseJobData, Erasure, Lane, ReportJobData } from '../store/jobs.ts';
 import { claimCourse, isHeld } from '../store/work.ts';
 import { forgetWorker, noteWorkerAlive } from '../store/workers.ts';
@@ -28,7 +29,8 @@ const LANES: Record<Lane, number> = {
   erasure: 2,
   'study report': 1,
 };
-const POLL = SECOND / 2;
+/** How soon a worker finds a job that another process has queued. */
+const POLL = 2 * SECOND;
 
 export const backoff = exponential({ delay: 15 * SECOND, maxDelay: HOUR, maxRetries: Infinity });
 
@@ -42,7 +44,16 @@ export async function startWorker(config: Config): Promise<Worker> {
     mongo: mongoose.connection.getClient().db(mongoose.connection.name),
     collection: Jobs.collection.name,
   });
-  const agenda = new Agenda({ backend, processEvery: POLL });
+  const notificationChannel = new InMemoryNotificationChannel();
+  const agenda = new Agenda({ backend, notificationChannel, processEvery: POLL });
+  const fillLane = (jobName: string, dueAt: Time): void => {
+    const anyJob = { jobId: toJobId(''), priority: 0, timestamp: new Date() };
+    // It is refused while Agenda starts or stops.
+    notificationChannel
+      .publish({ ...anyJob, jobName, nextRunAt: new Date(dueAt) })
+      .catch(() => undefined);
+  };
+  queued.on('job', fillLane);
   const stopping = new AbortController();
   defineLanes(agenda, config, stopping.signal);
 
@@ -52,7 +63,10 @@ export async function startWorker(config: Config): Promise<Worker> {
   agenda.on('complete', (job: Job) => {
     wakeIfAsked(job.attrs.data as Partial<CourseJobData>)
       .catch(logQueueError)
-      .finally(() => running--);
+      .finally(() => {
+        running--;
+        fillLane(job.attrs.name, 0);
+      });
   });
   // A restore can bring back a course without its job.
   for (const stored of await listCoursesToWake())
@@ -61,12 +75,13 @@ export async function startWorker(config: Config): Promise<Worker> {
   await noteWorkerAlive(name);
   const chores = [
     repeat(HEARTBEAT, () => noteWorkerAlive(name), stopping.signal),
-    repeat(POLL, routeAroundHangs, stopping.signal),
+    repeat(SECOND, routeAroundHangs, stopping.signal),
   ];
   await agenda.start();
   return {
     async stop() {
       stopping.abort();
+      queued.off('job', fillLane);
       await agenda.stop().catch(logQueueError);
       await Promise.all(chores);
       await forgetWorker(name).catch(logQueueError);

@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import mongoose from 'mongoose';
 import type { Id } from '../course/record.ts';
 import { SECOND } from '../course/time.ts';
@@ -68,6 +69,9 @@ export const Jobs = mongoose.model(
   'jobs',
 );
 
+/** Tells this process's worker of a job, which other workers find when they next poll. */
+export const queued = new EventEmitter<{ job: [lane: Lane, dueAt: Time] }>();
+
 const ORDINARY = { type: 'normal', priority: 0 } as const;
 
 /** Courses that keep crashing take turns, so that the one at fault is not mistaken for another. */
@@ -91,6 +95,7 @@ export async function wakeJob(stored: StoredCourse, at: Time | null): Promise<vo
     upsert: true,
     updatePipeline: true,
   });
+  if (at !== null) queued.emit('job', laneOf(stored), at);
 }
 
 export async function deleteJob(courseKey: string): Promise<void> {
@@ -131,11 +136,13 @@ export async function listOverflow(): Promise<CourseJobData[]> {
 /** For its next run only. */
 export async function moveToOverflow(courseKey: string): Promise<void> {
   await Jobs.updateOne({ 'data.courseKey': courseKey, lockedAt: null }, { name: 'overflow' });
+  queued.emit('job', 'overflow', Date.now());
 }
 
 /** Leaves the erasure to a worker. */
 export async function queueErasure(erasure: Erasure): Promise<void> {
   await Jobs.create({ ...ORDINARY, name: 'erasure', data: erasure, nextRunAt: new Date() });
+  queued.emit('job', 'erasure', Date.now());
 }
 
 /** Does an erasure here and now, holding its job's lock. If it is cut short, a worker finishes it. */
@@ -172,4 +179,5 @@ export async function queueReport(reportId: string): Promise<void> {
     [{ $set: { ...ORDINARY, name: 'study report', nextRunAt: new Date() } }],
     { upsert: true, updatePipeline: true },
   );
+  queued.emit('job', 'study report', Date.now());
 }
