@@ -18,9 +18,7 @@ export interface Models {
 /** Starts from `weights` and adapts to the course's own past weeks. Pure and seeded. */
 export function fit(course: Course, weights: Weights): Models {
   const embedding = embedStudents(course);
-  return {
-    embedding,
-    risk: fitRisk(course, weights.risk),
-    ranking: fitRanking(course, weights.ranking, { embedding, goals: classifyGoals(course) }),
-  };
+  const ranking = fitRanking(course, weights.ranking, { embedding, goals: classifyGoals(course) });
+  // Last, since what it works out stays in memory for as long as the course does.
+  return { embedding, ranking, risk: fitRisk(course, weights.risk) };
 }

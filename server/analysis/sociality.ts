@@ -1,5 +1,6 @@
 import { median, sum } from 'd3-array';
 import { eventsBesidePosts } from '../course/activities.ts';
+import { appended } from '../course/appended.ts';
 import { AUTHORING_ACTIONS } from '../course/assets.ts';
 import type { Course } from '../course/course.ts';
 import { isStudent, studentsOf } from '../course/people.ts';
@@ -125,7 +126,5 @@ function gatherAssets(course: Course): { assets: Asset[]; countsOf: (id: Id) => 
 }
 
 function addTo(asset: Asset, list: keyof Asset, person: PersonCounts): void {
-  // Most lists stay at one, and a first push would make room for seventeen.
-  if (asset[list].length === 0) asset[list] = [person];
-  else asset[list].push(person);
+  asset[list] = appended(asset[list], person);
 }

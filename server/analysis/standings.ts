@@ -1,6 +1,7 @@
 // What a student's own page needs from the whole course, so that it loads few threads.
 import { sort } from 'd3-array';
 import { isAnswered } from '../course/answers.ts';
+import { appended } from '../course/appended.ts';
 import { takesReplies } from '../course/audience.ts';
 import { contributionsTo } from '../course/contributions.ts';
 import type { Course, CoursePart } from '../course/course.ts';
@@ -61,8 +62,9 @@ export function writtenBy(course: CoursePart, studentId: Id): Written[] {
       };
       byTopic.set(topicId, written);
     }
-    if (!written.threadIds.includes(threadId)) written.threadIds.push(threadId);
-    if (parentId !== null) written.parentIds.push(parentId);
+    if (!written.threadIds.includes(threadId))
+      written.threadIds = appended(written.threadIds, threadId);
+    if (parentId !== null) written.parentIds = appended(written.parentIds, parentId);
   }
   return [...byTopic.values()];
 }

@@ -20,9 +20,9 @@ export interface Survey {
 
 export function survey(course: Course, models: Models, weights: Weights): Survey {
   return {
-    backtest: backtest(course, weights.risk),
     paths: learnPaths(course),
     layout: layOutClass(course, models.embedding),
     workingTimes: findWorkingTimes(course),
+    backtest: backtest(course, weights.risk),
   };
 }

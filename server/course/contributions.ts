@@ -1,3 +1,4 @@
+import { appended } from './appended.ts';
 import type { CoursePart } from './course.ts';
 import type { Discussion } from './discussions.ts';
 import { memo } from './memo.ts';
@@ -30,9 +31,9 @@ const contributionsByDiscussion = memo((course: CoursePart): Map<Id, Map<Id, Con
       contributionIn(byStudent, parent.post.authorId!).received++;
     if (writer !== 'student') continue;
     const own = contributionIn(byStudent, post.authorId!);
-    own.posts.push(post);
-    if (opensThread(linked)) own.firstPosts.push(post);
-    if (isReply) own.replies.push(post);
+    own.posts = appended(own.posts, post);
+    if (opensThread(linked)) own.firstPosts = appended(own.firstPosts, post);
+    if (isReply) own.replies = appended(own.replies, post);
   }
   return all;
 });

@@ -1,3 +1,4 @@
+import { appended } from './appended.ts';
 import type { CourseOutline, CoursePart } from './course.ts';
 import { memo } from './memo.ts';
 import { indexById } from './people.ts';
@@ -45,7 +46,7 @@ export const threadsOf = memo((course: CoursePart): Map<Id, Thread> => {
   for (const post of course.posts) {
     const thread = threads.get(post.threadId);
     const topic = topics.get(post.topicId);
-    if (thread) thread.posts.push(post);
+    if (thread) thread.posts = appended(thread.posts, post);
     else if (topic)
       threads.set(post.threadId, { id: post.threadId, topic, opening: post, posts: [post] });
   }

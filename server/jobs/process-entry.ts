@@ -28,7 +28,7 @@ process.on('SIGINT', () => undefined);
 
 export default async function runTask(call: TaskCall): Promise<TaskAnswer> {
   const { uri, module, name, args, savesMemory, stopsItself } = call;
-  setFlagsFromString(`--heap-growing-percent=${savesMemory ? 10 : 200}`);
+  setFlagsFromString(`--heap-growing-percent=${savesMemory ? 5 : 200}`);
   const stopping = new AbortController();
   const stop = (message: unknown): void => {
     if (message === 'SIGTERM') stopping.abort();

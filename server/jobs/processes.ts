@@ -35,12 +35,15 @@ function startPool(): Tinypool {
     minThreads: 1,
     maxThreads: MOST_PROCESSES,
     idleTimeout: 5 * MINUTE,
-    env: process.env as Record<string, string>,
+    // With a fixed threshold, glibc gives large blocks back as soon as they are freed.
+    env: { MALLOC_MMAP_THRESHOLD_: String(2 ** 20), ...process.env },
     execArgv: [
       // Collecting garbage in parallel costs more CPU, and nobody waits on these processes' pauses.
       '--single-threaded-gc',
       // A full collection drops the compiled code of closures, so every job compiles much anew.
       '--max-inlined-bytecode-size-cumulative=300',
+      // Most of what a job makes lives long, so a larger young heap only takes room.
+      '--max-semi-space-size=8',
       ...memoryFlags,
       ...(EXTENSION === '.ts' ? ['--import', 'tsx'] : []),
     ],

@@ -8,20 +8,23 @@ export interface Tie {
 
 /** Counts the exchanges of each pair among some students. */
 export class TieCounter {
+  readonly #ids: Id[];
   readonly #numbers: Map<Id, number>;
   readonly #ties = new Map<number, Tie>();
 
   constructor(studentIds: Iterable<Id>) {
-    this.#numbers = new Map(Array.from(studentIds, (id, index) => [id, index]));
+    this.#ids = [...studentIds];
+    this.#numbers = new Map(this.#ids.map((id, index) => [id, index]));
   }
 
   add(fromId: Id, toId: Id): void {
     const [from, to] = [this.#numbers.get(fromId), this.#numbers.get(toId)];
     if (from === undefined || to === undefined) return;
-    const key = Math.min(from, to) * this.#numbers.size + Math.max(from, to);
+    const [first, second] = [Math.min(from, to), Math.max(from, to)];
+    const key = first * this.#ids.length + second;
     const tie = this.#ties.get(key);
     if (tie) tie.count++;
-    else this.#ties.set(key, { ids: from < to ? [fromId, toId] : [toId, fromId], count: 1 });
+    else this.#ties.set(key, { ids: [this.#ids[first]!, this.#ids[second]!], count: 1 });
   }
 
   strongestFirst(): Tie[] {

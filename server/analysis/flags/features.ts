@@ -81,9 +81,13 @@ export interface RiskFeatures {
 }
 
 /** Every student who was enrolled at `at`, described by what had happened until then. */
-export function describeAt(course: Course, at: Time): RiskFeatures[] {
+export function describeAt(
+  course: Course,
+  at: Time,
+  everyone = historiesOf(course),
+): RiskFeatures[] {
   const day = classDayAt(calendarOf(course), at);
-  const histories = historiesOf(course).filter(({ timeline }) =>
+  const histories = everyone.filter(({ timeline }) =>
     timeline.student.enrolments.some(({ from, to }) => from <= at && at < (to ?? Infinity)),
   );
   const hasDuePrompts = course.topics.some(

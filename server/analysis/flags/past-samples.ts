@@ -1,5 +1,6 @@
 import { afterClassDays } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
+import { memo } from '../../course/memo.ts';
 import { WEEK } from '../../course/time.ts';
 import type { Time } from '../../course/time.ts';
 import { turnoutOf } from '../../course/turnout.ts';
@@ -8,6 +9,7 @@ import type { LabelledExample } from '../maths/logistic.ts';
 import { describeAt, isDormant } from './features.ts';
 import type { RiskFeatures } from './features.ts';
 import { horizonAfter } from './outcomes.ts';
+import { historiesOf } from './student-history.ts';
 import { DORMANT, HORIZON_DAYS, SMALL_CLASS } from './thresholds.ts';
 import { between, timelinesOf } from './timelines.ts';
 
@@ -47,9 +49,12 @@ export function canBeJudged(course: Course, at: Time): boolean {
   );
 }
 
+/** They are large, so only those who read many days keep them. */
+const keptHistoriesOf = memo(historiesOf);
+
 export function sampleAt(course: Course, at: Time, weight = 1): PastSample {
   const settledAt = horizonAfter(calendarOf(course), at);
-  const cases = describeAt(course, at).map(({ student, features }) => ({
+  const cases = describeAt(course, at, keptHistoriesOf(course)).map(({ student, features }) => ({
     student,
     features,
     outcome: between(student.history.timeline.exchanges, at, settledAt).length === 0,

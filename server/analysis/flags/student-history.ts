@@ -1,6 +1,5 @@
 import { classDayAt } from '../../course/calendar.ts';
 import type { Course } from '../../course/course.ts';
-import { memo } from '../../course/memo.ts';
 import type { Id } from '../../course/record.ts';
 import type { Time } from '../../course/time.ts';
 import { isRegular } from '../../course/turnout.ts';
@@ -38,7 +37,7 @@ export interface StudentHistory {
   hadSlowed: (at: Time) => boolean;
 }
 
-export const historiesOf = memo((course: Course): StudentHistory[] => {
+export function historiesOf(course: Course): StudentHistory[] {
   const calendar = calendarOf(course);
   const dayOf = (at: Time): number => classDayAt(calendar, at);
   const daysOf = (items: { at: Time }[]): number[] => items.map(({ at }) => dayOf(at));
@@ -77,7 +76,7 @@ export const historiesOf = memo((course: Course): StudentHistory[] => {
       ),
     };
   });
-});
+}
 
 function joinsAmong(wrote: Writing[]): Writing[] {
   const threadIds = new Set<Id>();

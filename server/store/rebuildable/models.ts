@@ -58,7 +58,7 @@ export async function readModels(reader: GenerationReader): Promise<Models | nul
       blend: weights.blend,
       factors: {
         names: factors.flatMap(({ names }) => names),
-        table: factors.flatMap(({ table }) => table),
+        table: ([] as number[]).concat(...factors.map(({ table }) => table)),
       },
     },
   };

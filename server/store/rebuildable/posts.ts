@@ -81,12 +81,12 @@ const rowsRead = new WeakMap<Post, { posts: Post[]; digest: string }>();
 export async function readPosts(reader: GenerationReader, people: Person[]): Promise<Post[]> {
   const personIds = new Map(people.map(({ id }) => [id, id]));
   const stamped: Rebuildable<PostRow & Stamp> = Posts;
-  const rows = await reader.fields(stamped, null, ['topicId', 'posts', 'digest']);
-  return [...rows.values()].flatMap((row) => {
+  const rows = await reader.converted(stamped, null, ['topicId', 'posts', 'digest'], (row) => {
     const posts = postsIn(row, personIds);
     if (posts[0]) rowsRead.set(posts[0], { posts, digest: row.digest });
     return posts;
   });
+  return [...rows.values()].flat();
 }
 
 export function postRows(all: Post[]): RowSet {

@@ -74,11 +74,21 @@ export class GenerationReader {
   }
 
   /** As `rows`, but only some fields of each, and read afresh. */
-  async fields<Row, Name extends keyof Row & string>(
-    { name, model }: Rebuildable<Row>,
+  fields<Row, Name extends keyof Row & string>(
+    collection: Rebuildable<Row>,
     keys: Iterable<string> | null,
     fieldNames: readonly Name[],
   ): Promise<Map<string, Pick<Row, Name>>> {
+    return this.converted(collection, keys, fieldNames, (row) => row);
+  }
+
+  /** As `fields`, with each row converted as it arrives, so that the rows are never all in memory. */
+  async converted<Row, Name extends keyof Row & string, Value>(
+    { name, model }: Rebuildable<Row>,
+    keys: Iterable<string> | null,
+    fieldNames: readonly Name[],
+    convert: (row: Pick<Row, Name>) => Value,
+  ): Promise<Map<string, Value>> {
     const wanted = this.#keysIn(name, keys);
     const epochs = this.#contents.get(name);
     if (!epochs || wanted.length === 0) return new Map();
@@ -88,15 +98,16 @@ export class GenerationReader {
     };
     const names = ['key', 'epoch', ...fieldNames];
     const projection = { ...Object.fromEntries(names.map((each) => [each, 1])), _id: 0 };
-    const documents = await (wanted.length <= FEW
-      ? findTogether<Stamp>(model, filter, names)
-      : model.collection.find<Stamp>(filter, { projection, batchSize: BATCH }).toArray());
-    const found = new Map<string, Pick<Row, Name>>();
-    for (const { key, epoch, ...row } of documents) {
-      if (epochs.get(key) === epoch) found.set(key, row as unknown as Pick<Row, Name>);
+    const documents =
+      wanted.length <= FEW
+        ? await findTogether<Stamp>(model, filter, names)
+        : model.collection.find<Stamp>(filter, { projection, batchSize: BATCH });
+    const found = new Map<string, Value>();
+    for await (const { key, epoch, ...row } of documents) {
+      if (epochs.get(key) === epoch) found.set(key, convert(row as unknown as Pick<Row, Name>));
     }
     if (found.size < wanted.length) throw new MissingDocument(name);
-    return new Map(wanted.map((key) => [key, found.get(key) as Pick<Row, Name>]));
+    return new Map(wanted.map((key) => [key, found.get(key) as Value]));
   }
 
   /** The keys of the rows that match any of the filters, each on a look-up field. */

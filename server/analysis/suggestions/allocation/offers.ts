@@ -2,7 +2,7 @@ import { greatest } from 'd3-array';
 import type { Topic } from '../../../course/record.ts';
 import type { Time } from '../../../course/time.ts';
 import { topOf } from '../../maths/top.ts';
-import type { Candidate } from '../ranking/features.ts';
+import type { Candidate, WordedThread } from '../ranking/features.ts';
 import type { ForumThread } from '../ranking/forum.ts';
 import { matchesGoal, termsInCommon } from '../ranking/matches.ts';
 import type { StudentRankingFeatures } from '../ranking/student-features.ts';
@@ -20,7 +20,7 @@ import { isAllowed, meetsNeed, needsAnswer } from './needs.ts';
 import type { StudentTraits, ThreadTraits } from './needs.ts';
 
 export interface ThreadOffer extends Offer {
-  candidate: Candidate;
+  candidate: WordedThread;
   isCloseToGoal: boolean;
   /** What it shares with the student's own posts. */
   terms: number[];
@@ -70,7 +70,8 @@ export function offersFor(
       value: 1 + appealOf(candidate) + fitAsAnswerer(threads[index]!, traits) + reward,
       meetsStudentNeed: isDue,
       meetsThreadNeed: meetsNeed(threads[index]!, traits, isDue),
-      candidate,
+      // Without its figures, since the whole class's offers are in memory together.
+      candidate: { thread: candidate.thread, wording: candidate.wording },
       isCloseToGoal: closeToGoal.includes(candidate),
       terms: termsInCommon(candidate, features),
     };

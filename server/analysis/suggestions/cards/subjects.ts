@@ -2,7 +2,7 @@ import { sort } from 'd3-array';
 import { clipText, wordsIn } from '../../../course/text-parts.ts';
 import type { Thread } from '../../../course/threads.ts';
 import { contentWordOf } from '../../text/words.ts';
-import type { Candidate } from '../ranking/features.ts';
+import type { WordedThread } from '../ranking/features.ts';
 import type { ForumReplay, ForumThread } from '../ranking/forum.ts';
 import { vocabularyOf } from '../ranking/wording.ts';
 import { SUBJECT_REACH } from '../thresholds.ts';
@@ -38,7 +38,7 @@ interface WeighedWord {
 }
 
 /** Gives a thread's subject. With `among`, it is made of those terms alone. */
-export type SubjectFinder = (candidate: Candidate, among?: number[]) => SubjectPlace | undefined;
+export type SubjectFinder = (candidate: WordedThread, among?: number[]) => SubjectPlace | undefined;
 
 export function subjectFinder(forum: ForumReplay): SubjectFinder {
   const known = new Map<ForumThread, SubjectPhrase[]>();
@@ -62,7 +62,7 @@ function searchedTextOf({ topic, opening }: Opened): string {
 }
 
 /** The best first. */
-function phrasesOf(forum: ForumReplay, candidate: Candidate): SubjectPhrase[] {
+function phrasesOf(forum: ForumReplay, candidate: WordedThread): SubjectPhrase[] {
   const text = searchedTextOf(candidate.thread);
   const titleEnd = text.indexOf('\n');
   const words = weighedWordsOf(forum, candidate, text);
@@ -93,7 +93,11 @@ function phrasesOf(forum: ForumReplay, candidate: Candidate): SubjectPhrase[] {
   return sort(phrases, ({ score }) => -score);
 }
 
-function weighedWordsOf(forum: ForumReplay, { wording }: Candidate, text: string): WeighedWord[] {
+function weighedWordsOf(
+  forum: ForumReplay,
+  { wording }: WordedThread,
+  text: string,
+): WeighedWord[] {
   const { entryOf } = vocabularyOf(forum);
   const words: WeighedWord[] = [];
   let previous = '';

@@ -70,9 +70,12 @@ export function describeThread(
 }
 
 /** A thread, and how it bears on one student. */
-export interface Candidate {
+export interface WordedThread {
   thread: ForumThread;
   wording: TermVector;
+}
+
+export interface Candidate extends WordedThread {
   /** Its closeness to their goal and to their writing. */
   goal: number;
   writing: number;

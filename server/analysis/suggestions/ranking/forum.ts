@@ -1,3 +1,4 @@
+import { appended } from '../../../course/appended.ts';
 import type { Course } from '../../../course/course.ts';
 import { namedExchangesOf } from '../../../course/exchanges.ts';
 import { peopleById } from '../../../course/people.ts';
@@ -117,7 +118,7 @@ export class ForumReplay {
     };
     student.participations.push(participation);
     student.threads.add(thread);
-    thread.participations.push(participation);
+    thread.participations = appended(thread.participations, participation);
     if (!isJoin(participation)) return;
     this.joins.push(participation);
     if (thread.opener) thread.opener.joinsReceived++;

@@ -24,5 +24,5 @@ export function matchesGoal(
 export function termsInCommon(candidate: Candidate, { writing }: StudentRankingFeatures): number[] {
   if (candidate.writing < WRITING_MATCH.cosine) return [];
   const terms = sharedTerms(candidate, writing);
-  return terms.length >= WRITING_MATCH.words ? terms : [];
+  return terms.length >= WRITING_MATCH.words ? terms.slice() : [];
 }
