@@ -5,8 +5,9 @@ import mongoose from 'mongoose';
 import { loadCourse } from '../server/actions/published/load-course.ts';
 import { loadClass } from '../server/actions/published/load.ts';
 import { proposeRule } from '../server/course/requirement-wording.ts';
-import { SECOND } from '../server/course/time.ts';
+import { MINUTE, SECOND } from '../server/course/time.ts';
 import { startMongo, withDatabase } from '../server/demo/mongodb.ts';
+import { REQUESTS_PER_PERSON } from '../server/pages/shell/limits.ts';
 import { saveSettings } from '../server/store/courses.ts';
 import { ROUTES } from '../test/support/routes.ts';
 import { startStack } from '../test/support/stack.ts';
@@ -21,6 +22,8 @@ const SMALL = 200;
 const LARGE = 2000;
 const WARM_UPS = 5;
 const SAMPLES = 40;
+/** Keeps one reader at three quarters of the rate limit. */
+const LEAST_MS_A_PAGE = ((WARM_UPS + SAMPLES) * MINUTE) / (0.75 * REQUESTS_PER_PERSON);
 /** The same in both courses, since staff have no more time in a larger class. */
 const FOLLOW_UPS = 40;
 
@@ -123,8 +126,10 @@ async function measurePages(): Promise<Figure[]> {
     const value = await prepare(large);
     const figures: Figure[] = [{ name: 'loading the course after a sync', value, unit: 'ms' }];
     for (const [inSmall, inLarge] of zip(await visitsIn(stack), await visitsIn(large))) {
+      const paced = sleep(LEAST_MS_A_PAGE);
       figures.push(...(await compare(inSmall!, inLarge!)));
       if (WEEKLY_PAGES.test(inLarge!.name)) figures.push(await afterSync(large, inLarge!));
+      await paced;
     }
     return figures;
   } finally {

@@ -10,7 +10,7 @@ const MOST_FIELDS = 5000;
 
 // A whole campus may share one address, and a launch is two or three requests.
 const REQUESTS_PER_ADDRESS = 20_000;
-const REQUESTS_PER_PERSON = 1200;
+export const REQUESTS_PER_PERSON = 1200;
 
 function perMinute(limit: number, options: Partial<Options> = {}): RequestHandler {
   return rateLimit({
