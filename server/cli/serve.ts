@@ -24,7 +24,7 @@ export const serveCommand = new Command('serve')
     ]);
     collectDefaultMetrics();
     // Left to itself, V8 lets the heap grow to several times what the cached courses need.
-    setFlagsFromString('--heap-growing-percent=20');
+    setFlagsFromString('--heap-growing-percent=25');
     const roles = { web: only !== 'worker', worker: only !== 'web' };
     const kith = await startKith(config, roles);
     const interrupted = untilSignal('SIGTERM', 'SIGINT');

@@ -18,3 +18,13 @@ export async function forEachInTurns<T>(
   }
   await setImmediate();
 }
+
+/** Runs a generator to its end in the same way, and gives what it returns. */
+export async function finishInTurns<Result>(work: Generator<void, Result>): Promise<Result> {
+  let result!: Result;
+  function* steps(): Generator<void> {
+    result = yield* work;
+  }
+  await forEachInTurns(steps(), () => undefined);
+  return result;
+}

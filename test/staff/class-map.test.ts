@@ -12,6 +12,7 @@ import { generateRecord } from '../../server/demo/sample/generate.ts';
 import { drawMap } from '../../server/pages/class-map/drawing.ts';
 import { placeNetwork } from '../../server/pages/class-map/network.ts';
 import { scopeOf } from '../../server/pages/scope/scope.ts';
+import { finishInTurns } from '../../server/system/turns.ts';
 
 const now = Date.UTC(2025, 2, 14);
 const sample = (options) =>
@@ -66,7 +67,7 @@ test('every student is drawn inside the map, even those newer than the nightly l
   expect(dots.every(({ x, y }) => x > 0 && x < width && y > 0 && y < height)).toBe(true);
 });
 
-test('clusters hold everyone once, stay readable, and find circles that the layout has mixed', () => {
+test('clusters hold everyone once, stay readable, and find circles that the layout has mixed', async () => {
   const places = Array.from({ length: 200 }, (_, at) => ({
     id: `${at}`,
     x: (at * 37) % 200,
@@ -81,11 +82,11 @@ test('clusters hold everyone once, stay readable, and find circles that the layo
       .map((b) => ({ ids: [a.id, b.id], count: 1 })),
   );
   for (const given of [[], ties]) {
-    const clusters = clusterStudents(places, given);
+    const clusters = await finishInTurns(clusterStudents(places, given));
     expect(clusters.flat().sort()).toEqual(places.map(({ id }) => id).sort());
     expect(clusters[0].length).toBeLessThanOrEqual(70);
   }
-  const clusters = clusterStudents(places, ties);
+  const clusters = await finishInTurns(clusterStudents(places, ties));
   const isWithin = ({ ids }) => clusters.some((cluster) => ids.every((id) => cluster.includes(id)));
   expect(mean(ties, (tie) => Number(isWithin(tie)))).toBeGreaterThan(0.9);
 });

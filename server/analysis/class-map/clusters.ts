@@ -8,8 +8,9 @@ import type { Tie } from './ties.ts';
  * Parts students into clusters of about one size, largest first. Their places give the start, and
  * each then moves to where they add most to the modularity (Blondel et al. 2008, the first phase).
  * Plain Louvain would not do: a map needs few clusters, each small enough to read.
+ * It yields after each tie and each move, so that a page can run it in turns.
  */
-export function clusterStudents(places: Position[], ties: Tie[]): Id[][] {
+export function* clusterStudents(places: Position[], ties: Tie[]): Generator<void, Id[][]> {
   const count = Math.min(CLUSTERS.most, Math.max(2, Math.ceil(places.length / CLUSTERS.usualSize)));
   const parts = slice(places, count);
   const students = new Map(
@@ -31,6 +32,7 @@ export function clusterStudents(places: Position[], ties: Tie[]): Id[][] {
       totals[one.cluster]!.degree += weight;
       degrees += weight;
     }
+    yield;
   }
 
   const largest = (CLUSTERS.slack * places.length) / count;
@@ -47,6 +49,7 @@ export function clusterStudents(places: Position[], ties: Tie[]): Id[][] {
       }
       totals[student.cluster]!.size++;
       totals[student.cluster]!.degree += student.degree;
+      yield;
     }
   }
   const clusters = group(students.values(), ({ cluster }) => cluster).values();

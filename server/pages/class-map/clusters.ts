@@ -4,7 +4,7 @@ import type { Position } from '../../analysis/class-map/layout.ts';
 import { strongestTies, TieCounter } from '../../analysis/class-map/ties.ts';
 import { memo } from '../../course/memo.ts';
 import type { Id, Person } from '../../course/record.ts';
-import { forEachInTurns } from '../../system/turns.ts';
+import { finishInTurns, forEachInTurns } from '../../system/turns.ts';
 import type { Scope } from '../scope/scope.ts';
 import { MOST_LABELLED, WIDTH } from './drawing.ts';
 import type { ClassNetwork } from './network.ts';
@@ -45,7 +45,7 @@ export interface ClusterDrawing {
 export const clustersOf = memo((scope: Scope) =>
   memo(async ({ places, network }: MapPart): Promise<ClusterDrawing | null> => {
     if (places.length <= MOST_LABELLED) return null;
-    const parts = clusterStudents(places, network.ties);
+    const parts = await finishInTurns(clusterStudents(places, network.ties));
     const clusterOf = new Map(
       parts.flatMap((ids, index) => ids.map((id): [Id, number] => [id, index])),
     );
@@ -58,12 +58,13 @@ export const clustersOf = memo((scope: Scope) =>
     });
 
     // A ring, so that no two overlap however the class is tied.
-    const clusters = inner.map((own, index): Cluster => {
+    const clusters: Cluster[] = [];
+    await forEachInTurns(inner.entries(), ([index, own]) => {
       const students = scope.students.filter(({ id }) => own.connectedIds.has(id));
       const angle =
         2 * Math.PI * (index / parts.length) - (parts.length === 2 ? Math.PI : Math.PI / 2);
       const share = students.length / (parts[0]?.length ?? 1);
-      return {
+      clusters.push({
         number: index + 1,
         students,
         network: own,
@@ -72,7 +73,7 @@ export const clustersOf = memo((scope: Scope) =>
         x: Math.round(WIDTH / 2 + 0.4 * WIDTH * Math.cos(angle)),
         y: Math.round(HEIGHT / 2 + 0.39 * HEIGHT * Math.sin(angle)),
         radius: Math.round(LARGEST_RADIUS * Math.max(0.7, Math.sqrt(share))),
-      };
+      });
     });
     const strongest = strongestTies(between.strongestFirst(), TIES_PER_CLUSTER);
     const most = max(strongest, ({ count }) => count) ?? 1;
