@@ -6,6 +6,7 @@ import { addSchool, schoolAt } from '../actions/schools/register.ts';
 import { rotateKey } from '../actions/schools/rotate-key.ts';
 import { setApiKey } from '../actions/schools/set-api-key.ts';
 import { scopesFor } from '../canvas/scopes.ts';
+import { idFromTyped } from '../canvas/typed-id.ts';
 import { launchUrl, toolConfigUrl } from '../lti/tool-config.ts';
 import { listCourses } from '../store/courses.ts';
 import { deleteSchool, findSchool, listSchools, updateSchool } from '../store/schools.ts';
@@ -156,7 +157,8 @@ export function remove(schoolId: string, confirmed: boolean): Promise<void> {
   });
 }
 
-export function revoke(schoolId: string, userId: string): Promise<void> {
+export function revoke(schoolId: string, typedId: string): Promise<void> {
+  const userId = idFromTyped(typedId);
   return withSchool(schoolId, async (config, { id }) => {
     if (!(await hasGrant(id, userId)))
       throw new UserError(`Kith holds no token of user ${userId}.`);
