@@ -1,5 +1,6 @@
 import { range } from 'd3-array';
 import mongoose from 'mongoose';
+import { SECOND } from '../../server/course/time.ts';
 import { createChance } from '../../server/demo/sample/chance.ts';
 import { addSampleCourse, generateWorld } from '../../server/demo/sample/generate.ts';
 import { createClock } from '../../server/demo/world/clock.ts';
@@ -50,6 +51,12 @@ async function erase(campus: Campus, admin: Tab, student: string): Promise<void>
   await campus.settled();
 }
 
+/** From when the worker took the course: a request from this process would first wait for its poll. */
+async function lastRun(campus: Campus, work: Promise<unknown>): Promise<Cost> {
+  await work;
+  return { seconds: (Date.now() - (await campus.stored()).work.epoch) / SECOND };
+}
+
 async function costsOf(campus: Campus, config: Config): Promise<Record<string, Cost>> {
   const records = (command: string, ...options: string[]): Promise<Cost> =>
     startNode([KITH, 'records', command, campus.school.id, ...options], environmentOf(config))
@@ -60,18 +67,18 @@ async function costsOf(campus: Campus, config: Config): Promise<Record<string, C
   await campus.settled();
   return {
     'first sync and analysis': connecting,
-    'hourly sync, nothing changed': await timed(() => campus.sync('routine')),
-    'nightly pass': await timed(() => campus.sync('full')),
-    rescore: await timed(() => campus.sync('rescore')),
+    'hourly sync, nothing changed': await lastRun(campus, campus.sync('routine')),
+    'nightly pass': await lastRun(campus, campus.sync('full')),
+    rescore: await lastRun(campus, campus.sync('rescore')),
     'study report': await timed(() => downloadStudy(connecting.result)),
-    'weekly digests': await timed(() => sendDigests(campus)),
+    'weekly digests': await lastRun(campus, sendDigests(campus)),
     'erasure, asked for by the admin': await timed(() => erase(campus, admin, first)),
     'kith records export': await records('export'),
     'kith records erase --student': await records('erase', '--student', second, '--yes'),
   };
 }
 
-/** Each job from request to publication, with a simulator that answers at once. */
+/** Each job to its end, with a simulator that answers at once. */
 export async function timeJobs(): Promise<Figure[]> {
   await skipToMonday();
   const runs: Record<string, Cost>[] = [];
