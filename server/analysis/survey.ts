@@ -23,6 +23,7 @@ export function survey(course: Course, models: Models, weights: Weights): Survey
     paths: learnPaths(course),
     layout: layOutClass(course, models.embedding),
     workingTimes: findWorkingTimes(course),
+    // Last, since what it works out stays in memory for as long as the course does.
     backtest: backtest(course, weights.risk),
   };
 }

@@ -10,7 +10,7 @@ export interface TaskCall {
   module: string;
   name: string;
   args: unknown[];
-  /** Collects garbage often, for about a third less memory and a third more CPU. */
+  /** Collects garbage often, for less memory and more CPU. */
   savesMemory: boolean;
   /** The task takes a signal as its last argument, by which it is asked to stop. */
   stopsItself: boolean;

@@ -58,6 +58,7 @@ export async function readModels(reader: GenerationReader): Promise<Models | nul
       blend: weights.blend,
       factors: {
         names: factors.flatMap(({ names }) => names),
+        // `flatMap` would box every number.
         table: ([] as number[]).concat(...factors.map(({ table }) => table)),
       },
     },

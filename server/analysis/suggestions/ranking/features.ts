@@ -69,12 +69,12 @@ export function describeThread(
   };
 }
 
-/** A thread, and how it bears on one student. */
 export interface WordedThread {
   thread: ForumThread;
   wording: TermVector;
 }
 
+/** A thread, and how it bears on one student. */
 export interface Candidate extends WordedThread {
   /** Its closeness to their goal and to their writing. */
   goal: number;

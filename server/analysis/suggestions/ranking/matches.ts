@@ -24,5 +24,6 @@ export function matchesGoal(
 export function termsInCommon(candidate: Candidate, { writing }: StudentRankingFeatures): number[] {
   if (candidate.writing < WRITING_MATCH.cosine) return [];
   const terms = sharedTerms(candidate, writing);
+  // Every offer keeps these, and a copy has none of the spare room that `filter` leaves.
   return terms.length >= WRITING_MATCH.words ? terms.slice() : [];
 }
